@@ -20,12 +20,18 @@ const (
 	maxCalls       = 1 << 14
 	leastSamples   = 3
 	mostInRound    = 20 // a sample's length is unsure where the timestamps are too small
+
+	// A pass adds one of a few offsets to each of its calls, 0.1 µs apart on an H200. The
+	// median of single passes would jump between them, so a sample of short calls has several.
+	shortCall     = 25e3
+	passesIfShort = 4
 )
 
 // Effort says how hard to try for each subject.
 type Effort struct {
 	WarmUp, Budget time.Duration
-	// Sampling stops once there are Samples and the interval's half-width is within Precision of the median.
+	// Sampling stops once there are Samples, or half as many of several passes each, and
+	// the interval's half-width is within Precision of the median.
 	Samples   int
 	Precision float64
 }
@@ -44,11 +50,12 @@ type Subject struct {
 
 // Measurement is the time of one call of a subject.
 type Measurement struct {
-	Timer     Kind
-	Calls     int
-	SamplesUs []float64
-	Dropped   int
-	Warnings  []string
+	Timer Kind
+	// A sample is the mean of Passes passes, each of Calls calls.
+	Passes, Calls int
+	SamplesUs     []float64
+	Dropped       int
+	Warnings      []string
 }
 
 // series is a measurement in progress.
@@ -59,9 +66,25 @@ type series struct {
 	span   float64 // the latest sample, by its timer
 	length float64 // of a sample in the warm-up, by the wall clock too, since timestamps may be too small
 	spent  float64
-	short  int    // samples that were far shorter than their wall time
-	doubt  string // why its timestamps cannot be believed
+	spans  []float64 // of the sample that is being taken
+	short  int       // samples that were far shorter than their wall time
+	doubt  string    // why its timestamps cannot be believed
 }
+
+// record adds a pass to the sample that is being taken.
+func (s *series) record(span float64) {
+	if s.spans = append(s.spans, span); len(s.spans) < s.Passes {
+		return
+	}
+	total := 0.0
+	for _, span := range s.spans {
+		total += span
+	}
+	s.SamplesUs, s.spans = append(s.SamplesUs, math.Round(total/float64(s.Passes*s.Calls)*100)/1e5), nil
+}
+
+// kept counts the passes that were recorded.
+func (s *series) kept() int { return len(s.SamplesUs)*s.Passes + len(s.spans) }
 
 type sampler struct {
 	Clock
@@ -98,13 +121,15 @@ func (c Clock) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measur
 }
 
 func (p sampler) run(all []*series) error {
+	passes := p.Samples
 	for _, s := range all {
 		if err := p.warmUp(s); err != nil {
 			return err
 		}
+		passes = max(passes, p.Samples*s.Passes/2) // the same for all, so that they stay in turn
 	}
 	for {
-		open := slices.DeleteFunc(slices.Clone(all), p.done)
+		open := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return p.done(s, passes) })
 		if len(open) == 0 {
 			break
 		}
@@ -139,7 +164,7 @@ func (p sampler) warmUp(s *series) error {
 	if s.MaxCalls > 0 {
 		most = s.MaxCalls
 	}
-	s.Timer, s.Calls = p.Kind, 1
+	s.Timer, s.Passes, s.Calls = p.Kind, 1, 1
 	for warmed := 0.0; ; {
 		wall, err := p.submit([]*series{s}, false)
 		if err != nil {
@@ -151,14 +176,16 @@ func (p sampler) warmUp(s *series) error {
 			growth := min(target/max(s.span, 1), 32, longestSample/max(wall-p.LatencyNs, 1))
 			s.Calls = min(int(math.Ceil(float64(s.Calls)*max(growth, 1.01))), most)
 		} else if warmed >= ns(p.WarmUp) {
+			if s.span < shortCall*float64(s.Calls) && target < 2*leastSample && p.Samples > 2*passesIfShort {
+				s.Passes = passesIfShort
+			}
 			return nil
 		}
 	}
 }
 
 // round interleaves samples of the open series, in submissions of bounded length.
-// It is short because the samples of one submission share an offset, up to 0.1 µs
-// a call on an H200, which only many submissions average out.
+// It is short because neighbouring passes can share an offset, which only many submissions average out.
 func (p sampler) round(open []*series) (submissions [][]*series) {
 	longest := 1.0
 	for _, s := range open {
@@ -169,7 +196,7 @@ func (p sampler) round(open []*series) (submissions [][]*series) {
 	for range min(max(int(wanted/longest), 1), p.Samples, mostInRound) {
 		for _, s := range open {
 			last := len(submissions) - 1
-			if length += s.length; last < 0 || p.Kind == Wall || length > longestBatch || len(submissions[last]) == MaxPasses {
+			if length += s.length; last < 0 || p.Kind == Wall || length > longestBatch || len(submissions[last]) == MaxPasses-1 {
 				submissions, last, length = append(submissions, nil), last+1, s.length
 			}
 			submissions[last] = append(submissions[last], s)
@@ -180,9 +207,14 @@ func (p sampler) round(open []*series) (submissions [][]*series) {
 
 // submit runs one pass for each item, and returns the wall time.
 func (p sampler) submit(items []*series, keep bool) (float64, error) {
-	passes := make([]Pass, len(items))
-	for i, s := range items {
-		passes[i] = Pass{Subject: s.index, Calls: s.Calls, Apart: s.MaxCalls > 0 && p.Kind == Timestamps}
+	var passes []Pass
+	// A submission's first call can be slow, by 80 µs for 512 MiB of stores on an H200, so it is left out.
+	if first := items[0]; keep && p.Kind == Timestamps && first.Calls > 1 && first.MaxCalls == 0 {
+		passes = append(passes, Pass{Subject: first.index, Calls: 1})
+	}
+	leadIn := len(passes)
+	for _, s := range items {
+		passes = append(passes, Pass{Subject: s.index, Calls: s.Calls, Apart: s.MaxCalls > 0 && p.Kind == Timestamps})
 	}
 	batch, err := p.bench.Run(passes)
 	if err != nil {
@@ -192,7 +224,7 @@ func (p sampler) submit(items []*series, keep bool) (float64, error) {
 	for i, s := range items {
 		span := wall - p.LatencyNs
 		if p.Kind == Timestamps {
-			span = batch.Stamps[i].span()
+			span = batch.Stamps[leadIn+i].span()
 		} else if span < wall/2 {
 			span = wall // too short to tell from the latency; flag says so
 		}
@@ -201,8 +233,8 @@ func (p sampler) submit(items []*series, keep bool) (float64, error) {
 			continue
 		}
 		if s.spent += wall / float64(len(items)); span > 0 {
-			s.SamplesUs = append(s.SamplesUs, math.Round(span/float64(s.Calls)*100)/1e5)
-		} else if s.Dropped++; s.Dropped > len(s.SamplesUs)+leastSamples {
+			s.record(span)
+		} else if s.Dropped++; s.Dropped > s.kept()+leastSamples {
 			s.doubt = "most timestamp spans were zero or negative"
 		}
 	}
@@ -221,13 +253,13 @@ func (p sampler) crossCheckBatch(items []*series, total, wall float64) {
 		if s.MaxCalls == 0 && total > 0 && total < 0.04*(wall-p.LatencyNs-wallSlack) {
 			s.short++
 		}
-		if tooLong || s.short >= leastSamples && 2*s.short >= len(s.SamplesUs) {
+		if tooLong || s.short >= leastSamples && 2*s.short >= s.kept() {
 			s.doubt = fmt.Sprintf("timestamps gave %.4g ms for work that took %.4g ms", total/1e6, wall/1e6)
 		}
 	}
 }
 
-func (p sampler) done(s *series) bool {
+func (p sampler) done(s *series, passes int) bool {
 	const mostSamples = 200
 	n := len(s.SamplesUs)
 	switch {
@@ -236,7 +268,7 @@ func (p sampler) done(s *series) bool {
 	case s.spent >= ns(p.Budget):
 		return n >= leastSamples
 	}
-	return n >= p.Samples && Summarize(s.SamplesUs).Spread() <= p.Precision
+	return s.kept() >= passes && Summarize(s.SamplesUs).Spread() <= p.Precision
 }
 
 func (p sampler) flag(s *series) {

@@ -17,6 +17,8 @@ type simulation struct {
 	noise float64
 	// offset is the deviation of a time that all calls of a submission share.
 	offset float64
+	// step is added to the calls of about half the passes, and slowStart to a submission's first pass.
+	step, slowStart float64
 	// read turns true times into readings. It is nil without timestamps.
 	read func(begin, end float64) Stamps
 	// poll is the interval at which finished work is noticed, if it is not at once.
@@ -37,11 +39,17 @@ func (s *simulation) Run(passes []Pass) (Batch, error) {
 	start := s.now
 	s.now += 150e3
 	offset := s.offset * s.random.NormFloat64()
-	for _, p := range passes {
+	for i, p := range passes {
 		if p.Apart {
 			s.now += sweepTime
 		}
 		begin := s.now
+		if i == 0 {
+			s.now += s.slowStart
+		}
+		if s.step > 0 && s.random.IntN(2) == 0 {
+			s.now += s.step * float64(p.Calls)
+		}
 		s.now += 2e3 + float64(p.Calls)*(s.calls[p.Subject]+offset)*math.Exp(s.noise*s.random.NormFloat64())
 		if s.order = append(s.order, p.Subject); s.read != nil {
 			batch.Stamps = append(batch.Stamps, s.read(begin, s.now))
@@ -189,6 +197,27 @@ func TestAnOffsetOfEachSubmissionAveragesOut(t *testing.T) {
 	// Four submissions would halve it.
 	if deviation := math.Sqrt(squares / 100); deviation > 0.015 {
 		t.Errorf("submissions that differ by 2.5%% leave %.1f%% in the median", 100*deviation)
+	}
+}
+
+func TestAMedianDoesNotJumpBetweenTwoOffsets(t *testing.T) {
+	s, clock := calibrated(t, exact, 0)
+	s.step = 100
+	var medians []float64
+	for range 100 {
+		m, _ := s.measure(t, clock, Subject{}, 2e3)
+		medians = append(medians, Summarize(m.SamplesUs).Median)
+	}
+	if low, high := slices.Min(medians), slices.Max(medians); high > 1.03*low {
+		t.Errorf("passes that differ by 5%% give medians from %.3f to %.3f µs", low, high)
+	}
+}
+
+func TestASlowStartOfEachSubmissionIsLeftOut(t *testing.T) {
+	s, clock := calibrated(t, exact, 0)
+	s.slowStart = 80e3
+	if m, _ := s.measure(t, clock, Subject{}, 124e3); slices.Max(m.SamplesUs) > 1.02*124 {
+		t.Errorf("a call of 124 µs has the samples %v", m.SamplesUs)
 	}
 }
 

@@ -84,7 +84,7 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 		m := measurements[i]
 		s := timing.Summarize(m.SamplesUs)
 		c.MedianUs, c.LowUs, c.HighUs, c.SamplesUs = s.Median, s.Low, s.High, m.SamplesUs
-		c.Sampling = &result.Sampling{Timer: m.Timer, Calls: m.Calls, Dropped: m.Dropped}
+		c.Sampling = &result.Sampling{Timer: m.Timer, Calls: m.Passes * m.Calls, Dropped: m.Dropped}
 		c.Warnings = append(c.Warnings, m.Warnings...)
 		if j.Cold {
 			c.Sampling.Copies = len(b.copies[i])
