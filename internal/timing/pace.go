@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"errors"
 	"fmt"
 	"math"
 )
@@ -11,6 +12,7 @@ const (
 	senseBatch   = 3e6   // long enough that a pass's own start is far below paceSlack
 	firstLoad    = 400e6 // several of a driver's periods of looking at the load
 	longestLoad  = 1500e6
+	sensePause   = 8 // times a sensing's length; well under the 100 ms or more for which a clock stays down
 	paceSlack    = 0.02
 	paceAttempts = 3
 )
@@ -18,7 +20,7 @@ const (
 // Pacer keeps times from depending on what ran before. A GPU that is mostly idle,
 // as between short kernels, slows its clock: an H200 to a fifth within seconds,
 // and a warm-up of small kernels does not bring it back. So a probe's time stands
-// for the clock, and a measurement counts only with the probe at its best on both sides.
+// for the clock, and a measurement counts only with the probe at its best throughout.
 type Pacer struct {
 	clock Clock
 	// bench has the probe as subject 0: arithmetic that fills the GPU.
@@ -83,10 +85,16 @@ func (p *Pacer) slack() float64 {
 	return 1 + paceSlack
 }
 
-// sense gives the probe's time now, with too little load to change it.
+// sense gives the probe's time now, with too little load to change it. A slow
+// reading is taken twice, since another program may have cut in once.
 func (p *Pacer) sense() (float64, error) {
-	each, _, err := p.probe(p.callsFor(senseBatch, p.best))
-	return each, err
+	calls := p.callsFor(senseBatch, p.best)
+	each, _, err := p.probe(calls)
+	if err != nil || each <= p.slack()*p.goal {
+		return each, err
+	}
+	again, _, err := p.probe(calls)
+	return min(each, again), err
 }
 
 // raise loads the GPU until its clock is back. If it does not come back, as when
@@ -106,26 +114,59 @@ func (p *Pacer) raise() error {
 	return err
 }
 
-// Measure is Clock.Measure at the GPU's full clock. It measures again if the
-// clock fell meanwhile, and warns if it cannot be held.
-func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) (measurements []Measurement, err error) {
-	var after float64
-	for attempt := 0; attempt == 0 || attempt < paceAttempts && after > p.slack()*p.goal; attempt++ {
-		if err = p.raise(); err == nil {
-			measurements, err = p.clock.Measure(bench, subjects, effort)
-		}
-		if err == nil {
-			after, err = p.sense()
-		}
-		if err != nil {
+var errClockFell = errors.New("the clock fell")
+
+// watched is a bench that senses the clock between submissions. Sensing only
+// before and after would miss a fall that the samples' own load reverses.
+type watched struct {
+	Bench
+	pacer *Pacer
+	// lastChance goes on however slow the clock is.
+	lastChance     bool
+	since, slowest float64
+}
+
+func (w *watched) Run(passes []Pass) (Batch, error) {
+	batch, err := w.Bench.Run(passes)
+	p := w.pacer
+	if w.since += ns(batch.Wall); err == nil && w.since >= sensePause*p.best*float64(p.callsFor(senseBatch, p.best)) {
+		err = w.sense()
+	}
+	return batch, err
+}
+
+func (w *watched) sense() error {
+	each, err := w.pacer.sense()
+	w.since, w.slowest = 0, max(w.slowest, each)
+	if err == nil && !w.lastChance && each > w.pacer.slack()*w.pacer.goal {
+		return errClockFell
+	}
+	return err
+}
+
+// Measure is Clock.Measure at the GPU's full clock. It starts again if the
+// clock falls meanwhile, and warns if it cannot be held.
+func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measurement, error) {
+	for attempt := 1; ; attempt++ {
+		if err := p.raise(); err != nil {
 			return nil, err
 		}
-	}
-	if slower := after/p.best - 1; slower > 2*(p.slack()-1) {
-		warning := fmt.Sprintf("slow clock: a probe took %.0f%% longer than at its best; the GPU is throttled or shared", 100*slower)
-		for i := range measurements {
-			measurements[i].Warnings = append(measurements[i].Warnings, warning)
+		w := &watched{Bench: bench, pacer: p, lastChance: attempt == paceAttempts}
+		measurements, err := p.clock.Measure(w, subjects, effort)
+		if err == nil {
+			err = w.sense()
 		}
+		if errors.Is(err, errClockFell) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if slower := w.slowest/p.best - 1; slower > 2*(p.slack()-1) {
+			warning := fmt.Sprintf("slow clock: a probe took %.0f%% longer than at its best; the GPU is throttled or shared", 100*slower)
+			for i := range measurements {
+				measurements[i].Warnings = append(measurements[i].Warnings, warning)
+			}
+		}
+		return measurements, nil
 	}
-	return measurements, nil
 }

@@ -91,3 +91,51 @@ func TestPacer(t *testing.T) {
 		})
 	}
 }
+
+// dipping is a subject on a GPU whose clock is down for a while, and comes back by itself.
+type dipping struct {
+	now      *float64
+	from, to float64
+	call     float64
+}
+
+func (d dipping) Run(passes []Pass) (batch Batch, _ error) {
+	start := *d.now
+	for _, pass := range passes {
+		begin, slowdown := *d.now, 1.0
+		if begin >= d.from && begin < d.to {
+			slowdown = 1.75
+		}
+		*d.now += float64(pass.Calls) * d.call * slowdown
+		batch.Stamps = append(batch.Stamps, exact(begin, *d.now))
+	}
+	*d.now += 0.3e6
+	batch.Wall = time.Duration(*d.now - start)
+	return batch, nil
+}
+
+func TestAClockThatFallsAndComesBackWithinAMeasurement(t *testing.T) {
+	const kernel = 60e3
+	for _, length := range []float64{50e6, 100e6, 150e6, 200e6, 300e6} {
+		now := 1e9
+		probe := dipping{now: &now, call: 130e3}
+		clock, err := Calibrate(probe)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pacer, err := NewPacer(clock, &probe)
+		if err != nil {
+			t.Fatal(err)
+		}
+		probe.from, probe.to = now+40e6, now+40e6+length
+		ms, err := pacer.Measure(dipping{&now, probe.from, probe.to, kernel}, make([]Subject, 4), Thorough)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range ms {
+			if got := Summarize(m.SamplesUs).Median * 1e3 / kernel; math.Abs(got-1) > 0.01 || len(m.Warnings) > 0 {
+				t.Errorf("a dip of %v gives %.2f times the true time, with warnings %q", time.Duration(length), got, m.Warnings)
+			}
+		}
+	}
+}
