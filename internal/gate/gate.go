@@ -58,6 +58,9 @@ func obstacles(f *result.File, name string) iter.Seq2[string, string] {
 	return func(yield func(id, reason string) bool) {
 		for i := range f.Results {
 			e := &f.Results[i]
+			if i > 0 && e.Case == f.Results[i-1].Case && e.Op == f.Results[i-1].Op {
+				continue // another variant of the same case
+			}
 			for _, v := range f.Definitions[e.ID()].Variants {
 				if Names(name, e.Op, v.Variant) && !yield(e.ID(), v.Reason) {
 					return
