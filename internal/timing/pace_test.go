@@ -116,18 +116,14 @@ func (d dipping) Run(passes []Pass) (batch Batch, _ error) {
 
 func TestAClockThatFallsAndComesBackWithinAMeasurement(t *testing.T) {
 	const kernel = 60e3
-	for _, length := range []float64{50e6, 100e6, 150e6, 200e6, 300e6} {
+	for length := 50e6; length <= 400e6; length += 5e6 {
 		now := 1e9
 		probe := dipping{now: &now, call: 130e3}
-		clock, err := Calibrate(probe)
+		pacer, err := NewPacer(Clock{Kind: Timestamps, StepNs: 1, LatencyNs: 0.3e6}, &probe)
 		if err != nil {
 			t.Fatal(err)
 		}
-		pacer, err := NewPacer(clock, &probe)
-		if err != nil {
-			t.Fatal(err)
-		}
-		probe.from, probe.to = now+40e6, now+40e6+length
+		probe.from, probe.to = now+120e6, now+120e6+length
 		ms, err := pacer.Measure(dipping{&now, probe.from, probe.to, kernel}, make([]Subject, 4), Thorough)
 		if err != nil {
 			t.Fatal(err)
