@@ -5,45 +5,35 @@
 // that two rows share, which would hold up their neighbours, and the state.
 
 {{include "row.wgsl"}}
-// The four steps from t on, which lie some distance before flat index i.
-fn earlier4(row: u32, i: u32, t: i32, distance: u32) -> vec4f {
-  let loaded = load4_inputT(max(i, distance) - distance);
+// Puts the state in place of those of four steps from t on that lie before the row.
+fn withState(row: u32, t: i32, loaded: vec4f) -> vec4f {
   var state = vec4f();
-  if (t < 0) { state = past4(row, t); }
+  // The loads of a short state cost less than waiting for them in a branch.
+  if (back == 1 || t < 0) { state = past4(row, min(t, 0)); }
   return select(loaded, state, t + vec4(0, 1, 2, 3) < vec4(0));
 }
 
-// The outputs from flat index i on, whose own inputs are already loaded.
-fn convolve4(i: u32, x{{.back}}: vec4f) -> vec4f {
-  let row = i / L;
-  let t = i % L;
+// A row's outputs from step t on, which has flat index i. Their own inputs are already loaded.
+fn convolve4(row: u32, t: i32, i: u32, x{{.back}}: vec4f) -> vec4f {
   {{- range .back}}{{$before := mul 4 (sub $.back .)}}
-  let x{{.}} = earlier4(row, i, i32(t) - {{$before}}, {{$before}});
+  let x{{.}} = withState(row, t - {{$before}}, load4_inputT(max(i, {{$before}}) - {{$before}}));
   {{- end}}
   var z = vec4(bias(row));
   {{- range .K}}{{$first := add . $.lead}}
   z += load_weightT(row % C * K + {{.}}) * vec4({{range 4}}x{{div (add $first .) 4}}[{{mod (add $first .) 4}}], {{end}});
   {{- end}}
-  return activate4(z);
+  return z;
 }
 
-fn convolve(i: u32) -> f32 {
-  let row = i / L;
-  var z = bias(row);
-  {{- range .K}}
-  z += load_weightT(row % C * K + {{.}}) * history(row, i32(i % L) + {{.}} - P);
-  {{- end}}
-  return activate(z);
-}
-
-// Writes the group that starts in this row and runs past its end, if there is one.
+// Writes the group that holds the end of this row and the start of the next, if there is one.
 fn writeSeam(row: u32) {
   let left = (row + 1) * L % 4;
-  if (row >= B * C || left == 0 || left > L) { return; }
+  if (row >= B * C || left == 0) { return; }
   let i = (row + 1) * L - left;
-  var z = vec4f();
-  for (var j = 0u; j < 4; j++) { z = vec4(z.yzw, convolve(i + j)); }
-  store4_outputT(i, z);
+  let own = load4_inputT(i);
+  let end = convolve4(row, i32(L - left), i, own);
+  let next = convolve4(row + 1, -i32(left), i, withState(row + 1, -i32(left), own));
+  store4_outputT(i, activate4(select(next, end, vec4u(0, 1, 2, 3) < vec4(left))));
 }
 
 @compute @workgroup_size(workgroupSize)
@@ -67,6 +57,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let own{{.}} = load4_inputT(i{{.}});
   {{- end}}
   {{- range .quads}}
-  if (i{{.}} < outputT_count && (L % 4 == 0 || i{{.}} % L + 4 <= L)) { store4_outputT(i{{.}}, convolve4(i{{.}}, own{{.}})); }
+  if (i{{.}} < outputT_count && (L % 4 == 0 || i{{.}} % L + 4 <= L)) {
+    store4_outputT(i{{.}}, activate4(convolve4(i{{.}} / L, i32(i{{.}} % L), i{{.}}, own{{.}})));
+  }
   {{- end}}
 }

@@ -20,10 +20,15 @@ fn pack8(low: vec4f, high: vec4f) -> vec4u {
   return vec4(pack2x16float(low.xy), pack2x16float(low.zw), pack2x16float(high.xy), pack2x16float(high.zw));
 }
 
+// Where a row has room, the words of a chunk lie far apart, so that neighbouring threads write
+// neighbouring elements. The order along K does not matter, as long as A has the same.
+const chunks = tileK / (8 * words);
+const dealt = chunks >= 8;
+
 {{if not .aligned}}{{include "activations.wgsl"}}{{end}}
 fn fetchA(item: u32, m0: u32, k0: u32) -> vec4u {
   let m = m0 + item / (tileK / 8);
-  let k = k0 + item % (tileK / 8) * 8;
+  let k = k0 + select(item % (tileK / 8), item % chunks * words + item / chunks % words, dealt) * 8;
 {{- if .aligned}}
   return select(vec4u(), aT[(m * K + k) / 8], evenK || k < K);
 {{- else}}
@@ -35,42 +40,38 @@ fn stageA(side: u32, item: u32, values: vec4u) {
   if (itemsA % workgroupSize == 0 || item < itemsA) { staged[side + item / (tileK / 8) * pitch + item % (tileK / 8)] = values; }
 }
 
-// The column of a chunk, and its place along K in eighths. Neighbouring threads share 32 bytes of a column.
-fn place(item: u32) -> vec2u { return vec2(item / along % tileN, (item / (along * tileN) * along + item % along) * words); }
+fn fetchW(item: u32, n0: u32, k0: u32) -> Chunk { return loadChunk(n0 + item / chunks, k0 + item % chunks * 8 * words); }
 
-fn fetchW(item: u32, n0: u32, k0: u32) -> Chunk { return loadChunk(n0 + place(item).x, k0 + place(item).y * 8); }
+fn decode(chunk: Chunk) -> array<vec4u, words> {
+  return array({{range .words}}pack8(weight4(chunk, {{mul 8 .}}), weight4(chunk, {{add (mul 8 .) 4}})), {{end}});
+}
 
-fn stageW(side: u32, item: u32, chunk: Chunk) {
+fn stageW(side: u32, item: u32, eights: array<vec4u, words>) {
   if (itemsW % workgroupSize != 0 && item >= itemsW) { return; }
-  let first = side + (tileM + place(item).x) * pitch + place(item).y;
+  let first = side + (tileM + item / chunks) * pitch + item % chunks * select(words, 1u, dealt);
   {{- range .words}}
-  let eight{{.}} = pack8(weight4(chunk, {{mul 8 .}}), weight4(chunk, {{add (mul 8 .) 4}}));
-  {{- end}}
-  {{- range .words}}
-  staged[first + {{.}}] = eight{{.}};
+  staged[first + {{.}} * select(1u, chunks, dealt)] = eights[{{.}}];
   {{- end}}
 }
 
-// Stores one matrix of every subgroup, added up over the slices.
-fn save(lane: u32, subgroup: u32, m0: u32, n0: u32, sums: Sums) {
-  const quads = matrixM * matrixN / 4;
-  const owners = subgroupsM * subgroupsN;
-  workgroupBarrier();
-  subgroupMatrixStore<row_major>(&staged, subgroup * quads, sums, matrixN / 4);
-  workgroupBarrier();
-  for (var i = lane; i < owners * quads; i += workgroupSize) {
-    let total = vec4f(){{range .slices}} + bitcast<vec4f>(staged[i + {{.}} * owners * quads]){{end}};
-    let m = m0 + i / quads / subgroupsN * blocksM * matrixM + i % quads / (matrixN / 4);
-    let n = n0 + i / quads % subgroupsN * blocksN * matrixN + i % (matrixN / 4) * 4;
-    if (m < M) { store4Until_yT(m * N + n, total, (m + 1) * N); }
-  }
+const quads = matrixM * matrixN / 4;
+const owners = subgroupsM * subgroupsN;
+
+// Stores four outputs of the batch of matrices that is staged, added up over the slices.
+fn save(i: u32, firstBlock: u32, m0: u32, n0: u32) {
+  let first = i / (owners * quads) % batch * subgroups * quads + i % (owners * quads);
+  let total = bitcast<vec4f>(staged[first]){{range .slices}}{{if .}} + bitcast<vec4f>(staged[first + {{.}} * owners * quads]){{end}}{{end}};
+  let block = firstBlock + i / (owners * quads);
+  let m = m0 + (i / quads % owners / subgroupsN * blocksM + block / blocksN) * matrixM + i % quads / (matrixN / 4);
+  let n = n0 + (i / quads % subgroupsN * blocksN + block % blocksN) * matrixN + i % (matrixN / 4) * 4;
+  if (block < min(firstBlock + batch, blocksM * blocksN) && m < M) { store4Until_yT(m * N + n, total, (m + 1) * N); }
 }
 
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32, @builtin(subgroup_id) subgroup: u32) {
   let m0 = groupIndex(group) % rowTiles * tileM;
   let n0 = groupIndex(group) / rowTiles * tileN;
-  let slice = subgroup / (subgroupsM * subgroupsN) % slices * (steps * matrixK / 8);
+  let slice = subgroup / owners % slices * (steps * matrixK / 8);
   let ownA = subgroup / subgroupsN % subgroupsM * blocksM * matrixM * pitch + slice;
   let ownW = (tileM + subgroup % subgroupsN * blocksN * matrixN) * pitch + slice;
 
@@ -87,14 +88,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 
   for (var turn = 0u; turn < turns; turn++) {
     let side = turn % buffers * (tileM + tileN) * pitch;
-    {{- range .loadsA}}
-    stageA(side, lane + {{.}} * workgroupSize, nextA{{.}});
-    nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, (turn + 1) * tileK);
-    {{- end}}
     {{- range .loadsW}}
     let chunk{{.}} = nextW{{.}};
     nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, (turn + 1) * tileK);
-    stageW(side, lane + {{.}} * workgroupSize, chunk{{.}});
+    let decoded{{.}} = decode(chunk{{.}});
+    {{- end}}
+    if (buffers == 1) { workgroupBarrier(); } // only now, so that decoding overlaps the products before it
+    {{- range .loadsW}}
+    stageW(side, lane + {{.}} * workgroupSize, decoded{{.}});
+    {{- end}}
+    {{- range .loadsA}}
+    stageA(side, lane + {{.}} * workgroupSize, nextA{{.}});
+    nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, (turn + 1) * tileK);
     {{- end}}
     workgroupBarrier();
     {{- range $step := .steps}}
@@ -111,10 +116,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       {{- end}}
     }
     {{- end}}
-    if (buffers == 1) { workgroupBarrier(); }
   }
 
-  {{- range $m := .blocksM}}{{range $.blocksN}}
-  save(lane, subgroup, m0 + {{$m}} * matrixM, n0 + {{.}} * matrixN, sums{{$m}}_{{.}});
-  {{- end}}{{end}}
+  {{- $blocks := mul .blocksM .blocksN}}{{range $block := $blocks}}{{$item := mod $block $.batch}}
+  {{- if not $item}}
+  workgroupBarrier();
+  {{- end}}
+  subgroupMatrixStore<row_major>(&staged, ({{$item}} * subgroups + subgroup % subgroups) * quads, sums{{div $block $.blocksN}}_{{mod $block $.blocksN}}, matrixN / 4);
+  {{- if or (eq (add $item 1) $.batch) (eq (add $block 1) $blocks)}}
+  workgroupBarrier();
+  {{- range $.saves}}
+  save(lane + {{.}} * workgroupSize, {{sub $block $item}}, m0, n0);
+  {{- end}}
+  {{- end}}
+  {{- end}}
 }

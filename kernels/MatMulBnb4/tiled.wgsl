@@ -8,28 +8,33 @@
 {{include "activations.wgsl"}}
 const depthQuads = PORTABLE_TILE_K / 4;
 
-// Both tiles hold four steps along K in each element. The columns are dealt out
-// so that neighbouring threads read neighbouring elements, with no bank conflicts.
-var<workgroup> tileA: array<array<array<array<vec4f, depthQuads>, rowLanes>, rowsPerThread>, buffers>;
-var<workgroup> tileW: array<array<array<array<vec4f, columnLanes>, 4 * quads>, depthQuads>, buffers>;
-
-fn column(columnLane: u32, j: u32) -> u32 { return (j / 4 * columnLanes + columnLane) * 4 + j % 4; }
+// Four neighbouring rows or columns at one step along K. It is an array, because
+// threads may not write parts of one vector; compilers still read it at once.
+alias Quad = array<f32, 4>;
+var<workgroup> tileA: array<array<array<Quad, pitch>, PORTABLE_TILE_K>, buffers>;
+var<workgroup> tileW: array<array<array<Quad, tileN / 4>, PORTABLE_TILE_K>, buffers>;
 
 fn fetchA(item: u32, m0: u32, k: u32) -> vec4f { return activations(m0 + item / depthQuads, k + item % depthQuads * 4); }
 
-fn fetchW(item: u32, n0: u32, k: u32) -> Chunk {
-  return loadChunk(n0 + column(item % columnLanes, item % tileN / columnLanes), k + item / tileN * 8 * words);
+fn stageA(side: u32, item: u32, values: vec4f) {
+  if (itemsA % workgroupSize != 0 && item >= itemsA) { return; }
+  let row = item / depthQuads;
+  {{- range 4}}
+  tileA[side % buffers][item % depthQuads * 4 + {{.}}][row / 4][row % 4] = values[{{.}}];
+  {{- end}}
 }
 
-fn stageA(side: u32, item: u32, values: vec4f) {
-  let row = item / depthQuads;
-  if (itemsA % workgroupSize == 0 || item < itemsA) { tileA[side][row / rowLanes][row % rowLanes][item % depthQuads] = values; }
-}
+// Neighbouring threads take the chunks of one column, so that a load touches fewer columns.
+fn fetchW(item: u32, n0: u32, k: u32) -> Chunk { return loadChunk(n0 + item / chunks, k + item % chunks * 8 * words); }
 
 fn stageW(side: u32, item: u32, chunk: Chunk) {
   if (itemsW % workgroupSize != 0 && item >= itemsW) { return; }
-  {{- range mul 2 .words}}
-  tileW[side][item / tileN * 2 * words + {{.}}][item % tileN / columnLanes][item % columnLanes] = weight4(chunk, {{mul 4 .}});
+  let column = item / chunks % tileN;
+  {{- range mul 8 .words}}
+  let w{{.}} = weight(chunk, {{.}});
+  {{- end}}
+  {{- range mul 8 .words}}
+  tileW[side % buffers][item % chunks * 8 * words + {{.}}][column / 4][column % 4] = w{{.}};
   {{- end}}
 }
 
@@ -51,6 +56,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   // Two neighbouring threads share their columns, which halves the reads of tileW.
   let columnLane = lane / 2 % columnLanes;
   let rowLane = lane / (2 * columnLanes) * 2 + lane % 2;
+  // Rows are dealt out in fours, and what is left of them singly.
+  {{- $inFours := mul 4 (div .rowsPerThread 4)}}{{$columns := mul 4 .quads}}
+  {{- range .rowsPerThread}}
+  let row{{.}} = {{if lt . $inFours}}({{div . 4}} * rowLanes + rowLane) * 4 + {{mod . 4}}{{else}}{{.}} * rowLanes + rowLane{{end}};
+  {{- end}}
 
   var k = split * turns * PORTABLE_TILE_K;
   {{- range .loadsA}}
@@ -60,17 +70,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, k);
   {{- end}}
   {{- range $m := .rowsPerThread}}
-  {{range $.quads}}var sum{{$m}}_{{.}} = vec4f(); {{end}}
+  {{range $columns}}var sum{{$m}}_{{.}} = 0f; {{end}}
   {{- end}}
   loadBook(lane);
 
   for (var turn = 0u; turn < turns; turn++) {
     let side = turn % buffers;
-    {{- range .loadsA}}
-    stageA(side, lane + {{.}} * workgroupSize, nextA{{.}});
-    {{- end}}
     {{- range .loadsW}}
     stageW(side, lane + {{.}} * workgroupSize, nextW{{.}});
+    {{- end}}
+    {{- range .loadsA}}
+    stageA(side, lane + {{.}} * workgroupSize, nextA{{.}});
     {{- end}}
     workgroupBarrier();
     k += PORTABLE_TILE_K;
@@ -80,23 +90,25 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     {{- range .loadsW}}
     nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, k);
     {{- end}}
-    {{- range $step := div .PORTABLE_TILE_K 4}}
+    // Going to and fro over the rows, each multiply-add shares an operand with the one before.
+    {{- range $step := .PORTABLE_TILE_K}}
     {
-      {{- range $q := $.quads}}
-      let w{{$q}} = transpose(mat4x4({{range 4}}tileW[side][{{$step}}][{{add (mul 4 $q) .}}][columnLane], {{end}}));
+      {{- range $.rowsPerThread}}
+      let a{{.}} = tileA[side][{{$step}}]{{if lt . $inFours}}[{{div . 4}} * rowLanes + rowLane][{{mod . 4}}]{{else}}[row{{.}} / 4][row{{.}} % 4]{{end}};
       {{- end}}
-      {{- range $m := $.rowsPerThread}}
-      let a{{$m}} = tileA[side][{{$m}}][rowLane][{{$step}}];
-      {{- range $q := $.quads}}
-      sum{{$m}}_{{$q}} = sum{{$m}}_{{$q}}{{range 4}} + a{{$m}}[{{.}}] * w{{$q}}[{{.}}]{{end}};
+      {{- range $columns}}
+      let w{{.}} = tileW[side][{{$step}}][{{div . 4}} * columnLanes + columnLane][{{mod . 4}}];
       {{- end}}
+      {{- range $n := $columns}}
+      {{range $m := $.rowsPerThread}}{{if mod $n 2}}{{$m = sub (sub $.rowsPerThread 1) $m}}{{end -}}
+      sum{{$m}}_{{$n}} = fma(a{{$m}}, w{{$n}}, sum{{$m}}_{{$n}}); {{end}}
       {{- end}}
     }
     {{- end}}
     if (buffers == 1) { workgroupBarrier(); }
   }
 
-  {{- range $m := .rowsPerThread}}{{range $.quads}}
-  save(split, m0 + {{$m}} * rowLanes + rowLane, n0 + column(columnLane, {{mul 4 .}}), sum{{$m}}_{{.}});
+  {{- range $m := .rowsPerThread}}{{range $q := $.quads}}
+  save(split, m0 + row{{$m}}, n0 + ({{$q}} * columnLanes + columnLane) * 4, vec4({{range 4}}sum{{$m}}_{{add (mul 4 $q) .}}, {{end}}));
   {{- end}}{{end}}
 }

@@ -31,8 +31,9 @@ fn loadChunk(n: u32, k: u32) -> Chunk {
 {{- end}}
 }
 
-// The code book's entry for weight j. The high half of a byte comes first.
-fn unscaled(chunk: Chunk, j: u32) -> f32 { return book[(chunk.codes[j / 8] >> (((j % 8) ^ 1) * 4)) & 15]; }
+// The code book's entry for weight j. The high half of a byte comes first. Chrome clamps
+// an index unless it can tell its range, which it can of a remainder but not of a mask.
+fn unscaled(chunk: Chunk, j: u32) -> f32 { return book[(chunk.codes[j / 8] >> (((j % 8) ^ 1) * 4)) % 16]; }
 
 fn weight(chunk: Chunk, j: u32) -> f32 {
 {{- if .aligned}}
