@@ -90,7 +90,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     {{- range .loadsW}}
     nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, k);
     {{- end}}
-    // Going to and fro over the rows, each multiply-add shares an operand with the one before.
+    // Going to and fro, each multiply-add shares an operand with the one before, which spares the
+    // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
     {{- range $step := .PORTABLE_TILE_K}}
     {
       {{- range $.rowsPerThread}}
@@ -99,8 +100,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       {{- range $columns}}
       let w{{.}} = tileW[side][{{$step}}][{{div . 4}} * columnLanes + columnLane][{{mod . 4}}];
       {{- end}}
-      {{- range $n := $columns}}
-      {{range $m := $.rowsPerThread}}{{if mod $n 2}}{{$m = sub (sub $.rowsPerThread 1) $m}}{{end -}}
+      {{- $outer := $columns}}{{$inner := $.rowsPerThread}}{{if $.byRows}}{{$outer = $.rowsPerThread}}{{$inner = $columns}}{{end}}
+      {{- range $i := $outer}}
+      {{range $j := $inner}}{{if mod $i 2}}{{$j = sub (sub $inner 1) $j}}{{end}}{{$m := $j}}{{$n := $i}}{{if $.byRows}}{{$m = $i}}{{$n = $j}}{{end -}}
       sum{{$m}}_{{$n}} = fma(a{{$m}}, w{{$n}}, sum{{$m}}_{{$n}}); {{end}}
       {{- end}}
     }
