@@ -62,6 +62,9 @@ func Markdown(w io.Writer, f *result.File) error {
 	if f.Settings.Timed && f.Environment.Timer.Kind != "" {
 		m.paragraph("Cache: %s. Timer: %s. Ceilings: %s.", escape(f.Settings.Cache), escape(string(f.Environment.Timer.Kind)), CeilingsLine(f.Ceilings))
 	}
+	for _, warning := range f.Warnings() {
+		m.paragraph("Warning: %s.", escape(warning))
+	}
 	var failures, known, skips, notes []string
 	for i := range f.Results {
 		e := &f.Results[i]

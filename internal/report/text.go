@@ -67,7 +67,7 @@ func (t *table) header() {
 	if f.Settings.Timed && f.Ceilings != (result.Ceilings{}) {
 		t.wrapped("", CeilingsLine(f.Ceilings))
 	}
-	if warning := f.Environment.Timer.Warning; warning != "" {
+	for _, warning := range f.Warnings() {
 		t.wrapped("", "warning: "+warning)
 	}
 }

@@ -84,3 +84,11 @@ func TestTextLeavesOutWhatAFileDoesNotHold(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestCeilingsAtASlowClockAreSaid(t *testing.T) {
+	f := filledWith("x", true)
+	f.Ceilings.Warning = "measured at a slow clock"
+	if got := textOf(t, f, false); !strings.Contains(got, "warning: measured at a slow clock") {
+		t.Errorf("the report lacks the warning:\n%s", got)
+	}
+}

@@ -80,6 +80,13 @@ type Ceilings struct {
 	CopyGBs      float64 `json:"copyGBs"`
 	F32Gflops    float64 `json:"f32Gflops"`
 	MatrixGflops float64 `json:"matrixGflops,omitempty"`
+	// Warning says why they may be wrong.
+	Warning string `json:"warning,omitempty"`
+}
+
+// Warnings are those about the times of the whole run.
+func (f *File) Warnings() []string {
+	return slices.DeleteFunc([]string{f.Environment.Timer.Warning, f.Ceilings.Warning}, func(w string) bool { return w == "" })
 }
 
 // Memory is what the engine held.

@@ -164,7 +164,7 @@ func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measu
 		if slower := w.slowest/p.best - 1; slower > 2*(p.slack()-1) {
 			warning := fmt.Sprintf("slow clock: a probe took %.0f%% longer than at its best; the GPU is throttled or shared", 100*slower)
 			for i := range measurements {
-				measurements[i].Warnings = append(measurements[i].Warnings, warning)
+				measurements[i].Warnings, measurements[i].SlowClock = append(measurements[i].Warnings, warning), true
 			}
 		}
 		return measurements, nil

@@ -104,7 +104,7 @@ func (r *Results) Overview() *Overview {
 	}
 	f := r.File
 	o := &Overview{Settings: settings(f), Tiles: r.tiles(), Violations: f.Violations}
-	if warning := f.Environment.Timer.Warning; warning != "" {
+	for _, warning := range f.Warnings() {
 		o.Warnings = append(o.Warnings, warning)
 	}
 	o.Figures = slices.DeleteFunc([]*plot.Figure{r.roofline(), r.bandwidth()}, func(f *plot.Figure) bool { return f == nil })

@@ -5,7 +5,7 @@ package engine
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"math"
 
 	"example.com/wgslbench/internal/casefile"
 	"example.com/wgslbench/internal/device"
@@ -71,32 +71,39 @@ func (g *gpu) ceilings() (*result.Ceilings, error) {
 	c := &result.Ceilings{}
 	return c, g.Catch(func() error {
 		var errs [4]error
-		c.DispatchUs, errs[0] = g.dispatchTime(&held)
-		c.CopyGBs, errs[1] = g.copyRate(&held)
-		c.F32Gflops, errs[2] = g.fmaRate(&held)
-		c.MatrixGflops, errs[3] = g.matrixRate(&held)
+		c.DispatchUs, errs[0] = g.dispatchTime(&held, c)
+		c.CopyGBs, errs[1] = g.copyRate(&held, c)
+		c.F32Gflops, errs[2] = g.fmaRate(&held, c)
+		c.MatrixGflops, errs[3] = g.matrixRate(&held, c)
 		return cmp.Or(errs[:]...)
 	})
 }
 
-// fastest is the least time among programs that do the same work.
-func (g *gpu) fastest(programs ...webgpu.Program) (float64, error) {
-	medians, err := g.medians(timing.Thorough, programs...)
+// fastest is the least time among programs that do the same work. It tells the ceilings of a slow clock.
+func (g *gpu) fastest(c *result.Ceilings, programs ...webgpu.Program) (float64, error) {
+	measurements, err := g.warm(timing.Thorough, programs...)
 	if err != nil {
 		return 1, err
 	}
-	return slices.Min(medians), nil
+	least := math.Inf(1)
+	for _, m := range measurements {
+		least = min(least, timing.Summarize(m.SamplesUs).Median)
+		if m.SlowClock {
+			c.Warning = "the ceilings were measured at a slow clock, so the floors may be too high"
+		}
+	}
+	return least, nil
 }
 
-func (g *gpu) dispatchTime(held *cleanup) (float64, error) {
+func (g *gpu) dispatchTime(held *cleanup, c *result.Ceilings) (float64, error) {
 	program, err := g.ownProgram(ownStep("empty.wgsl", 0, plan.ReadWrite), [3]int{1, 1, 1}, held.keep(g.NewBuffer(16)))
 	if err != nil {
 		return 0, err
 	}
-	return g.fastest(program)
+	return g.fastest(c, program)
 }
 
-func (g *gpu) copyRate(held *cleanup) (float64, error) {
+func (g *gpu) copyRate(held *cleanup, c *result.Ceilings) (float64, error) {
 	const gridWidth = 128
 	size := g.scaled(512<<20, 32<<20)
 	for size > g.Info.MaxBinding() {
@@ -112,21 +119,21 @@ func (g *gpu) copyRate(held *cleanup) (float64, error) {
 		}
 		programs = append(programs, program)
 	}
-	us, err := g.fastest(programs...)
+	us, err := g.fastest(c, programs...)
 	return 2 * float64(size) / us / 1e3, err
 }
 
-func (g *gpu) fmaRate(held *cleanup) (float64, error) {
+func (g *gpu) fmaRate(held *cleanup, c *result.Ceilings) (float64, error) {
 	program, flops, err := g.fmaProgram(held, g.scaled(8192, 64))
 	if err != nil {
 		return 0, err
 	}
-	us, err := g.fastest(program)
+	us, err := g.fastest(c, program)
 	return flops / us / 1e3, err
 }
 
 // matrixRate is 0 without matrix units, or where their WGSL has moved on.
-func (g *gpu) matrixRate(held *cleanup) (float64, error) {
+func (g *gpu) matrixRate(held *cleanup, c *result.Ceilings) (float64, error) {
 	shape := struct {
 		device.Matrix
 		Chains, Rounds int
@@ -145,7 +152,7 @@ func (g *gpu) matrixRate(held *cleanup) (float64, error) {
 	} else if err != nil {
 		return 0, err
 	}
-	us, err := g.fastest(program)
+	us, err := g.fastest(c, program)
 	products := groups * threadsPerGroup / g.Info.SubgroupMax * shape.Chains * shape.Rounds
 	return 2 * float64(products*shape.M*shape.N*shape.K) / us / 1e3, err
 }

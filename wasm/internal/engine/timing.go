@@ -39,18 +39,13 @@ func (b *bench) Run(passes []timing.Pass) (timing.Batch, error) {
 	return b.device.Time(encoded)
 }
 
-// medians times programs warm, in microseconds a call.
-func (g *gpu) medians(effort timing.Effort, programs ...webgpu.Program) ([]float64, error) {
+// warm times programs, each on its own buffers again and again.
+func (g *gpu) warm(effort timing.Effort, programs ...webgpu.Program) ([]timing.Measurement, error) {
 	b := &bench{device: g.Device}
 	for _, program := range programs {
 		b.copies = append(b.copies, []webgpu.Program{program})
 	}
-	measurements, err := g.measure(b, make([]timing.Subject, len(programs)), effort)
-	var medians []float64
-	for _, m := range measurements {
-		medians = append(medians, timing.Summarize(m.SamplesUs).Median)
-	}
-	return medians, err
+	return g.measure(b, make([]timing.Subject, len(programs)), effort)
 }
 
 // time gives each candidate its time. One with nothing to dispatch has none.
@@ -91,11 +86,11 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 			j.Run(c.instance.program...) // the check that follows looks at the first copy
 		}
 		if len(c.instance.prepare) > 0 && !j.Quick {
-			medians, err := j.medians(timing.Quick, c.instance.prepare)
+			prepared, err := j.warm(timing.Quick, c.instance.prepare)
 			if err != nil {
 				return err
 			}
-			c.PrepareUs = medians[0]
+			c.PrepareUs = timing.Summarize(prepared[0].SamplesUs).Median
 		}
 	}
 	return nil
