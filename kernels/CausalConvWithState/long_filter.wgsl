@@ -9,13 +9,14 @@
 
 {{include "row.wgsl"}}
 // Threads read `quads` apart. An odd distance has no bank conflicts, so an even one is padded.
-var<workgroup> staged: array<vec4f, stagedSlots>;
+var<workgroup> staged: array<Quad, stagedSlots>;
 var<workgroup> taps: array<vec4f, tapRounds * tiledWorkgroupSize>;
 
 fn slot(quad: u32) -> u32 { return quad + quad / quads * padding; }
 
 fn tap(row: u32, shifted: u32) -> f32 { return load_weightT(row % C * K + min(max(shifted, lead) - lead, P)); }
 
+{{include "staging.wgsl"}}
 fn keep(row: u32, i: u32) {
   let at = (L - 1) % tile + 1 + lead + i;
   let value = staged[slot(at / 4)][at % 4];
@@ -29,10 +30,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if (row >= B * C) { return; }
 
   {{- range .stageRounds}}
-  let quad{{.}} = lane + {{.}} * tiledWorkgroupSize;
-  let t{{.}} = i32(start + 4 * quad{{.}}) - 4 * back;
-  let loaded{{.}} = load4_inputT(row * L + u32(clamp(t{{.}}, 0, L)));
-  let state{{.}} = {{if lt (mul . $.tiledWorkgroupSize) $.back}}past4(row, min(t{{.}}, 0)){{else}}vec4f(){{end}};
+  let item{{.}} = lane + {{.}} * tiledWorkgroupSize;
+  let t{{.}} = i32(start + together * item{{.}}) - 4 * back;
+  let loaded{{.}} = fetch(row, t{{.}}, {{.}} * together * tiledWorkgroupSize < 4 * back);
   {{- end}}
   let initial = vec4(bias(row));
   {{- range .tapRounds}}
@@ -40,7 +40,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   taps[first{{.}} / 4] = vec4(tap(row, first{{.}}), tap(row, first{{.}} + 1), tap(row, first{{.}} + 2), tap(row, first{{.}} + 3));
   {{- end}}
   {{- range .stageRounds}}
-  if (quad{{.}} < tile / 4 + back) { staged[slot(quad{{.}})] = select(loaded{{.}}, state{{.}}, t{{.}} < 0); }
+  if (together * item{{.}} < tile + 4 * back) { stage(item{{.}}, loaded{{.}}); }
   {{- end}}
   workgroupBarrier();
 
@@ -54,19 +54,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   {{- range .quads}}
   var even{{.}} = initial;
   var odd{{.}} = vec4f();
-  let x{{.}} = staged[own + {{.}}];
+  let x{{.}} = vector(staged[own + {{.}}]);
   {{- end}}
   {{- range $q := add .back 1}}
   let w{{$q}} = taps[{{$q}}];
   {{- if lt $q $.back}}
-  let x{{add $q $.quads}} = staged[own + {{add $q $.quads}} + {{div (add $q $.quads) $.quads}} * padding];
+  let x{{add $q $.quads}} = vector(staged[own + {{add $q $.quads}} + {{div (add $q $.quads) $.quads}} * padding]);
   {{- end}}
   {{- range $j := 4}}{{$shifted := add (mul 4 $q) $j}}{{if and (ge $shifted $.lead) (le $shifted (mul 4 $.back))}}
   {{range $r := $.quads}}{{$x := add $q $r -}}
   {{if mod $j 2}}odd{{else}}even{{end}}{{$r}} += w{{$q}}[{{$j}}] * {{if $j}}vec4(x{{$x}}.{{slice "xyzw" $j}}, x{{add $x 1}}.{{slice "xyzw" 0 $j}}){{else}}x{{$x}}{{end}}; {{end}}
   {{- end}}{{end}}
   {{- end}}
-  {{- range .quads}}
-  store4Until_outputT(row * L + start + 4 * (lane * quads + {{.}}), activate4(even{{.}} + odd{{.}}), (row + 1) * L);
-  {{- end}}
+  save(row, start, lane, array({{range .quads}}activate4(even{{.}} + odd{{.}}), {{end}}));
 }
