@@ -103,10 +103,7 @@ func (r *Results) Overview() *Overview {
 		return r.overview
 	}
 	f := r.File
-	o := &Overview{Settings: settings(f), Tiles: r.tiles(), Violations: f.Violations}
-	for _, warning := range f.Warnings() {
-		o.Warnings = append(o.Warnings, warning)
-	}
+	o := &Overview{Settings: settings(f), Tiles: r.tiles(), Violations: f.Violations, Warnings: f.Warnings()}
 	o.Figures = slices.DeleteFunc([]*plot.Figure{r.roofline(), r.bandwidth()}, func(f *plot.Figure) bool { return f == nil })
 	r.overview = o
 	return o
