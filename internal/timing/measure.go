@@ -46,6 +46,9 @@ var (
 type Subject struct {
 	// MaxCalls limits the calls in a sample, if it is not 0. The bench may then do untimed work between passes.
 	MaxCalls int
+	// Cold subjects keep one pass to a sample. Each submission's first use of a copy
+	// of their buffers is slow, which a median leaves out and a mean would not.
+	Cold bool
 }
 
 // Measurement is the time of one call of a subject.
@@ -178,7 +181,7 @@ func (p sampler) warmUp(s *series) error {
 			growth := min(target/max(s.span, 1), 32, longestSample/max(wall-p.LatencyNs, 1))
 			s.Calls = min(int(math.Ceil(float64(s.Calls)*max(growth, 1.01))), most)
 		} else if warmed >= ns(p.WarmUp) {
-			if s.span < shortCall*float64(s.Calls) && target < 2*leastSample && p.Samples > 2*passesIfShort {
+			if !s.Cold && s.span < shortCall*float64(s.Calls) && target < 2*leastSample && p.Samples > 2*passesIfShort {
 				s.Passes = passesIfShort
 			}
 			return nil

@@ -19,6 +19,7 @@ type simulation struct {
 	offset float64
 	// step is added to the calls of about half the passes, and slowStart to a submission's first pass.
 	step, slowStart float64
+	sweep           float64
 	// read turns true times into readings. It is nil without timestamps.
 	read func(begin, end float64) Stamps
 	// poll is the interval at which finished work is noticed, if it is not at once.
@@ -28,8 +29,6 @@ type simulation struct {
 	now, longest float64
 	order        []int
 }
-
-const sweepTime = 300e3
 
 func (s *simulation) Run(passes []Pass) (Batch, error) {
 	if len(passes) > MaxPasses {
@@ -41,7 +40,7 @@ func (s *simulation) Run(passes []Pass) (Batch, error) {
 	offset := s.offset * s.random.NormFloat64()
 	for i, p := range passes {
 		if p.Apart {
-			s.now += sweepTime
+			s.now += s.sweep
 		}
 		begin := s.now
 		if i == 0 {
@@ -76,7 +75,7 @@ func noBegin(_, end float64) Stamps      { return exact(0, end) }
 
 func calibrated(t *testing.T, read func(begin, end float64) Stamps, poll float64) (*simulation, Clock) {
 	t.Helper()
-	s := &simulation{calls: []float64{60e3}, noise: 0.003, read: read, poll: poll, random: rand.New(rand.NewPCG(1, 2)), now: 1e12}
+	s := &simulation{calls: []float64{60e3}, noise: 0.003, sweep: 300e3, read: read, poll: poll, random: rand.New(rand.NewPCG(1, 2)), now: 1e12}
 	clock, err := Calibrate(s)
 	if err != nil {
 		t.Fatal(err)
@@ -218,6 +217,18 @@ func TestASlowStartOfEachSubmissionIsLeftOut(t *testing.T) {
 	s.slowStart = 80e3
 	if m, _ := s.measure(t, clock, Subject{}, 124e3); slices.Max(m.SamplesUs) > 1.02*124 {
 		t.Errorf("a call of 124 µs has the samples %v", m.SamplesUs)
+	}
+}
+
+func TestAColdSubjectsSlowFirstPassStaysOutOfTheMedian(t *testing.T) {
+	s, clock := calibrated(t, exact, 0)
+	s.sweep = 2e6 // so that a submission has three passes
+	cold := Subject{MaxCalls: 24, Cold: true}
+	steady, _ := s.measure(t, clock, cold, 5e3)
+	s.slowStart = 110e3
+	m, _ := s.measure(t, clock, cold, 5e3)
+	if ratio := Summarize(m.SamplesUs).Median / Summarize(steady.SamplesUs).Median; ratio > 1.01 {
+		t.Errorf("the median rose by %.0f%%", 100*(ratio-1))
 	}
 }
 

@@ -5,6 +5,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/casefile"
 	"example.com/wgslbench/internal/gen"
@@ -61,7 +62,7 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 		}
 		timed, b.copies = append(timed, c), append(b.copies, []webgpu.Program{c.instance.program})
 	}
-	subjects := make([]timing.Subject, len(timed))
+	subjects := slices.Repeat([]timing.Subject{{Cold: j.Cold}}, len(timed))
 	if j.Cold && len(timed) > 0 {
 		if err := t.chill(&held, b, timed, subjects); err != nil {
 			return err
