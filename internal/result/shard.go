@@ -115,6 +115,7 @@ func (f *File) absorb(p Part) (warnings []string) {
 	}
 	f.Started = min(f.Started, cmp.Or(p.Started, f.Started))
 	f.Memory = Memory{max(f.Memory.WasmBytes, p.Memory.WasmBytes), max(f.Memory.GPUPeakBytes, p.Memory.GPUPeakBytes), max(f.Memory.GPUBytes, p.Memory.GPUBytes)}
+	f.Ceilings.Warning = cmp.Or(f.Ceilings.Warning, p.Ceilings.Warning) // its entries keep their floors
 	f.Violations = append(f.Violations, p.Violations...)
 	maps.Copy(f.Definitions, p.Definitions)
 	return warnings

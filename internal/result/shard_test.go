@@ -50,3 +50,12 @@ func TestMergeNotices(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeKeepsALaterShardsWarningAboutItsCeilings(t *testing.T) {
+	second := part(Shard{2, 2})
+	second.Ceilings.Warning = "slow"
+	merged, _, err := Merge([]Part{part(Shard{1, 2}), second})
+	if err != nil || merged.Ceilings.Warning != "slow" {
+		t.Errorf("got %+v, %v", merged, err)
+	}
+}
