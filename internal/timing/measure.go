@@ -31,7 +31,7 @@ const (
 type Effort struct {
 	WarmUp, Budget time.Duration
 	// Sampling stops once there are Samples, or half as many of several passes each, and
-	// the interval's half-width is within Precision of the median.
+	// the interval's half-width is within Precision of the median. Subjects that take turns need as many passes.
 	Samples   int
 	Precision float64
 }
@@ -217,8 +217,9 @@ func (p sampler) submit(items []*series, keep bool) (float64, error) {
 	if first := items[0]; keep && p.Kind == Timestamps && first.Calls > 1 && first.MaxCalls == 0 {
 		passes = append(passes, Pass{Subject: first.index, Calls: 1})
 	}
-	leadIn := len(passes)
+	leadIn, length := len(passes), 0.0
 	for _, s := range items {
+		length += max(s.length, 1)
 		passes = append(passes, Pass{Subject: s.index, Calls: s.Calls, Apart: s.MaxCalls > 0 && p.Kind == Timestamps})
 	}
 	batch, err := p.bench.Run(passes)
@@ -237,7 +238,7 @@ func (p sampler) submit(items []*series, keep bool) (float64, error) {
 		if !keep {
 			continue
 		}
-		if s.spent += wall / float64(len(items)); span > 0 {
+		if s.spent += wall * max(s.length, 1) / length; span > 0 {
 			s.record(span)
 		} else if s.Dropped++; s.Dropped > s.kept()+leastSamples {
 			s.doubt = "most timestamp spans were zero or negative"

@@ -12,7 +12,7 @@ const (
 	senseBatch   = 3e6   // long enough that a pass's own start is far below paceSlack
 	firstLoad    = 400e6 // several of a driver's periods of looking at the load
 	longestLoad  = 1500e6
-	sensePause   = 8 // times a sensing's length; well under the 100 ms or more for which a clock stays down
+	sensePause   = 8 // times a sensing's length: 24 ms with precise timestamps, and a clock stays down for 100 ms or more
 	paceSlack    = 0.02
 	paceAttempts = 3
 )

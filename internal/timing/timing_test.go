@@ -276,6 +276,15 @@ func TestSubjectsAlternate(t *testing.T) {
 	}
 }
 
+func TestASlowSubjectDoesNotSpendAShortOnesBudget(t *testing.T) {
+	s, clock := calibrated(t, exact, 0)
+	s.calls = []float64{5e3, 50e6}
+	all, err := clock.Measure(s, make([]Subject, 2), Thorough)
+	if err != nil || len(all[0].SamplesUs) < Thorough.Samples/2 {
+		t.Errorf("got %+v, %v", all, err)
+	}
+}
+
 func TestSummarize(t *testing.T) {
 	if got := Summarize([]float64{3, 1, 2}); got != (Summary{Median: 2, Low: 1, High: 3}) {
 		t.Errorf("three samples give %+v", got)
