@@ -21,10 +21,7 @@ const (
 	leastSamples   = 3
 	mostInRound    = 20 // a sample's length is unsure where the timestamps are too small
 
-	// A pass adds one of a few offsets to each of its calls, 0.1 µs apart on an H200. The
-	// median of single passes would jump between them, so a sample of short calls has several.
-	shortCall     = 25e3
-	passesIfShort = 4
+	shortCall = 25e3 // above it, a pass's offset is too small a share to matter
 )
 
 // Effort says how hard to try for each subject.
@@ -34,17 +31,20 @@ type Effort struct {
 	// the interval's half-width is within Precision of the median. Subjects that take turns need as many passes.
 	Samples   int
 	Precision float64
+	// ShortPasses is the number of passes in a sample of short calls. A pass adds one of a few offsets to
+	// each of its calls, 0.1 µs apart on an H200, and the median of single passes would jump between them.
+	ShortPasses int
 }
 
 // The two efforts: for a reported time, and for ranking many candidates.
 var (
-	Thorough = Effort{WarmUp: 25 * time.Millisecond, Budget: 400 * time.Millisecond, Samples: 30, Precision: 0.01}
-	Quick    = Effort{WarmUp: 2 * time.Millisecond, Budget: 30 * time.Millisecond, Samples: 5, Precision: 0.05}
+	Thorough = Effort{WarmUp: 25 * time.Millisecond, Budget: 400 * time.Millisecond, Samples: 30, Precision: 0.01, ShortPasses: 4}
+	Quick    = Effort{WarmUp: 2 * time.Millisecond, Budget: 30 * time.Millisecond, Samples: 5, Precision: 0.05, ShortPasses: 1}
 )
 
 // Subject is something to time.
 type Subject struct {
-	// MaxCalls limits the calls in a sample, if it is not 0. The bench may then do untimed work between passes.
+	// MaxCalls limits the calls in a pass, if it is not 0. The bench may then do untimed work between passes.
 	MaxCalls int
 	// Cold subjects keep one pass to a sample. Each submission's first use of a copy
 	// of their buffers is slow, which a median leaves out and a mean would not.
@@ -68,28 +68,22 @@ type series struct {
 	Measurement
 	Subject
 	index  int
-	span   float64 // the latest sample, by its timer
-	length float64 // of a sample in the warm-up, by the wall clock too, since timestamps may be too small
+	span   float64 // the latest pass, by its timer
+	length float64 // of a pass in the warm-up, by the wall clock too, since timestamps may be too small
 	spent  float64
-	spans  []float64 // of the sample that is being taken
-	short  int       // samples that were far shorter than their wall time
-	doubt  string    // why its timestamps cannot be believed
+	kept   int     // passes that were recorded
+	total  float64 // of those in the sample that is being taken
+	short  int     // passes that were far shorter than their wall time
+	doubt  string  // why its timestamps cannot be believed
 }
 
 // record adds a pass to the sample that is being taken.
 func (s *series) record(span float64) {
-	if s.spans = append(s.spans, span); len(s.spans) < s.Passes {
-		return
+	s.kept, s.total = s.kept+1, s.total+span
+	if s.kept%s.Passes == 0 {
+		s.SamplesUs, s.total = append(s.SamplesUs, math.Round(s.total/float64(s.Passes*s.Calls)*100)/1e5), 0
 	}
-	total := 0.0
-	for _, span := range s.spans {
-		total += span
-	}
-	s.SamplesUs, s.spans = append(s.SamplesUs, math.Round(total/float64(s.Passes*s.Calls)*100)/1e5), nil
 }
-
-// kept counts the passes that were recorded.
-func (s *series) kept() int { return len(s.SamplesUs)*s.Passes + len(s.spans) }
 
 type sampler struct {
 	Clock
@@ -181,8 +175,8 @@ func (p sampler) warmUp(s *series) error {
 			growth := min(target/max(s.span, 1), 32, longestSample/max(wall-p.LatencyNs, 1))
 			s.Calls = min(int(math.Ceil(float64(s.Calls)*max(growth, 1.01))), most)
 		} else if warmed >= ns(p.WarmUp) {
-			if !s.Cold && s.span < shortCall*float64(s.Calls) && target < 2*leastSample && p.Samples > 2*passesIfShort {
-				s.Passes = passesIfShort
+			if !s.Cold && s.span < shortCall*float64(s.Calls) && target < 2*leastSample {
+				s.Passes = p.ShortPasses
 			}
 			return nil
 		}
@@ -201,6 +195,7 @@ func (p sampler) round(open []*series) (submissions [][]*series) {
 	for range min(max(int(wanted/longest), 1), p.Samples, mostInRound) {
 		for _, s := range open {
 			last := len(submissions) - 1
+			// One of a submission's passes is left for its untimed first call.
 			if length += s.length; last < 0 || p.Kind == Wall || length > longestBatch || len(submissions[last]) == MaxPasses-1 {
 				submissions, last, length = append(submissions, nil), last+1, s.length
 			}
@@ -240,7 +235,7 @@ func (p sampler) submit(items []*series, keep bool) (float64, error) {
 		}
 		if s.spent += wall * max(s.length, 1) / length; span > 0 {
 			s.record(span)
-		} else if s.Dropped++; s.Dropped > s.kept()+leastSamples {
+		} else if s.Dropped++; s.Dropped > s.kept+leastSamples {
 			s.doubt = "most timestamp spans were zero or negative"
 		}
 	}
@@ -259,7 +254,7 @@ func (p sampler) crossCheckBatch(items []*series, total, wall float64) {
 		if s.MaxCalls == 0 && total > 0 && total < 0.04*(wall-p.LatencyNs-wallSlack) {
 			s.short++
 		}
-		if tooLong || s.short >= leastSamples && 2*s.short >= s.kept() {
+		if tooLong || s.short >= leastSamples && 2*s.short >= s.kept {
 			s.doubt = fmt.Sprintf("timestamps gave %.4g ms for work that took %.4g ms", total/1e6, wall/1e6)
 		}
 	}
@@ -274,7 +269,7 @@ func (p sampler) done(s *series, passes int) bool {
 	case s.spent >= ns(p.Budget):
 		return n >= leastSamples
 	}
-	return s.kept() >= passes && Summarize(s.SamplesUs).Spread() <= p.Precision
+	return s.kept >= passes && Summarize(s.SamplesUs).Spread() <= p.Precision
 }
 
 func (p sampler) flag(s *series) {
