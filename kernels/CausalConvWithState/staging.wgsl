@@ -45,4 +45,4 @@ fn save(row: u32, start: u32, lane: u32, z: array<vec4f, quads>) {
   if (start + t{{.}} < L) { store_outputT(row * L + start + t{{.}}, out{{.}}); }
   {{- end}}
 }
-{{end}}
+{{end -}}

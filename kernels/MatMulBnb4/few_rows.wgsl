@@ -28,7 +28,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   {{- range .loadsA}}
   var nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, 0);
   {{- end}}
-  {{- range mul .tileM .quads}}
+  {{- range .sums}}
   var sum{{.}} = vec4f();
   {{- end}}
   loadBook(lane);
@@ -51,7 +51,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     {{- range .loadsA}}
     nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, turn + 1);
     {{- end}}
-    {{- $into := "sum"}}{{if .lateScale}}{{$into = "part"}}{{range mul .tileM .quads}}
+    {{- $into := "sum"}}{{if .lateScale}}{{$into = "part"}}{{range .sums}}
     var part{{.}} = vec4f();
     {{- end}}{{end}}
     {{- range $step := mul 2 .words}}
@@ -67,7 +67,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       {{- end}}{{end}}{{end}}
     }
     {{- end}}
-    {{- if .lateScale}}{{range $sum := mul .tileM .quads}}
+    {{- if .lateScale}}{{range $sum := .sums}}
     sum{{$sum}} += part{{$sum}} * vec4({{range 4}}chunk{{add (mul 4 (mod $sum $.quads)) .}}.scale, {{end}});
     {{- end}}{{end}}
     if (staging == 1) { workgroupBarrier(); }
