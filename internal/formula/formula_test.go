@@ -58,6 +58,22 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestBestSplit(t *testing.T) {
+	for source, want := range map[string]string{
+		"bestSplit(32, 132, 0.1, 16)":    "4",    // fills one wave
+		"bestSplit(86, 132, 0.1, 16)":    "3",    // two waves of thirds
+		"bestSplit(86, 132, 0.2, 16)":    "1",    // the overhead outweighs that
+		"bestSplit(128, 132, 0.01, 16)":  "1",    // full already
+		"bestSplit(4, 132, 0.01, 8.5)":   "8",    // no more than allowed
+		"bestSplit(1, 1e9, 0, 10 ** 18)": "1024", // nor an endless search
+		"bestSplit(0, 0, 0, 4)":          "1",
+	} {
+		if got, err := evaluate(source); err != nil || got.String() != want {
+			t.Errorf("%s: got %s, %v; want %s", source, got, err, want)
+		}
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	for source, want := range mistakes {
 		if got, err := evaluate(source); err == nil || !strings.Contains(err.Error(), want) {

@@ -29,6 +29,7 @@ var functions = map[string]function{
 	"ceilDiv":    {2, numeric(func(x []float64) float64 { return math.Ceil(x[0] / x[1]) })},
 	"pow":        {2, numeric(func(x []float64) float64 { return math.Pow(x[0], x[1]) })},
 	"pow2ceil":   {1, numeric(func(x []float64) float64 { return pow2ceil(x[0]) })},
+	"bestSplit":  {4, numeric(func(x []float64) float64 { return bestSplit(x[0], x[1], x[2], x[3]) })},
 	"min":        {variadic, numeric(slices.Min[[]float64])},
 	"max":        {variadic, numeric(slices.Max[[]float64])},
 	"broadcast":  {variadic, broadcast},
@@ -78,6 +79,19 @@ func pow2ceil(x float64) float64 {
 		return x
 	}
 	return math.Ldexp(1, exp)
+}
+
+// bestSplit gives the number of parts to cut each task into, so that the units, taking one part each
+// at a time, finish soonest. Cutting a task adds overhead, as a share of its whole time, to each part.
+func bestSplit(tasks, units, overhead, most float64) float64 {
+	const limit = 1024 // keeps the search short, whatever a manifest asks
+	best, least := 1.0, math.Ceil(tasks/units)
+	for parts := 2.0; parts <= min(most, limit); parts++ {
+		if time := math.Ceil(tasks*parts/units) * (1/parts + overhead); time < least {
+			best, least = parts, time
+		}
+	}
+	return best
 }
 
 // Shape reads a list as a tensor's shape.
