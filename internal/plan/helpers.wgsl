@@ -1,7 +1,7 @@
 {{/* The functions that the harness supplies to templates. Each tensor's read a boundTensor. */}}
 
 {{define "groupIndex" -}}
-fn groupIndex(id: vec3u) -> u32 { return id.x + id.y * {{.}}; }
+fn groupIndex(id: vec3u) -> u32 { return id.x{{if gt (index . 1) 1}} + id.y * {{index . 0}}{{end}}; }
 {{- end}}
 
 {{define "idleStore" -}}

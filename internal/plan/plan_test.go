@@ -94,6 +94,16 @@ func TestOnlyWhatIsMentionedIsDeclared(t *testing.T) {
 	}
 }
 
+func TestIdleScratchIsNotBound(t *testing.T) {
+	variant := `"scratch": {"s": {"dtype": "float32", "count": 4}},
+		"steps": [{"shader": "main.wgsl", "reads": ["x"], "writes": ["s", "y"], "groups": 1}]`
+	for shader, want := range map[string]int{"s[0]": 3, "store4_s": 3, "s_count": 3, "sums // s": 2, "{{if false}}s{{end}}": 2} {
+		if got := build(t, request(t, variant, shader)).Steps[0].Bindings; len(got) != want {
+			t.Errorf("%s: want %d bindings, got %+v", shader, want, got)
+		}
+	}
+}
+
 func TestLinesLeadBackToTheirFiles(t *testing.T) {
 	step := build(t, request(t, template("1"), "\ufeff{{range 3 -}}\r\n// loop\r\n{{end}}\r\n{{include \"part.wgsl\"}}\r\n// last\r\n")).Steps[0]
 	want := map[string]string{"// loop": "own/main.wgsl:2", "// part": "own/part.wgsl:2", "// last": "own/main.wgsl:5", "@group(0) @binding(0)": "wgslbench adds"}
@@ -106,8 +116,9 @@ func TestLinesLeadBackToTheirFiles(t *testing.T) {
 }
 
 func TestALongGridIsFolded(t *testing.T) {
-	if got := build(t, request(t, template("65537"), "groupIndex")).Steps[0].Groups; got != [3]int{32769, 2, 1} {
-		t.Errorf("groups %v", got)
+	step := build(t, request(t, template("65537"), "groupIndex")).Steps[0]
+	if step.Groups != [3]int{32769, 2, 1} || !strings.Contains(step.Code, "id.x + id.y * 32769") {
+		t.Errorf("groups %v\n%s", step.Groups, step.Code)
 	}
 	if steps := build(t, request(t, template("0"), "{{.missing}}")).Steps; len(steps) > 0 {
 		t.Errorf("an empty grid has %d steps", len(steps))

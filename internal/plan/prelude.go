@@ -29,10 +29,11 @@ var (
 // prelude is what the harness declares for a shader. It follows the shader's
 // own code, as WGSL allows, and has only what that code mentions.
 type prelude struct {
-	scope                 formula.Scope
-	tensors               []boundTensor
-	idleBounds            []string
-	groupCount, gridWidth int
+	scope      formula.Scope
+	tensors    []boundTensor
+	idleBounds []string
+	groupCount int
+	grid       [3]int
 }
 
 // withoutComments scans by hand, since WGSL's block comments nest.
@@ -62,6 +63,16 @@ func mentions(code string) map[string]bool {
 		names[name] = true
 	}
 	return names
+}
+
+// usesTensor tells whether any of the names is the tensor's own, or could be that of one of its helpers or constants.
+func usesTensor(names map[string]bool, tensor string) bool {
+	for name := range names {
+		if strings.Contains("_"+name+"_", "_"+tensor+"_") {
+			return true
+		}
+	}
+	return false
 }
 
 func (p prelude) complete(body string) (string, error) {
@@ -109,7 +120,7 @@ func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) erro
 		return err
 	}
 	if wanted["groupIndex"] {
-		if err := write("groupIndex", p.gridWidth); err != nil {
+		if err := write("groupIndex", p.grid); err != nil {
 			return err
 		}
 	}

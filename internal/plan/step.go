@@ -115,10 +115,16 @@ func (b *builder) tensor(name string) *casefile.Tensor {
 }
 
 func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
+	body, origins, err := render(b.Variant.Variant, def.Shader, b.scope)
+	if err != nil {
+		return err
+	}
+	names := mentions(body)
 	var bound []boundTensor
 	for _, use := range def.Uses {
 		t := b.tensor(use.Tensor)
-		if t == nil {
+		// A browser puts a barrier on each buffer that is bound for writing, so idle scratch would cost time.
+		if t == nil || b.Call.Case.Tensor(t.Name) == nil && !usesTensor(names, t.Name) {
 			continue
 		}
 		view := use.View
@@ -153,15 +159,11 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 		step.Bindings = append(step.Bindings, Binding{Index: i, Tensor: t.Name, Access: t.access()})
 	}
 
-	body, origins, err := render(b.Variant.Variant, def.Shader, b.scope)
-	if err != nil {
-		return err
-	}
 	p := prelude{scope: b.scope, tensors: bound, idleBounds: idleBounds, groupCount: step.Groups[0]}
-	if mentions(body)["groupIndex"] {
+	if names["groupIndex"] {
 		step.Groups = fold(step.Groups, b.maxGroups())
 	}
-	p.gridWidth, step.Origins = step.Groups[0], origins
+	p.grid, step.Origins = step.Groups, origins
 	if step.Code, err = p.complete(body); err != nil {
 		return fmt.Errorf("%s: %w", step.Shader, err)
 	}
