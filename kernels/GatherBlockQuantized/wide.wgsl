@@ -49,7 +49,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 {{- end}}
   let thread = (groupIndex(group) - seamGroups) * workgroupSize + lane;
   let outputLine = thread / lanes;
-  if (outputLine >= lines) { return; }
+  if (!noneSpare && outputLine >= lines) { return; }
   let firstCol = {{if mod .cols 4}}(4 - outputLine * cols % 4) % 4 + {{end}}thread % lanes * 4;
   {{- range .quads}}
   let col{{.}} = firstCol + {{.}} * lanes * 4;

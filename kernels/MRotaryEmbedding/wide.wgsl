@@ -26,7 +26,7 @@ fn rotate(low: ptr<function, vec4f>, high: ptr<function, vec4f>, c: vec4f, s: ve
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let thread = groupIndex(group) * workgroupSize + lane;
-  if (thread >= threads) { return; }
+  if (!noneSpare && thread >= threads) { return; }
   let pair = thread % lanes * 4;
   let head = thread / lanes % headGroups * headsPerThread;
   let token = thread / (lanes * headGroups);
