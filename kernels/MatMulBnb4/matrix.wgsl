@@ -8,6 +8,8 @@ enable chromium_experimental_subgroup_matrix;
 diagnostic(off, chromium.subgroup_matrix_uniformity); // the offsets are the same throughout a subgroup
 
 {{include "weights.wgsl"}}
+{{include "halves.wgsl"}}
+{{include "share.wgsl"}}
 alias Left = subgroup_matrix_left<f16, matrixK, matrixM>;
 alias Right = subgroup_matrix_right<f16, matrixN, matrixK>;
 alias Sums = subgroup_matrix_result<f32, matrixN, matrixM>;
@@ -25,22 +27,18 @@ fn pack8(low: vec4f, high: vec4f) -> vec4u {
 const chunks = tileK / (8 * words);
 const dealt = chunks >= 8;
 
-{{if not .aligned}}{{include "activations.wgsl"}}{{end}}
-fn fetchA(item: u32, m0: u32, k0: u32) -> vec4u {
-  let m = m0 + item / (tileK / 8);
-  let k = k0 + select(item % (tileK / 8), item % chunks * words + item / chunks % words, dealt) * 8;
-{{- if .aligned}}
-  return select(vec4u(), aT[(m * K + k) / 8], evenK || k < K);
-{{- else}}
-  return pack8(activations(m, k), activations(m, k + 4));
-{{- end}}
+fn fetchA(item: u32, m0: u32, k0: u32, ragged: bool) -> vec4u {
+  let eight = select(item % (tileK / 8), item % chunks * words + item / chunks % words, dealt);
+  return halves(m0 + item / (tileK / 8), k0 + eight * 8, ragged);
 }
 
 fn stageA(side: u32, item: u32, values: vec4u) {
   if (itemsA % workgroupSize == 0 || item < itemsA) { staged[side + item / (tileK / 8) * pitch + item % (tileK / 8)] = values; }
 }
 
-fn fetchW(item: u32, n0: u32, k0: u32) -> Chunk { return loadChunk(n0 + item / chunks, k0 + item % chunks * 8 * words); }
+fn fetchW(item: u32, n0: u32, k0: u32, ragged: bool) -> Chunk {
+  return loadChunk(n0 + item / chunks, k0 + item % chunks * 8 * words, ragged);
+}
 
 fn decode(chunk: Chunk) -> array<vec4u, words> {
   return array({{range .words}}pack8(weight4(chunk, {{mul 8 .}}), weight4(chunk, {{add (mul 8 .) 4}})), {{end}});
@@ -55,42 +53,42 @@ fn stageW(side: u32, item: u32, eights: array<vec4u, words>) {
 }
 
 const quads = matrixM * matrixN / 4;
-const owners = subgroupsM * subgroupsN;
 
 // Stores four outputs of the batch of matrices that is staged, added up over the slices.
-fn save(i: u32, firstBlock: u32, m0: u32, n0: u32) {
+fn save(i: u32, firstBlock: u32, share: Share) {
   let first = i / (owners * quads) % batch * subgroups * quads + i % (owners * quads);
   let total = bitcast<vec4f>(staged[first]){{range .slices}}{{if .}} + bitcast<vec4f>(staged[first + {{.}} * owners * quads]){{end}}{{end}};
   let block = firstBlock + i / (owners * quads);
-  let m = m0 + (i / quads % owners / subgroupsN * blocksM + block / blocksN) * matrixM + i % quads / (matrixN / 4);
-  let n = n0 + (i / quads % subgroupsN * blocksN + block % blocksN) * matrixN + i % (matrixN / 4) * 4;
-  if (block < min(firstBlock + batch, blocksM * blocksN) && m < M) { store4Until_yT(m * N + n, total, (m + 1) * N); }
+  let row = (i / quads % owners / subgroupsN * blocksM + block / blocksN) * matrixM + i % quads / (matrixN / 4);
+  let column = (i / quads % subgroupsN * blocksN + block % blocksN) * matrixN + i % (matrixN / 4) * 4;
+  if (block < min(firstBlock + batch, blocksM * blocksN)) { store(share, row, column, total); }
 }
 
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32, @builtin(subgroup_id) subgroup: u32) {
-  let m0 = groupIndex(group) % rowTiles * tileM;
-  let n0 = groupIndex(group) / rowTiles * tileN;
+  let share = shareOf(group);
+  if (share.split >= splits) { return; }
   let slice = subgroup / owners % slices * (steps * matrixK / 8);
   let ownA = subgroup / subgroupsN % subgroupsM * blocksM * matrixM * pitch + slice;
   let ownW = (tileM + subgroup % subgroupsN * blocksN * matrixN) * pitch + slice;
 
   {{- range .loadsA}}
-  var nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, 0);
+  var nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, share.m0, firstK(share), !evenK);
   {{- end}}
   {{- range .loadsW}}
-  var nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, 0);
+  var nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, firstK(share), !evenK);
   {{- end}}
   {{- range $m := .blocksM}}
   {{range $.blocksN}}var sums{{$m}}_{{.}} = Sums(); {{end}}
   {{- end}}
-  loadBook(lane);
+  fillBook(lane);
+  workgroupBarrier();
 
   for (var turn = 0u; turn < turns; turn++) {
     let side = turn % buffers * (tileM + tileN) * pitch;
     {{- range .loadsW}}
     let chunk{{.}} = nextW{{.}};
-    nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, (turn + 1) * tileK);
+    nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, kAfter(share, turn), false);
     let decoded{{.}} = decode(chunk{{.}});
     {{- end}}
     if (buffers == 1) { workgroupBarrier(); } // only now, so that decoding overlaps the products before it
@@ -99,7 +97,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     {{- end}}
     {{- range .loadsA}}
     stageA(side, lane + {{.}} * workgroupSize, nextA{{.}});
-    nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, (turn + 1) * tileK);
+    nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, share.m0, kAfter(share, turn), false);
     {{- end}}
     workgroupBarrier();
     {{- range $step := .steps}}
@@ -126,7 +124,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   {{- if or (eq (add $item 1) $.batch) (eq (add $block 1) $blocks)}}
   workgroupBarrier();
   {{- range $.saves}}
-  save(lane + {{.}} * workgroupSize, {{sub $block $item}}, m0, n0);
+  save(lane + {{.}} * workgroupSize, {{sub $block $item}}, share);
   {{- end}}
   {{- end}}
   {{- end}}

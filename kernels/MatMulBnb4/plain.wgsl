@@ -16,7 +16,8 @@ fn terms(rows: vec4u, column: u32, j: u32) -> mat3x4f {
 
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  loadBook(lane);
+  fillBook(lane);
+  workgroupBarrier();
   let thread = groupIndex(group) * workgroupSize + lane;
   let rows = thread / width * 4 + vec4u(0, 1, 2, 3);
   let column = thread % width;

@@ -1,20 +1,21 @@
 // For many rows. A workgroup stages a tile of A and a tile of decoded weights,
 // so each weight is decoded once for tileM rows, and each thread keeps a block
-// of outputs in registers. The next tile's loads are in flight while this one is
-// multiplied. If the tiles are too few to fill the GPU, workgroups split K too,
-// and sum.wgsl adds up their parts.
+// of outputs in registers. The next tile's loads are in flight while this one is multiplied.
 
 {{include "weights.wgsl"}}
 {{include "activations.wgsl"}}
-const depthQuads = PORTABLE_TILE_K / 4;
+{{include "share.wgsl"}}
+const depthQuads = tileK / 4;
 
 // Four neighbouring rows or columns at one step along K. It is an array, because
 // threads may not write parts of one vector; compilers still read it at once.
 alias Quad = array<f32, 4>;
-var<workgroup> tileA: array<array<array<Quad, pitch>, PORTABLE_TILE_K>, buffers>;
-var<workgroup> tileW: array<array<array<Quad, tileN / 4>, PORTABLE_TILE_K>, buffers>;
+var<workgroup> tileA: array<array<array<Quad, pitch>, tileK>, buffers>;
+var<workgroup> tileW: array<array<array<Quad, tileN / 4>, tileK>, buffers>;
 
-fn fetchA(item: u32, m0: u32, k: u32) -> vec4f { return activations(m0 + item / depthQuads, k + item % depthQuads * 4); }
+fn fetchA(item: u32, m0: u32, k0: u32, ragged: bool) -> vec4f {
+  return activations(m0 + item / depthQuads, k0 + item % depthQuads * 4, ragged);
+}
 
 fn stageA(side: u32, item: u32, values: vec4f) {
   if (itemsA % workgroupSize != 0 && item >= itemsA) { return; }
@@ -25,7 +26,9 @@ fn stageA(side: u32, item: u32, values: vec4f) {
 }
 
 // Neighbouring threads take the chunks of one column, so that a load touches fewer columns.
-fn fetchW(item: u32, n0: u32, k: u32) -> Chunk { return loadChunk(n0 + item / chunks, k + item % chunks * 8 * words); }
+fn fetchW(item: u32, n0: u32, k0: u32, ragged: bool) -> Chunk {
+  return loadChunk(n0 + item / chunks, k0 + item % chunks * 8 * words, ragged);
+}
 
 fn stageW(side: u32, item: u32, chunk: Chunk) {
   if (itemsW % workgroupSize != 0 && item >= itemsW) { return; }
@@ -38,21 +41,10 @@ fn stageW(side: u32, item: u32, chunk: Chunk) {
   {{- end}}
 }
 
-fn save(split: u32, m: u32, n: u32, values: vec4f) {
-  if (m >= M) { return; }
-{{- if gt .splits 1}}
-  store4Until_parts(split * partStride + m * N + n, values, split * partStride + (m + 1) * N);
-{{- else}}
-  store4Until_yT(m * N + n, values, (m + 1) * N);
-{{- end}}
-}
-
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let m0 = groupIndex(group) % rowTiles * tileM;
-  let n0 = groupIndex(group) / rowTiles % columnTiles * tileN;
-  let split = groupIndex(group) / (rowTiles * columnTiles);
-  if (split >= splits) { return; }
+  let share = shareOf(group);
+  if (share.split >= splits || share.n0 >= N) { return; }
   // Two neighbouring threads share their columns, which halves the reads of tileW.
   let columnLane = lane / 2 % columnLanes;
   let rowLane = lane / (2 * columnLanes) * 2 + lane % 2;
@@ -62,17 +54,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let row{{.}} = {{if lt . $inFours}}({{div . 4}} * rowLanes + rowLane) * 4 + {{mod . 4}}{{else}}{{.}} * rowLanes + rowLane{{end}};
   {{- end}}
 
-  var k = split * turns * PORTABLE_TILE_K;
   {{- range .loadsA}}
-  var nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, k);
+  var nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, share.m0, firstK(share), !evenK);
   {{- end}}
   {{- range .loadsW}}
-  var nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, k);
+  var nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, firstK(share), !evenK);
   {{- end}}
   {{- range $m := .rowsPerThread}}
   {{range $columns}}var sum{{$m}}_{{.}} = 0f; {{end}}
   {{- end}}
-  loadBook(lane);
+  fillBook(lane);
+  workgroupBarrier();
 
   for (var turn = 0u; turn < turns; turn++) {
     let side = turn % buffers;
@@ -83,16 +75,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     stageA(side, lane + {{.}} * workgroupSize, nextA{{.}});
     {{- end}}
     workgroupBarrier();
-    k += PORTABLE_TILE_K;
     {{- range .loadsA}}
-    nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, m0, k);
+    nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, share.m0, kAfter(share, turn), false);
     {{- end}}
     {{- range .loadsW}}
-    nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, n0, k);
+    nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, kAfter(share, turn), false);
     {{- end}}
     // Going to and fro, each multiply-add shares an operand with the one before, which spares the
     // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
-    {{- range $step := .PORTABLE_TILE_K}}
+    {{- range $step := .tileK}}
     {
       {{- range $.rowsPerThread}}
       let a{{.}} = tileA[side][{{$step}}]{{if lt . $inFours}}[{{div . 4}} * rowLanes + rowLane][{{mod . 4}}]{{else}}[row{{.}} / 4][row{{.}} % 4]{{end}};
@@ -111,6 +102,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   }
 
   {{- range $m := .rowsPerThread}}{{range $q := $.quads}}
-  save(split, m0 + row{{$m}}, n0 + ({{$q}} * columnLanes + columnLane) * 4, vec4({{range 4}}sum{{$m}}_{{add (mul 4 $q) .}}, {{end}}));
+  store(share, row{{$m}}, ({{$q}} * columnLanes + columnLane) * 4, vec4({{range 4}}sum{{$m}}_{{add (mul 4 $q) .}}, {{end}}));
   {{- end}}{{end}}
 }

@@ -32,6 +32,20 @@ func TestAPinnedTunableIsRightOrRuledOut(t *testing.T) {
 	}
 }
 
+// The defaults split K only on a GPU, and only in cases too large for a CPU.
+func TestSplitsCoverARaggedDepthOnce(t *testing.T) {
+	for _, c := range []struct {
+		variant, pins string
+		k             int
+	}{
+		{"few-rows", `"splits": 3, "workgroupSize": 32, "columnLanes": 4, "staging": 2`, 403},
+		{"few-rows", `"splits": 2, "workgroupSize": 8, "columnLanes": 1, "staging": 0, "quads": 2, "tileM": 2`, 266},
+		{"tiled", `"splits": 5`, 131},
+	} {
+		pass(t, open(t, result.Settings{Variant: c.variant}), product(t, 5, c.k, 37, `"tunables": {`+c.pins+`},`, "", ""))
+	}
+}
+
 func TestValidExtremesRun(t *testing.T) {
 	s := open(t, result.Settings{})
 	for _, c := range []struct{ name, attrs, input string }{
