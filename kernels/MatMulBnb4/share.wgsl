@@ -23,7 +23,7 @@ fn store(share: Share, row: u32, column: u32, values: vec4f) {
   let m = share.m0 + row;
   if (M % tileM != 0 && m >= M) { return; }
 {{- if gt .splits 1}}
-  let start = share.split * partStride + m * N;
+  let start = (share.split * M + m) * paddedN;
   store4Until_parts(start + share.n0 + column, values, start + N);
 {{- else}}
   store4Until_yT(m * N + share.n0 + column, values, (m + 1) * N);
