@@ -1,6 +1,7 @@
 // For many rows. A workgroup stages a tile of A and a tile of decoded weights,
 // so each weight is decoded once for tileM rows, and each thread keeps a block
-// of outputs in registers. The next tile's loads are in flight while this one is multiplied.
+// of outputs in registers. The next tile's loads are in flight while this one is
+// multiplied. Weights are loaded two turns ahead, since compilers move loads to the turn's end.
 
 {{include "weights.wgsl"}}
 {{include "activations.wgsl"}}
@@ -59,6 +60,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   {{- end}}
   {{- range .loadsW}}
   var nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, firstK(share), !evenK);
+  var laterW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, kAfter(share, 0), false);
   {{- end}}
   {{- range $m := .rowsPerThread}}
   {{range $columns}}var sum{{$m}}_{{.}} = 0f; {{end}}
@@ -79,7 +81,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     nextA{{.}} = fetchA(lane + {{.}} * workgroupSize, share.m0, kAfter(share, turn), false);
     {{- end}}
     {{- range .loadsW}}
-    nextW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, kAfter(share, turn), false);
+    nextW{{.}} = laterW{{.}};
+    laterW{{.}} = fetchW(lane + {{.}} * workgroupSize, share.n0, kAfter(share, turn + 1), false);
     {{- end}}
     // Going to and fro, each multiply-add shares an operand with the one before, which spares the
     // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
