@@ -78,7 +78,6 @@ func manifestOf(v library.Variant, name string) ([]byte, error) {
 	root.Find("/variants/0/name").Value = hujson.String(name)
 	fields := root.Find("/variants/0").Value.(*hujson.Object)
 	fields.Members = slices.DeleteFunc(fields.Members, func(m hujson.ObjectMember) bool { return text(&m.Name) == "prefer" })
-	root.Standardize()
 	return root.Pack(), nil
 }
 

@@ -32,7 +32,7 @@ func TestAPinnedTunableIsRightOrRuledOut(t *testing.T) {
 	}
 }
 
-// The defaults split K only on a GPU, and only in cases too large for a CPU.
+// The splits are pinned, since few-rows chooses them only on a GPU, for cases too large for a CPU.
 func TestSplitsCoverARaggedDepthOnce(t *testing.T) {
 	for _, c := range []struct {
 		variant, pins string
