@@ -29,7 +29,7 @@ var values = map[string]string{
 	"1 if args.M > 5 else 2": "1", "1 if 0 else 2 if 0 else 3": "3", "10 + (1 if 0 else 2) * 2": "14", "1 + 1 if 0 else 5 + 5": "10",
 	"max(1 if 0 else 7, 2)": "7", "1 / 0 if 0 else 4": "4", "'a if b' if 1 else 'c'": `"a if b"`,
 	"not 1 == 2": "true", "not 0 and 0": "0", "0 or 5": "5", "3 and 4": "4", "0 and 1 / 0": "0", "1 or 0 and 0": "1",
-	"1 < 2 < 3": "true", "3 > 2 > 1": "true", "dtypes.x == 'float16'": "true", "shapes.x == [2, 3, 4]": "true",
+	"1 < 2 < 3": "true", "(0 < 2) == (1 == 1)": "true", "1 == 1 && 2 < 3": "true", "3 > 2 > 1": "true", "dtypes.x == 'float16'": "true", "shapes.x == [2, 3, 4]": "true",
 	"3 in shapes.x": "true", "'y' not in shapes": "true", "True and not False": "true",
 
 	"numel(shapes.x)": "24", "numel(shapes.scalar)": "1", "rank(shapes.x)": "3", "dim(shapes.x, -3)": "2", "dtypeBytes(dtypes.x)": "2",
@@ -41,6 +41,7 @@ var values = map[string]string{
 var mistakes = map[string]string{
 	"": "empty", "1 +": "ends too early", "(1": `")" is missing`, "1)": `unexpected ")"`, "1 if 2": `"if" has no "else"`,
 	"7 // 2": "floor(a / b)", "1 / 0": "division by zero", "1 % 0": "division by zero", "ceilDiv(1, 0)": "not a finite number",
+	"0 < 2 == 2": "cannot be chained", "2 != 1 != 2": "cannot be chained",
 	"pow(10, 400)": "not a finite number", "9 ** 9 ** 9 ** 9": "not a finite number",
 	"arg.M": `did you mean "args"`, "args.halve": `did you mean "half"`, "numell(shapes.x)": `did you mean "numel"`,
 	"dim(shapes.x, 3)": "no axis 3", "dim(shapes.x)": "takes 2", "min()": "needs an argument", "numel(3)": "not a list",

@@ -92,7 +92,7 @@ func (r *rewriter) conditional() string {
 // until copies tokens up to the end of the operand, or to one of the extra stops.
 func (r *rewriter) until(stops ...string) string {
 	var out []string
-	beside, comparisons, chained := r.chains, 0, false
+	beside, comparisons, equalities, chained := r.chains, 0, 0, false
 	r.chains = 0
 	for len(r.tokens) > 0 {
 		t := r.tokens[0]
@@ -111,11 +111,17 @@ func (r *rewriter) until(stops ...string) string {
 			t = "not (" + r.until("and", "or") + ")"
 		case t == "True" || t == "False":
 			t = strings.ToLower(t)
-		case t == "and" || t == "or":
-			comparisons = 0
+		case slices.Contains([]string{"and", "or", "&&", "||", "?", ":"}, t):
+			comparisons, equalities = 0, 0
+		case t == "==" || t == "!=":
+			equalities++
 		case t[0] == '<' || t[0] == '>':
 			comparisons++
 			chained = chained || comparisons > 1
+		}
+		if equalities > 0 && equalities+comparisons > 1 {
+			// The parser would compare with the first comparison's truth, where Python chains them.
+			r.err = errors.New(`== and != cannot be chained with another comparison; join them with "and"`)
 		}
 		out = append(out, t)
 	}
