@@ -2,6 +2,7 @@ package kernels_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/plan"
 	"example.com/wgslbench/internal/runner"
 	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/tensor"
 )
 
 func devices() map[string]device.Info {
@@ -22,9 +24,12 @@ func devices() map[string]device.Info {
 		return d
 	}
 	all := []string{device.ShaderF16, device.Subgroups, device.SubgroupMatrix}
+	wide := with(48<<10, all...)
+	wide.SubgroupMin, wide.SubgroupMax = 64, 64
 	return map[string]device.Info{
 		"default limits": with(16 << 10), "32 KiB": with(32<<10, device.ShaderF16),
 		"matrix units": with(48<<10, all...), "matrix units and default limits": with(16<<10, all...),
+		"matrix units and subgroups of 64": wide,
 	}
 }
 
@@ -45,8 +50,8 @@ func products() []byte {
 	return []byte(`{"op": "MatMulBnb4", "cases": [` + strings.Join(cases, ",") + `]}`)
 }
 
-// A default whose tunables broke its own conditions would quietly give way to plain, which is right but slow.
-func TestLargeCasesNeverFallToPlain(t *testing.T) {
+// A default whose tunables broke its own conditions would quietly give way to one that is right but slow.
+func TestLargeCasesKeepTheirFastVariants(t *testing.T) {
 	lib, problems := library.Load()
 	s := suite.New(lib, "")
 	s.AddBuiltin()
@@ -63,6 +68,11 @@ func TestLargeCasesNeverFallToPlain(t *testing.T) {
 			chosen := runner.Ranking(runner.Survey(lib.Find(call.Case.Op), call, d))[0]
 			if chosen.Err != nil || chosen.Variant.Name == manifest.Plain {
 				t.Errorf("%s: %s gets %s, error %v", name, call.Case.ID(), chosen.Variant.Name, chosen.Err)
+			}
+			const manyRows = 1 << 32 // in operations
+			a := call.Case.Tensor("aT")
+			if slices.Contains(d.Features, device.SubgroupMatrix) && a != nil && a.DType == tensor.Float16 && call.Flops > manyRows && chosen.Variant.Name != "matrix" {
+				t.Errorf("%s: %s gets %s, not matrix", name, call.Case.ID(), chosen.Variant.Name)
 			}
 		}
 	}
