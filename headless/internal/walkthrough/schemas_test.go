@@ -1,18 +1,21 @@
 package walkthrough
 
 import (
+	"bytes"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tailscale/hujson"
 )
 
 func validate(t *testing.T, schema, path string) error {
 	t.Helper()
 	s, err := jsonschema.NewCompiler().Compile(filepath.Join(repository, "docs/schemas", schema+".schema.json"))
 	must(t, err)
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(read(t, path)))
+	plain, err := hujson.Standardize([]byte(read(t, path))) // the files may have comments
+	must(t, err)
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(plain))
 	must(t, err)
 	return s.Validate(document)
 }
