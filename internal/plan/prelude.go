@@ -75,8 +75,8 @@ func usesTensor(names map[string]bool, tensor string) bool {
 	return false
 }
 
-func (p prelude) complete(body string) (string, error) {
-	wanted := mentions(body)
+// complete takes the names that the body mentions, and uses the set up.
+func (p prelude) complete(body string, wanted map[string]bool) (string, error) {
 	for _, m := range declaration.FindAllStringSubmatch(body, -1) {
 		delete(wanted, m[1])
 	}

@@ -164,7 +164,7 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 		step.Groups = fold(step.Groups, b.maxGroups())
 	}
 	p.grid, step.Origins = step.Groups, origins
-	if step.Code, err = p.complete(body); err != nil {
+	if step.Code, err = p.complete(body, names); err != nil {
 		return fmt.Errorf("%s: %w", step.Shader, err)
 	}
 	return nil
