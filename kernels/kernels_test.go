@@ -69,9 +69,9 @@ func TestLargeCasesKeepTheirFastVariants(t *testing.T) {
 			if chosen.Err != nil || chosen.Variant.Name == manifest.Plain {
 				t.Errorf("%s: %s gets %s, error %v", name, call.Case.ID(), chosen.Variant.Name, chosen.Err)
 			}
-			const manyRows = 1 << 32 // in operations
+			const manyFlops = 1 << 32
 			a := call.Case.Tensor("aT")
-			if slices.Contains(d.Features, device.SubgroupMatrix) && a != nil && a.DType == tensor.Float16 && call.Flops > manyRows && chosen.Variant.Name != "matrix" {
+			if slices.Contains(d.Features, device.SubgroupMatrix) && a != nil && a.DType == tensor.Float16 && call.Flops > manyFlops && chosen.Variant.Name != "matrix" {
 				t.Errorf("%s: %s gets %s, not matrix", name, call.Case.ID(), chosen.Variant.Name)
 			}
 		}

@@ -10,8 +10,8 @@ fn shareOf(group: vec3u) -> Share {
   return Share(i % rowTiles * tileM, i / rowTiles % columnTiles * tileN, i / (rowTiles * columnTiles));
 }
 
-// A share takes `turns` turns of tileK steps. Unless K is even, the last steps are ragged
-// and need masks. Each share begins with some of those, which keeps the masks out of its loop.
+// A share takes `turns` turns of tileK steps. Unless those fill K exactly (evenK), the last steps are
+// ragged and need masks. Each share begins with some of those, which keeps the masks out of its loop.
 fn firstK(share: Share) -> u32 { return select((turns - 1) * splits + share.split, share.split * turns, evenK) * tileK; }
 
 fn kAfter(share: Share, turn: u32) -> u32 {
