@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/manifest"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/tensor"
 )
 

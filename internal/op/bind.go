@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/formula"
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/spell"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // Fault is one reason why a case is not a valid call.

@@ -3,10 +3,10 @@ package op
 import (
 	"maps"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/formula"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 // Declaration is a contract given as data, by a user's manifest. It has no

@@ -1,8 +1,8 @@
 package op
 
 import (
-	"example.com/wgslbench/internal/formula"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 var eyeLike = &Operator{

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/wgslbench/internal/formula"
-	"example.com/wgslbench/internal/gen"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 var gather = &Operator{

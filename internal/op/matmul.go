@@ -3,9 +3,9 @@ package op
 import (
 	"slices"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/formula"
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 var matMul = &Operator{

@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/formula"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 var mrope = &Operator{

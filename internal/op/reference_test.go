@@ -7,11 +7,11 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 var builtins, _ = library.Load()

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/wgslbench/internal/compare"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // ComparisonText writes a comparison for a terminal.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 )
 

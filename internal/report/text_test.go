@@ -6,8 +6,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"example.com/wgslbench/internal/manifest"
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 )

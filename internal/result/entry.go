@@ -1,8 +1,8 @@
 package result
 
 import (
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/timing"
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/plan"
 )
 
 // Status is a verdict.

@@ -10,10 +10,10 @@ import (
 	"io"
 	"slices"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/jsondoc"
-	"example.com/wgslbench/internal/timing"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // Format is the newest version of the result file.

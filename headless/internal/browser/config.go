@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/spell"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // The values of Config.Adapter.

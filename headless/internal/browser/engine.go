@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/headless/internal/server"
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/engine/protocol"
 )
 
 const startTimeout = time.Minute

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/version"
+	"example.com/wgslbench/internal/result/version"
 )
 
 // The exit statuses.

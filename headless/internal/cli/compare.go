@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/internal/compare"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 var errRegressed = exitError{statusFailed, errors.New("a case stopped passing or is slower")}

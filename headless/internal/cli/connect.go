@@ -9,9 +9,9 @@ import (
 	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/module"
 	"example.com/wgslbench/headless/internal/server"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/runner"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 func (a *app) startServer(ctx context.Context, port int) (*server.Server, error) {

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/wgslbench/internal/gen"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // dataFiles lists the files that the cases' tensors come from.

@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/browser"
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/spell"
+	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // deviceFlags say which browsers and device to use.

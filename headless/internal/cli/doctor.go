@@ -13,11 +13,11 @@ import (
 
 	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/server"
-	"example.com/wgslbench/internal/device"
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/timing"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 // drive starts the browsers, takes the cases through them and ends them. Began is false if no case was reached.

@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/export"
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/spell"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 type exportFlags struct {

@@ -8,15 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/internal/gate"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/spell"
+	"example.com/wgslbench/internal/result/demand"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // gateFlags are the demands of a CI job.
 type gateFlags struct {
-	gate.Demands
+	demand.Demands
 	knownFile string
 }
 
@@ -35,7 +35,7 @@ func (a *app) loadKnownFailures(f *gateFlags) error {
 	if err != nil {
 		return fmt.Errorf("--known-failures %s: %w", f.knownFile, disk.Cause(err))
 	}
-	known, problems := gate.ReadKnown(f.knownFile, data)
+	known, problems := demand.ReadKnown(f.knownFile, data)
 	f.Known = known
 	return a.sayProblems(problems)
 }
@@ -44,7 +44,7 @@ func (a *app) loadKnownFailures(f *gateFlags) error {
 func (f *gateFlags) validate(lib *library.Library) error {
 	for _, name := range f.Require {
 		if !slices.ContainsFunc(lib.Operators, func(o *library.Operator) bool {
-			return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return gate.Names(name, o.Name, v.Name) })
+			return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return demand.Names(name, o.Name, v.Name) })
 		}) {
 			return fmt.Errorf("--require: unknown variant %q%s", name, spell.Hint(name, lib.VariantNames()))
 		}
@@ -67,7 +67,7 @@ func (a *app) judge(runs []result.Part) (worst error) {
 		for _, violation := range run.Violations {
 			a.say("%s%s", prefix, violation)
 		}
-		if err := verdict(run.File); err != nil && (worst == nil || gate.Failed(run.File)) {
+		if err := verdict(run.File); err != nil && (worst == nil || demand.Failed(run.File)) {
 			worst = err
 		}
 	}
@@ -82,7 +82,7 @@ func (a *app) warnIdle(lib *library.Library, runs []result.Part) {
 				if v.Folder == "" {
 					continue
 				}
-				if reason := gate.Unsuited(run.File, o.Name+"/"+v.Name); reason != "" {
+				if reason := demand.Unsuited(run.File, o.Name+"/"+v.Name); reason != "" {
 					a.say("warning: %s/%s ran on no case: %s", o.Name, v.Name, reason)
 				}
 			}
@@ -93,7 +93,7 @@ func (a *app) warnIdle(lib *library.Library, runs []result.Part) {
 // verdict turns a run's results into its exit status.
 func verdict(f *result.File) error {
 	switch c := f.Count(); {
-	case gate.Failed(f):
+	case demand.Failed(f):
 		return exitError{status: statusFailed}
 	case !f.Complete:
 		return exitError{statusFailed, errors.New("the run is incomplete")}

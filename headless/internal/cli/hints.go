@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/manifest"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/suite"
 )
 
 // warnOfCaselessOperators keeps a run of the built-in cases from passing for a run of a user's own operator.

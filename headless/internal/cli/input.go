@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/jsondoc"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/manifest"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/spell"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // inputFlags say which kernels and cases to load.

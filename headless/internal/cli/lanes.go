@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/wgslbench/internal/gen"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/version"
+	"example.com/wgslbench/internal/result/version"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // lane is one browser's part in a run.

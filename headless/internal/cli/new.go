@@ -11,7 +11,7 @@ import (
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/scaffold"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/report"
 )
 

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/internal/compare"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/view"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // stdoutPath stands for a stream in place of a file.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/draw"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/suite"
 )
 
 const mostRandomCases = 100_000
@@ -21,7 +21,7 @@ type randomRun struct {
 	*app
 	count int
 	seed  uint64
-	drawn map[string]draw.Case // by OP/NAME
+	drawn map[string]random.Case // by OP/NAME
 }
 
 func (r *randomRun) run(ctx context.Context, f *runFlags) error {
@@ -38,7 +38,7 @@ func (r *randomRun) run(ctx context.Context, f *runFlags) error {
 	}
 	// The cases go through the reader, so that what a failure prints is what ran.
 	s := suite.New(lib, "")
-	s.Add(suite.File{Name: "random cases", Data: draw.File(cases)})
+	s.Add(suite.File{Name: "random cases", Data: random.File(cases)})
 	if err := r.sayProblems(s.Problems); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (r *randomRun) operators(lib *library.Library, f *runFlags) []*library.Oper
 	}
 	var all, having []*library.Operator
 	for _, o := range lib.Operators {
-		if !draw.Can(o) {
+		if !random.Can(o) {
 			r.say(`warning: %s is left out: its manifest has no "random" under "define"`, o.Name)
 			continue
 		}
@@ -70,28 +70,28 @@ func (r *randomRun) operators(lib *library.Library, f *runFlags) []*library.Oper
 }
 
 // draw takes the operators in turn, and passes over the names that the filter does not match.
-func (r *randomRun) draw(operators []*library.Operator, filter string) ([]draw.Case, error) {
+func (r *randomRun) draw(operators []*library.Operator, filter string) ([]random.Case, error) {
 	pattern, err := regexp.Compile(filter)
 	if err != nil {
 		return nil, fmt.Errorf("bad filter: %w", err)
 	}
-	var cases []draw.Case
-	r.drawn = map[string]draw.Case{}
+	var cases []random.Case
+	r.drawn = map[string]random.Case{}
 	for i := 0; i < r.count*len(operators) && len(cases) < r.count; i++ {
 		o, n := operators[i%len(operators)], i/len(operators)
-		id := o.Name + "/" + draw.Name(r.seed, n)
+		id := o.Name + "/" + random.Name(r.seed, n)
 		if !pattern.MatchString(id) {
 			continue
 		}
-		if r.drawn[id], err = draw.One(o, r.seed, n); err != nil {
+		if r.drawn[id], err = random.One(o, r.seed, n); err != nil {
 			return nil, err
 		}
 		cases = append(cases, r.drawn[id])
 	}
 	if len(cases) == 0 {
-		return nil, fmt.Errorf("the filter matches none of the random cases, which have names like %s/%s", operators[0].Name, draw.Name(r.seed, 0))
+		return nil, fmt.Errorf("the filter matches none of the random cases, which have names like %s/%s", operators[0].Name, random.Name(r.seed, 0))
 	}
-	slices.SortStableFunc(cases, func(a, b draw.Case) int { return strings.Compare(a.Op, b.Op) }) // the report has a table for each
+	slices.SortStableFunc(cases, func(a, b random.Case) int { return strings.Compare(a.Op, b.Op) }) // the report has a table for each
 	return cases, nil
 }
 
@@ -109,13 +109,13 @@ func (r *randomRun) printFailures(file *result.File) error {
 	for _, e := range smallest {
 		ids[e.ID()] = true
 	}
-	var cases []draw.Case
+	var cases []random.Case
 	for _, id := range slices.Sorted(maps.Keys(ids)) {
 		cases = append(cases, r.drawn[id])
 	}
 	if len(cases) == 0 {
 		return nil
 	}
-	_, err := fmt.Fprintf(r.stdout, "\nThe smallest case that each variant failed; save this and run `wgslbench test FILE`:\n%s", draw.File(cases))
+	_, err := fmt.Fprintf(r.stdout, "\nThe smallest case that each variant failed; save this and run `wgslbench test FILE`:\n%s", random.File(cases))
 	return err
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"example.com/wgslbench/internal/gate"
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/replay"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/demand"
+	"example.com/wgslbench/internal/run/replay"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // loadReplay takes the cases and shaders of an earlier result, and its settings where no flag gives others.
@@ -28,7 +28,7 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 		return nil, err
 	}
 	f.script, err = replay.Load(earlier, lib, func(e *result.Entry) bool {
-		return f.options.Variant == "" || f.options.Variant == result.AllVariants || gate.Names(f.options.Variant, e.Op, e.Variant)
+		return f.options.Variant == "" || f.options.Variant == result.AllVariants || demand.Names(f.options.Variant, e.Op, e.Variant)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("--replay %s: %w", f.replay, err)

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/wgslbench/internal/compare"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 func (a *app) run(ctx context.Context, f *runFlags, paths []string) (err error) {

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/internal/compare"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/replay"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/spell"
+	"example.com/wgslbench/internal/result/compare"
+	"example.com/wgslbench/internal/run/replay"
+	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // runFlags are those of run and of test, which differ only in whether they time.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/headless/internal/feed"
-	"example.com/wgslbench/internal/pick"
-	"example.com/wgslbench/internal/suite"
-	"example.com/wgslbench/internal/workspace"
+	"example.com/wgslbench/headless/internal/userfiles"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/page/query"
+	"example.com/wgslbench/internal/page/workspace"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -40,7 +40,7 @@ A browser keeps saved runs by port, so give --port to find them again next time.
 			}
 			defer s.Close()
 			if len(paths)+len(flags.kernels) > 0 {
-				s.Handle("GET /"+workspace.Route, feed.Start(ctx, feed.Sources{
+				s.Handle("GET /"+workspace.Route, userfiles.Start(ctx, userfiles.Sources{
 					Paths: paths, Kernels: flags.kernels, Op: flags.op, AllowOutside: flags.allowOutside, DataURL: s.DataURL,
 				}))
 			}
@@ -59,7 +59,7 @@ A browser keeps saved runs by port, so give --port to find them again next time.
 
 // pageQuery makes the page start with the command line's selection.
 func pageQuery(s suite.Selection) string {
-	q := pick.Query{Filter: s.Filter, Primary: s.Primary}
+	q := query.Query{Filter: s.Filter, Primary: s.Primary}
 	if s.Preset != "" {
 		q.Presets = strings.Split(s.Preset, ",")
 	}

@@ -9,8 +9,8 @@ import (
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/ortweb"
 	"example.com/wgslbench/headless/internal/server"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/tune"
+	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/run/tune"
 )
 
 // speedFlags set tuned choices in place of the defaults, and the peer beside them.

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/runner"
-	"example.com/wgslbench/internal/tune"
+	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/run/tune"
 )
 
 type tuneFlags struct {

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/wgslbench/headless/internal/watch"
-	"example.com/wgslbench/internal/compare"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // watcher runs the same command line again in one browser, each time a file is saved.

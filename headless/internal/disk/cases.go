@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/wgslbench/internal/datafile"
-	"example.com/wgslbench/internal/jsondoc"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // CaseFiles reads each path: a file of any name, or a folder's .json files at

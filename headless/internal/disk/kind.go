@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/wgslbench/internal/jsondoc"
-	"example.com/wgslbench/internal/manifest"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // Manifest is the InputKind of a kernel folder's manifest.

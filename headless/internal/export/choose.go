@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/manifest"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/runner"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 // ErrNeedsDevice marks a variant that cannot run the case on the least WebGPU device, but may on a real one.

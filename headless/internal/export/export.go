@@ -10,12 +10,12 @@ import (
 	"regexp"
 	"slices"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/formula"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/result/version"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/version"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 // Format is the newest version of plan.json.

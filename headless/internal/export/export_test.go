@@ -5,8 +5,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
 )
 
 func TestEveryBuiltinCaseGivesASmallPage(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"embed"
 	"html/template"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 //go:embed page

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/replay"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/replay"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // FromResult takes the plan that a result file kept: the named variant's, or else the default's.

@@ -8,11 +8,11 @@ import (
 	"os"
 	"slices"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 const (

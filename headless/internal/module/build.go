@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"example.com/wgslbench"
-	"example.com/wgslbench/internal/version"
+	"example.com/wgslbench/internal/result/version"
 )
 
 // Files returns the module and its loader. If it must build them, it says so on log.

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"example.com/wgslbench/cases"
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/suite"
 )
 
 const mostCases = 3

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/wgslbench/internal/library"
+	"example.com/wgslbench/internal/kernel/library"
 )
 
 //go:embed operator cases

@@ -4,10 +4,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/suite"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
 )
 
 func load(t *testing.T, files map[string][]byte) (*library.Library, *suite.Suite) {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"example.com/wgslbench/internal/library"
-	"example.com/wgslbench/internal/manifest"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/spell"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // Variant gives the files of a working copy of a built-in variant, which is given as OP/VARIANT.

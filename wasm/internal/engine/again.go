@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // checkAgain looks for kernels that were right only on their first call. Unless

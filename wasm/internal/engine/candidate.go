@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/manifest"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 )
 

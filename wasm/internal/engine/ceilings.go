@@ -7,13 +7,13 @@ import (
 	"errors"
 	"math"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/timing"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 

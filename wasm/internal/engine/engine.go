@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"syscall/js"
 
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/timing"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 

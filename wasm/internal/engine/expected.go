@@ -5,8 +5,8 @@ package engine
 import (
 	"cmp"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/plan"
 )
 
 // againstExpected holds every element to the file's expected data: within the

@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"syscall/js"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 

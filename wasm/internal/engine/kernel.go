@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/plan"
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/wasm/internal/ort"
 )
 

@@ -8,9 +8,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/wgslbench/internal/check"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
 	"example.com/wgslbench/internal/result"
 )
 

@@ -6,10 +6,10 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"example.com/wgslbench/internal/casefile"
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/check"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/protocol"
 	"example.com/wgslbench/internal/result"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"text/template"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 

@@ -8,11 +8,11 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/gen"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/plan"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // trial is a case on one set of data: its tensors on the GPU, and what its outputs should be.

@@ -9,8 +9,8 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/check"
-	"example.com/wgslbench/internal/manifest"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )

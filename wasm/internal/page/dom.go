@@ -6,7 +6,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"example.com/wgslbench/internal/app"
+	"example.com/wgslbench/internal/page/app"
 )
 
 // All calls on the DOM are in this file.

@@ -9,7 +9,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/engine/protocol"
 )
 
 // engine is the engine in a Web Worker, which starts with the first call. It implements runner.Engine.

@@ -8,7 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/workspace"
+	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 

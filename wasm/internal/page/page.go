@@ -8,7 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/app"
+	"example.com/wgslbench/internal/page/app"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 

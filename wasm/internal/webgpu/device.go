@@ -14,7 +14,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/device"
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 

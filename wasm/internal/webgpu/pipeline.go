@@ -6,7 +6,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/plan"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 

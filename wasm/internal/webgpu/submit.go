@@ -7,8 +7,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/device"
-	"example.com/wgslbench/internal/timing"
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/device"
 )
 
 // Dispatch is a pipeline with its bind groups and its workgroup counts.

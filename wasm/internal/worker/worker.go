@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"syscall/js"
 
-	"example.com/wgslbench/internal/protocol"
+	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/wasm/internal/engine"
 )
 

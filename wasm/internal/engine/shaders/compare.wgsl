@@ -1,4 +1,4 @@
-// Compares every element of two tensors, by the rules of internal/check. NaN,
+// Compares every element of two tensors, by the rules of internal/engine/check. NaN,
 // infinity and poison are told by their bits, since compilers assume that
 // floats are finite.
 

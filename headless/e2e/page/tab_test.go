@@ -1,0 +1,185 @@
+package page
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"example.com/wgslbench/headless/internal/browser"
+	"example.com/wgslbench/headless/internal/cli"
+	"example.com/wgslbench/headless/internal/module"
+	"example.com/wgslbench/web"
+)
+
+// patience is far more than any step takes, even on a loaded machine.
+const patience = 90 * time.Second
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// staticSite serves what `make site` writes, from a plain file server under a sub-path.
+func staticSite(t *testing.T, beforeWorker string) string {
+	site := fstest.MapFS{}
+	for _, files := range []fs.FS{must(fs.Sub(web.Site, "site")), must(module.Files(t.Context(), io.Discard))} {
+		for _, name := range must(fs.Glob(files, "*")) {
+			site["tools/bench/"+name] = &fstest.MapFile{Data: must(fs.ReadFile(files, name))}
+		}
+	}
+	worker := site["tools/bench/worker.js"]
+	worker.Data = append([]byte(beforeWorker), worker.Data...)
+	s := httptest.NewServer(http.FileServerFS(site))
+	t.Cleanup(s.Close)
+	return s.URL + "/tools/bench/"
+}
+
+// serve runs the command until the test ends, and returns the URL that it prints.
+func serve(t *testing.T, args ...string) string {
+	ctx, interrupt := context.WithCancel(context.Background())
+	stdout, pipe := io.Pipe()
+	var stderr strings.Builder
+	ended := make(chan int, 1)
+	go func() {
+		ended <- cli.Main(ctx, append([]string{"serve"}, args...), pipe, &stderr)
+		_ = pipe.Close()
+	}()
+	t.Cleanup(func() {
+		if interrupt(); <-ended != 130 {
+			t.Errorf("serve did not end as interrupted: %s", &stderr)
+		}
+	})
+	url, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		t.Fatal("serve printed no URL")
+	}
+	return strings.TrimSpace(url)
+}
+
+// tab is a browser of its own. Any error in its console fails the test.
+type tab struct {
+	*testing.T
+	ctx       context.Context
+	downloads string
+}
+
+func open(t *testing.T, url string) *tab {
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(must(browser.FindChrome())), chromedp.Headless, chromedp.WindowSize(1280, 900),
+		chromedp.Flag("enable-unsafe-webgpu", true), chromedp.Flag("disable-dev-shm-usage", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
+	p := &tab{T: t, downloads: t.TempDir()}
+	allocator, end := chromedp.NewExecAllocator(context.Background(), options...)
+	p.ctx, _ = chromedp.NewContext(allocator)
+	watched := make(chan struct{})
+	t.Cleanup(func() { end(); <-watched })
+	console := chromedp.Console(p.ctx)
+	go func() {
+		defer close(watched)
+		for m, err := range console {
+			if err == nil && (m.IsException() || m.Type == "error") {
+				t.Errorf("in the console: %s", m)
+			}
+		}
+	}()
+	p.do(chromedp.Navigate(url))
+	must(chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: p.downloads}))
+	return p
+}
+
+func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	if err := chromedp.Do(p.ctx, actions...); err != nil {
+		p.Fatal(err)
+	}
+}
+
+// until waits for a JavaScript expression to hold.
+func (p *tab) until(format string, args ...any) {
+	p.Helper()
+	expression := fmt.Sprintf(format, args...)
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if holds, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); holds {
+			return
+		}
+	}
+	text, _ := chromedp.Run(p.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+	p.Fatalf("never true: %s\nThe page says:\n%.3000s", expression, text)
+}
+
+// sees waits for one element to hold all the texts.
+func (p *tab) sees(selector string, texts ...string) {
+	p.Helper()
+	test := "true"
+	for _, text := range texts {
+		test += fmt.Sprintf(" && e.textContent.includes(%q)", text)
+	}
+	p.until("[...document.querySelectorAll(%q)].some(e => %s)", selector, test)
+}
+
+func (p *tab) counts(selector string, n int) {
+	p.Helper()
+	p.until("document.querySelectorAll(%q).length == %d", selector, n)
+}
+
+// click uses the mouse, once the element is there and nothing lies over it.
+func (p *tab) click(selector string) {
+	p.Helper()
+	p.until(`(e => {
+		if (!e || e.disabled) return false;
+		e.scrollIntoView({block: "center"});
+		const r = e.getBoundingClientRect();
+		self.spot = [r.x + r.width / 2, r.y + r.height / 2];
+		return e.contains(document.elementFromPoint(...spot));
+	})(document.querySelector(%q))`, selector)
+	spot := must(chromedp.Run(p.ctx, chromedp.Evaluate[[2]float64]("spot")))
+	p.do(chromedp.MouseClickXY(spot[0], spot[1]))
+}
+
+func (p *tab) drop(paths ...string) {
+	data := &input.DragData{Items: []*input.DragDataItem{}, DragOperationsMask: 1}
+	for _, path := range paths {
+		data.Files = append(data.Files, must(filepath.Abs(path)))
+	}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		must(chromedp.Call(p.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 300, Y: 20, Data: data}))
+	}
+}
+
+// download clicks a button, and returns the path of the file that it saves.
+func (p *tab) download(extension string) string {
+	p.Helper()
+	p.click(fmt.Sprintf("[data-do=download][data-value=%q]", extension))
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		for _, path := range must(filepath.Glob(filepath.Join(p.downloads, "*."+extension))) {
+			if must(os.Stat(path)).Size() > 0 {
+				return path
+			}
+		}
+	}
+	p.Fatalf("no .%s file was saved", extension)
+	return ""
+}
+
+func write(t *testing.T, path, text string) string {
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}

@@ -1,0 +1,43 @@
+package trust
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/result"
+)
+
+// Firefox has another shader compiler, and its software adapter has the shader-f16 that Chrome's lacks.
+func TestInFirefox(t *testing.T) {
+	r := startRig(t, "firefox")
+	defer r.close()
+
+	t.Run("the comparison on the GPU finds wrong elements", func(t *testing.T) {
+		s := r.open(t, result.Settings{})
+		for _, row := range wrongKernels {
+			if strings.Contains(row[1], "-large") {
+				expect(t, runFaulty(t, s, named(t, row[1]), variant{fault: row[0]}), result.Fail, row[2:]...)
+			}
+		}
+	})
+
+	t.Run("plain outlasts lavapipe's limit on loops", func(t *testing.T) {
+		s := r.open(t, result.Settings{Variant: "plain"})
+		pass(t, s, product(t, 1, 119999, 2, "", "", ""))
+		pass(t, s, load(t, []byte(`{"op": "CausalConvWithState", "cases": [{"name": "long", "inputs": {
+			"inputT": {"dtype": "f32", "shape": [1, 1, 2]}, "weightT": {"dtype": "f32", "shape": [1, 1, 70000]}}}]}`))[0])
+	})
+
+	t.Run("float16 passes with and without shader-f16", func(t *testing.T) {
+		for _, without := range [][]string{nil, {device.ShaderF16}} {
+			e := pass(t, r.open(t, result.Settings{Variant: "plain", Without: without}), named(t, "odd-bytes-conv"))[0]
+			native := slices.ContainsFunc(e.Plan.Steps, func(step plan.Step) bool { return strings.Contains(step.Code, "enable f16") })
+			if native != (without == nil) {
+				t.Errorf("without %v, f16 is enabled: %v", without, native)
+			}
+		}
+	})
+}

@@ -1,0 +1,149 @@
+// Package userfiles hands a user's files to the page, and hands them over again when one is saved.
+package userfiles
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/headless/internal/watch"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// longestWait is how long a request for a change is held, after which the page asks again.
+const longestWait = 20 * time.Second
+
+// Sources are the files, as the command line names them.
+type Sources struct {
+	Paths, Kernels []string
+	Op             string
+	AllowOutside   bool
+	// DataURL makes a data file available.
+	DataURL func(path string) string
+}
+
+// Feed is the handler of workspace.Route.
+type Feed struct {
+	mu      sync.Mutex
+	current *workspace.Workspace
+	changed chan struct{} // closed when current is replaced
+}
+
+// Start reads the files, and watches them until the context ends.
+func Start(ctx context.Context, s Sources) *Feed {
+	f := &Feed{changed: make(chan struct{})}
+	files := watch.Files{Paths: slices.Concat(s.Paths, s.Kernels)}
+	load := func(before watch.State) watch.State {
+		w, named := s.read()
+		f.replace(w)
+		files.Paths = slices.Concat(s.Paths, s.Kernels, named)
+		state := watch.Files{Paths: named}.State()
+		maps.Copy(state, before) // a file that was saved while it was read must still count as changed
+		return state
+	}
+	state := load(files.State())
+	go func() {
+		for {
+			saved, err := files.Wait(ctx, state)
+			if err != nil {
+				return
+			}
+			state = load(saved)
+		}
+	}()
+	return f
+}
+
+func (f *Feed) replace(w *workspace.Workspace) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	close(f.changed)
+	f.current, f.changed = w, make(chan struct{})
+}
+
+func (f *Feed) latest() (*workspace.Workspace, <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.current, f.changed
+}
+
+// ServeHTTP waits for a change if the parameter "after" is the present revision.
+func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	current, changed := f.latest()
+	if r.URL.Query().Get("after") == current.Revision {
+		select {
+		case <-changed:
+			current, _ = f.latest()
+		case <-time.After(longestWait):
+			current = &workspace.Workspace{Revision: current.Revision}
+		case <-r.Context().Done():
+			return
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(current) // if the page is gone, nobody is left to tell
+}
+
+// read also lists the files that the others name, which must be watched whatever they are called.
+func (s Sources) read() (w *workspace.Workspace, named []string) {
+	w = &workspace.Workspace{Revision: rand.Text(), Paths: s.Paths, Op: s.Op, AllowOutside: s.AllowOutside}
+	for _, dir := range s.Kernels {
+		folder, problems := readKernels(dir)
+		w.Kernels, w.Problems = append(w.Kernels, folder), append(w.Problems, problems...)
+		for name := range folder.Files {
+			named = append(named, filepath.Join(dir, name))
+		}
+	}
+	// The cases are read here too, to learn which data files the page may have.
+	cases := suite.New(w.Load(nil).Library, s.Op)
+	files, problems := disk.CaseFiles(s.Paths, s.AllowOutside)
+	w.Problems = append(w.Problems, problems...)
+	for _, file := range files {
+		sent := workspace.CaseFile{Name: file.Name, Data: file.Data, Folders: file.Folders, Optional: file.Optional, Named: map[string]workspace.DataFile{}}
+		open, before := file.Open, len(cases.Calls)+len(cases.Problems)
+		file.Open = func(name string) (datafile.File, error) {
+			data, err := open(name)
+			if err != nil {
+				sent.Named[name] = workspace.DataFile{Error: err.Error()}
+			} else {
+				sent.Named[name], named = workspace.DataFile{Path: data.Path, URL: s.DataURL(data.Path), Size: data.Size}, append(named, data.Path)
+			}
+			return data, err
+		}
+		if cases.Add(file); len(cases.Calls)+len(cases.Problems) > before { // a folder's other JSON is none of the page's business
+			w.Cases = append(w.Cases, sent)
+		}
+	}
+	return w, named
+}
+
+func readKernels(dir string) (workspace.KernelFolder, jsondoc.Problems) {
+	var names []string
+	// A folder that cannot be read has no manifest, which the library reports.
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch hidden := err == nil && name != "." && strings.HasPrefix(entry.Name(), "."); {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case err == nil && !hidden && !entry.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return workspace.ReadKernels(filepath.ToSlash(filepath.Clean(dir)), names, func(name string) ([]byte, error) {
+		data, err := disk.ReadLimited(filepath.Join(dir, name))
+		return data, disk.Cause(err)
+	})
+}

@@ -1,0 +1,95 @@
+package check
+
+import (
+	"math"
+	"strconv"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor"
+)
+
+const (
+	// ShownElements is how many wrong elements a failure lists.
+	ShownElements = 8
+	// MapSide is the most cells along each side of a failure's map.
+	MapSide = 32
+)
+
+// Tally judges the elements of one tensor, and gathers what a verdict needs.
+type Tally struct {
+	Worst   float64 // the largest share of the bound among right elements
+	rule    Rule
+	poison  uint32
+	failure result.Failure
+}
+
+// NewTally starts on a tensor that was filled with the given poison. A wrong element is said to be fault.
+func NewTally(t *casefile.Tensor, rule Rule, poison uint32, fault string) *Tally {
+	return &Tally{rule: rule, poison: poison, failure: result.Failure{
+		Tensor: t.Name, Shape: t.Shape, Fault: fault, Map: NewMap(t.Shape),
+	}}
+}
+
+// NewMap lays an empty grid over a tensor.
+func NewMap(shape tensor.Shape) *result.Map {
+	cols := max(shape.Last(), 1)
+	rows := max(shape.Count()/cols, 1)
+	m := &result.Map{CellRows: (rows + MapSide - 1) / MapSide, CellCols: (cols + MapSide - 1) / MapSide}
+	m.Rows, m.Cols = (rows+m.CellRows-1)/m.CellRows, (cols+m.CellCols-1)/m.CellCols
+	m.Counts = make([]int, m.Rows*m.Cols)
+	return m
+}
+
+// Add judges element i.
+func (t *Tally) Add(i int, got uint64, want op.Element) {
+	t.failure.Compared++
+	if share := t.rule.Share(got, want); share <= 1 {
+		t.Worst = max(t.Worst, share)
+		return
+	}
+	t.Reject(i, got, strconv.FormatFloat(want.Value, 'g', 9, 64), t.rule.Bound(want))
+}
+
+// AddBits judges element i against a stored one. Integers must agree in all
+// their bits, which a float64 could not tell for the widest.
+func (t *Tally) AddBits(i int, got, want uint64, slack float64) {
+	dtype := t.rule.DType
+	if dtype.IsFloat() {
+		t.Add(i, got, op.Element{Value: dtype.Decode(want), Slack: slack, Exact: slack < 0})
+		return
+	}
+	if t.failure.Compared++; got != want {
+		t.Reject(i, got, Spell(dtype, want), 0)
+	}
+}
+
+// Reject records element i as wrong.
+func (t *Tally) Reject(i int, got uint64, want string, bound float64) {
+	f := &t.failure
+	f.Wrong++
+	cols := max(f.Shape.Last(), 1)
+	f.Map.Counts[i/cols/f.Map.CellRows*f.Map.Cols+i%cols/f.Map.CellCols]++
+	if len(f.Elements) == ShownElements {
+		return
+	}
+	text := Spell(t.rule.DType, got)
+	if IsPoison(t.rule.DType, got, t.poison) {
+		text += " (the poison: never written)"
+	}
+	if math.IsNaN(bound) {
+		bound = 0
+	}
+	f.Elements = append(f.Elements, result.WrongElement{
+		Coords: f.Shape.Coords(i), Got: text, Want: want, Bound: strconv.FormatFloat(bound, 'g', 3, 64),
+	})
+}
+
+// Failure describes the wrong elements. It is nil if there were none.
+func (t *Tally) Failure() *result.Failure {
+	if t.failure.Wrong == 0 {
+		return nil
+	}
+	return &t.failure
+}

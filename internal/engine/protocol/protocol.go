@@ -1,0 +1,94 @@
+// Package protocol is what the engine is asked and what it answers. The page
+// and the command speak it alike, one request at a time, as JSON.
+package protocol
+
+import (
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/result"
+)
+
+// Request has exactly one of its fields set.
+type Request struct {
+	Open     *Open `json:"open,omitempty"`
+	Ceilings bool  `json:"ceilings,omitempty"`
+	Task     *Task `json:"task,omitempty"`
+}
+
+// Open asks for a new device, in place of any earlier one.
+type Open struct {
+	// Software asks for the fallback adapter.
+	Software      bool     `json:"software,omitempty"`
+	Without       []string `json:"without,omitempty"`
+	DefaultLimits bool     `json:"defaultLimits,omitempty"`
+	// Calibrate measures the timer, which any timed task needs.
+	Calibrate bool `json:"calibrate,omitempty"`
+}
+
+// Task is some plans to check, and perhaps to time in alternation, on one case.
+type Task struct {
+	Case  *casefile.Case `json:"case"`
+	Plans []*plan.Plan   `json:"plans"`
+	// Reference is the plain variant with its bounds. Small cases of a built-in operator need none.
+	Reference *plan.Plan `json:"reference,omitempty"`
+	// Declared stands in for the contract of an operator that a manifest defines.
+	Declared *Declared `json:"declared,omitempty"`
+	// URLs says where to fetch each data file that the case names, by its path.
+	URLs map[string]string `json:"urls,omitempty"`
+	// Peer, if set, is run after the plans and has the last outcome.
+	Peer *Peer `json:"peer,omitempty"`
+
+	Timed bool `json:"timed,omitempty"`
+	Cold  bool `json:"cold,omitempty"`
+	// Quick takes a rough time, for ranking candidates.
+	Quick bool `json:"quick,omitempty"`
+	// TimeUnchecked gives a time even where nothing can check the result.
+	TimeUnchecked bool `json:"timeUnchecked,omitempty"`
+}
+
+// Declared is what the engine needs to know of a defined operator.
+type Declared struct {
+	Tolerance casefile.Tolerance `json:"tolerance"`
+	Bytes     float64            `json:"bytes"`
+	// Twin is the case on random data, if its own is patterned.
+	Twin *casefile.Case `json:"twin,omitempty"`
+}
+
+// Peer is the case as a model for ONNX Runtime Web.
+type Peer struct {
+	// URL is the folder that has the runtime's files.
+	URL   string `json:"url"`
+	Model []byte `json:"model"`
+	// Widen lists the inputs that the model takes as int64.
+	Widen []string `json:"widen,omitempty"`
+}
+
+// Response answers a request.
+type Response struct {
+	// Error says why the request as a whole failed.
+	Error string `json:"error,omitempty"`
+	// Lost says that the device is gone, and another must be opened.
+	Lost bool `json:"lost,omitempty"`
+
+	Environment *result.Environment `json:"environment,omitempty"`
+	Ceilings    *result.Ceilings    `json:"ceilings,omitempty"`
+	// Outcomes has one item for each plan of a task.
+	Outcomes []Outcome     `json:"outcomes,omitempty"`
+	Memory   result.Memory `json:"memory"`
+}
+
+// Outcome is the part of an entry that the engine knows: the verdict, the evidence and the time.
+type Outcome struct {
+	result.Entry
+	// Diagnostics are a compiler's errors, by line of the final code.
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+}
+
+// Diagnostic is one error in a shader.
+type Diagnostic struct {
+	// Step indexes the plan's AllSteps; Reference says that the plan is the task's reference.
+	Step      int    `json:"step"`
+	Reference bool   `json:"reference,omitempty"`
+	Line      int    `json:"line"`
+	Message   string `json:"message"`
+}

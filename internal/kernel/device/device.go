@@ -1,0 +1,95 @@
+// Package device describes a WebGPU device as plain data.
+package device
+
+import (
+	"slices"
+
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// The optional features that the harness itself looks for.
+const (
+	ShaderF16      = "shader-f16"
+	Subgroups      = "subgroups"
+	Timestamps     = "timestamp-query"
+	SubgroupMatrix = "chromium-experimental-subgroup-matrix"
+)
+
+// Features lists those above.
+var Features = []string{ShaderF16, Subgroups, Timestamps, SubgroupMatrix}
+
+// Info is what a device offers, after any features and limits were left out.
+type Info struct {
+	Adapter      string `json:"adapter"`
+	Vendor       string `json:"vendor,omitempty"`
+	Architecture string `json:"architecture,omitempty"`
+	Backend      string `json:"backend,omitempty"`
+	Driver       string `json:"driver,omitempty"`
+	Software     bool   `json:"software"`
+
+	Features    []string       `json:"features,omitempty"`
+	Limits      map[string]int `json:"limits,omitempty"`
+	SubgroupMin int            `json:"subgroupMin,omitempty"`
+	SubgroupMax int            `json:"subgroupMax,omitempty"`
+	Matrices    []Matrix       `json:"matrices,omitempty"`
+}
+
+// Matrix is a product that the matrix units offer: M by K times K by N.
+type Matrix struct {
+	Operand string `json:"operand"`
+	Result  string `json:"result"`
+	M       int    `json:"m"`
+	N       int    `json:"n"`
+	K       int    `json:"k"`
+}
+
+// Baseline is the least that any WebGPU device offers.
+func Baseline() Info {
+	return Info{Adapter: "baseline", Limits: map[string]int{
+		"maxBufferSize": 256 << 20, "maxStorageBufferBindingSize": 128 << 20, "maxStorageBuffersPerShaderStage": 8,
+		"maxComputeWorkgroupStorageSize": 16 << 10, "maxComputeInvocationsPerWorkgroup": 256,
+		"maxComputeWorkgroupSizeX": 256, "maxComputeWorkgroupSizeY": 256, "maxComputeWorkgroupSizeZ": 64,
+		"maxComputeWorkgroupsPerDimension": 65535,
+	}}
+}
+
+// Has reports whether the device has a feature.
+func (d Info) Has(feature string) bool { return slices.Contains(d.Features, feature) }
+
+// MaxBinding is the size of the largest buffer that a shader can be given whole.
+func (d Info) MaxBinding() int {
+	return min(d.Limits["maxStorageBufferBindingSize"], d.Limits["maxBufferSize"]) &^ 15
+}
+
+// HalfMatrix is the largest product of float16 operands with float32 sums, or the zero Matrix.
+func (d Info) HalfMatrix() Matrix {
+	var best Matrix
+	if !d.Has(SubgroupMatrix) || !d.Has(ShaderF16) || !d.Has(Subgroups) {
+		return best
+	}
+	for _, m := range d.Matrices {
+		if m.Operand == "f16" && m.Result == "f32" && m.M*m.N*m.K > best.M*best.N*best.K {
+			best = m
+		}
+	}
+	return best
+}
+
+// Scope is what a manifest's expressions can read of the device.
+func (d Info) Scope() formula.Scope {
+	limits := formula.Scope{}
+	for name, n := range d.Limits {
+		limits[name] = formula.Num(n)
+	}
+	features := formula.Value{Kind: formula.List}
+	for _, name := range d.Features {
+		features.Items = append(features.Items, formula.Str(name))
+	}
+	m := d.HalfMatrix()
+	return formula.Scope{
+		"limits": formula.Nested(limits), "features": features,
+		"software": formula.Bool(d.Software), "vendor": formula.Str(d.Vendor),
+		"subgroupMin": formula.Num(d.SubgroupMin), "subgroupMax": formula.Num(d.SubgroupMax),
+		"matrixM": formula.Num(m.M), "matrixN": formula.Num(m.N), "matrixK": formula.Num(m.K),
+	}
+}

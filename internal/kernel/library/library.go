@@ -1,0 +1,161 @@
+// Package library gathers the operators and variants of a run: the built-in
+// ones, and those in users' kernel folders.
+package library
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/text/spell"
+	"example.com/wgslbench/kernels"
+)
+
+// Library is every known operator.
+type Library struct {
+	Operators []*Operator
+}
+
+// Operator is a contract with its variants, in order of preference.
+type Operator struct {
+	*op.Operator
+	Variants []Variant
+	Random   *manifest.Random
+
+	definition jsondoc.Node // absent for a built-in operator
+}
+
+// Variant is a manifest's variant under the name that it has in this library:
+// its own, or FOLDER:NAME where two folders use one name.
+type Variant struct {
+	*manifest.Variant
+	Name   string
+	Folder string // empty for a built-in variant
+}
+
+// Load returns the built-in operators together with what the folders add.
+func Load(folders ...Folder) (*Library, jsondoc.Problems) {
+	return LoadWith(kernels.Files, folders...)
+}
+
+// LoadWith is Load with other files in place of the built-in variants.
+func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
+	l := &Library{}
+	for _, o := range op.Builtins() {
+		l.Operators = append(l.Operators, &Operator{Operator: o})
+	}
+	sources, problems := readFolder(Folder{"kernels", builtin}, "")
+	for i, label := range folderLabels(folders) {
+		more, unread := readFolder(folders[i], label)
+		sources, problems = append(sources, more...), append(problems, unread...)
+	}
+	// Definitions go first, so that the order of folders does not decide whether an operator is known.
+	for _, defining := range []bool{true, false} {
+		for _, s := range sources {
+			if (s.Define != nil) == defining && s.doc.Faults() == 0 {
+				l.add(s.Manifest, s.label)
+			}
+		}
+	}
+	for _, s := range sources {
+		problems = append(problems, s.doc.Problems...)
+	}
+	for _, o := range l.Operators {
+		o.qualifyNames()
+	}
+	return l, problems
+}
+
+func (l *Library) add(m *manifest.Manifest, label string) {
+	o := l.Find(m.Op)
+	switch {
+	case o == nil && m.Define == nil:
+		m.Node.Get("op").Errorf(`%q is not a known operator, and the manifest has no "define"%s`, m.Op, spell.Hint(m.Op, l.Names()))
+		return
+	case o == nil:
+		o = &Operator{Operator: m.Define.Operator(), Random: m.Random, definition: m.Node.Get("define")}
+		l.Operators = append(l.Operators, o)
+	case m.Define != nil && op.Builtin(o.Name) != nil:
+		m.Node.Get("define").Errorf("%s is built in and cannot be defined again", o.Name)
+		return
+	case m.Define != nil && m.Node.Get("define").Value().String() != o.definition.Value().String():
+		m.Node.Get("define").Warnf("%s defines %s differently, and that definition is used", o.definition.Where().File, o.Name)
+	}
+	for _, v := range m.Variants {
+		if slices.ContainsFunc(o.Variants, func(w Variant) bool { return w.Folder == label && w.Name == v.Name }) {
+			v.Node.Get("name").Errorf("another manifest in this folder gives %s a variant of this name", o.Name)
+		}
+		checkNames(o.Operator, v)
+		o.Variants = append(o.Variants, Variant{Variant: v, Name: v.Name, Folder: label})
+	}
+}
+
+func (o *Operator) qualifyNames() {
+	uses := map[string]int{}
+	for _, v := range o.Variants {
+		uses[v.Name]++
+	}
+	for i, v := range o.Variants {
+		if uses[v.Name] > 1 && v.Folder != "" {
+			o.Variants[i].Name = v.Folder + ":" + v.Name
+		}
+	}
+}
+
+// Find returns the operator of a name, given in any case and with or without a domain, or nil.
+func (l *Library) Find(name string) *Operator {
+	for _, o := range l.Operators {
+		if strings.EqualFold(o.Name, op.BareName(name)) {
+			return o
+		}
+	}
+	return nil
+}
+
+// Names lists the operators.
+func (l *Library) Names() []string {
+	var names []string
+	for _, o := range l.Operators {
+		names = append(names, o.Name)
+	}
+	return names
+}
+
+// VariantNames lists the variants of all operators, each name once.
+func (l *Library) VariantNames() []string {
+	var names []string
+	for _, o := range l.Operators {
+		for _, v := range o.Variants {
+			names = append(names, v.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Variant finds a variant by its name in the library.
+func (o *Operator) Variant(name string) (Variant, bool) {
+	return o.first(func(v Variant) bool { return v.Name == name })
+}
+
+// Reference is the variant that others are compared with on the GPU: the first plain one.
+func (o *Operator) Reference() (Variant, bool) {
+	return o.first(func(v Variant) bool { return v.Variant.Name == manifest.Plain })
+}
+
+func (o *Operator) first(match func(Variant) bool) (Variant, bool) {
+	if i := slices.IndexFunc(o.Variants, match); i >= 0 {
+		return o.Variants[i], true
+	}
+	return Variant{}, false
+}
+
+// HasTunable reports whether any variant has a tunable of this name, in any naming style.
+func (o *Operator) HasTunable(name string) bool {
+	same := func(t manifest.Tunable) bool { return spell.Fold(t.Name) == spell.Fold(name) }
+	_, ok := o.first(func(v Variant) bool { return slices.ContainsFunc(v.Tunables, same) })
+	return ok
+}

@@ -1,0 +1,102 @@
+package manifest
+
+import (
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// Random tells `test --random` how to draw cases of a defined operator.
+type Random struct {
+	Vars   []RandomVar
+	Attrs  []op.Named
+	Inputs []RandomInput
+}
+
+// RandomVar is a whole number from Min to Max, or one of Choices.
+type RandomVar struct {
+	Name     string
+	Min, Max int
+	Choices  []formula.Value
+}
+
+// RandomInput gives an input's type and shape from the variables. It is left out unless When holds.
+type RandomInput struct {
+	Name               string
+	DType, Shape, When *formula.Expr
+}
+
+func declaration(name string, node jsondoc.Node) *op.Declaration {
+	node.OnlyKeys("inputs", "attrs", "checks", "outputs", "sizes", "bytes", "flops", "tolerance", "relTolerance", "random")
+	d := &op.Declaration{
+		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
+	}
+	for _, m := range node.Get("inputs").Required().Members() {
+		m.OnlyKeys("dtypes", "optional", "min", "max")
+		in := op.DeclaredInput{
+			Param: op.Param{Name: identifier(m.Node, m.Name), Optional: m.Get("optional").Bool()},
+			Min:   m.Get("min").Expr(), Max: m.Get("max").Expr(),
+		}
+		if in.Min != nil {
+			m.Get("max").Required()
+		}
+		for _, item := range m.Get("dtypes").Items() {
+			in.DTypes = append(in.DTypes, item.DType())
+		}
+		d.Inputs = append(d.Inputs, in)
+	}
+	for _, m := range node.Get("attrs").Members() {
+		m.OnlyKeys("default")
+		d.Attrs = append(d.Attrs, op.Attr{Name: m.Name, Default: m.Get("default").Value()})
+	}
+	for _, item := range node.Get("checks").Items() {
+		item.OnlyKeys("that", "else")
+		d.Checks = append(d.Checks, op.Check{That: item.Get("that").Required().Expr(), Message: item.Get("else").Required().Text()})
+	}
+	for _, m := range node.Get("outputs").Required().Members() {
+		m.OnlyKeys("dtype", "shape")
+		if node.Get("inputs", m.Name).Present() {
+			m.Errorf("an input has this name too")
+		}
+		d.Outputs = append(d.Outputs, op.DeclaredOutput{
+			Name: identifier(m.Node, m.Name), DType: dtypeExpr(m.Get("dtype")), Shape: shapeExpr(m.Get("shape")),
+		})
+	}
+	if node.Get("outputs").IsObject() && len(d.Outputs) == 0 {
+		node.Get("outputs").Errorf("an operator needs at least one output")
+	}
+	if t := casefile.ReadTolerance(node); t != nil {
+		d.Tolerance = *t
+	}
+	return d
+}
+
+func random(node, inputs jsondoc.Node) *Random {
+	if !node.Present() {
+		return nil
+	}
+	node.OnlyKeys("vars", "attrs", "inputs")
+	r := &Random{Attrs: named(node.Get("attrs"))}
+	for _, m := range node.Get("vars").Members() {
+		m.OnlyKeys("min", "max", "choices")
+		v := RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}
+		for _, item := range m.Get("choices").Items() {
+			v.Choices = append(v.Choices, item.Value())
+		}
+		if len(v.Choices) == 0 && v.Max < v.Min {
+			m.Errorf(`needs "choices", or a "max" that is at least its "min"`)
+		}
+		r.Vars = append(r.Vars, v)
+	}
+	for _, m := range node.Get("inputs").Required().Members() {
+		m.OnlyKeys("dtype", "shape", "when")
+		if !inputs.Get(m.Name).Present() {
+			m.Errorf("the operator has no such input")
+		}
+		r.Inputs = append(r.Inputs, RandomInput{
+			Name: m.Name, DType: dtypeExpr(m.Get("dtype")), Shape: shapeExpr(m.Get("shape")), When: m.Get("when").Expr(),
+		})
+	}
+	return r
+}

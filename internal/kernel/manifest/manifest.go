@@ -1,0 +1,207 @@
+// Package manifest reads manifest.json, which describes an operator's variants
+// as data, and may define the operator too. Built-in kernels and users' own use
+// this one format.
+package manifest
+
+import (
+	"io/fs"
+	"regexp"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+const (
+	// Format is the newest version of the manifest format.
+	Format = 1
+	// FileName is the name of every manifest.
+	FileName = "manifest.json"
+	// Plain names the variant that takes every valid case and serves as the reference on the GPU.
+	Plain = "plain"
+)
+
+// Manifest is one file.
+type Manifest struct {
+	Op       string
+	Define   *op.Declaration // nil if the operator is defined elsewhere
+	Random   *Random
+	Variants []*Variant
+	Node     jsondoc.Node
+}
+
+// Variant is one way to compute an operator.
+type Variant struct {
+	Name     string
+	Summary  string
+	Features []string
+	// Requires says where the variant is correct, and Prefer where it is fastest.
+	Requires []*formula.Expr
+	Prefer   *formula.Expr
+	Tunables []Tunable
+	Let      []op.Named
+	Scratch  []Scratch
+	// Prepare runs once, before the calls that are timed.
+	Prepare, Steps []Step
+	Accuracy       *Accuracy
+
+	// Files is the manifest's folder, and Dir its name for messages.
+	Files fs.FS
+	Dir   string
+	Node  jsondoc.Node
+}
+
+// Tunable is a whole number that changes speed and not the result.
+type Tunable struct {
+	Name       string
+	Default    *formula.Expr
+	Candidates []int
+}
+
+// Scratch is a buffer that steps pass data through.
+type Scratch struct {
+	Name         string
+	DType, Count *formula.Expr
+}
+
+// Step is one dispatch.
+type Step struct {
+	Shader    string
+	Entry     string
+	When      *formula.Expr
+	Groups    []*formula.Expr
+	Constants []op.Named // values of `override` declarations
+
+	// Uses are the tensors that the harness declares for a template.
+	Uses []Use
+	// Bounds names the outputs whose error bound the shader can write.
+	Bounds []string
+	// Bindings are given instead of Uses for a shader that declares its own.
+	Bindings []Binding
+	Node     jsondoc.Node
+}
+
+// Use is a tensor as a step sees it.
+type Use struct {
+	Tensor string
+	View   string // a view's name, or the name of a value that holds one
+	Write  bool
+	Node   jsondoc.Node
+}
+
+// Binding fills one slot that a shader declares: with a tensor, or with values.
+type Binding struct {
+	Group, Index int
+	Tensor       string
+	Uniform      []Field
+	Node         jsondoc.Node
+}
+
+// Field is one 32-bit value of a uniform buffer, or a list of them.
+type Field struct {
+	Type  tensor.DType
+	Value *formula.Expr
+}
+
+// Accuracy is a variant's declaration that it is less accurate than the bound.
+// It is then allowed BoundScale times the bound, plus the tolerance.
+type Accuracy struct {
+	Label      string             `json:"label"`
+	BoundScale float64            `json:"boundScale"`
+	Tolerance  casefile.Tolerance `json:"tolerance"`
+}
+
+// Read reads a manifest whose shaders lie in files. Problems are added to the document.
+func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
+	root := doc.Root()
+	m := &Manifest{Node: root}
+	if doc.Faults() > 0 {
+		return m
+	}
+	root.OnlyKeys("format", "op", "define", "variants", "$schema")
+	root.Get("format").Version(Format)
+	m.Op = op.BareName(root.Get("op").Required().Text())
+	if root.Get("op").IsText() {
+		identifier(root.Get("op"), m.Op)
+	}
+	if define := root.Get("define"); define.Present() {
+		m.Define, m.Random = declaration(m.Op, define), random(define.Get("random"), define.Get("inputs"))
+	}
+	if root.Get("variants").IsList() && root.Get("variants").Len() == 0 {
+		root.Get("variants").Errorf("a manifest needs at least one variant")
+	}
+	seen := map[string]bool{}
+	for _, node := range root.Get("variants").Required().Items() {
+		v := variant(node, files)
+		if seen[v.Name] {
+			v.Node.Get("name").Errorf("another variant has this name")
+		}
+		seen[v.Name], v.Dir = true, dir
+		m.Variants = append(m.Variants, v)
+	}
+	return m
+}
+
+var wgslName = regexp.MustCompile(`^[A-Za-z]\w*$`)
+
+// identifier checks a name that shaders will use.
+func identifier(node jsondoc.Node, name string) string {
+	if !wgslName.MatchString(name) {
+		node.Errorf("%q must start with a letter and have only letters, digits and _", name)
+	}
+	return name
+}
+
+func named(node jsondoc.Node) []op.Named {
+	var list []op.Named
+	for _, m := range node.Members() {
+		list = append(list, op.Named{Name: identifier(m.Node, m.Name), Expr: m.Required().Expr()})
+	}
+	return list
+}
+
+// exprs reads one expression or a list of them.
+func exprs(node jsondoc.Node) []*formula.Expr {
+	nodes := []jsondoc.Node{node}
+	if node.IsList() || !node.Present() {
+		nodes = node.Items()
+	}
+	var list []*formula.Expr
+	for _, n := range nodes {
+		list = append(list, n.Required().Expr())
+	}
+	return list
+}
+
+// dtypeExpr reads a type's name, or an expression that gives one.
+func dtypeExpr(node jsondoc.Node) *formula.Expr {
+	if t, ok := tensor.ParseDType(node.Required().Value().Str); ok {
+		e, _ := formula.Parse(formula.Str(t.String()).String()) // a quoted name always parses
+		return e
+	}
+	return node.Expr()
+}
+
+// shapeExpr reads an expression that gives a shape, or a list with one for each dimension.
+func shapeExpr(node jsondoc.Node) *formula.Expr {
+	if !node.Required().IsList() {
+		return node.Expr()
+	}
+	source := ""
+	for i, e := range exprs(node) {
+		if e == nil {
+			return nil
+		}
+		if i > 0 {
+			source += ", "
+		}
+		source += e.Source
+	}
+	e, err := formula.Parse("[" + source + "]")
+	if err != nil {
+		node.Errorf("%v", err)
+	}
+	return e
+}

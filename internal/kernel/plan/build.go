@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// UnfitError says why a sound variant cannot run a case on a device. Any other
+// error from planning is a mistake in the variant's files.
+type UnfitError string
+
+func (e UnfitError) Error() string { return string(e) }
+
+func unfit(format string, args ...any) error { return UnfitError(fmt.Sprintf(format, args...)) }
+
+// Request is what to plan.
+type Request struct {
+	Call    *op.Call
+	Variant library.Variant
+	Device  device.Info
+	// Tunables overrides defaults. Values that the case pins override these in turn.
+	Tunables map[string]int
+	// WithBounds makes the steps that can do so write their error bounds too.
+	WithBounds bool
+}
+
+// builder holds a plan while it is made.
+type builder struct {
+	Request
+	plan  *Plan
+	scope formula.Scope
+}
+
+// Choose settles the tunables and tests the variant's conditions, without
+// making shaders. The plan that it returns has no steps.
+func Choose(r Request) (*Plan, error) {
+	b := &builder{Request: r}
+	if err := b.choose(); err != nil {
+		return nil, err
+	}
+	return b.plan, nil
+}
+
+// Build makes a whole plan.
+func Build(r Request) (*Plan, error) {
+	b := &builder{Request: r}
+	err := b.choose()
+	if err == nil {
+		b.plan.Prepare, err = b.steps(r.Variant.Prepare)
+	}
+	if err == nil {
+		b.plan.Steps, err = b.steps(r.Variant.Steps)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.plan, nil
+}
+
+func (b *builder) choose() error {
+	v := b.Variant
+	b.plan = &Plan{Variant: v.Name, Features: v.Features, Accuracy: v.Accuracy, Tunables: map[string]int{}}
+	b.scope = op.Scope(b.Call.Case)
+	maps.Copy(b.scope, b.Device.Scope())
+	maps.Copy(b.scope, b.Call.Sizes)
+	if missing := slices.DeleteFunc(slices.Clone(v.Features), b.Device.Has); len(missing) > 0 {
+		return unfit("needs the feature %s", strings.Join(missing, ", "))
+	}
+	// A value that cannot be computed is no mistake in a case that a condition rules out.
+	undefined := b.defineValues()
+	for _, condition := range v.Requires {
+		if holds, err := condition.Holds(b.scope); err != nil {
+			return cmp.Or(undefined, mistake(v.Node.Get("requires"), err))
+		} else if !holds {
+			return unfit("requires %s", condition.Source)
+		}
+	}
+	if undefined != nil {
+		return undefined
+	}
+	var err error
+	if b.plan.Preferred, err = v.Prefer.Holds(b.scope); err != nil {
+		return mistake(v.Node.Get("prefer"), err)
+	}
+	return b.scratch()
+}
+
+func (b *builder) scratch() error {
+	for _, s := range b.Variant.Scratch {
+		node := b.Variant.Node.Get("scratch", s.Name)
+		name, err := s.DType.Eval(b.scope)
+		if err != nil {
+			return mistake(node.Get("dtype"), err)
+		}
+		dtype, known := tensor.ParseDType(name.Str)
+		if !known {
+			return mistake(node.Get("dtype"), fmt.Errorf("%s is not a type", name))
+		}
+		count, err := b.count(node.Get("count"), s.Count)
+		if err != nil {
+			return err
+		}
+		t := casefile.Tensor{Name: s.Name, DType: dtype, Shape: tensor.Shape{min(count, tensor.MaxElements)}}
+		if err := fits(&t, b.Device); err != nil {
+			return err
+		}
+		b.plan.Scratch = append(b.plan.Scratch, t)
+	}
+	return nil
+}
+
+func (b *builder) count(node jsondoc.Node, e *formula.Expr) (int, error) {
+	n, err := e.Int(b.scope)
+	if err == nil && n < 0 {
+		err = fmt.Errorf("%d is negative", n)
+	}
+	return n, mistake(node, err)
+}
+
+// mistake places an error in the manifest.
+func mistake(node jsondoc.Node, err error) error {
+	if err == nil {
+		return nil
+	}
+	p := node.Where()
+	p.Message = err.Error()
+	return jsondoc.Problems{p}
+}
+
+// Fits says why no variant can run a call on a device, or returns nil.
+func Fits(call *op.Call, d device.Info) error {
+	if call.Case.Unsupported != "" {
+		return UnfitError(call.Case.Unsupported)
+	}
+	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+		if err := fits(&t, d); err != nil && !slices.Contains(call.Unread, t.Name) {
+			return err
+		}
+	}
+	return nil
+}
+
+func fits(t *casefile.Tensor, d device.Info) error {
+	const mostElements = 1<<31 - 1024 // indices and their offsets stay within 32 bits
+	if t.Bytes() > d.MaxBinding() {
+		return unfit("%s has %d bytes (%.0f MiB), above the device's maxStorageBufferBindingSize of %d (%d MiB)",
+			t.Name, t.Bytes(), float64(t.Bytes())/(1<<20), d.MaxBinding(), d.MaxBinding()>>20)
+	}
+	if t.Count() > mostElements {
+		return unfit("%s has %d elements, above the limit of %d", t.Name, t.Count(), mostElements)
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package plan
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"example.com/wgslbench/internal/text/formula"
+)
+
+//go:embed helpers.wgsl
+var helperSource string
+
+var helpers = template.Must(template.New("helpers").Parse(helperSource))
+
+// accessors are the helpers that each tensor can have. One may call only those after it.
+var accessors = []string{"store4Until", "store4", "store", "load4", "index", "load"}
+
+var (
+	word        = regexp.MustCompile(`[A-Za-z_]\w*`)
+	declaration = regexp.MustCompile(`(?m)^(?:@\w+(?:\([^)]*\))?\s*)*(?:const|override|var(?:<[^>]*>)?|fn|alias|struct)\s+(\w+)`)
+	enablesF16  = regexp.MustCompile(`(?m)^\s*enable\b[^;]*\bf16\b`)
+)
+
+// prelude is what the harness declares for a shader. It follows the shader's
+// own code, as WGSL allows, and has only what that code mentions.
+type prelude struct {
+	scope      formula.Scope
+	tensors    []boundTensor
+	idleBounds []string
+	groupCount int
+	grid       [3]int
+}
+
+// withoutComments scans by hand, since WGSL's block comments nest.
+func withoutComments(code string) string {
+	var out strings.Builder
+	for i, depth := 0, 0; i < len(code); i++ {
+		switch pair := code[i:min(i+2, len(code))]; {
+		case pair == "/*":
+			depth, i = depth+1, i+1
+		case pair == "*/" && depth > 0:
+			depth, i = depth-1, i+1
+			out.WriteByte(' ')
+		case depth > 0:
+		case pair == "//":
+			line, _, _ := strings.Cut(code[i:], "\n")
+			i += len(line) - 1
+		default:
+			out.WriteByte(code[i])
+		}
+	}
+	return out.String()
+}
+
+func mentions(code string) map[string]bool {
+	names := map[string]bool{}
+	for _, name := range word.FindAllString(withoutComments(code), -1) {
+		names[name] = true
+	}
+	return names
+}
+
+// usesTensor tells whether any of the names is the tensor's own, or could be that of one of its helpers or constants.
+func usesTensor(names map[string]bool, tensor string) bool {
+	for name := range names {
+		if strings.Contains("_"+name+"_", "_"+tensor+"_") {
+			return true
+		}
+	}
+	return false
+}
+
+// complete takes the names that the body mentions, and uses the set up.
+func (p prelude) complete(body string, wanted map[string]bool) (string, error) {
+	for _, m := range declaration.FindAllStringSubmatch(body, -1) {
+		delete(wanted, m[1])
+	}
+	var out strings.Builder
+	if slices.ContainsFunc(p.tensors, boundTensor.needsF16) && !enablesF16.MatchString(body) {
+		out.WriteString("enable f16; ") // on the first line, so that no line moves
+	}
+	out.WriteString(strings.TrimRight(body, "\n") + "\n\n// Declared by wgslbench.\n")
+
+	values := maps.Clone(p.scope)
+	values["groupCount"] = formula.Num(p.groupCount)
+	for _, t := range p.tensors {
+		delete(values, t.Name)
+		values[t.Name+"_count"] = formula.Num(t.Count)
+	}
+	for _, name := range values.Names() {
+		if literal := wgslLiteral(values[name]); wanted[name] && literal != "" {
+			fmt.Fprintf(&out, "const %s = %s;\n", name, literal)
+		}
+	}
+	for i, t := range p.tensors {
+		mode := "read"
+		if t.Write {
+			mode = "read_write"
+		}
+		fmt.Fprintf(&out, "@group(0) @binding(%d) var<storage, %s> %s: array<%s>;\n", i, mode, t.Name, t.Element)
+		if wanted[t.Name+"_type"] {
+			fmt.Fprintf(&out, "alias %s_type = %s;\n", t.Name, t.Type)
+		}
+	}
+	err := p.writeHelpers(&out, wanted)
+	return out.String(), err
+}
+
+func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) error {
+	write := func(helper string, data any) error {
+		start := out.Len()
+		err := helpers.ExecuteTemplate(out, helper, data)
+		maps.Copy(wanted, mentions(out.String()[start:]))
+		out.WriteByte('\n')
+		return err
+	}
+	if wanted["groupIndex"] {
+		if err := write("groupIndex", p.grid); err != nil {
+			return err
+		}
+	}
+	for _, name := range p.idleBounds {
+		if err := write("idleStore", name); err != nil {
+			return err
+		}
+	}
+	for _, t := range p.tensors {
+		for _, accessor := range accessors {
+			if !wanted[accessor+"_"+t.Name] {
+				continue
+			}
+			if err := t.offers(accessor); err != nil {
+				return fmt.Errorf("%s_%s: %w", accessor, t.Name, err)
+			}
+			if err := write(accessor, t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// wgslLiteral spells a value as a constant of abstract type, or gives "" if WGSL has none for it.
+func wgslLiteral(v formula.Value) string {
+	if v.Kind == formula.Number || v.Kind == formula.Boolean {
+		return v.String()
+	}
+	if len(v.Items) == 0 || slices.ContainsFunc(v.Items, func(item formula.Value) bool { return item.Kind != formula.Number }) {
+		return ""
+	}
+	return "array(" + strings.Trim(v.String(), "[]") + ")"
+}

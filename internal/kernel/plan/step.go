@@ -1,0 +1,171 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/manifest"
+)
+
+func (b *builder) steps(definitions []manifest.Step) ([]Step, error) {
+	var steps []Step
+	for _, def := range definitions {
+		if wanted, err := def.When.Holds(b.scope); err != nil {
+			return nil, mistake(def.Node.Get("when"), err)
+		} else if !wanted {
+			continue
+		}
+		step := Step{Shader: path.Join(b.Variant.Dir, def.Shader), Entry: def.Entry, Groups: [3]int{1, 1, 1}}
+		for axis, e := range def.Groups {
+			var err error
+			if step.Groups[axis], err = b.count(def.Node.Get("groups"), e); err != nil {
+				return nil, err
+			}
+		}
+		// With nothing to do there is no shader either, so a size of zero never reaches a divisor.
+		if slices.Contains(step.Groups[:], 0) {
+			continue
+		}
+		if err := b.complete(&step, def); err != nil {
+			return nil, err
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+func (b *builder) complete(step *Step, def manifest.Step) error {
+	for _, c := range def.Constants {
+		value, err := c.Expr.Float(b.scope)
+		if err != nil {
+			return mistake(def.Node.Get("constants", c.Name), err)
+		}
+		if step.Constants == nil {
+			step.Constants = map[string]float64{}
+		}
+		step.Constants[c.Name] = value
+	}
+	write := b.fromTemplate
+	if len(def.Bindings) > 0 {
+		write = b.fromPlainWGSL
+	}
+	if err := write(step, def); err != nil {
+		return err
+	}
+	if err := b.addFeatures(step.Code); err != nil {
+		return err
+	}
+	if largest := slices.Max(step.Groups[:]); largest > b.maxGroups() {
+		return unfit("%s needs %d workgroups along one axis, above the limit of %d; groupIndex() would fold a single axis",
+			def.Shader, largest, b.maxGroups())
+	}
+	return nil
+}
+
+var (
+	enableDirective = regexp.MustCompile(`\benable\s+([\w\s,]+);`)
+	featureOf       = map[string]string{
+		"f16": device.ShaderF16, "subgroups": device.Subgroups, "chromium_experimental_subgroup_matrix": device.SubgroupMatrix,
+	}
+)
+
+// addFeatures records the features that a shader enables. On a device without
+// one it is then a skip and no compiler error, even if the manifest is silent.
+func (b *builder) addFeatures(code string) error {
+	if !strings.Contains(code, "enable") {
+		return nil
+	}
+	for _, directive := range enableDirective.FindAllStringSubmatch(withoutComments(code), -1) {
+		for _, extension := range word.FindAllString(directive[1], -1) {
+			switch feature := featureOf[extension]; {
+			case feature == "" || slices.Contains(b.plan.Features, feature):
+			case !b.Device.Has(feature):
+				return unfit("needs the feature %s", feature)
+			default:
+				b.plan.Features = append(slices.Clip(b.plan.Features), feature)
+			}
+		}
+	}
+	return nil
+}
+
+func (b *builder) maxGroups() int { return b.Device.Limits["maxComputeWorkgroupsPerDimension"] }
+
+// fold spreads a single axis that is too long over two, with few workgroups to spare.
+func fold(groups [3]int, limit int) [3]int {
+	if groups[0] <= limit || groups[1] > 1 || groups[2] > 1 {
+		return groups
+	}
+	rows := int(math.Ceil(float64(groups[0]) / float64(limit)))
+	return [3]int{(groups[0] + rows - 1) / rows, rows, 1}
+}
+
+// tensor finds a tensor of the case or of the plan's scratch. It is nil for an optional input that is left out.
+func (b *builder) tensor(name string) *casefile.Tensor {
+	if i := slices.IndexFunc(b.plan.Scratch, func(t casefile.Tensor) bool { return t.Name == name }); i >= 0 {
+		return &b.plan.Scratch[i]
+	}
+	return b.Call.Case.Tensor(name)
+}
+
+func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
+	body, origins, err := render(b.Variant.Variant, def.Shader, b.scope)
+	if err != nil {
+		return err
+	}
+	names := mentions(body)
+	var bound []boundTensor
+	for _, use := range def.Uses {
+		t := b.tensor(use.Tensor)
+		// A browser puts a barrier on each buffer that is bound for writing, so idle scratch would cost time.
+		if t == nil || b.Call.Case.Tensor(t.Name) == nil && !usesTensor(names, t.Name) {
+			continue
+		}
+		view := use.View
+		if value, ok := b.scope[view]; ok && value.Str != "" {
+			view = value.Str
+		}
+		bt, err := bindTensor(t, view, use.Write, b.Device)
+		if err != nil {
+			return mistake(use.Node, err)
+		}
+		bound = append(bound, bt)
+	}
+	var idleBounds []string
+	for _, name := range def.Bounds {
+		output := b.tensor(name)
+		if !b.WithBounds || !output.DType.IsFloat() {
+			idleBounds = append(idleBounds, BoundName(name))
+			continue
+		}
+		// The bound has the output's own type, so that it fits wherever the output does.
+		t := casefile.Tensor{Name: BoundName(name), DType: output.DType, Shape: output.Shape}
+		if b.tensor(t.Name) == nil {
+			b.plan.Scratch = append(b.plan.Scratch, t)
+		}
+		bt, err := bindTensor(&t, scalarView, true, b.Device)
+		if err != nil {
+			return mistake(def.Node.Get("bounds"), err)
+		}
+		bound = append(bound, bt)
+	}
+	for i, t := range bound {
+		step.Bindings = append(step.Bindings, Binding{Index: i, Tensor: t.Name, Access: t.access()})
+	}
+
+	p := prelude{scope: b.scope, tensors: bound, idleBounds: idleBounds, groupCount: step.Groups[0]}
+	if names["groupIndex"] {
+		step.Groups = fold(step.Groups, b.maxGroups())
+	}
+	p.grid, step.Origins = step.Groups, origins
+	if step.Code, err = p.complete(body, names); err != nil {
+		return fmt.Errorf("%s: %w", step.Shader, err)
+	}
+	return nil
+}

@@ -1,0 +1,203 @@
+// Package app is the page without its browser: it takes events, runs cases
+// through an engine, and renders its state as HTML. A Host does the rest.
+package app
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/page/history"
+	"example.com/wgslbench/internal/page/query"
+	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/runner"
+)
+
+// Host is what the page needs of a browser.
+type Host interface {
+	// A call whose context ends must give up its engine, and the next call must start another.
+	runner.Engine
+	history.Storage
+	// Fetch reads n bytes at an offset, or everything if n is 0.
+	Fetch(url string, offset, n int) ([]byte, error)
+	// SetQuery replaces the query of the page's URL.
+	SetQuery(query string)
+	Download(name string, data []byte)
+	Copy(text string) error
+}
+
+// Event is something that the user did: a button's or a control's name, with its value.
+type Event struct {
+	Name, Value string
+	// On is whether a box is now ticked.
+	On bool
+}
+
+// App is the page's state. Its methods may be called from any goroutine.
+type App struct {
+	// Changed receives when the page should be rendered again.
+	Changed chan struct{}
+
+	host     Host
+	renderer *view.Renderer
+	// reading is held while files are read, which must not hold up the page.
+	reading sync.Mutex
+
+	mu      sync.Mutex
+	query   query.Query
+	notices []notice
+	// limit is the most rows that a list shows.
+	limit int
+
+	builtin         []*op.Call
+	served, dropped *workspace.Workspace
+	loaded          *workspace.Loaded
+	choice          *choice // nil when it must be made again
+	pasting, copied bool
+	// filtering unfolds the filters, which a narrow page keeps folded.
+	filtering bool
+	pasted    string
+
+	environment *result.Environment
+	noDevice    string
+	driver      driver
+	tab         visibility
+
+	runs             []*run // the oldest first
+	shown, base, new *run
+	table            view.TableOptions
+	family           string
+	comparison       *comparison
+}
+
+// rowsAtOnce keeps a long list quick to render.
+const rowsAtOnce = 120
+
+// notice is a message that stays until it is dismissed, or until another has its title.
+type notice struct{ Tone, Title, Text string }
+
+// New makes the page for a URL's query. It needs Start.
+func New(host Host, rawQuery string) *App {
+	a := &App{
+		Changed: make(chan struct{}, 1), host: host, renderer: view.NewRenderer(), limit: rowsAtOnce,
+		served: &workspace.Workspace{}, dropped: &workspace.Workspace{}, table: view.TableOptions{Open: map[string]bool{}},
+	}
+	var problems []string
+	if a.query, problems = query.Parse(rawQuery); problems != nil {
+		a.notify("warn", "Part of the URL was ignored.", strings.Join(problems, "; "))
+	}
+	a.loaded = a.served.Load(host.Fetch)
+	s := suite.New(a.loaded.Library, "")
+	s.AddBuiltin()
+	a.builtin = s.Calls
+	return a
+}
+
+// Start opens the device, and brings in the saved runs and any served files. It watches those until the context ends.
+func (a *App) Start(ctx context.Context) {
+	go a.probe(ctx)
+	a.restore()
+	if a.fetchServed() == nil { // a copy of the site without that file has nothing to serve
+		go a.watch(ctx)
+	}
+}
+
+// update changes the state, and asks for it to be shown.
+func (a *App) update(change func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	change()
+	select {
+	case a.Changed <- struct{}{}:
+	default:
+	}
+}
+
+func (a *App) notify(tone, title, text string) {
+	a.dismiss(title)
+	a.notices = append(a.notices, notice{tone, report.Printable(title), report.Printable(text)})
+}
+
+func (a *App) dismiss(title string) {
+	a.notices = slices.DeleteFunc(a.notices, func(n notice) bool { return n.Title == title })
+}
+
+// Handle acts on an event. It never waits for the GPU or for a file.
+func (a *App) Handle(e Event) {
+	a.update(func() {
+		a.copied = false
+		if !a.handleRuns(e) && !a.handleFiles(e) {
+			a.handleChoice(e)
+		}
+	})
+}
+
+func (a *App) handleChoice(e Event) {
+	switch e.Name {
+	case "visibility":
+		a.tab.set(e.On)
+	case "dismiss":
+		if i, err := strconv.Atoi(e.Value); err == nil && i >= 0 && i < len(a.notices) {
+			a.notices = slices.Delete(a.notices, i, i+1)
+		}
+	case "filtering":
+		a.filtering = !a.filtering
+	case "more":
+		a.limit *= 3
+	case "run", "quick":
+		a.start(request{quick: e.Name == "quick"})
+	case "stop":
+		a.stop()
+	case "copy":
+		go a.copy(a.choose().command)
+	case "clear":
+		a.setQuery(a.query.Widened())
+	case "untick":
+		q := a.query
+		q.Cases = nil
+		a.setQuery(q)
+	case "view":
+		a.setView(e.Value)
+	case "builtin":
+		q := a.query.Widened()
+		q.Builtin = e.Value == "1"
+		a.setQuery(q)
+	case "limits":
+		q := a.query
+		if q.Limits = ""; e.On {
+			q.Limits = result.DefaultLimits
+		}
+		a.setQuery(q)
+	default:
+		if q := a.query; q.Set(e.Name, e.Value, e.On) == nil {
+			a.setQuery(q)
+		}
+	}
+}
+
+func (a *App) setQuery(q query.Query) {
+	a.query, a.choice, a.limit = q, nil, rowsAtOnce
+	a.host.SetQuery(q.String())
+}
+
+func (a *App) setView(name string) {
+	if q := a.query; q.Set("view", name, true) == nil && q.View != a.query.View {
+		a.setQuery(q)
+	}
+}
+
+func (a *App) copy(text string) {
+	err := a.host.Copy(text)
+	a.update(func() {
+		if a.copied = err == nil; err != nil {
+			a.notify("warn", "The browser refused to copy.", "Select the command and copy it yourself.")
+		}
+	})
+}

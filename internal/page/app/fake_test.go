@@ -1,0 +1,146 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/result"
+)
+
+// fakeHost has an engine that passes every plan, and files and storage in memory.
+type fakeHost struct {
+	// onTask, if set, is called during each task, which fails if it does.
+	onTask func(ctx context.Context, name string) error
+
+	mu            sync.Mutex
+	stored, files map[string]string
+	full          bool
+	query         string
+}
+
+func newHost() *fakeHost { return &fakeHost{stored: map[string]string{}, files: map[string]string{}} }
+
+func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protocol.Response, err error) {
+	r.Environment = &result.Environment{Info: device.Baseline()}
+	r.Ceilings = &result.Ceilings{DispatchUs: 2, CopyGBs: 100, F32Gflops: 1000}
+	if request.Task == nil {
+		return r, nil
+	}
+	if h.onTask != nil {
+		err = h.onTask(ctx, request.Task.Case.Name)
+	}
+	for range request.Task.Plans {
+		r.Outcomes = append(r.Outcomes, protocol.Outcome{Entry: result.Entry{Status: result.Pass, MedianUs: 10, LowUs: 9.9, HighUs: 10.1}})
+	}
+	return r, err
+}
+
+func (*fakeHost) Restart(context.Context) error { return nil }
+func (*fakeHost) Copy(string) error             { return nil }
+
+func (h *fakeHost) locked(act func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	act()
+}
+
+func (h *fakeHost) Keys() (keys []string) {
+	h.locked(func() { keys = slices.Collect(maps.Keys(h.stored)) })
+	return keys
+}
+
+func (h *fakeHost) Get(key string) (value string) {
+	h.locked(func() { value = h.stored[key] })
+	return value
+}
+
+func (h *fakeHost) Set(key, value string) error {
+	if h.full {
+		return errors.New("full")
+	}
+	h.locked(func() { h.stored[key] = value })
+	return nil
+}
+
+func (h *fakeHost) Remove(key string)     { h.locked(func() { delete(h.stored, key) }) }
+func (h *fakeHost) SetQuery(query string) { h.locked(func() { h.query = query }) }
+func (h *fakeHost) Download(name string, data []byte) {
+	h.locked(func() { h.files[name] = string(data) })
+}
+
+func (h *fakeHost) Fetch(url string, offset, n int) (data []byte, err error) {
+	h.locked(func() { data = []byte(h.files[url]) })
+	if len(data) == 0 {
+		return nil, errors.New("status 404")
+	}
+	return data[offset : offset+n], nil
+}
+
+// session is an app with a test's shorthand.
+type session struct {
+	*App
+	*fakeHost
+	t testing.TB
+}
+
+func begin(t testing.TB, h *fakeHost, query string) session {
+	s := session{New(h, query), h, t}
+	s.Start(t.Context())
+	s.sees("baseline")
+	return s
+}
+
+// sees waits for the page to hold all the texts, and returns it.
+func (s session) sees(texts ...string) string {
+	s.t.Helper()
+	for deadline := time.After(time.Minute); ; {
+		html, err := s.Render()
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		if !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(html, text) }) {
+			return html
+		}
+		select {
+		case <-s.Changed:
+		case <-deadline:
+			s.t.Fatalf("the page never had all of %q:\n%.6000s", texts, html)
+		}
+	}
+}
+
+// drop takes names and contents in turn.
+func (s session) drop(files ...string) {
+	var dropped []workspace.DataFile
+	for pair := range slices.Chunk(files, 2) {
+		s.locked(func() { s.files[pair[0]] = pair[1] })
+		dropped = append(dropped, workspace.DataFile{Path: pair[0], URL: pair[0], Size: len(pair[1])})
+	}
+	s.Drop(dropped)
+}
+
+const idle = `data-do="run">`
+
+func (s session) run() string {
+	s.Handle(Event{Name: "run"})
+	return s.sees(idle)
+}
+
+// cases is a file whose cases are called c0, c1 and so on.
+func cases(n int) string {
+	var list []string
+	for i := range n {
+		list = append(list, fmt.Sprintf(`{"name": "c%d", "inputs": {"input": {"dtype": "float32", "shape": [%d, 8]}}}`, i, i+1))
+	}
+	return `{"op": "EyeLike", "cases": [` + strings.Join(list, ",") + `]}`
+}

@@ -1,0 +1,159 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/wgslbench/internal/page/history"
+	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// Drop takes files that were dropped or chosen: result files, case files, kernel folders and data files.
+func (a *App) Drop(files []workspace.DataFile) { a.take(workspace.Sort(files, a.host.Fetch)) }
+
+const pastedName = "pasted.json"
+
+// Paste takes the text of a case file or a result file.
+func (a *App) Paste(text string) {
+	w := &workspace.Workspace{}
+	w.Add(workspace.CaseFile{Name: pastedName, Data: []byte(text)})
+	a.take(w)
+}
+
+// take opens the result files among what was given, and adds the rest to the workspace.
+func (a *App) take(given *workspace.Workspace) {
+	rest := &workspace.Workspace{Kernels: given.Kernels, Dropped: given.Dropped}
+	var opened []history.Run
+	for _, f := range given.Cases {
+		if !holdsResults(f.Data) {
+			rest.Add(f)
+		} else if file, err := result.Parse(f.Data); err != nil {
+			given.Problems = append(given.Problems, jsondoc.Problem{File: f.Name, Message: err.Error()})
+		} else {
+			opened = append(opened, history.Run{Name: path.Base(f.Name), File: file})
+		}
+	}
+	hasSources := len(rest.Cases)+len(rest.Kernels) > 0
+	a.reload(func() { a.dropped = a.dropped.With(rest) }, func() {
+		const refused = "Not everything could be opened."
+		if a.dismiss(refused); given.Problems != nil {
+			a.notify("bad", refused, given.Problems.Error())
+		} else if !hasSources && opened == nil && len(a.dropped.Cases) == 0 {
+			a.notify("warn", refused, "There was no case file, result file or kernel folder among the files.")
+		}
+		if hasSources {
+			q := a.query
+			if q.View = ""; len(rest.Cases) > 0 {
+				q = q.Widened()
+				q.Builtin = false
+			}
+			a.setQuery(q)
+		}
+		if opened != nil {
+			a.open(opened)
+		}
+	})
+}
+
+// holdsResults is also true of a result file that is damaged or of a later format, so that it gets that message.
+func holdsResults(data []byte) bool {
+	var keys struct{ Cases, Results, Environment json.RawMessage }
+	if err := json.Unmarshal(jsondoc.Clean(data), &keys); err != nil {
+		return strings.Contains(string(data[:min(len(data), 200)]), `"complete"`)
+	}
+	return keys.Cases == nil && (keys.Results != nil || keys.Environment != nil)
+}
+
+// reload changes the files and reads them all again, and then calls after. Both functions run under the lock.
+func (a *App) reload(change, after func()) {
+	a.reading.Lock()
+	defer a.reading.Unlock()
+	var w *workspace.Workspace
+	a.update(func() {
+		change()
+		w = a.served.With(a.dropped)
+	})
+	loaded := w.Load(a.host.Fetch)
+	a.update(func() {
+		a.loaded, a.choice = loaded, nil
+		after()
+	})
+}
+
+// handleFiles acts on the events about the user's own files, and reports whether e was one.
+func (a *App) handleFiles(e Event) bool {
+	switch e.Name {
+	case "pasting":
+		a.pasting = !a.pasting
+	case "pasted":
+		a.pasted = e.Value
+	case "add-pasted":
+		go a.Paste(a.pasted)
+	case "remove":
+		if roots := a.dropped.Roots(); slices.Contains(roots, e.Value) {
+			go a.reload(func() { a.dropped = a.dropped.Without(e.Value) }, func() { a.setQuery(a.query.Widened()) })
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (a *App) revision() string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.served.Revision
+}
+
+// fetchServed asks for the served files. Once it has them, the server answers only when one changes, or after a while.
+func (a *App) fetchServed() error {
+	address, known := workspace.Route, a.revision()
+	if known != "" {
+		address += "?after=" + url.QueryEscape(known)
+	}
+	data, err := a.host.Fetch(address, 0, 0)
+	served := &workspace.Workspace{}
+	if err == nil {
+		err = json.Unmarshal(data, served)
+	}
+	if err != nil || served.Revision == known {
+		return err
+	}
+	a.reload(func() { a.served = served }, func() {
+		if known == "" || a.loaded.Problems.Err() != nil {
+			return
+		}
+		if last := a.driver.last; last != nil {
+			a.start(request{quick: last.quick, rerun: true})
+		} else if !a.choose().builtin || a.query.Narrowed() {
+			a.start(request{rerun: true})
+		}
+	})
+	return nil
+}
+
+func (a *App) watch(ctx context.Context) {
+	const title, retry = "The server is gone.", 3 * time.Second
+	for lost := false; ctx.Err() == nil && a.revision() != ""; {
+		err := a.fetchServed()
+		if lost != (err != nil) {
+			lost = err != nil
+			a.update(func() {
+				if a.dismiss(title); lost {
+					a.notify("warn", title, fmt.Sprintf("Saved files are not picked up until wgslbench serve runs on this port again (%v).", err))
+				}
+			})
+		}
+		if lost {
+			time.Sleep(retry)
+		}
+	}
+}

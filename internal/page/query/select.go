@@ -1,0 +1,75 @@
+package query
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/op"
+)
+
+// DType is the type by which a case is picked: that of its first output.
+func DType(call *op.Call) string {
+	if len(call.Case.Outputs) == 0 {
+		return ""
+	}
+	return call.Case.Outputs[0].DType.String()
+}
+
+func (q Query) selection(filter string) suite.Selection {
+	return suite.Selection{Preset: strings.Join(q.Presets, ","), Filter: filter, Primary: q.Primary}
+}
+
+// Listed returns the cases that pass the filters. Unlike the command's, the text filter ignores case.
+func (q Query) Listed(calls []*op.Call) ([]*op.Call, error) {
+	filter := q.Filter
+	if _, err := regexp.Compile(filter); err == nil && filter != "" && !slices.ContainsFunc(calls, func(c *op.Call) bool { return c.Case.ID() == filter }) {
+		filter = "(?i)" + filter
+	}
+	listed, err := q.selection(filter).Apply(calls)
+	among := func(names []string, name string) bool {
+		return len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+	}
+	return slices.DeleteFunc(listed, func(c *op.Call) bool { return !among(q.Operators, c.Case.Op) || !among(q.DTypes, DType(c)) }), err
+}
+
+// Ticked returns those of the listed cases that are ticked.
+func (q Query) Ticked(listed []*op.Call) []*op.Call {
+	return slices.DeleteFunc(slices.Clone(listed), func(c *op.Call) bool { return !slices.Contains(q.Cases, c.Case.ID()) })
+}
+
+// Selected returns the cases to run, of those listed.
+func (q Query) Selected(listed []*op.Call) []*op.Call {
+	if ticked := q.Ticked(listed); len(ticked) > 0 {
+		return ticked
+	}
+	return listed
+}
+
+// Quick is a selection that ends soon: the smoke preset on a GPU, and otherwise each operator's cheapest case.
+func Quick(calls []*op.Call, software bool) []*op.Call {
+	if smoke, _ := (suite.Selection{Preset: suite.SoftwarePreset}).Apply(calls); len(smoke) > 0 && !software { // there is no filter to be wrong
+		return smoke
+	}
+	var cheapest []*op.Call
+	for _, call := range calls {
+		i := slices.IndexFunc(cheapest, func(c *op.Call) bool { return c.Case.Op == call.Case.Op })
+		if i < 0 {
+			cheapest = append(cheapest, call)
+		} else if cost(call) < cost(cheapest[i]) {
+			cheapest[i] = call
+		}
+	}
+	return cheapest
+}
+
+func cost(call *op.Call) float64 { return float64(Memory(call)) + call.Flops }
+
+// Memory is the size of a case's tensors, in bytes.
+func Memory(call *op.Call) (bytes int) {
+	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+		bytes += t.Bytes()
+	}
+	return bytes
+}

@@ -1,0 +1,128 @@
+package workspace
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// dataExtensions mark files that are never read as JSON.
+var dataExtensions = []string{".npy", ".safetensors", ".bin", ".raw", ".dat"}
+
+// Sort reads dropped files, whose paths begin with the dropped folder's name if
+// they came in one. A folder with a manifest is a kernel folder, and so are loose files with one.
+func Sort(files []DataFile, fetch Fetch) *Workspace {
+	w := &Workspace{Dropped: map[string]DataFile{}}
+	inFolder := map[string][]string{}
+	for _, f := range files {
+		if strings.Contains("/"+f.Path, "/.") {
+			continue
+		}
+		dir, name, nested := strings.Cut(f.Path, "/")
+		if !nested {
+			dir, name = ".", dir
+		}
+		w.Dropped[f.Path], inFolder[dir] = f, append(inFolder[dir], name)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(inFolder)) {
+		names := inFolder[dir]
+		if dir != "." {
+			slices.Sort(names) // loose files keep their order: the first result file is the base
+		}
+		w.sortFolder(dir, names, func(name string) ([]byte, error) {
+			f := w.Dropped[path.Join(dir, name)]
+			if f.Size > jsondoc.MaxBytes {
+				return nil, fmt.Errorf("the file is larger than the limit of %d MiB", jsondoc.MaxBytes>>20)
+			} else if f.Size == 0 {
+				return nil, nil
+			}
+			return fetch(f.URL, 0, f.Size)
+		})
+	}
+	return w
+}
+
+func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]byte, error)) {
+	var kernels KernelFolder
+	if slices.ContainsFunc(names, func(name string) bool { return path.Base(name) == manifest.FileName }) {
+		var problems jsondoc.Problems
+		kernels, problems = ReadKernels(dir, names, read)
+		w.Kernels, w.Problems = append(w.Kernels, kernels), append(w.Problems, problems...)
+	}
+	for _, name := range names {
+		full, extension := path.Join(dir, name), strings.ToLower(path.Ext(name))
+		if _, taken := kernels.Files[name]; taken || dir != "." && extension != ".json" || slices.Contains(dataExtensions, extension) {
+			continue
+		}
+		data, err := read(name)
+		if extension == ".wgsl" {
+			err = fmt.Errorf("a shader needs a %s; drop the folder that holds both", manifest.FileName)
+		}
+		if err != nil {
+			w.Problems = append(w.Problems, jsondoc.Problem{File: full, Message: err.Error()})
+			continue
+		}
+		folders := strings.Split(path.Dir(full), "/")
+		slices.Reverse(folders)
+		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: dir != "."})
+	}
+}
+
+// Add takes in a file that was dropped or pasted.
+func (w *Workspace) Add(f CaseFile) {
+	if w.Cases = append(w.Cases, f); !slices.Contains(w.Paths, root(f.Name)) {
+		w.Paths = append(w.Paths, root(f.Name))
+	}
+}
+
+// With returns the workspace with another's files, which replace those of the same name.
+func (w *Workspace) With(more *Workspace) *Workspace {
+	sum := *w
+	for _, k := range more.Kernels {
+		if k.Dir != "." {
+			sum = *sum.Without(k.Dir)
+		}
+		sum.Kernels = slices.DeleteFunc(slices.Clone(sum.Kernels), func(old KernelFolder) bool { return old.Dir == k.Dir })
+	}
+	replaced := map[string]bool{}
+	for _, f := range more.Cases {
+		replaced[f.Name] = true
+	}
+	sum.Cases = append(slices.DeleteFunc(slices.Clone(sum.Cases), func(f CaseFile) bool { return replaced[f.Name] }), more.Cases...)
+	sum.Kernels, sum.Problems = slices.Concat(sum.Kernels, more.Kernels), slices.Concat(w.Problems, more.Problems)
+	sum.Paths = append(slices.DeleteFunc(slices.Clone(sum.Paths), func(p string) bool { return slices.Contains(more.Paths, p) }), more.Paths...)
+	sum.Dropped = map[string]DataFile{}
+	maps.Copy(sum.Dropped, w.Dropped)
+	maps.Copy(sum.Dropped, more.Dropped)
+	return &sum
+}
+
+// Without returns the workspace less one of its Roots.
+func (w *Workspace) Without(name string) *Workspace {
+	rest := *w
+	rest.Cases = slices.DeleteFunc(slices.Clone(w.Cases), func(f CaseFile) bool { return root(f.Name) == name })
+	rest.Kernels = slices.DeleteFunc(slices.Clone(w.Kernels), func(k KernelFolder) bool { return k.Dir == name })
+	rest.Paths = slices.DeleteFunc(slices.Clone(w.Paths), func(p string) bool { return p == name })
+	return &rest
+}
+
+// Roots lists the files and folders that were dropped.
+func (w *Workspace) Roots() []string {
+	names := slices.Clone(w.Paths)
+	for _, k := range w.Kernels {
+		if !slices.Contains(names, k.Dir) {
+			names = append(names, k.Dir)
+		}
+	}
+	return names
+}
+
+func root(name string) string {
+	first, _, _ := strings.Cut(name, "/")
+	return first
+}

@@ -1,0 +1,171 @@
+// Package workspace is a user's case files, kernel folders and data files as
+// the page holds them, whether `wgslbench serve` sent them or they were dropped.
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// Route is where the page asks for its workspace. The static site has an empty one there.
+const Route = "workspace.json"
+
+// Workspace is plain data, which travels as JSON.
+type Workspace struct {
+	// Revision changes when any file does. It is empty unless a server is watching the files.
+	Revision string `json:"revision,omitempty"`
+	// Paths, AllowOutside and Op are what the command would be given to read the same cases.
+	Paths        []string       `json:"paths,omitempty"`
+	AllowOutside bool           `json:"allowOutside,omitempty"`
+	Op           string         `json:"op,omitempty"`
+	Cases        []CaseFile     `json:"cases,omitempty"`
+	Kernels      []KernelFolder `json:"kernels,omitempty"`
+	// Problems are those met in reading the files.
+	Problems jsondoc.Problems `json:"problems,omitempty"`
+	// Dropped has the files that a case file may name relative to its own folder, by path.
+	Dropped map[string]DataFile `json:"-"`
+}
+
+// CaseFile is a suite.File that can travel.
+type CaseFile struct {
+	Name     string   `json:"name"`
+	Data     []byte   `json:"data"`
+	Folders  []string `json:"folders,omitempty"`
+	Optional bool     `json:"optional,omitempty"`
+	// Named has the data files that its cases name, by those names.
+	Named map[string]DataFile `json:"named,omitempty"`
+}
+
+// DataFile is a file that stays where it is, and is fetched in parts.
+type DataFile struct {
+	Path string `json:"path"`
+	URL  string `json:"url"`
+	Size int    `json:"size"`
+	// Error says why it cannot be had.
+	Error string `json:"error,omitempty"`
+}
+
+// KernelFolder has the manifests and shaders of a folder, by their paths within it.
+type KernelFolder struct {
+	Dir   string            `json:"dir"`
+	Files map[string][]byte `json:"files"`
+}
+
+// Fetch reads a part of what a URL holds.
+type Fetch func(url string, offset, n int) ([]byte, error)
+
+// ReadKernels takes what a library can need of a folder: its manifests and .wgsl files, and any file that those mention.
+func ReadKernels(dir string, names []string, read func(name string) ([]byte, error)) (KernelFolder, jsondoc.Problems) {
+	folder := KernelFolder{Dir: dir, Files: map[string][]byte{}}
+	var problems jsondoc.Problems
+	var take func(wanted func(name string) bool)
+	take = func(wanted func(name string) bool) {
+		for _, name := range names {
+			if _, taken := folder.Files[name]; taken || !wanted(name) {
+				continue
+			}
+			data, err := read(name)
+			if folder.Files[name] = data; err != nil {
+				problems = append(problems, jsondoc.Problem{File: path.Join(dir, name), Message: err.Error()})
+			}
+			take(func(other string) bool { return bytes.Contains(data, []byte(path.Base(other)+`"`)) })
+		}
+	}
+	take(func(name string) bool { return path.Base(name) == manifest.FileName || path.Ext(name) == ".wgsl" })
+	return folder, problems
+}
+
+// Arguments give the command the same kernels and, if asked for, the same cases.
+func (w *Workspace) Arguments(withCases bool) (words []string) {
+	for _, k := range w.Kernels {
+		words = append(words, "--kernels", k.Dir)
+	}
+	if !withCases {
+		return words
+	}
+	if w.Op != "" {
+		words = append(words, "--op", w.Op)
+	}
+	if w.AllowOutside {
+		words = append(words, "--allow-outside")
+	}
+	return append(words, w.Paths...)
+}
+
+// Loaded is what a workspace's files define.
+type Loaded struct {
+	Library  *library.Library
+	Calls    []*op.Call
+	Problems jsondoc.Problems
+	// URLs has the data files that the calls name, by path.
+	URLs map[string]string
+}
+
+// Load reads the kernels and the cases. What is valid is kept even if something else is not.
+func (w *Workspace) Load(fetch Fetch) *Loaded {
+	var folders []library.Folder
+	for _, k := range w.Kernels {
+		files := fstest.MapFS{}
+		for name, data := range k.Files {
+			files[name] = &fstest.MapFile{Data: data}
+		}
+		folders = append(folders, library.Folder{Dir: k.Dir, Files: files})
+	}
+	lib, problems := library.Load(folders...)
+	l := &Loaded{Library: lib, URLs: map[string]string{}}
+	s := suite.New(lib, w.Op)
+	for _, f := range w.Cases {
+		open := func(name string) (datafile.File, error) {
+			found, err := w.find(f, name)
+			l.URLs[found.Path] = found.URL
+			return datafile.File{ReaderAt: remote{found, fetch}, Closer: io.NopCloser(nil), Size: found.Size, Path: found.Path}, err
+		}
+		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: open})
+	}
+	l.Calls, l.Problems = s.Calls, slices.Concat(w.Problems, problems, s.Problems)
+	return l
+}
+
+func (w *Workspace) find(f CaseFile, name string) (DataFile, error) {
+	found, ok := f.Named[name]
+	if !ok {
+		found, ok = w.Dropped[path.Join(path.Dir(f.Name), strings.ReplaceAll(name, `\`, "/"))]
+	}
+	switch {
+	case !ok:
+		return found, fmt.Errorf("%s is missing; drop it too, or the folder that holds both files", name)
+	case found.Error != "":
+		return found, errors.New(found.Error)
+	}
+	return found, nil
+}
+
+type remote struct {
+	DataFile
+	fetch Fetch
+}
+
+func (r remote) ReadAt(p []byte, offset int64) (int, error) {
+	var data []byte
+	var err error
+	if n := min(len(p), r.Size-int(offset)); n > 0 {
+		data, err = r.fetch(r.URL, int(offset), n)
+	}
+	if err == nil && len(data) < len(p) {
+		err = io.EOF
+	}
+	return copy(p, data), err
+}

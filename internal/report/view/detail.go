@@ -1,0 +1,167 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/plot"
+	"example.com/wgslbench/internal/result"
+)
+
+// Detail is all that is known of an entry.
+type Detail struct {
+	Warnings, Notes     []string
+	Failure             *Failure
+	Samples             *plot.Figure
+	Case, Timing, Check []Fact
+	Variants            []Variant
+	Steps               []Step
+}
+
+// Variant is how one of the operator's variants stood to the case.
+type Variant struct {
+	Name, Time, Bar, Why string
+	// Status is empty if it did not run.
+	Status  result.Status
+	Current bool
+}
+
+func (r *Results) detail(index int) *Detail {
+	if d := r.details[index]; d != nil {
+		return d
+	}
+	e, c := &r.File.Results[index], r.caseOf(index)
+	d := &Detail{
+		Failure: newFailure(e.Failure), Samples: samples(e), Variants: r.variants(e), Steps: steps(e.Plan),
+		Case: caseFacts(e, c), Timing: timingFacts(e), Check: checkFacts(e), Warnings: e.Warnings, Notes: e.Notes,
+	}
+	if c != nil && c.Notes != "" {
+		d.Notes = append([]string{c.Notes}, e.Notes...)
+	}
+	r.details[index] = d
+	return d
+}
+
+func caseFacts(e *result.Entry, c *casefile.Case) (f facts) {
+	f.add("Name", e.ID())
+	f.add("Known failure", e.KnownFailure)
+	if c == nil {
+		c = &casefile.Case{}
+	}
+	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
+		f.add(t.Name, fmt.Sprintf("%s %s", t.DType, t.Shape))
+	}
+	var attrs, declared []string
+	for _, name := range c.Attrs.Names() {
+		attrs = append(attrs, name+"="+c.Attrs[name].String())
+	}
+	f.add("Attributes", strings.Join(attrs, " "))
+	f.add("Counted work", report.Count(int(e.Work.Bytes), "byte")+", "+report.Count(int(e.Work.Flops), "operation"))
+	for _, m := range c.Metrics {
+		unit := "operation"
+		if m.Type == casefile.Bandwidth {
+			unit = "byte"
+		}
+		declared = append(declared, report.Count(int(m.Value), unit))
+	}
+	f.add("Declared work", cmp.Or(strings.Join(declared, ", "), "none in the case file"))
+	return f
+}
+
+func timingFacts(e *result.Entry) (f facts) {
+	if e.Timed() {
+		f.add("Median", report.Duration(e.MedianUs))
+		if e.HighUs > 0 {
+			f.add("95% interval", report.Duration(e.LowUs)+" to "+report.Duration(e.HighUs))
+		}
+		f.add("Rates", byteRate(e.GBs())+", "+flopRate(e.Gflops()))
+	}
+	if e.FloorUs > 0 {
+		f.add("Limit", fmt.Sprintf("%s, set by %s", report.Duration(e.FloorUs), cmp.Or(e.Work.Limit, "the ceilings")))
+	}
+	if s := e.Sampling; s != nil {
+		f.add("Samples", fmt.Sprintf("%d, each of %s; %s timer", len(e.SamplesUs), report.Count(s.Calls, "call"), s.Timer))
+		if s.Dropped > 0 {
+			f.add("Dropped", report.Count(s.Dropped, "span")+" of zero or less")
+		}
+		if s.Copies > 1 {
+			f.add("Cold cache", report.Count(s.Copies, "set")+" of buffers")
+		}
+	}
+	if e.PrepareUs > 0 {
+		f.add("Prepare steps", report.Duration(e.PrepareUs)+", not in the time")
+	}
+	if e.CompileUs > 0 {
+		f.add("Compiling", report.Duration(e.CompileUs))
+	}
+	if e.Plan != nil {
+		f.add("Tunables", plan.TunableText(e.Plan.Tunables))
+	}
+	f.add("Shader hash", e.ShaderHash)
+	return f
+}
+
+func checkFacts(e *result.Entry) (f facts) {
+	c := e.Check
+	if c == nil {
+		return nil
+	}
+	f.add("Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
+	against := func(reference string, elements int) {
+		if elements > 0 {
+			f.add("Against "+reference, report.Count(elements, "element"))
+		}
+	}
+	against("float64", c.Float64Elements)
+	against("plain", c.PlainElements)
+	against("expected", c.ExpectedElements)
+	if c.RandomData {
+		f.add("Data", "the case's own, and random")
+	}
+	f.add("Output digest", c.Digest)
+	return f
+}
+
+// variants lists those that ran with their times, then the others with the reason.
+func (r *Results) variants(current *result.Entry) (list []Variant) {
+	slowest := 0.0
+	for _, i := range r.byCase[current.ID()] {
+		slowest = max(slowest, r.File.Results[i].MedianUs)
+	}
+	ran := map[string]bool{}
+	for _, i := range r.byCase[current.ID()] {
+		e := &r.File.Results[i]
+		v := Variant{Name: e.Variant, Status: e.Status, Current: e == current}
+		if e.Timed() {
+			v.Time, v.Bar = report.Duration(e.MedianUs), width(e.MedianUs/slowest)
+		}
+		switch {
+		case e.Status != result.Pass && e != current:
+			v.Why = e.Reason
+		case e.Peer:
+			v.Why = "the peer"
+		case e.Default:
+			v.Why = "the default here"
+		}
+		if ran[e.Variant] = true; e.Variant != "" {
+			list = append(list, v)
+		}
+	}
+	for _, option := range r.File.Definitions[current.ID()].Variants {
+		why := "could run; not selected"
+		if option.Reason != "" {
+			why = "cannot run: " + option.Reason
+		} else if !option.Preferred {
+			why = "could run, but prefers other cases"
+		}
+		if !ran[option.Variant] {
+			list = append(list, Variant{Name: option.Variant, Why: why})
+		}
+	}
+	return list
+}

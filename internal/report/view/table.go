@@ -1,0 +1,263 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/plot"
+	"example.com/wgslbench/internal/result"
+)
+
+// TableOptions say how to show the entries.
+type TableOptions struct {
+	// Sort is a column's key, or "" for the order of the run.
+	Sort       string
+	Descending bool
+	// Troubled keeps only the entries that did not pass, or that have a warning.
+	Troubled bool
+	// Open has the entries whose details show, by their keys.
+	Open map[string]bool
+	// Limit is the most rows to show besides open ones, and 0 for all.
+	Limit int
+	// Static is for a document without scripts: every row carries its details, folded.
+	Static bool
+}
+
+// Table has a row for each entry. The peer's entries are a column instead.
+type Table struct {
+	Static  bool
+	Columns []Column
+	Rows    []Row
+	// More counts the rows beyond the limit.
+	More int
+	// Troubled counts the entries that did not pass, or that have a warning.
+	Troubled int
+}
+
+// Column is a heading.
+type Column struct {
+	Key, Name, Tip string
+	// Order is the value of aria-sort, if the table is sorted by this column.
+	Order string
+}
+
+// Row is an entry, after the heading of its operator if it is the first of that.
+type Row struct {
+	ID    string
+	Group *Group
+	Cells Cells
+	// Reason is why the entry did not pass.
+	Reason string
+	Detail *Detail
+}
+
+// Group sums up an operator.
+type Group struct {
+	Op, Summary string
+	Style       int
+}
+
+// Cells is comparable, so that a row need be rendered only once.
+type Cells struct {
+	layout
+	ID                 string
+	Status             result.Status
+	Op, Case, Variant  string
+	Open               bool
+	Remark, Warning    string
+	Time, Spread, Rate string
+	Share, Bar, Limit  string
+	Peer, PeerTip      string
+	Change             Change
+}
+
+// layout says which optional parts a table has.
+type layout struct{ Static, Timed, HasPeer, HasChange bool }
+
+// Key names an entry across runs.
+func Key(e *result.Entry) string { return e.ID() + "\n" + e.Variant }
+
+// Table lists the entries.
+func (r *Results) Table(o TableOptions) Table {
+	l := layout{o.Static, r.File.Settings.Timed, len(r.peers) > 0, len(r.changes) > 0}
+	t := Table{Static: o.Static, Columns: l.columns(o)}
+	for i := range r.File.Results {
+		if troubled(&r.File.Results[i]) {
+			t.Troubled++
+		}
+	}
+	op := ""
+	for _, i := range r.order(o) {
+		e := &r.File.Results[i]
+		open := o.Open[Key(e)] || o.Static && e.Failure != nil
+		if o.Limit > 0 && len(t.Rows) >= o.Limit && !open {
+			t.More++
+			continue
+		}
+		row := Row{ID: RowID(i), Cells: r.cells(e, l), Reason: report.Printable(e.Reason)}
+		row.Cells.ID, row.Cells.Open = row.ID, open
+		if o.Sort != "" {
+			row.Cells.Op = report.Printable(e.Op)
+		} else if e.Op != op {
+			op, row.Group = e.Op, r.group(e.Op)
+		}
+		if open || o.Static {
+			row.Detail = r.detail(i)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func troubled(e *result.Entry) bool {
+	return !e.Peer && (e.Status != result.Pass || len(e.Warnings) > 0)
+}
+
+func (l layout) columns(o TableOptions) []Column {
+	columns := []Column{{Key: "verdict", Name: "Verdict"}, {Key: "case", Name: "Case"}, {Key: "variant", Name: "Variant"}}
+	if l.Timed {
+		columns = append(columns,
+			Column{Key: "time", Name: "Time", Tip: "The median time of one call"},
+			Column{Key: "spread", Name: "Spread", Tip: "The 95% interval of the median"},
+			Column{Key: "rate", Name: "Rate", Tip: "The operator's own count of bytes or operations, over the time"},
+			Column{Key: "share", Name: "Share of limit", Tip: "The least time that the measured ceilings allow, over the time taken"})
+	} else {
+		columns = append(columns, Column{Key: "error", Name: "Worst error", Tip: "The largest error, as a share of its bound"})
+	}
+	if l.HasPeer {
+		columns = append(columns, Column{Key: "peer", Name: "vs peer", Tip: "The peer's time over this one: above 1× is faster than the peer"})
+	}
+	if l.HasChange {
+		columns = append(columns, Column{Key: "change", Name: "vs last run", Tip: "The change in time since the run before"})
+	}
+	for i := range columns {
+		if columns[i].Key == o.Sort && o.Descending {
+			columns[i].Order = "descending"
+		} else if columns[i].Key == o.Sort {
+			columns[i].Order = "ascending"
+		}
+	}
+	return columns
+}
+
+// order sorts the entries to show. Those without a value in the column come last, in either direction.
+func (r *Results) order(o TableOptions) []int {
+	type item struct {
+		index  int
+		text   string
+		number float64
+	}
+	var items []item
+	for i := range r.File.Results {
+		if e := &r.File.Results[i]; !e.Peer && (!o.Troubled || troubled(e)) {
+			text, number := r.sortValue(e, o.Sort)
+			items = append(items, item{i, text, number})
+		}
+	}
+	slices.SortStableFunc(items, func(a, b item) int {
+		if math.IsNaN(a.number) || math.IsNaN(b.number) {
+			return cmp.Compare(b.number, a.number) // it takes NaN as the least
+		}
+		if o.Descending {
+			a, b = b, a
+		}
+		return cmp.Or(strings.Compare(a.text, b.text), cmp.Compare(a.number, b.number))
+	})
+	indices := make([]int, len(items))
+	for i, item := range items {
+		indices[i] = item.index
+	}
+	return indices
+}
+
+// sortValue gives NaN for an entry that has nothing in the column.
+func (r *Results) sortValue(e *result.Entry, column string) (text string, number float64) {
+	switch {
+	case column == "":
+		return "", float64(slices.Index(r.ops, e.Op))
+	case column == "verdict":
+		return "", float64(slices.Index([]result.Status{result.Fail, result.Error, result.Skip, result.Pass}, e.Status))
+	case column == "case":
+		return e.ID(), 0
+	case column == "variant":
+		return e.Variant, 0
+	case column == "error" && e.Check != nil:
+		return "", e.Check.WorstShare
+	case !e.Timed():
+	case column == "time":
+		return "", e.MedianUs
+	case column == "spread":
+		return "", e.Spread()
+	case column == "rate" && r.computeBound(e):
+		return "operations", e.Gflops()
+	case column == "rate":
+		return "bytes", e.GBs()
+	case column == "share":
+		return "", e.Share()
+	case column == "peer" && r.peers[e].Ratio > 0:
+		return "", r.peers[e].Ratio
+	case column == "change" && r.changes[e].Ratio > 0:
+		return "", r.changes[e].Ratio
+	}
+	return "", math.NaN()
+}
+
+func (r *Results) computeBound(e *result.Entry) bool { return r.File.Ceilings.ComputeBound(e.Work) }
+
+func (r *Results) rate(e *result.Entry) string {
+	if r.computeBound(e) {
+		return flopRate(e.Gflops())
+	}
+	return byteRate(e.GBs())
+}
+
+func (r *Results) cells(e *result.Entry, l layout) Cells {
+	c := Cells{
+		layout: l, Status: e.Status, Case: report.Printable(e.Case), Variant: report.Printable(e.Variant),
+		Warning: report.Printable(strings.Join(e.Warnings, "\n")), Change: r.changes[e],
+	}
+	if e.Unchecked {
+		c.Remark = "unchecked"
+	} else if e.KnownFailure != "" {
+		c.Remark = "known failure"
+	} else if e.Plan != nil && e.Plan.Accuracy != nil {
+		c.Remark = report.Printable(e.Plan.Accuracy.Label)
+	}
+	if e.Timed() {
+		c.Time, c.Rate = report.Duration(e.MedianUs), r.rate(e)
+		if e.HighUs > 0 {
+			c.Spread = report.Spread(e)
+		}
+		if e.FloorUs > 0 {
+			c.Share, c.Bar, c.Limit = report.Share(e), width(e.Share()), string(e.Work.Limit)
+		}
+	} else if !l.Timed && e.Check != nil {
+		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
+	}
+	if p, ok := r.peers[e]; p.Ratio > 0 {
+		c.Peer, c.PeerTip = times(p.Ratio), report.Printable(p.Peer.Variant+": "+report.Duration(p.Peer.MedianUs))
+	} else if ok {
+		c.Peer, c.PeerTip = "–", joined(p.Peer.Variant, string(p.Peer.Status), p.Peer.Reason)
+	}
+	return c
+}
+
+// width is the length of a bar, which ends at 100%.
+func width(share float64) string { return fmt.Sprintf("%.1f%%", 100*min(max(share, 0), 1)) }
+
+func (r *Results) group(op string) *Group {
+	var parts []string
+	if mean, cases := r.meanShare(op); cases > 0 {
+		parts = append(parts, percent(mean)+" of the limit over "+report.Count(cases, "case"))
+	}
+	for _, m := range r.peerMeans {
+		if m.Op == op && m.Cases > 0 {
+			parts = append(parts, times(m.Ratio)+" the peer's speed over "+report.Count(m.Cases, "case"))
+		}
+	}
+	return &Group{report.Printable(op), joined(parts...), slices.Index(r.ops, op) % plot.Styles}
+}

@@ -1,0 +1,75 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/plot"
+)
+
+// Fact is a labelled value.
+type Fact struct{ Name, Value string }
+
+// facts is a list that leaves out what has no value.
+type facts []Fact
+
+func (f *facts) add(name, value string) {
+	if value != "" {
+		*f = append(*f, Fact{report.Printable(name), report.Printable(value)})
+	}
+}
+
+// Bytes spells a size in memory.
+func Bytes(n float64) string {
+	if n < 1000 {
+		return fmt.Sprintf("%.0f B", n)
+	}
+	return inUnits(n, 1024, "B", "KiB", "MiB", "GiB", "TiB")
+}
+
+func inUnits(v, step float64, units ...string) string {
+	for len(units) > 1 && v >= 999.5 {
+		v, units = v/step, units[1:]
+	}
+	return report.Digits(v) + " " + units[0]
+}
+
+func flopRate(gflops float64) string {
+	if gflops == 0 {
+		return "0 FLOP/s"
+	}
+	return inUnits(gflops*1e6, 1000, "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s")
+}
+
+func byteRate(gbs float64) string { return inUnits(gbs*1e6, 1000, "kB/s", "MB/s", "GB/s", "TB/s") }
+
+func times(ratio float64) string { return report.Digits(ratio) + "×" }
+
+func timeTick(us float64) string { return plot.Scaled(us, " µs", " ms", " s") }
+
+func gigaTick(v float64) string { return plot.Scaled(v*1e9, "", " k", " M", " G", " T", " P") }
+
+func byteTick(n float64) string { return plot.Scaled(n, " B", " kB", " MB", " GB", " TB") }
+
+// When spells a result file's start in the local time zone, or gives "" if it has none.
+func When(started string) string {
+	t, err := time.Parse(time.RFC3339, started)
+	if err != nil {
+		return ""
+	}
+	return t.Local().Format("2 Jan 2006 15:04:05")
+}
+
+// Shapes spells tensors in one line, which can break only between them.
+func Shapes(tensors []casefile.Tensor) string {
+	parts := make([]string, len(tensors))
+	for i, t := range tensors {
+		parts[i] = t.Name + "\u00a0" + shortTypes.Replace(t.DType.String()) + strings.ReplaceAll(t.Shape.String(), " ", "")
+	}
+	return report.Printable(strings.Join(parts, "  "))
+}
+
+var shortTypes = strings.NewReplacer("float", "f", "uint", "u", "int", "i")

@@ -1,0 +1,101 @@
+// Package demand holds a run to the demands of a CI job, so that the job is not
+// green merely because the code that it guards never ran.
+package demand
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/result"
+)
+
+// Demands are what a run must meet, beyond having no failures.
+type Demands struct {
+	FailOnSkip bool
+	// Require lists variants, as NAME or OP/NAME, that must each have run on some case.
+	Require []string
+	Known   []Known
+}
+
+// Apply marks the entries that are known failures, and adds the demands that were not met to the file's violations.
+func (d *Demands) Apply(f *result.File) {
+	violate := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(f.Violations, text) {
+			f.Violations = append(f.Violations, text)
+		}
+	}
+	for _, known := range d.Known {
+		if passed := known.excuse(f); passed != nil {
+			violate("unexpected pass: %s %s is listed at %s", passed.ID(), passed.Variant, known.Place)
+		}
+	}
+	for i := range f.Results {
+		if e := &f.Results[i]; d.FailOnSkip && e.Status == result.Skip && !e.Peer && e.KnownFailure == "" {
+			violate("--fail-on-skip: %s was skipped: %s", strings.TrimSpace(e.ID()+" "+e.Variant), e.Reason)
+		}
+	}
+	for _, name := range d.Require {
+		ran := func(e result.Entry) bool {
+			return !e.Peer && (e.Status == result.Pass || e.Status == result.Fail) && Names(name, e.Op, e.Variant)
+		}
+		if !slices.ContainsFunc(f.Results, ran) {
+			violate("--require: %s ran on no case%s", name, whyNot(f, name))
+		}
+	}
+}
+
+// Names reports whether a required name means this variant. A FOLDER: before the variant may be left out.
+func Names(required, op, variant string) bool {
+	_, bare, qualified := strings.Cut(variant, ":")
+	return required == variant || required == op+"/"+variant || qualified && Names(required, op, bare)
+}
+
+// obstacles yields each case that a variant was weighed for, and why it could not run it, or "" if it could.
+func obstacles(f *result.File, name string) iter.Seq2[string, string] {
+	return func(yield func(id, reason string) bool) {
+		for i := range f.Results {
+			e := &f.Results[i]
+			if i > 0 && e.Case == f.Results[i-1].Case && e.Op == f.Results[i-1].Op {
+				continue // another variant of the same case
+			}
+			for _, v := range f.Definitions[e.ID()].Variants {
+				if Names(name, e.Op, v.Variant) && !yield(e.ID(), v.Reason) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func whyNot(f *result.File, name string) (why string) {
+	for id, reason := range obstacles(f, name) {
+		switch {
+		case reason == "" && f.Settings.Variant != result.AllVariants:
+			return "; it could run " + id + ", but was not chosen"
+		case why == "" && reason != "":
+			why = "; on " + id + " it " + reason
+		}
+	}
+	return why
+}
+
+// Unsuited gives the first reason of a variant that could run none of its operator's cases, or else "".
+func Unsuited(f *result.File, name string) (first string) {
+	for _, reason := range obstacles(f, name) {
+		if reason == "" {
+			return ""
+		}
+		first = cmp.Or(first, reason)
+	}
+	return first
+}
+
+// Failed reports whether a run should fail a job: a demand was not met, or an entry is broken with no excuse.
+func Failed(f *result.File) bool {
+	return len(f.Violations) > 0 || slices.ContainsFunc(f.Results, func(e result.Entry) bool {
+		return e.Broken() && !e.Peer && e.KnownFailure == ""
+	})
+}

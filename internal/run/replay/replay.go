@@ -1,0 +1,138 @@
+// Package replay runs the very shaders of an earlier result again, so that only the browser differs.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/tensor/gen"
+)
+
+// Script is what an earlier run ran.
+type Script struct {
+	Calls   []*op.Call
+	entries map[string][]*result.Entry // by OP/NAME
+}
+
+// Load takes the cases from a result file, with the entries that keep accepts. The
+// library gives only the operators' contracts and references, and none of the shaders under test.
+func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (*Script, error) {
+	s := &Script{entries: map[string][]*result.Entry{}}
+	planned := false
+	for i := range f.Results {
+		e := &f.Results[i]
+		if e.Peer || !keep(e) {
+			continue
+		}
+		if s.entries[e.ID()] == nil {
+			call, err := bind(e, f.Definitions[e.ID()].Case, lib)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", e.ID(), err)
+			}
+			s.Calls = append(s.Calls, call)
+		}
+		if e.Plan != nil && e.Plan.Hash() != e.ShaderHash {
+			return nil, fmt.Errorf("%s %s: the shaders do not match their hash, so the file was changed", e.ID(), e.Variant)
+		}
+		s.entries[e.ID()], planned = append(s.entries[e.ID()], e), planned || e.Plan != nil
+	}
+	if !planned {
+		return nil, errors.New("it has no shaders to run, or none of the variant asked for")
+	}
+	return s, nil
+}
+
+func bind(e *result.Entry, c *casefile.Case, lib *library.Library) (*op.Call, error) {
+	o := lib.Find(e.Op)
+	switch {
+	case c == nil || c.ID() != e.ID():
+		return nil, errors.New(`the file lacks the case's entry under "definitions"`)
+	case o == nil:
+		return nil, fmt.Errorf("%s is not built in: give the folder that defines it with --kernels, which is needed to check the results", e.Op)
+	}
+	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
+		if !sound(&t) {
+			return nil, fmt.Errorf("the tensor %s is damaged", t.Name)
+		}
+	}
+	call, faults := o.Bind(c)
+	if call == nil {
+		return nil, fmt.Errorf("%s no longer accepts the case: %s", o.Name, faults[0].Message)
+	}
+	return call, nil
+}
+
+// sound reports whether every element of a stored tensor can be computed.
+func sound(t *casefile.Tensor) bool {
+	if t.DType == 0 || !t.Shape.Fits() || slices.ContainsFunc(t.Shape, func(size int) bool { return size < 0 }) {
+		return false
+	}
+	if t.Data == nil || t.Count() == 0 {
+		return true
+	}
+	switch s := t.Data; s.Kind {
+	case gen.Values:
+		return len(s.Packed) >= t.Bytes()
+	case gen.Cycle:
+		return s.Period > 0 && len(s.Packed) >= t.DType.Bytes(s.Period)
+	case gen.LinearMod:
+		return s.Mod > 0
+	}
+	return slices.Contains([]gen.Kind{gen.Uniform, gen.Normal, gen.Linspace, gen.Waves, gen.File}, t.Data.Kind)
+}
+
+// Run adds a case's entries to the session's file. A shader that this device cannot take is skipped, not replaced.
+func (s *Script) Run(ctx context.Context, session *runner.Session, call *op.Call) ([]result.Entry, error) {
+	f, earlier := session.File, s.entries[call.Case.ID()]
+	start := len(f.Results)
+	var plans []*plan.Plan
+	var skipped []result.Entry
+	for _, e := range earlier {
+		if reason := obstacle(e, call, f.Environment.Info); reason != "" {
+			skipped = append(skipped, result.Entry{Op: e.Op, Case: e.Case, Variant: e.Variant, Status: result.Skip, Reason: reason, Work: e.Work})
+		} else {
+			plans = append(plans, e.Plan)
+		}
+	}
+	_, err := session.Replay(ctx, call, plans)
+	f.Results = append(f.Results, skipped...)
+	f.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Variants: offered(earlier)}
+	entries := f.Results[start:]
+	for i := range entries {
+		entries[i].Default = slices.ContainsFunc(earlier, func(e *result.Entry) bool { return e.Default && e.Variant == entries[i].Variant })
+	}
+	return entries, err
+}
+
+func offered(entries []*result.Entry) (list []result.Eligibility) {
+	for _, e := range entries {
+		if e.Plan != nil {
+			list = append(list, result.Eligibility{Variant: e.Variant})
+		}
+	}
+	return list
+}
+
+func obstacle(e *result.Entry, call *op.Call, d device.Info) string {
+	if e.Plan == nil {
+		return "the earlier run had no shaders for it: " + e.Reason
+	}
+	if err := plan.Fits(call, d); err != nil {
+		return err.Error()
+	}
+	for _, feature := range e.Plan.Features {
+		if !d.Has(feature) {
+			return "the replayed shaders need the feature " + feature
+		}
+	}
+	return ""
+}

@@ -1,0 +1,158 @@
+// Package runner takes cases through an engine: it chooses and plans variants,
+// survives a lost device or a stuck browser, and builds the result file. The
+// page and the command share it, and differ only in how they reach the engine.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/version"
+	"example.com/wgslbench/internal/run/tune"
+	"example.com/wgslbench/internal/tensor/gen"
+)
+
+// DefaultTimeout is the time that one case may take.
+const DefaultTimeout = 3 * time.Minute
+
+const openTimeout = 45 * time.Second
+
+// Engine is the way to the WebAssembly engine.
+type Engine interface {
+	// Call fails only if the engine did not answer.
+	Call(ctx context.Context, request protocol.Request) (protocol.Response, error)
+	// Restart replaces an engine that no longer answers.
+	Restart(ctx context.Context) error
+}
+
+// Options shape a run.
+type Options struct {
+	result.Settings
+	// Software asks for the fallback adapter.
+	Software bool
+	// Timeout limits each case; 0 stands for DefaultTimeout.
+	Timeout time.Duration
+	// TimeUnchecked gives a time even to a kernel that nothing can check.
+	TimeUnchecked bool
+	// DataURL says where the engine can fetch a data file. It may be nil.
+	DataURL func(path string) string
+	// PeerURL is where the engine can load the peer from, if that is to run too.
+	PeerURL string
+	// Tuning, if set, has choices that replace the defaults.
+	Tuning *tune.File
+}
+
+// Session is a run in progress on one engine.
+type Session struct {
+	Options
+	// Library may be replaced between cases.
+	Library *library.Library
+	// File has the results so far. Its Complete is the caller's to set.
+	File *result.File
+
+	engine Engine
+}
+
+// Open opens a device. A timed run should then call MeasureCeilings.
+func Open(ctx context.Context, engine Engine, lib *library.Library, options Options) (*Session, error) {
+	if options.Timeout == 0 {
+		options.Timeout = DefaultTimeout
+	}
+	s := &Session{Options: options, Library: lib, engine: engine, File: &result.File{
+		Format: result.Format, Version: version.String(), Generator: gen.Version, Settings: options.Settings,
+		Started: time.Now().UTC().Format(time.RFC3339), Definitions: map[string]result.Definition{},
+	}}
+	environment, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.File.Environment = *environment
+	return s, nil
+}
+
+func (s *Session) open(ctx context.Context) (*result.Environment, error) {
+	response, err := s.call(ctx, openTimeout, protocol.Request{Open: &protocol.Open{
+		Software: s.Software, Without: s.Without, DefaultLimits: s.Limits == result.DefaultLimits, Calibrate: s.Timed,
+	}})
+	if err == nil && response.Environment == nil {
+		err = errors.New("the engine's answer has no device: is it of another version?")
+	}
+	return response.Environment, err
+}
+
+// Renew starts another run on the same device and ceilings. The last run's file is left as it is.
+func (s *Session) Renew() {
+	f := *s.File
+	f.Results, f.Definitions, f.Started = nil, map[string]result.Definition{}, time.Now().UTC().Format(time.RFC3339)
+	s.File = &f
+}
+
+// MeasureCeilings measures the rates that give each case its floor.
+func (s *Session) MeasureCeilings(ctx context.Context) error {
+	response, err := s.call(ctx, DefaultTimeout, protocol.Request{Ceilings: true})
+	if err == nil && response.Ceilings == nil {
+		err = errors.New("the engine's answer has none: is it of another version?")
+	}
+	if err != nil {
+		return fmt.Errorf("measuring the device's ceilings: %w", err)
+	}
+	s.File.Ceilings = *response.Ceilings
+	return nil
+}
+
+// brokenError is a failure after which the device cannot be used.
+type brokenError struct {
+	error
+	silent bool // the engine itself did not answer
+}
+
+func (s *Session) call(ctx context.Context, limit time.Duration, request protocol.Request) (protocol.Response, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	response, err := s.engine.Call(limited, request)
+	switch {
+	case ctx.Err() != nil:
+		return response, ctx.Err()
+	case err != nil && limited.Err() != nil:
+		return response, brokenError{fmt.Errorf("no answer within the time limit of %v", limit), true}
+	case err != nil:
+		return response, brokenError{err, true}
+	case response.Lost:
+		return response, brokenError{errors.New(response.Error), false}
+	case response.Error != "":
+		return response, errors.New(response.Error)
+	}
+	m := &s.File.Memory
+	m.WasmBytes, m.GPUPeakBytes = max(m.WasmBytes, response.Memory.WasmBytes), max(m.GPUPeakBytes, response.Memory.GPUPeakBytes)
+	m.GPUBytes = response.Memory.GPUBytes
+	return response, nil
+}
+
+// recover gets a working device again: a new one from the same engine if that
+// still answers, or else from a new engine. It must be the same adapter, or the
+// rest of the file would be about another.
+func (s *Session) recover(ctx context.Context, cause brokenError) error {
+	reopen := func() error {
+		environment, err := s.open(ctx)
+		if first := &s.File.Environment; err == nil && (environment.Adapter != first.Adapter || environment.Software != first.Software) {
+			err = fmt.Errorf("the browser now offers %s in place of %s", environment.Adapter, first.Adapter)
+		}
+		return err
+	}
+	if !cause.silent && reopen() == nil {
+		return nil
+	}
+	err := s.engine.Restart(ctx)
+	if err == nil {
+		err = reopen()
+	}
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w; and no new device could be had: %w", cause, err)
+	}
+	return ctx.Err()
+}

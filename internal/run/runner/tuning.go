@@ -1,0 +1,68 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+)
+
+// Starts lists where a search for the fastest kernel begins: the default, then
+// the other variants that the run selects. A variant that declares a looser
+// accuracy takes part only if it is asked for by name.
+func (s *Session) Starts(call *op.Call) ([]plan.Request, error) {
+	if err := plan.Fits(call, s.File.Environment.Info); err != nil {
+		return nil, err
+	}
+	options := Survey(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
+	ranking := Ranking(options)
+	var starts []plan.Request
+	for _, o := range ranking {
+		if _, err := plan.Build(o.Request); err == nil {
+			starts = append(starts, o.Request)
+			break
+		} else if !plan.IsUnfit(err) {
+			return nil, err
+		}
+	}
+	if starts == nil {
+		return nil, plan.UnfitError("no variant can run the case")
+	}
+	for _, o := range selected(options, ranking, s.Variant) {
+		if o.Variant.Name == starts[0].Variant.Name || o.Variant.Accuracy != nil && s.Variant == result.AllVariants {
+			continue
+		}
+		if _, err := plan.Build(o.Request); err == nil {
+			starts = append(starts, o.Request)
+		} else if !plan.IsUnfit(err) {
+			return nil, err
+		}
+	}
+	return starts, nil
+}
+
+// applyTuning puts the tuning file's choice at the head of the ranking. It
+// returns a note if it did, and otherwise a warning that says why not.
+func (s *Session) applyTuning(call *op.Call, options, ranking []Option) (tuned []Option, note, warning string) {
+	if s.Tuning == nil {
+		return ranking, "", ""
+	}
+	choice, ok := s.Tuning.Find(&s.File.Environment, call.Case)
+	if !ok {
+		return ranking, "", "the tuning file has no choice for this case, adapter and browser, so the default ran"
+	}
+	i := slices.IndexFunc(options, func(o Option) bool { return o.Variant.Name == choice.Variant })
+	if i < 0 {
+		return ranking, "", fmt.Sprintf("the tuning file's variant %s no longer exists, so the default ran", choice.Variant)
+	}
+	request := options[i].Request
+	request.Tunables = choice.Tunables
+	option := weigh(request)
+	if option.Err != nil {
+		return ranking, "", fmt.Sprintf("the tuning file's choice of %s cannot run (%v), so the default ran", choice.Variant, option.Err)
+	}
+	options[i] = option
+	return slices.Insert(ranking, 0, option), fmt.Sprintf("tuned in %s: %s %s", choice.Browser, choice.Variant, plan.TunableText(choice.Tunables)), ""
+}

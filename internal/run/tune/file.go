@@ -1,0 +1,80 @@
+package tune
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// Format is the newest version of the tuning file.
+const Format = 1
+
+// File holds the choices of any number of adapters and browsers.
+type File struct {
+	Format  int      `json:"format"`
+	Choices []Choice `json:"choices"`
+}
+
+// Choice is the fastest way found to run the cases of one signature.
+type Choice struct {
+	Adapter   string `json:"adapter"`
+	Browser   string `json:"browser"`
+	Signature string `json:"signature"`
+	// Case is the one that was tuned.
+	Case string `json:"case"`
+
+	Variant  string         `json:"variant"`
+	Tunables map[string]int `json:"tunables"`
+	// MedianUs and DefaultUs were taken in alternation. They are equal where the default was kept.
+	MedianUs  float64 `json:"medianUs"`
+	DefaultUs float64 `json:"defaultUs"`
+}
+
+// Parse reads a tuning file of any released format.
+func Parse(data []byte) (*File, error) {
+	f := &File{}
+	switch err := json.Unmarshal(jsondoc.Clean(data), f); {
+	case f.Format > Format:
+		return nil, fmt.Errorf("format %d is unknown; this wgslbench reads tuning files up to format %d", f.Format, Format)
+	case err != nil:
+		return nil, fmt.Errorf("not a tuning file: %w", err)
+	case f.Format < 1 || f.Choices == nil:
+		return nil, errors.New(`not a tuning file: it needs "format" and "choices", as written by tune`)
+	}
+	return f, nil
+}
+
+// Write writes the file as JSON.
+func (f *File) Write(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(File{Format: Format, Choices: append([]Choice{}, f.Choices...)})
+}
+
+// Put adds a choice, in place of any for the same adapter, browser and signature.
+func (f *File) Put(c Choice) {
+	f.Choices = append(slices.DeleteFunc(f.Choices, func(old Choice) bool {
+		return old.Adapter == c.Adapter && old.Browser == c.Browser && old.Signature == c.Signature
+	}), c)
+}
+
+// Find returns the choice for a case. Browsers update themselves, so without one
+// for this very version it takes the latest that was made in another.
+func (f *File) Find(env *result.Environment, c *casefile.Case) (found Choice, ok bool) {
+	signature := c.Signature()
+	for _, choice := range f.Choices {
+		if choice.Signature != signature || choice.Adapter != env.Adapter || result.BrowserFamily(choice.Browser) != result.BrowserFamily(env.Browser) {
+			continue
+		}
+		if found, ok = choice, true; choice.Browser == env.Browser {
+			break
+		}
+	}
+	return found, ok
+}
