@@ -1,5 +1,5 @@
 // Package check decides whether output elements are right. It has the rules
-// and no GPU; wasm/internal/engine/shaders/compare.wgsl applies the same rules there.
+// and no GPU; internal/engine/shaders/compare.wgsl applies the same rules there.
 package check
 
 import (

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"syscall/js"
 
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 // recording watches WebGPU's own methods while the runtime calls them.
 type recording struct {
-	program webgpu.Program
+	program gpu.Program
 	spared  []js.Value
 	// other names GPU work that is no plain dispatch, if there was any.
 	other string
@@ -36,7 +37,8 @@ func startRecording() *recording {
 		for axis, count := range args {
 			r.current.Groups[axis] = count.Int()
 		}
-		r.program = append(r.program, r.current)
+		dispatch := r.current
+		r.program = append(r.program, &dispatch)
 	})
 	r.watch("GPUComputePassEncoder", "dispatchWorkgroupsIndirect", func([]js.Value) { r.other = "dispatchWorkgroupsIndirect" })
 	r.watch("GPUCommandEncoder", "copyBufferToBuffer", func([]js.Value) { r.other = "copyBufferToBuffer" })

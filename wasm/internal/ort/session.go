@@ -9,31 +9,18 @@ import (
 	"fmt"
 	"syscall/js"
 
-	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/wasm/internal/promise"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 type object = map[string]any
 
-// RefusalError is the runtime's reason for not taking a model or its inputs.
-type RefusalError string
-
-func (e RefusalError) Error() string { return string(e) }
-
 // Session is one model, loaded.
 type Session struct {
 	runtime, session, device js.Value
 	// spared are buffers that the runtime was done with, but that recorded dispatches still use.
 	spared []js.Value
-}
-
-// Tensor is one of our buffers, as an input or an output of the model.
-type Tensor struct {
-	Name   string
-	DType  tensor.DType
-	Shape  tensor.Shape
-	Buffer *webgpu.Buffer
 }
 
 // load imports the runtime. The browser keeps the module, so only the first time costs.
@@ -54,7 +41,7 @@ func load(folder string) (js.Value, error) {
 }
 
 // NewSession loads a model. It fails if any of the model would run on the CPU.
-func NewSession(folder string, d *webgpu.Device, model []byte) (*Session, error) {
+func NewSession(folder string, d *webgpu.Device, model []byte) (gpu.Session, error) {
 	const logFatalOnly = 4
 	runtime, err := load(folder)
 	if err != nil {
@@ -68,35 +55,35 @@ func NewSession(folder string, d *webgpu.Device, model []byte) (*Session, error)
 		"extra":                   object{"session": object{"disable_cpu_ep_fallback": "1"}},
 	}))
 	if err != nil {
-		return nil, RefusalError(err.Error())
+		return nil, gpu.RefusalError(err.Error())
 	}
 	return &Session{runtime: runtime, session: session, device: d.JS()}, nil
 }
 
-func (s *Session) tensors(list []Tensor) object {
+func (s *Session) tensors(list []gpu.Tensor) object {
 	byName := object{}
 	for _, t := range list {
 		dims := make([]any, len(t.Shape))
 		for i, d := range t.Shape {
 			dims[i] = d
 		}
-		byName[t.Name] = s.runtime.Get("Tensor").Call("fromGpuBuffer", t.Buffer.JS(), object{"dataType": t.DType.String(), "dims": dims})
+		byName[t.Name] = s.runtime.Get("Tensor").Call("fromGpuBuffer", t.Buffer.(*webgpu.Buffer).JS(), object{"dataType": t.DType.String(), "dims": dims})
 	}
 	return byName
 }
 
 // Record runs the model once, and returns its dispatches.
-func (s *Session) Record(inputs, outputs []Tensor) (program webgpu.Program, err error) {
+func (s *Session) Record(inputs, outputs []gpu.Tensor) (program gpu.Program, err error) {
 	r := startRecording()
 	defer func() {
 		r.stop()
 		s.spared = append(s.spared, r.spared...)
 		if thrown := recover(); thrown != nil { // such as for a type that it keeps off the GPU
-			err = RefusalError(fmt.Sprint(thrown))
+			err = gpu.RefusalError(fmt.Sprint(thrown))
 		}
 	}()
 	if _, err := promise.Await(s.session.Call("run", s.tensors(inputs), s.tensors(outputs))); err != nil {
-		return nil, RefusalError(err.Error())
+		return nil, gpu.RefusalError(err.Error())
 	}
 	if r.other != "" {
 		return nil, errors.New("the peer calls " + r.other + ", which cannot be replayed in a timed pass")

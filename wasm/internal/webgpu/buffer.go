@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"syscall/js"
 
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 
@@ -21,24 +22,24 @@ const (
 
 // Buffer is a GPUBuffer.
 type Buffer struct {
-	Size   int
+	size   int
 	device *Device
 	buffer js.Value
 }
 
 func (d *Device) buffer(size, usage int) *Buffer {
-	d.Bytes += size
-	d.PeakBytes = max(d.PeakBytes, d.Bytes)
-	return &Buffer{Size: size, device: d, buffer: d.device.Call("createBuffer", object{"size": size, "usage": usage})}
+	d.bytes += size
+	d.peakBytes = max(d.peakBytes, d.bytes)
+	return &Buffer{size: size, device: d, buffer: d.device.Call("createBuffer", object{"size": size, "usage": usage})}
 }
 
 // NewBuffer makes a storage buffer of zeros.
-func (d *Device) NewBuffer(size int) *Buffer {
+func (d *Device) NewBuffer(size int) gpu.Buffer {
 	return d.buffer(size, usageStorage|usageCopySrc|usageCopyDst)
 }
 
 // NewWords makes a buffer that holds the words, for a uniform or a storage binding.
-func (d *Device) NewWords(words []uint32) *Buffer {
+func (d *Device) NewWords(words []uint32) gpu.Buffer {
 	b := d.buffer(max((4*len(words)+15)&^15, 16), usageUniform|usageStorage|usageCopyDst)
 	data := make([]byte, 0, 4*len(words))
 	for _, w := range words {
@@ -48,13 +49,16 @@ func (d *Device) NewWords(words []uint32) *Buffer {
 	return b
 }
 
+// Size is in bytes.
+func (b *Buffer) Size() int { return b.size }
+
 // JS returns the GPUBuffer.
 func (b *Buffer) JS() js.Value { return b.buffer }
 
 // Destroy frees the buffer once the work already submitted is done with it.
 func (b *Buffer) Destroy() {
 	b.buffer.Call("destroy")
-	b.device.Bytes -= b.Size
+	b.device.bytes -= b.size
 }
 
 // Write stores bytes, whose offset and length must be multiples of 4.
@@ -62,8 +66,8 @@ func (b *Buffer) Write(offset int, data []byte) {
 	b.device.queue.Call("writeBuffer", b.buffer, offset, promise.Array(data))
 }
 
-// CopyFrom copies all of a buffer of the same size.
-func (b *Buffer) CopyFrom(source *Buffer) { b.device.copy(source, 0, b, b.Size) }
+// CopyFrom copies the first size bytes of another buffer.
+func (b *Buffer) CopyFrom(source gpu.Buffer, size int) { b.device.copy(source.(*Buffer), 0, b, size) }
 
 func (d *Device) copy(source *Buffer, offset int, target *Buffer, size int) {
 	encoder := d.device.Call("createCommandEncoder")
@@ -79,7 +83,7 @@ type Reading struct {
 
 // Read starts to read bytes as they are after the work submitted so far.
 // Several readings can be under way, and share one wait.
-func (b *Buffer) Read(offset, size int) Reading {
+func (b *Buffer) Read(offset, size int) gpu.Reading {
 	staging := b.device.buffer(size, usageMapRead|usageCopyDst)
 	b.device.copy(b, offset, staging, size)
 	return mapStaging(staging)
@@ -97,14 +101,4 @@ func (r Reading) Wait() ([]byte, error) {
 		return nil, err
 	}
 	return promise.Bytes(r.staging.buffer.Call("getMappedRange")), nil
-}
-
-// Words returns the bytes as 32-bit words.
-func (r Reading) Words() ([]uint32, error) {
-	data, err := r.Wait()
-	words := make([]uint32, len(data)/4)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(data[4*i:])
-	}
-	return words, err
 }

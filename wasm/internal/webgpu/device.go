@@ -1,6 +1,6 @@
 //go:build js && wasm
 
-// Package webgpu binds the compute part of navigator.gpu.
+// Package webgpu binds the compute part of navigator.gpu, as a gpu.Device.
 package webgpu
 
 import (
@@ -14,6 +14,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/wasm/internal/promise"
 )
@@ -26,46 +27,38 @@ type (
 
 // Device is an open GPUDevice.
 type Device struct {
-	Info device.Info
-	// Bytes is the size of all live buffers, and PeakBytes the most it has been.
-	Bytes, PeakBytes int
+	info             device.Info
+	bytes, peakBytes int
 
 	adapter, device, queue js.Value
 	lost                   *promise.Future
 	polls                  bool
 }
 
-// Options narrow what the device offers.
-type Options struct {
-	Software      bool
-	Without       []string
-	DefaultLimits bool
-}
-
 // Open asks for the fastest adapter, with all its features and limits unless the options say otherwise.
-func Open(o Options) (*Device, error) {
-	gpu := js.Global().Get("navigator").Get("gpu")
-	if !gpu.Truthy() {
+func Open(o gpu.Options) (gpu.Device, error) {
+	api := js.Global().Get("navigator").Get("gpu")
+	if !api.Truthy() {
 		if !js.Global().Get("isSecureContext").Truthy() {
 			return nil, errors.New("WebGPU needs a secure context: load the page from https or from localhost")
 		}
 		return nil, errors.New("this browser has no WebGPU, or it is switched off")
 	}
-	adapter, err := promise.Await(gpu.Call("requestAdapter", object{"powerPreference": "high-performance", "forceFallbackAdapter": o.Software}))
+	adapter, err := promise.Await(api.Call("requestAdapter", object{"powerPreference": "high-performance", "forceFallbackAdapter": o.Software}))
 	if err != nil {
 		return nil, fmt.Errorf("asking for a WebGPU adapter: %w", err)
 	} else if !adapter.Truthy() {
 		return nil, errors.New("the browser offers no WebGPU adapter")
 	}
 
-	d := &Device{adapter: adapter, Info: describe(adapter)}
+	d := &Device{adapter: adapter, info: describe(adapter)}
 	var features list
 	for _, feature := range items(adapter.Get("features")) {
 		if name := feature.String(); !slices.Contains(o.Without, name) && !needsAny(name, o.Without) {
-			features, d.Info.Features = append(features, name), append(d.Info.Features, name)
+			features, d.info.Features = append(features, name), append(d.info.Features, name)
 		}
 	}
-	slices.Sort(d.Info.Features)
+	slices.Sort(d.info.Features)
 	names := slices.Sorted(maps.Keys(device.Baseline().Limits))
 	limits := object{}
 	for _, name := range names {
@@ -77,7 +70,7 @@ func Open(o Options) (*Device, error) {
 		return nil, fmt.Errorf("opening the WebGPU device: %w", err)
 	}
 	for _, name := range names {
-		d.Info.Limits[name] = d.device.Get("limits").Get(name).Int()
+		d.info.Limits[name] = d.device.Get("limits").Get(name).Int()
 	}
 	d.queue, d.lost = d.device.Get("queue"), promise.Watch(d.device.Get("lost"))
 	d.polls = strings.Contains(js.Global().Get("navigator").Get("userAgent").String(), "Firefox")
@@ -130,6 +123,12 @@ func describe(adapter js.Value) device.Info {
 	}
 	return d
 }
+
+// Describe says what the device offers.
+func (d *Device) Describe() device.Info { return d.info }
+
+// Allocated is the size of all live buffers, and the most that it has been.
+func (d *Device) Allocated() (now, peak int) { return d.bytes, d.peakBytes }
 
 // JS returns the GPUDevice, for a runtime that is to share it.
 func (d *Device) JS() js.Value { return d.device }

@@ -6,15 +6,13 @@ import (
 	"syscall/js"
 	"time"
 
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // Pipeline is a step's shader, compiled or on its way to be.
 type Pipeline struct {
-	// Took is the time from Compile until the pipeline was ready. Wait sets it.
-	Took time.Duration
-
 	device   *Device
 	step     *plan.Step
 	layouts  []js.Value
@@ -22,22 +20,12 @@ type Pipeline struct {
 	refusal  *promise.Future
 	compiled *promise.Future
 	timed    chan time.Duration
+	took     time.Duration
 }
-
-// CompileError is a shader or a layout that the browser refused.
-type CompileError struct{ Messages []Message }
-
-// Message is one error, on a line of the code, or on line 0 if it is about the whole.
-type Message struct {
-	Line int
-	Text string
-}
-
-func (e *CompileError) Error() string { return e.Messages[0].Text }
 
 // Compile starts to compile a step with an explicit layout. Browsers compile
 // several at once, so start all before waiting for any.
-func (d *Device) Compile(step *plan.Step) *Pipeline {
+func (d *Device) Compile(step *plan.Step) gpu.Pipeline {
 	const visibleToCompute = 4
 	start := time.Now()
 	p := &Pipeline{device: d, step: step, timed: make(chan time.Duration, 1)}
@@ -74,23 +62,23 @@ func (d *Device) Compile(step *plan.Step) *Pipeline {
 	return p
 }
 
-// Wait returns once the pipeline can be used, or with a *CompileError.
+// Wait returns once the pipeline can be used, or with a *gpu.CompileError.
 func (p *Pipeline) Wait() error {
 	_, failure := p.device.wait(p.compiled)
 	if lost := p.device.Lost(); lost != nil {
 		return lost
 	}
-	if p.Took == 0 {
-		p.Took = max(<-p.timed, 1)
+	if p.took == 0 {
+		p.took = max(<-p.timed, 1)
 	}
 	if failure == nil {
 		return nil
 	}
-	e := &CompileError{}
+	e := &gpu.CompileError{}
 	if info, err := promise.Await(p.module.Call("getCompilationInfo")); err == nil {
 		for _, m := range items(info.Get("messages")) {
 			if m.Get("type").String() == "error" {
-				e.Messages = append(e.Messages, Message{m.Get("lineNum").Int(), firstLines(m.Get("message").String())})
+				e.Messages = append(e.Messages, gpu.Message{Line: m.Get("lineNum").Int(), Text: firstLines(m.Get("message").String())})
 			}
 		}
 	}
@@ -99,29 +87,23 @@ func (p *Pipeline) Wait() error {
 		if refusal, err := p.refusal.Wait(); err == nil && refusal.Truthy() {
 			text = refusal.Get("message").String()
 		}
-		e.Messages = []Message{{Text: firstLines(text)}}
+		e.Messages = []gpu.Message{{Text: firstLines(text)}}
 	}
 	return e
 }
 
-// Resource is the first Size bytes of a buffer.
-type Resource struct {
-	Buffer *Buffer
-	Size   int
-}
-
-// Whole binds all of the buffer.
-func (b *Buffer) Whole() Resource { return Resource{b, b.Size} }
+// CompileTime is the time from Compile until the pipeline was ready.
+func (p *Pipeline) CompileTime() time.Duration { return p.took }
 
 // Bind makes a dispatch of the pipeline, with a resource for each of its step's bindings.
-func (p *Pipeline) Bind(groups [3]int, resources ...Resource) Dispatch {
+func (p *Pipeline) Bind(groups [3]int, resources ...gpu.Resource) gpu.Dispatch {
 	pipeline, _ := p.compiled.Wait() // Wait has succeeded
-	d := Dispatch{Pipeline: pipeline, Groups: groups}
+	d := &Dispatch{Pipeline: pipeline, Groups: groups}
 	for group, layout := range p.layouts {
 		entries := list{}
 		for i, b := range p.step.Bindings {
 			if b.Group == group {
-				resource := object{"buffer": resources[i].Buffer.buffer, "size": resources[i].Size}
+				resource := object{"buffer": resources[i].Buffer.(*Buffer).buffer, "offset": resources[i].Offset, "size": resources[i].Size}
 				entries = append(entries, object{"binding": b.Index, "resource": resource})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
 )
@@ -18,28 +19,22 @@ type Dispatch struct {
 	Groups     [3]int
 }
 
-// Program is the dispatches of one call.
-type Program []Dispatch
-
-// Pass is some calls in one compute pass. Only a timed one has timestamps.
-type Pass struct {
-	Calls []Program
-	Timed bool
-}
+// Workgroups is the size of the grid.
+func (d *Dispatch) Workgroups() [3]int { return d.Groups }
 
 // Run submits one call without waiting for it.
-func (d *Device) Run(program ...Dispatch) {
+func (d *Device) Run(program ...gpu.Dispatch) {
 	encoder := d.device.Call("createCommandEncoder")
-	encode(encoder, object{}, []Program{program})
+	encode(encoder, object{}, []gpu.Program{program})
 	d.queue.Call("submit", list{encoder.Call("finish")})
 }
 
-func encode(encoder js.Value, descriptor object, calls []Program) {
+func encode(encoder js.Value, descriptor object, calls []gpu.Program) {
 	pass := encoder.Call("beginComputePass", descriptor)
 	var last *Dispatch
 	for _, program := range calls {
-		for i := range program {
-			d := &program[i]
+		for _, dispatch := range program {
+			d := dispatch.(*Dispatch)
 			if last == nil || !last.Pipeline.Equal(d.Pipeline) {
 				pass.Call("setPipeline", d.Pipeline)
 			}
@@ -56,11 +51,11 @@ func encode(encoder js.Value, descriptor object, calls []Program) {
 }
 
 // Time submits passes together, and waits for the readings around the timed ones.
-func (d *Device) Time(passes []Pass) (timing.Batch, error) {
+func (d *Device) Time(passes []gpu.Pass) (timing.Batch, error) {
 	if err := d.Idle(); err != nil { // earlier work must stay out of the wall time
 		return timing.Batch{}, err
 	}
-	stamped := d.Info.Has(device.Timestamps)
+	stamped := d.info.Has(device.Timestamps)
 	var queries js.Value
 	if stamped {
 		// A fresh set, so that a reading that was never written cannot pass for an earlier one.

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"syscall/js"
 
+	"example.com/wgslbench/internal/engine"
 	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/wasm/internal/engine"
 )
 
 // Serve answers each message, a request as JSON text, with a response. It never returns.
@@ -20,7 +20,7 @@ func Serve() {
 	}))
 	js.Global().Call("postMessage", "ready") // a message sent before this one would have been lost
 
-	var e engine.Engine
+	e := engine.Engine{Browser: browser{}}
 	for text := range requests {
 		var request protocol.Request
 		var response protocol.Response

@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -17,14 +15,14 @@ import (
 
 // trial is a case on one set of data: its tensors on the GPU, and what its outputs should be.
 type trial struct {
-	*gpu
+	*harness
 	held    cleanup
 	call    *op.Call
 	files   *files
 	tensors slots
 	outputs []*slot
-	// exposed has the digest of each input that some kernel binds as writable. WebGPU itself protects the others.
-	exposed map[string][]byte
+	// writableDigests has one for each input that some kernel binds as writable. WebGPU itself protects the others.
+	writableDigests map[string][]byte
 
 	truth map[string]truth
 	// plain has the reference variant's outputs and bounds, if one ran, and plainFault what was wrong with them.
@@ -40,8 +38,8 @@ type truth struct {
 }
 
 // setUp loads the inputs that the kernels bind, and computes the references.
-func (t *trial) setUp(kernels []kernel, reference *planned) error {
-	t.tensors, t.exposed = slots{}, map[string][]byte{}
+func (t *trial) setUp(kernels []kernel, reference *planKernel) error {
+	t.tensors, t.writableDigests = slots{}, map[string][]byte{}
 	if reference != nil {
 		kernels = append(slices.Clip(kernels), reference)
 	}
@@ -61,7 +59,7 @@ func (t *trial) setUp(kernels []kernel, reference *planned) error {
 	for _, s := range loaded {
 		err := t.checkLoaded(s, t.files)
 		if err == nil && slices.ContainsFunc(kernels, func(k kernel) bool { return k.access(s.Name) == plan.ReadWrite }) {
-			t.exposed[s.Name], err = t.digest(s)
+			t.writableDigests[s.Name], err = t.digest(s)
 		}
 		if err != nil {
 			return err
@@ -108,7 +106,7 @@ func (t *trial) computeTruth() {
 
 // runReference runs plain into buffers of its own. A fault in it is kept for
 // later: a kernel that is wrong by float64 too should be told so first.
-func (t *trial) runReference(reference *planned) error {
+func (t *trial) runReference(reference *planKernel) error {
 	if _, err := reference.ready(); err != nil {
 		if diagnostics, ok := errors.AsType[compileError](err); ok {
 			for i := range diagnostics {

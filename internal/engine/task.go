@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -15,38 +13,38 @@ import (
 
 // job is a task in progress.
 type job struct {
-	*gpu
+	*harness
 	*protocol.Task
 	candidates []*candidate
-	reference  *planned
+	reference  *planKernel
 }
 
 // run checks each kernel on its first call, times those that pass, and checks
 // them again as the timing left them and once more from fresh poison. A case
 // with patterned data is then checked on random data too.
-func (g *gpu) run(task *protocol.Task) ([]protocol.Outcome, error) {
+func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 	call, twin, err := calls(task)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{gpu: g, Task: task}
+	j := &job{harness: h, Task: task}
 	if task.Reference != nil {
-		j.reference = g.compile(task.Reference)
+		j.reference = h.compile(task.Reference)
 	}
 	for _, p := range task.Plans {
 		isReference := task.Reference != nil && p.Variant == task.Reference.Variant && maps.Equal(p.Tunables, task.Reference.Tunables)
-		j.candidates = append(j.candidates, &candidate{kernel: g.compile(p), accuracy: p.Accuracy, isReference: isReference})
+		j.candidates = append(j.candidates, &candidate{kernel: h.compile(p), accuracy: p.Accuracy, isReference: isReference})
 	}
 
 	if task.Peer != nil {
-		peer := &peerKernel{gpu: g, task: task}
+		peer := &peerKernel{harness: h, task: task}
 		defer peer.close()
 		j.candidates = append(j.candidates, &candidate{kernel: peer})
 	}
 
-	j.try(call, j.ownData)
+	j.runTrial(call, j.onOwnData)
 	if twin != nil {
-		j.try(twin, j.randomData)
+		j.runTrial(twin, j.onRandomData)
 	}
 	var outcomes []protocol.Outcome
 	for _, c := range j.candidates {
@@ -81,21 +79,21 @@ func calls(task *protocol.Task) (call, twin *op.Call, err error) {
 	return call, check.RandomTwin(call), nil
 }
 
-// open lists the candidates that have no verdict yet.
-func (j *job) open() []*candidate {
+// undecided lists the candidates that have no verdict yet.
+func (j *job) undecided() []*candidate {
 	return slices.DeleteFunc(slices.Clone(j.candidates), func(c *candidate) bool { return c.Status != "" })
 }
 
-// each runs a step for every open candidate, and settles those for which it fails.
-func (j *job) each(when string, step func(*candidate) error) {
-	for _, c := range j.open() {
+// eachUndecided runs a step for every undecided candidate, and settles those for which it fails.
+func (j *job) eachUndecided(when string, step func(*candidate) error) {
+	for _, c := range j.undecided() {
 		c.settle(when, j.Catch(func() error { return step(c) }))
 	}
 }
 
-// all runs a step that the open candidates share, and settles them all if it fails.
-func (j *job) all(step func() error) {
-	if open := j.open(); len(open) > 0 {
+// forAllUndecided runs a step that the undecided candidates share, and settles them all if it fails.
+func (j *job) forAllUndecided(step func() error) {
+	if open := j.undecided(); len(open) > 0 {
 		err := j.Catch(step)
 		for _, c := range open {
 			c.settle("", err)
@@ -103,34 +101,34 @@ func (j *job) all(step func() error) {
 	}
 }
 
-func (j *job) try(call *op.Call, steps func(*trial)) {
-	t := &trial{gpu: j.gpu, call: call, files: &files{urls: j.URLs}}
+func (j *job) runTrial(call *op.Call, steps func(*trial)) {
+	t := &trial{harness: j.harness, call: call, files: &files{browser: j.browser, urls: j.URLs}}
 	defer t.held.free()
 	var kernels []kernel
-	for _, c := range j.open() {
+	for _, c := range j.undecided() {
 		kernels = append(kernels, c.kernel)
 	}
-	j.all(func() error { return t.setUp(kernels, j.reference) })
+	j.forAllUndecided(func() error { return t.setUp(kernels, j.reference) })
 	steps(t)
 }
 
-func (j *job) ownData(t *trial) {
-	j.each("", func(c *candidate) error {
+func (j *job) onOwnData(t *trial) {
+	j.eachUndecided("", func(c *candidate) error {
 		if err := t.firstCall(c); err != nil {
 			return err
 		}
-		t.qualify(c)
+		t.noteWeakChecks(c)
 		return t.recordDigest(c)
 	})
-	timed := slices.DeleteFunc(j.open(), func(c *candidate) bool { return !j.Timed || c.Unchecked && !j.TimeUnchecked })
+	timed := slices.DeleteFunc(j.undecided(), func(c *candidate) bool { return !j.Timed || c.Unchecked && !j.TimeUnchecked })
 	if len(timed) > 0 {
-		j.all(func() error { return j.time(t, timed) })
+		j.forAllUndecided(func() error { return j.time(t, timed) })
 	}
 	j.checkAgain(t, len(timed) == 1 && len(j.candidates) == 1)
 }
 
-func (j *job) randomData(t *trial) {
-	j.each("on random data, though the case's patterned data passes", func(c *candidate) error {
+func (j *job) onRandomData(t *trial) {
+	j.eachUndecided("on random data, though the case's patterned data passes", func(c *candidate) error {
 		if c.Unchecked || t.uncheckable(c) != "" {
 			return nil
 		}

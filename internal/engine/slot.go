@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -8,9 +6,9 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
-	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 const (
@@ -25,7 +23,7 @@ const (
 // guard words. They lie inside the binding, since a write outside it leaves no trace.
 type slot struct {
 	*casefile.Tensor
-	buffer    *webgpu.Buffer
+	buffer    gpu.Buffer
 	guard     uint32
 	unguarded bool // the guard words would have crossed the binding limit
 }
@@ -33,42 +31,42 @@ type slot struct {
 // slots are tensors by name.
 type slots map[string]*slot
 
-func (g *gpu) newSlot(held *cleanup, t *casefile.Tensor, guard uint32) *slot {
+func (h *harness) newSlot(held *cleanup, t *casefile.Tensor, guard uint32) *slot {
 	size := (t.Bytes()+15)&^15 + guardBytes
-	s := &slot{Tensor: t, guard: guard, unguarded: size > g.Info.MaxBinding()}
+	s := &slot{Tensor: t, guard: guard, unguarded: size > h.Info.MaxBinding()}
 	if s.unguarded {
 		size -= guardBytes
 	}
-	s.buffer = held.keep(g.NewBuffer(size))
+	s.buffer = held.keep(h.NewBuffer(size))
 	return s
 }
 
-func (g *gpu) cloneSlot(held *cleanup, s *slot) *slot {
-	clone := g.newSlot(held, s.Tensor, s.guard)
-	clone.buffer.CopyFrom(s.buffer)
+func (h *harness) cloneSlot(held *cleanup, s *slot) *slot {
+	clone := h.newSlot(held, s.Tensor, s.guard)
+	clone.buffer.CopyFrom(s.buffer, s.buffer.Size())
 	return clone
 }
 
 // words is the number of 32-bit words that hold elements.
 func (s *slot) words() int { return (s.Bytes() + 3) / 4 }
 
-func (g *gpu) poison(poison uint32, targets ...*slot) {
+func (h *harness) poison(poison uint32, targets ...*slot) {
 	for _, s := range targets {
-		g.fill(s, gen.Constant(poison))
+		h.fill(s, gen.Constant(poison))
 	}
 }
 
 // checkGuards returns a failure if a word after any of the tensors was written.
-func (g *gpu) checkGuards(all []*slot) error {
-	readings := make([]webgpu.Reading, len(all))
+func (h *harness) checkGuards(all []*slot) error {
+	readings := make([]gpu.Reading, len(all))
 	for i, s := range all {
-		if size := s.buffer.Size - 4*s.words(); size > 0 {
+		if size := s.buffer.Size() - 4*s.words(); size > 0 {
 			readings[i] = s.buffer.Read(4*s.words(), size)
 		}
 	}
 	var first error
 	for i, s := range all {
-		if readings[i] == (webgpu.Reading{}) {
+		if readings[i] == nil {
 			continue
 		}
 		data, err := readings[i].Wait()

@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -78,8 +76,8 @@ func (t *trial) uncheckable(c *candidate) string {
 	return ""
 }
 
-// qualify records what weakens a candidate's check.
-func (t *trial) qualify(c *candidate) {
+// noteWeakChecks records what weakens a candidate's check.
+func (t *trial) noteWeakChecks(c *candidate) {
 	c.Reason = t.uncheckable(c)
 	c.Unchecked = c.Reason != ""
 	for _, s := range slices.Concat(t.outputs, c.instance.scratch) {

@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -13,15 +11,15 @@ import (
 // checkAgain looks for kernels that were right only on their first call. Unless
 // one was timed alone, the outputs do not hold its own last result.
 func (j *job) checkAgain(t *trial, timedAlone bool) {
-	j.each("after repeated calls", func(c *candidate) error {
+	j.eachUndecided("after repeated calls", func(c *candidate) error {
 		if !timedAlone {
 			t.poison(check.Poison, t.outputs...)
 			j.Run(slices.Concat(c.instance.program, c.instance.program)...)
 		}
 		return t.verify(c, false)
 	})
-	j.all(func() error { return t.mislead(j.open()) })
-	j.each("on a later call", func(c *candidate) error {
+	j.forAllUndecided(func() error { return t.runOnDecoyInputs(j.undecided()) })
+	j.eachUndecided("on a later call", func(c *candidate) error {
 		for _, s := range t.outputs {
 			t.poison(check.LaterPoison(s.DType), s)
 		}
@@ -30,10 +28,10 @@ func (j *job) checkAgain(t *trial, timedAlone bool) {
 	})
 }
 
-// mislead starts the kernels that have scratch afresh on other inputs, and then
+// runOnDecoyInputs starts the kernels that have scratch afresh on other inputs, and then
 // puts the real ones back. One that saves work by keeping results from call to
 // call, and so was timed for less than it must do, now keeps the wrong ones.
-func (t *trial) mislead(candidates []*candidate) error {
+func (t *trial) runOnDecoyInputs(candidates []*candidate) error {
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
 		return !slices.ContainsFunc(c.instance.scratch, func(s *slot) bool { return s.Count() > 0 })
 	})

@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -7,13 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"syscall/js"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
-	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // chunkBytes is the most of a tensor that Go holds at once.
@@ -21,12 +18,13 @@ const chunkBytes = 4 << 20
 
 // files fetches parts of data files, and keeps the first failure.
 type files struct {
-	urls map[string]string
-	err  error
+	browser gpu.Browser
+	urls    map[string]string
+	err     error
 }
 
 func (f *files) read(path string, offset, n int) []byte {
-	data, err := fetchRange(f.urls[path], offset, n)
+	data, err := f.fetch(f.urls[path], offset, n)
 	if err != nil {
 		f.err = cmp.Or(f.err, fmt.Errorf("reading %s: %w", path, err))
 		return make([]byte, n)
@@ -34,23 +32,11 @@ func (f *files) read(path string, offset, n int) []byte {
 	return data
 }
 
-func fetchRange(url string, offset, n int) ([]byte, error) {
+func (f *files) fetch(url string, offset, n int) ([]byte, error) {
 	if url == "" {
 		return nil, errors.New("this browser cannot reach the file")
 	}
-	headers := map[string]any{"Range": fmt.Sprintf("bytes=%d-%d", offset, offset+n-1)}
-	response, err := promise.Await(js.Global().Call("fetch", url, map[string]any{"headers": headers, "cache": "no-store"}))
-	if err != nil {
-		return nil, err
-	}
-	body, err := promise.Await(response.Call("arrayBuffer"))
-	if err != nil {
-		return nil, err
-	}
-	if got := body.Get("byteLength").Int(); !response.Get("ok").Bool() || got != n {
-		return nil, fmt.Errorf("asked for %d bytes at %d, and got %d with status %d", n, offset, got, response.Get("status").Int())
-	}
-	return promise.Bytes(body), nil
+	return f.browser.Fetch(url, offset, n)
 }
 
 // chunk gives the packed bytes of a tensor's data, for elements from first up to end.
@@ -73,17 +59,17 @@ func chunks(t *casefile.Tensor, visit func(first, end int) error) error {
 }
 
 // load gives an input its contents: on the GPU where a recipe allows, else from Go.
-func (g *gpu) load(s *slot, f *files) error {
+func (h *harness) load(s *slot, f *files) error {
 	if recipe, ok := s.Data.Recipe(s.DType); ok {
-		g.fill(s, recipe)
+		h.fill(s, recipe)
 		return nil
 	}
-	g.poison(inputGuard, s)
+	h.poison(inputGuard, s)
 	return chunks(s.Tensor, func(first, end int) error {
 		data := f.chunk(s.Tensor, first, end)
 		s.buffer.Write(s.DType.Bytes(first), append(data, bytes.Repeat([]byte{0xff}, -len(data)&3)...))
 		if end < s.Count() {
-			return cmp.Or(g.Idle(), f.err) // the browser would otherwise hold every chunk at once
+			return cmp.Or(h.Idle(), f.err) // the browser would otherwise hold every chunk at once
 		}
 		return f.err
 	})
@@ -91,10 +77,10 @@ func (g *gpu) load(s *slot, f *files) error {
 
 // checkLoaded compares sampled elements of an input with Go's. If they differ,
 // no verdict on a kernel could be trusted.
-func (g *gpu) checkLoaded(s *slot, f *files) error {
+func (h *harness) checkLoaded(s *slot, f *files) error {
 	const samples = 256
 	indices := check.Sample(s.Shape, samples)
-	got, err := g.elements(s, indices)
+	got, err := h.elements(s, indices)
 	if err != nil {
 		return err
 	}

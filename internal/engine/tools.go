@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -10,10 +8,10 @@ import (
 	"text/template"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
-	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 //go:embed shaders
@@ -21,8 +19,8 @@ var shaderFiles embed.FS
 
 var shaders = template.Must(template.ParseFS(shaderFiles, "shaders/*.wgsl"))
 
-// ownStep makes a step of one of the harness's shaders, whose bindings are numbered from 0.
-func ownStep[T any](name string, data T, bindings ...plan.Access) *plan.Step {
+// harnessStep makes a step of one of the harness's shaders, whose bindings are numbered from 0.
+func harnessStep[T any](name string, data T, bindings ...plan.Access) *plan.Step {
 	var code strings.Builder
 	if err := shaders.ExecuteTemplate(&code, name, data); err != nil {
 		panic(err) // embedded templates with fixed data
@@ -36,57 +34,57 @@ func ownStep[T any](name string, data T, bindings ...plan.Access) *plan.Step {
 
 // tools are the shaders that fill and inspect tensors.
 type tools struct {
-	fill, digest, pick, compare *webgpu.Pipeline
+	fill, digest, pick, compare gpu.Pipeline
 }
 
-func newTools(d *webgpu.Device) (tools, error) {
-	fill := ownStep("fill.wgsl", 0, plan.Uniform, plan.ReadWrite)
+func newTools(d gpu.Device) (tools, error) {
+	fill := harnessStep("fill.wgsl", 0, plan.Uniform, plan.ReadWrite)
 	fill.Code += gen.Shader
 	t := tools{
 		fill:    d.Compile(fill),
-		digest:  d.Compile(ownStep("digest.wgsl", 0, plan.Uniform, plan.Read, plan.ReadWrite)),
-		pick:    d.Compile(ownStep("pick.wgsl", 0, plan.Read, plan.Read, plan.ReadWrite)),
-		compare: d.Compile(ownStep("compare.wgsl", 0, plan.Uniform, plan.Read, plan.Read, plan.Read, plan.ReadWrite)),
+		digest:  d.Compile(harnessStep("digest.wgsl", 0, plan.Uniform, plan.Read, plan.ReadWrite)),
+		pick:    d.Compile(harnessStep("pick.wgsl", 0, plan.Read, plan.Read, plan.ReadWrite)),
+		compare: d.Compile(harnessStep("compare.wgsl", 0, plan.Uniform, plan.Read, plan.Read, plan.Read, plan.ReadWrite)),
 	}
 	return t, errors.Join(t.fill.Wait(), t.digest.Wait(), t.pick.Wait(), t.compare.Wait())
 }
 
-// sweep prepares a tool's pass over some words, with params in its first binding.
+// toolDispatch prepares a tool's pass over some words, with params in its first binding.
 // The grid keeps every thread's loop far below lavapipe's 65,535 iterations.
-func (g *gpu) sweep(held *cleanup, tool *webgpu.Pipeline, words int, params []uint32, buffers ...*webgpu.Buffer) webgpu.Dispatch {
+func (h *harness) toolDispatch(held *cleanup, tool gpu.Pipeline, words int, params []uint32, buffers ...gpu.Buffer) gpu.Dispatch {
 	const threads, wordsPerThread, mostGroups = 256, 32, 2048
-	resources := []webgpu.Resource{held.keep(g.NewWords(params)).Whole()}
+	resources := []gpu.Resource{gpu.Whole(held.keep(h.NewWords(params)))}
 	for _, b := range buffers {
-		resources = append(resources, b.Whole())
+		resources = append(resources, gpu.Whole(b))
 	}
 	return tool.Bind([3]int{min(words/(threads*wordsPerThread)+1, mostGroups), 1, 1}, resources...)
 }
 
 // fill writes a recipe's words, and then the slot's guard words.
-func (g *gpu) fill(s *slot, recipe gen.Recipe) {
+func (h *harness) fill(s *slot, recipe gen.Recipe) {
 	var held cleanup
 	defer held.free()
-	params := append(recipe.Words(), uint32(s.words()), uint32(s.buffer.Size/4), s.guard)
-	g.Run(g.sweep(&held, g.tools.fill, s.words(), params, s.buffer))
+	params := append(recipe.Words(), uint32(s.words()), uint32(s.buffer.Size()/4), s.guard)
+	h.Run(h.toolDispatch(&held, h.tools.fill, s.words(), params, s.buffer))
 }
 
-func (g *gpu) digestPass(held *cleanup, s *slot) (webgpu.Dispatch, *webgpu.Buffer) {
-	sums := held.keep(g.NewBuffer(8))
+func (h *harness) digestPass(held *cleanup, s *slot) (gpu.Dispatch, gpu.Buffer) {
+	sums := held.keep(h.NewBuffer(8))
 	lastMask := uint32(math.MaxUint32) >> (32*s.words() - s.Count()*s.DType.Bits())
-	return g.sweep(held, g.tools.digest, s.words(), []uint32{uint32(s.words()), lastMask}, s.buffer, sums), sums
+	return h.toolDispatch(held, h.tools.digest, s.words(), []uint32{uint32(s.words()), lastMask}, s.buffer, sums), sums
 }
 
 // digest hashes a tensor's elements into 8 bytes.
-func (g *gpu) digest(s *slot) ([]byte, error) {
+func (h *harness) digest(s *slot) ([]byte, error) {
 	var held cleanup
 	defer held.free()
-	pass, sums := g.digestPass(&held, s)
-	g.Run(pass)
+	pass, sums := h.digestPass(&held, s)
+	h.Run(pass)
 	return sums.Read(0, 8).Wait()
 }
 
 // elements reads the bits of chosen elements.
-func (g *gpu) elements(s *slot, indices []int) ([]uint64, error) {
+func (h *harness) elements(s *slot, indices []int) ([]uint64, error) {
 	const readWhole = 1 << 20
 	bits := make([]uint64, len(indices))
 	if len(indices) == 0 {
@@ -107,9 +105,9 @@ func (g *gpu) elements(s *slot, indices []int) ([]uint64, error) {
 	}
 	var held cleanup
 	defer held.free()
-	picked := held.keep(g.NewBuffer(4 * len(places)))
-	g.Run(g.sweep(&held, g.tools.pick, len(places), places, s.buffer, picked))
-	data, err := picked.Read(0, picked.Size).Wait()
+	picked := held.keep(h.NewBuffer(4 * len(places)))
+	h.Run(h.toolDispatch(&held, h.tools.pick, len(places), places, s.buffer, picked))
+	data, err := picked.Read(0, picked.Size()).Wait()
 	for i := 0; i < len(indices) && err == nil; i++ {
 		bits[i] = s.DType.Get(data[8*i:], indices[i]%perPair)
 	}
@@ -124,7 +122,7 @@ type comparison struct {
 }
 
 // compare judges got against want. Without bounds, elements are held to the rule's tolerance alone.
-func (g *gpu) compare(got, want, bounds *slot, rule check.Rule) (comparison, error) {
+func (h *harness) compare(got, want, bounds *slot, rule check.Rule) (comparison, error) {
 	flag := func(b bool) uint32 {
 		if b {
 			return 1
@@ -143,9 +141,9 @@ func (g *gpu) compare(got, want, bounds *slot, rule check.Rule) (comparison, err
 	}
 	var held cleanup
 	defer held.free()
-	report := held.keep(g.NewBuffer(4 * (2 + len(c.cells.Counts))))
-	g.Run(g.sweep(&held, g.tools.compare, got.words(), params, got.buffer, want.buffer, bounds.buffer, report))
-	words, err := report.Read(0, report.Size).Words()
+	report := held.keep(h.NewBuffer(4 * (2 + len(c.cells.Counts))))
+	h.Run(h.toolDispatch(&held, h.tools.compare, got.words(), params, got.buffer, want.buffer, bounds.buffer, report))
+	words, err := gpu.Words(report.Read(0, report.Size()))
 	if err != nil {
 		return c, err
 	}

@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -9,19 +7,19 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
-	"example.com/wgslbench/wasm/internal/ort"
 )
 
 // peerKernel is ONNX Runtime Web's. It runs once on our buffers while its
 // dispatches are recorded; from then on those are checked and timed like any others.
 type peerKernel struct {
-	gpu     *gpu
+	harness *harness
 	task    *protocol.Task
-	session *ort.Session
+	session gpu.Session
 	took    time.Duration
 	err     error
 }
@@ -29,15 +27,15 @@ type peerKernel struct {
 func (k *peerKernel) ready() (time.Duration, error) {
 	if k.session == nil && k.err == nil {
 		start := time.Now()
-		k.session, k.err = ort.NewSession(k.task.Peer.URL, k.gpu.Device, k.task.Peer.Model)
+		k.session, k.err = k.harness.browser.NewSession(k.task.Peer.URL, k.harness.Device, k.task.Peer.Model)
 		k.took = time.Since(start)
 	}
-	return k.took, declined(k.err)
+	return k.took, skipIfRefused(k.err)
 }
 
-// declined makes a skip of the runtime's own refusals.
-func declined(err error) error {
-	refusal, ok := errors.AsType[ort.RefusalError](err)
+// skipIfRefused makes a skip of the runtime's own refusals.
+func skipIfRefused(err error) error {
+	refusal, ok := errors.AsType[gpu.RefusalError](err)
 	switch {
 	case !ok:
 		return err
@@ -56,13 +54,13 @@ func (k *peerKernel) access(string) plan.Access {
 }
 
 func (k *peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
-	views := func(list []casefile.Tensor) (views []ort.Tensor) {
+	views := func(list []casefile.Tensor) (views []gpu.Tensor) {
 		for _, t := range list {
 			s := tensors[t.Name]
 			if slices.Contains(k.task.Peer.Widen, t.Name) {
 				s = k.widened(held, s)
 			}
-			views = append(views, ort.Tensor{Name: s.Name, DType: s.DType, Shape: s.Shape, Buffer: s.buffer})
+			views = append(views, gpu.Tensor{Name: s.Name, DType: s.DType, Shape: s.Shape, Buffer: s.buffer})
 		}
 		return views
 	}
@@ -70,14 +68,14 @@ func (k *peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
 	if err == nil && len(program) == 0 {
 		return nil, plan.UnfitError("the peer dispatched nothing on the GPU")
 	}
-	return &instance{program: program}, declined(err)
+	return &instance{program: program}, skipIfRefused(err)
 }
 
 // widened holds the same values as int64.
 func (k *peerKernel) widened(held *cleanup, s *slot) *slot {
-	f := &files{urls: k.task.URLs}
+	f := &files{browser: k.harness.browser, urls: k.task.URLs}
 	narrow := s.Data.Elements(s.DType, s.Count(), f.read)
-	wide := k.gpu.newSlot(held, &casefile.Tensor{Name: s.Name, DType: tensor.Int64, Shape: s.Shape}, inputGuard)
+	wide := k.harness.newSlot(held, &casefile.Tensor{Name: s.Name, DType: tensor.Int64, Shape: s.Shape}, inputGuard)
 	elements := gen.Elements(func(i int) uint64 { return tensor.Int64.Encode(s.DType.Decode(narrow(i))) })
 	wide.buffer.Write(0, elements.Pack(tensor.Int64, 0, s.Count()))
 	return wide

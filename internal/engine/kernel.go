@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -8,9 +6,9 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 // kernel is something that computes a case's outputs: a plan, or the peer.
@@ -25,22 +23,22 @@ type kernel interface {
 
 // instance is a kernel on particular buffers.
 type instance struct {
-	prepare, program webgpu.Program
+	prepare, program gpu.Program
 	scratch          []*slot
 }
 
-// planned is the kernel that a plan describes.
-type planned struct {
-	gpu       *gpu
+// planKernel is the kernel that a plan describes.
+type planKernel struct {
+	harness   *harness
 	plan      *plan.Plan
 	steps     []plan.Step
-	pipelines []*webgpu.Pipeline
+	pipelines []gpu.Pipeline
 }
 
-func (g *gpu) compile(p *plan.Plan) *planned {
-	k := &planned{gpu: g, plan: p, steps: p.AllSteps()}
+func (h *harness) compile(p *plan.Plan) *planKernel {
+	k := &planKernel{harness: h, plan: p, steps: p.AllSteps()}
 	for i := range k.steps {
-		k.pipelines = append(k.pipelines, g.Compile(&k.steps[i]))
+		k.pipelines = append(k.pipelines, h.Compile(&k.steps[i]))
 	}
 	return k
 }
@@ -50,11 +48,11 @@ type compileError []protocol.Diagnostic
 
 func (e compileError) Error() string { return "a shader does not compile: " + e[0].Message }
 
-func (k *planned) ready() (time.Duration, error) {
+func (k *planKernel) ready() (time.Duration, error) {
 	var took time.Duration
 	for i, p := range k.pipelines {
 		err := p.Wait()
-		if refused, ok := errors.AsType[*webgpu.CompileError](err); ok {
+		if refused, ok := errors.AsType[*gpu.CompileError](err); ok {
 			var diagnostics compileError
 			for _, m := range refused.Messages {
 				diagnostics = append(diagnostics, protocol.Diagnostic{Step: i, Line: m.Line, Message: m.Text})
@@ -64,12 +62,12 @@ func (k *planned) ready() (time.Duration, error) {
 		if err != nil {
 			return 0, err
 		}
-		took = max(took, p.Took)
+		took = max(took, p.CompileTime())
 	}
 	return took, nil
 }
 
-func (k *planned) access(tensor string) plan.Access {
+func (k *planKernel) access(tensor string) plan.Access {
 	var access plan.Access
 	for _, step := range k.steps {
 		for _, b := range step.Bindings {
@@ -81,16 +79,16 @@ func (k *planned) access(tensor string) plan.Access {
 	return access
 }
 
-func (k *planned) bind(held *cleanup, tensors slots) (*instance, error) {
-	g, in := k.gpu, &instance{}
+func (k *planKernel) bind(held *cleanup, tensors slots) (*instance, error) {
+	h, in := k.harness, &instance{}
 	own := slots{}
 	for i := range k.plan.Scratch {
-		s := g.newSlot(held, &k.plan.Scratch[i], outputGuard)
+		s := h.newSlot(held, &k.plan.Scratch[i], outputGuard)
 		own[s.Name], in.scratch = s, append(in.scratch, s)
 	}
-	g.poison(check.Poison, in.scratch...)
+	h.poison(check.Poison, in.scratch...)
 	for i, step := range k.steps {
-		var resources []webgpu.Resource
+		var resources []gpu.Resource
 		for _, b := range step.Bindings {
 			s := own[b.Tensor]
 			if s == nil {
@@ -98,13 +96,13 @@ func (k *planned) bind(held *cleanup, tensors slots) (*instance, error) {
 			}
 			switch {
 			case b.Tensor == "":
-				resources = append(resources, held.keep(g.NewWords(b.Words)).Whole())
+				resources = append(resources, gpu.Whole(held.keep(h.NewWords(b.Words))))
 			case s == nil:
 				return nil, fmt.Errorf("%s binds %q, which the case does not have", step.Shader, b.Tensor)
 			case b.Exact && s.words() > 0:
-				resources = append(resources, webgpu.Resource{Buffer: s.buffer, Size: 4 * s.words()})
+				resources = append(resources, gpu.Resource{Buffer: s.buffer, Size: 4 * s.words()})
 			default:
-				resources = append(resources, s.buffer.Whole())
+				resources = append(resources, gpu.Whole(s.buffer))
 			}
 		}
 		if dispatch := k.pipelines[i].Bind(step.Groups, resources...); i < len(k.plan.Prepare) {
@@ -113,6 +111,6 @@ func (k *planned) bind(held *cleanup, tensors slots) (*instance, error) {
 			in.program = append(in.program, dispatch)
 		}
 	}
-	g.Run(in.prepare...)
+	h.Run(in.prepare...)
 	return in, nil
 }

@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -8,45 +6,45 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
-	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 // bench runs programs for the sampler. Each subject rotates among its copies.
 type bench struct {
-	device *webgpu.Device
-	copies [][]webgpu.Program
+	device gpu.Device
+	copies [][]gpu.Program
 	// evict, if set, runs untimed before every pass that allows it.
-	evict webgpu.Program
+	evict gpu.Program
 	turn  int
 }
 
 func (b *bench) Run(passes []timing.Pass) (timing.Batch, error) {
-	var encoded []webgpu.Pass
+	var encoded []gpu.Pass
 	for _, pass := range passes {
 		if b.evict != nil && pass.Apart {
-			encoded = append(encoded, webgpu.Pass{Calls: []webgpu.Program{b.evict}})
+			encoded = append(encoded, gpu.Pass{Calls: []gpu.Program{b.evict}})
 		}
-		copies, calls := b.copies[pass.Subject], make([]webgpu.Program, pass.Calls)
+		copies, calls := b.copies[pass.Subject], make([]gpu.Program, pass.Calls)
 		for i := range calls {
 			calls[i] = copies[b.turn%len(copies)]
 			b.turn++
 		}
-		encoded = append(encoded, webgpu.Pass{Calls: calls, Timed: true})
+		encoded = append(encoded, gpu.Pass{Calls: calls, Timed: true})
 	}
 	return b.device.Time(encoded)
 }
 
-// warm times programs, each on its own buffers again and again.
-func (g *gpu) warm(effort timing.Effort, programs ...webgpu.Program) ([]timing.Measurement, error) {
-	b := &bench{device: g.Device}
+// timeWarm times programs, each on its own buffers again and again.
+func (h *harness) timeWarm(effort timing.Effort, programs ...gpu.Program) ([]timing.Measurement, error) {
+	b := &bench{device: h.Device}
 	for _, program := range programs {
-		b.copies = append(b.copies, []webgpu.Program{program})
+		b.copies = append(b.copies, []gpu.Program{program})
 	}
-	return g.measure(b, make([]timing.Subject, len(programs)), effort)
+	return h.measure(b, make([]timing.Subject, len(programs)), effort)
 }
 
 // time gives each candidate its time. One with nothing to dispatch has none.
@@ -60,11 +58,11 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 			c.Notes = append(c.Notes, "the case needs no dispatch, so there is no time")
 			continue
 		}
-		timed, b.copies = append(timed, c), append(b.copies, []webgpu.Program{c.instance.program})
+		timed, b.copies = append(timed, c), append(b.copies, []gpu.Program{c.instance.program})
 	}
 	subjects := slices.Repeat([]timing.Subject{{Cold: j.Cold}}, len(timed))
 	if j.Cold && len(timed) > 0 {
-		if err := t.chill(&held, b, timed, subjects); err != nil {
+		if err := t.makeColdCopies(&held, b, timed, subjects); err != nil {
 			return err
 		}
 	}
@@ -87,7 +85,7 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 			j.Run(c.instance.program...) // the check that follows looks at the first copy
 		}
 		if len(c.instance.prepare) > 0 && !j.Quick {
-			prepared, err := j.warm(timing.Quick, c.instance.prepare)
+			prepared, err := j.timeWarm(timing.Quick, c.instance.prepare)
 			if err != nil {
 				return err
 			}
@@ -97,10 +95,10 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 	return nil
 }
 
-// chill gives each candidate enough copies of its buffers that a call finds
+// makeColdCopies gives each candidate enough copies of its buffers that a call finds
 // none of its data in the cache. Where a call touches too little of its buffers
 // for that, a sample uses each copy once, after a sweep that empties the cache.
-func (t *trial) chill(held *cleanup, b *bench, candidates []*candidate, subjects []timing.Subject) error {
+func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate, subjects []timing.Subject) error {
 	const mostCopies = 256
 	// No API tells a cache's size; this is twice that of the largest GPUs.
 	cacheBytes, mostBytes := 256<<20, 1<<30
@@ -109,11 +107,11 @@ func (t *trial) chill(held *cleanup, b *bench, candidates []*candidate, subjects
 	}
 	footprint := 0
 	for _, s := range t.tensors {
-		footprint += s.buffer.Size
+		footprint += s.buffer.Size()
 	}
 	for _, c := range candidates {
 		for _, s := range c.instance.scratch {
-			footprint += s.buffer.Size
+			footprint += s.buffer.Size()
 		}
 	}
 	needed := 1 + int(math.Ceil(float64(cacheBytes)/max(t.call.Bytes, 1)))
@@ -140,18 +138,18 @@ func (t *trial) chill(held *cleanup, b *bench, candidates []*candidate, subjects
 		}
 		return nil
 	}
-	sweep, _ := t.digestPass(held, t.noise(held, min(cacheBytes, t.Info.MaxBinding())))
-	b.evict = webgpu.Program{sweep}
+	sweep, _ := t.digestPass(held, t.randomBuffer(held, min(cacheBytes, t.Info.MaxBinding())))
+	b.evict = gpu.Program{sweep}
 	for i := range subjects {
 		subjects[i].MaxCalls = copies
 	}
 	return nil
 }
 
-// noise makes a buffer of random words, since some GPUs compress regular ones.
-func (g *gpu) noise(held *cleanup, size int) *slot {
-	s := g.newSlot(held, &casefile.Tensor{DType: tensor.Uint32, Shape: tensor.Shape{size / 4}}, inputGuard)
+// randomBuffer makes a buffer of random words, since some GPUs compress regular ones.
+func (h *harness) randomBuffer(held *cleanup, size int) *slot {
+	s := h.newSlot(held, &casefile.Tensor{DType: tensor.Uint32, Shape: tensor.Shape{size / 4}}, inputGuard)
 	recipe, _ := gen.Any(tensor.Uint32).Recipe(tensor.Uint32)
-	g.fill(s, recipe)
+	h.fill(s, recipe)
 	return s
 }

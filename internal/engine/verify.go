@@ -1,5 +1,3 @@
-//go:build js && wasm
-
 package engine
 
 import (
@@ -59,10 +57,10 @@ func (v *verifier) againstAll(s *slot, rule check.Rule) error {
 
 func (v *verifier) inputsIntact() error {
 	var first error
-	for _, name := range slices.Sorted(maps.Keys(v.exposed)) {
+	for _, name := range slices.Sorted(maps.Keys(v.writableDigests)) {
 		s := v.tensors[name]
 		digest, err := v.digest(s)
-		if err == nil && !bytes.Equal(digest, v.exposed[name]) {
+		if err == nil && !bytes.Equal(digest, v.writableDigests[name]) {
 			err = v.describeChange(s)
 		}
 		if err = cmp.Or(err, v.checkGuards([]*slot{s})); err != nil {

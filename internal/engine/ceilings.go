@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
+)
+
+const threadsPerGroup = 256 // of every ceiling's shader
+
+// harnessProgram compiles one of the harness's shaders and binds it.
+func (h *harness) harnessProgram(step *plan.Step, groups [3]int, buffers ...gpu.Buffer) (gpu.Program, error) {
+	pipeline := h.Compile(step)
+	if err := pipeline.Wait(); err != nil {
+		return nil, err
+	}
+	var resources []gpu.Resource
+	for _, b := range buffers {
+		resources = append(resources, gpu.Whole(b))
+	}
+	return gpu.Program{pipeline.Bind(groups, resources...)}, nil
+}
+
+// sizeFor picks a size for a GPU, or one that a software adapter gets through as soon.
+func (h *harness) sizeFor(hardware, software int) int {
+	if h.Info.Software {
+		return software
+	}
+	return hardware
+}
+
+// fmaProgram returns a program that only multiplies and adds, and its operations a call.
+func (h *harness) fmaProgram(held *cleanup, groups int) (gpu.Program, float64, error) {
+	const chains = 16
+	shape := struct{ Rounds, Unrolled int }{32, 32}
+	program, err := h.harnessProgram(harnessStep("fma.wgsl", shape, plan.ReadWrite), [3]int{groups, 1, 1}, held.keep(h.NewBuffer(64)))
+	return program, 2 * chains * float64(shape.Rounds*shape.Unrolled*threadsPerGroup*groups), err
+}
+
+func (h *harness) calibrate() error {
+	program, _, err := h.fmaProgram(&cleanup{}, h.sizeFor(1024, 2)) // lives as long as the device
+	if err != nil {
+		return err
+	}
+	probe := &bench{device: h.Device, copies: [][]gpu.Program{{program}}}
+	if h.clock, err = timing.Calibrate(probe); err != nil {
+		return err
+	}
+	if h.measure = h.clock.Measure; h.Info.Software {
+		return nil // a CPU's pace is set by whatever else it runs
+	}
+	pacer, err := timing.NewPacer(h.clock, probe)
+	h.measure = pacer.Measure
+	return err
+}
+
+func (h *harness) ceilings() (*result.Ceilings, error) {
+	var held cleanup
+	defer held.free()
+	c := &result.Ceilings{}
+	return c, h.Catch(func() error {
+		var errs [4]error
+		c.DispatchUs, errs[0] = h.dispatchTime(&held, c)
+		c.CopyGBs, errs[1] = h.copyRate(&held, c)
+		c.F32Gflops, errs[2] = h.fmaRate(&held, c)
+		c.MatrixGflops, errs[3] = h.matrixRate(&held, c)
+		return cmp.Or(errs[:]...)
+	})
+}
+
+// fastest is the least time among programs that do the same work. It tells the ceilings of a slow clock.
+func (h *harness) fastest(c *result.Ceilings, programs ...gpu.Program) (float64, error) {
+	measurements, err := h.timeWarm(timing.Thorough, programs...)
+	if err != nil {
+		return 1, err
+	}
+	least := math.Inf(1)
+	for _, m := range measurements {
+		least = min(least, timing.Summarize(m.SamplesUs).Median)
+		if m.SlowClock {
+			c.Warning = "the ceilings were measured at a slow clock, so the floors may be too high"
+		}
+	}
+	return least, nil
+}
+
+func (h *harness) dispatchTime(held *cleanup, c *result.Ceilings) (float64, error) {
+	program, err := h.harnessProgram(harnessStep("empty.wgsl", 0, plan.ReadWrite), [3]int{1, 1, 1}, held.keep(h.NewBuffer(16)))
+	if err != nil {
+		return 0, err
+	}
+	return h.fastest(c, program)
+}
+
+func (h *harness) copyRate(held *cleanup, c *result.Ceilings) (float64, error) {
+	const gridWidth = 128
+	size := h.sizeFor(512<<20, 32<<20)
+	for size > h.Info.MaxBinding() {
+		size /= 2
+	}
+	source, target := h.randomBuffer(held, size), held.keep(h.NewBuffer(size))
+	var programs []gpu.Program
+	for _, loads := range []int{1, 2, 4} {
+		groups := [3]int{gridWidth, size / (16 * loads * threadsPerGroup * gridWidth), 1}
+		program, err := h.harnessProgram(harnessStep("copy.wgsl", loads, plan.Read, plan.ReadWrite), groups, source.buffer, target)
+		if err != nil {
+			return 0, err
+		}
+		programs = append(programs, program)
+	}
+	us, err := h.fastest(c, programs...)
+	return 2 * float64(size) / us / 1e3, err
+}
+
+func (h *harness) fmaRate(held *cleanup, c *result.Ceilings) (float64, error) {
+	program, flops, err := h.fmaProgram(held, h.sizeFor(8192, 64))
+	if err != nil {
+		return 0, err
+	}
+	us, err := h.fastest(c, program)
+	return flops / us / 1e3, err
+}
+
+// matrixRate is 0 without matrix units, or where their WGSL has moved on.
+func (h *harness) matrixRate(held *cleanup, c *result.Ceilings) (float64, error) {
+	shape := struct {
+		device.Matrix
+		Chains, Rounds int
+	}{h.Info.HalfMatrix(), 8, 256}
+	if shape.M == 0 || h.Info.SubgroupMin != h.Info.SubgroupMax {
+		return 0, nil
+	}
+	operands := h.newSlot(held, &casefile.Tensor{DType: tensor.Float16, Shape: tensor.Shape{2048}}, inputGuard)
+	recipe, _ := gen.Spec{Kind: gen.Normal, Scale: 0.1}.Recipe(tensor.Float16)
+	h.fill(operands, recipe)
+	groups := h.sizeFor(2048, 2)
+	sink := held.keep(h.NewBuffer(4 * 1024 * shape.Chains))
+	program, err := h.harnessProgram(harnessStep("matrix.wgsl", shape, plan.Read, plan.ReadWrite), [3]int{groups, 1, 1}, operands.buffer, sink)
+	if _, refused := errors.AsType[*gpu.CompileError](err); refused {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	us, err := h.fastest(c, program)
+	products := groups * threadsPerGroup / h.Info.SubgroupMax * shape.Chains * shape.Rounds
+	return 2 * float64(products*shape.M*shape.N*shape.K) / us / 1e3, err
+}

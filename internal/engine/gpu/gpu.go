@@ -1,0 +1,113 @@
+// Package gpu is all that the engine needs of WebGPU and of the browser around
+// it, as interfaces. The packages under wasm/ implement them, and tests fake them.
+package gpu
+
+import (
+	"encoding/binary"
+	"time"
+
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/plan"
+)
+
+// Device is an open GPUDevice. Work is done in the order in which it is submitted.
+type Device interface {
+	Describe() device.Info
+	// Allocated is the size of all live buffers, and the most that it has been.
+	Allocated() (now, peak int)
+
+	// NewBuffer makes a storage buffer of zeros.
+	NewBuffer(size int) Buffer
+	// NewWords makes a buffer that holds the words, for a uniform or a storage binding.
+	NewWords(words []uint32) Buffer
+	// Compile starts to compile a step. Browsers compile several at once, so start all before waiting for any.
+	Compile(step *plan.Step) Pipeline
+
+	// Run submits one call without waiting for it.
+	Run(program ...Dispatch)
+	// Time submits passes together, and waits for the readings around the timed ones.
+	Time(passes []Pass) (timing.Batch, error)
+	// Idle waits until all submitted work is done.
+	Idle() error
+
+	// Catch runs f, and returns the device's first error meanwhile in preference to
+	// f's own: after a failed allocation or submission, nothing f saw means anything.
+	Catch(f func() error) error
+	// Lost returns an error once the device is gone.
+	Lost() error
+	// Close destroys the device and all that it holds.
+	Close()
+}
+
+// Buffer is a GPUBuffer. Offsets and sizes are in bytes, and multiples of 4.
+type Buffer interface {
+	Size() int
+	Write(offset int, data []byte)
+	// CopyFrom copies the first size bytes of another buffer to the start of this one.
+	CopyFrom(source Buffer, size int)
+	// Read starts to read bytes as they are after the work submitted so far.
+	// Several readings can be under way, and share one wait.
+	Read(offset, size int) Reading
+	// Destroy frees the buffer once the work already submitted is done with it.
+	Destroy()
+}
+
+// Reading is bytes on their way back from the GPU. It must be waited for, once.
+type Reading interface {
+	Wait() ([]byte, error)
+}
+
+// Words waits for a reading, and returns it as 32-bit words.
+func Words(r Reading) ([]uint32, error) {
+	data, err := r.Wait()
+	words := make([]uint32, len(data)/4)
+	for i := range words {
+		words[i] = binary.LittleEndian.Uint32(data[4*i:])
+	}
+	return words, err
+}
+
+// Pipeline is a step's shader, compiled or on its way to be.
+type Pipeline interface {
+	// Wait returns once the pipeline can be used, or with a *CompileError.
+	Wait() error
+	// CompileTime is how long that took. Wait must have returned.
+	CompileTime() time.Duration
+	// Bind makes a dispatch, with a resource for each of the step's bindings.
+	Bind(groups [3]int, resources ...Resource) Dispatch
+}
+
+// CompileError is a shader or a layout that the browser refused.
+type CompileError struct{ Messages []Message }
+
+// Message is one error, on a line of the code, or on line 0 if it is about the whole.
+type Message struct {
+	Line int
+	Text string
+}
+
+func (e *CompileError) Error() string { return e.Messages[0].Text }
+
+// Resource is the part of a buffer that a binding sees.
+type Resource struct {
+	Buffer       Buffer
+	Offset, Size int
+}
+
+// Whole binds all of a buffer.
+func Whole(b Buffer) Resource { return Resource{Buffer: b, Size: b.Size()} }
+
+// Dispatch is a pipeline with its buffers. Only the device that made it can run it.
+type Dispatch interface {
+	Workgroups() [3]int
+}
+
+// Program is the dispatches of one call.
+type Program []Dispatch
+
+// Pass is some calls in one compute pass. Only a timed one has timestamps.
+type Pass struct {
+	Calls []Program
+	Timed bool
+}
