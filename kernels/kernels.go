@@ -1,8 +1,29 @@
-// Package kernels holds the built-in variants: one folder for each operator,
-// with its manifest and shaders, in the format that users' own folders have.
+// Package kernels holds the built-in operators. Each folder has an operator or a family of them:
+// its contract in Go, and its manifest and shaders in the format that users' own folders have.
 package kernels
 
-import "embed"
+import (
+	"embed"
+	"slices"
+
+	"example.com/wgslbench/internal/op"
+	causalconv "example.com/wgslbench/kernels/CausalConvWithState"
+	eyelike "example.com/wgslbench/kernels/EyeLike"
+	gatherquantized "example.com/wgslbench/kernels/GatherBlockQuantized"
+	mrotary "example.com/wgslbench/kernels/MRotaryEmbedding"
+	matmulbnb4 "example.com/wgslbench/kernels/MatMulBnb4"
+)
+
+// Operators lists the built-in operators.
+func Operators() []*op.Operator { return slices.Clone(operators) }
+
+var operators = []*op.Operator{
+	causalconv.Operator,
+	eyelike.Operator,
+	gatherquantized.Operator,
+	mrotary.Operator,
+	matmulbnb4.Operator,
+}
 
 // Files is the operators' folders, and the folder common with what their shaders include.
 //

@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -68,7 +69,7 @@ func calls(task *protocol.Task) (call, twin *op.Call, err error) {
 		}
 		return call, twin, nil
 	}
-	contract := op.Builtin(task.Case.Op)
+	contract := library.Builtin(task.Case.Op)
 	if contract == nil {
 		return nil, nil, fmt.Errorf("the engine has no operator %s", task.Case.Op)
 	}

@@ -44,7 +44,7 @@ func Model(o *op.Operator, c *casefile.Case) (model []byte, widen []string) {
 			continue
 		}
 		dtype := t.DType
-		if len(o.Inputs) > 1 && (dtype == tensor.Uint32 || dtype == tensor.Int32) {
+		if p.Index && dtype != tensor.Int64 {
 			dtype, widen = tensor.Int64, append(widen, t.Name)
 		}
 		node, graph = node.text(1, t.Name), graph.bytes(11, valueInfo(t, dtype))
@@ -58,7 +58,7 @@ func Model(o *op.Operator, c *casefile.Case) (model []byte, widen []string) {
 			node = node.bytes(5, attribute(a, value))
 		}
 	}
-	if node = node.text(4, o.Name); o.Domain != "ai.onnx" {
+	if node = node.text(4, o.Name); o.Domain != op.ONNXDomain {
 		node = node.text(7, o.Domain)
 	}
 	return message{}.int(1, irVersion).bytes(7, graph.bytes(1, node).text(2, c.Name)).
@@ -77,13 +77,13 @@ func valueInfo(t *casefile.Tensor, dtype tensor.DType) message {
 func attribute(a op.Attr, value formula.Value) message {
 	const typeField, typeFloat, typeInt, typeString, typeInts = 20, 1, 2, 3, 7
 	m := message{}.text(1, a.Name)
-	switch {
-	case a.Name == "scale": // the one float among the built-in operators' attributes
+	switch a.Type {
+	case op.Float:
 		m = protowire.AppendFixed32(protowire.AppendTag(m, 2, protowire.Fixed32Type), math.Float32bits(float32(value.Num)))
 		return m.int(typeField, typeFloat)
-	case value.Kind == formula.Text:
+	case op.String:
 		return m.text(4, value.Str).int(typeField, typeString)
-	case value.Kind == formula.List:
+	case op.Ints:
 		for _, item := range value.Items {
 			m = m.int(8, int(item.Num))
 		}

@@ -21,23 +21,23 @@ type Fault struct {
 func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	c := *given
 	c.Op = o.Name
-	b := &binder{Call: &Call{Case: &c, Sizes: formula.Scope{}, Terms: 1, Valid: map[string]gen.Spec{}}, spelt: map[string]string{}}
+	b := &Binder{Call: &Call{Case: &c, Sizes: formula.Scope{}, Terms: 1, Valid: map[string]gen.Spec{}}, spelt: map[string]string{}}
 	if c.Unsupported != "" {
 		return b.Call, nil
 	}
 	c.Inputs = b.arrange("inputs", o.Inputs, given.Inputs)
 	c.Outputs = b.arrange("outputs", o.Outputs, given.Outputs)
-	complete := b.ok()
+	complete := b.OK()
 	for _, p := range o.Inputs {
 		if !p.Optional && c.Tensor(p.Name) == nil {
 			complete = false
-			b.fail([]string{"inputs"}, "%s needs the input %q", o.Name, p.Name)
+			b.Fail([]string{"inputs"}, "%s needs the input %q", o.Name, p.Name)
 		}
 	}
 	if complete = b.applyDefaults(o) && complete; complete {
-		o.bind(b)
+		o.Contract(b)
 	}
-	if !b.ok() {
+	if !b.OK() {
 		return nil, b.faults
 	}
 	c.Outputs = b.arrange("outputs", o.Outputs, c.Outputs)
@@ -48,14 +48,14 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 }
 
 // arrange gives tensors their case names and puts them in the operator's order.
-func (b *binder) arrange(field string, params []Param, tensors []casefile.Tensor) []casefile.Tensor {
+func (b *Binder) arrange(field string, params []Param, tensors []casefile.Tensor) []casefile.Tensor {
 	byName := map[string]casefile.Tensor{}
 	for _, t := range tensors {
 		p, known := Find(params, t.Name)
 		if _, twice := byName[p.Name]; twice {
-			b.fail([]string{field, t.Name}, "is another name for %q, which the case gives too", p.Name)
+			b.Fail([]string{field, t.Name}, "is another name for %q, which the case gives too", p.Name)
 		} else if !known {
-			b.fail([]string{field, t.Name}, "%s has no such tensor%s", b.Case.Op, spell.Hint(t.Name, Names(params)))
+			b.Fail([]string{field, t.Name}, "%s has no such tensor%s", b.Case.Op, spell.Hint(t.Name, Names(params)))
 		} else {
 			b.spelt[p.Name], t.Name = t.Name, p.Name
 			byName[p.Name] = t
@@ -71,7 +71,7 @@ func (b *binder) arrange(field string, params []Param, tensors []casefile.Tensor
 }
 
 // applyDefaults reports whether every required attribute is there.
-func (b *binder) applyDefaults(o *Operator) (complete bool) {
+func (b *Binder) applyDefaults(o *Operator) (complete bool) {
 	attrs := formula.Scope{}
 	maps.Copy(attrs, b.Case.Attrs)
 	b.Case.Attrs, complete = attrs, true
@@ -84,19 +84,19 @@ func (b *binder) applyDefaults(o *Operator) (complete bool) {
 			attrs[a.Name] = a.Default
 		default:
 			complete = false
-			b.fail([]string{"attrs"}, "%s needs the attribute %q", o.Name, a.Name)
+			b.Fail([]string{"attrs"}, "%s needs the attribute %q", o.Name, a.Name)
 		}
 	}
 	for _, name := range attrs.Names() {
 		if !slices.Contains(names, name) {
-			b.badAttr(name, "%s has no such attribute%s", o.Name, spell.Hint(name, names))
+			b.BadAttr(name, "%s has no such attribute%s", o.Name, spell.Hint(name, names))
 		}
 	}
 	return complete
 }
 
 // fill chooses the contents of an input that the file left open.
-func (b *binder) fill(t *casefile.Tensor) {
+func (b *Binder) fill(t *casefile.Tensor) {
 	if t.Data != nil {
 		return
 	}
@@ -118,6 +118,7 @@ func (c *Call) Random(t *casefile.Tensor) gen.Spec {
 	return gen.Any(t.DType)
 }
 
-func (b *binder) fail(field []string, format string, args ...any) {
+// Fail records a fault at a path within the case.
+func (b *Binder) Fail(field []string, format string, args ...any) {
 	b.faults = append(b.faults, Fault{field, fmt.Sprintf(format, args...)})
 }

@@ -13,78 +13,85 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// binder gives a contract its checks. Each records a fault and goes on, so a
-// contract asks ok only before it relies on what was checked.
-type binder struct {
+// Binder gives a contract its checks. Each records a fault and goes on, so a
+// contract asks OK only before it relies on what was checked.
+type Binder struct {
 	*Call
 	faults []Fault
 	spelt  map[string]string // a tensor's name as the file has it
 }
 
+// The types of values and of indices.
 var (
-	floatTypes = []tensor.DType{tensor.Float32, tensor.Float16}
-	indexTypes = []tensor.DType{tensor.Int32, tensor.Int64, tensor.Uint32}
+	FloatTypes = []tensor.DType{tensor.Float32, tensor.Float16}
+	IndexTypes = []tensor.DType{tensor.Int32, tensor.Int64, tensor.Uint32}
 )
 
-func (b *binder) ok() bool { return len(b.faults) == 0 }
+// OK reports whether every check so far has held.
+func (b *Binder) OK() bool { return len(b.faults) == 0 }
 
-func (b *binder) badAttr(name, format string, args ...any) {
-	b.fail([]string{"attrs", name}, format, args...)
+// BadAttr records a fault in an attribute.
+func (b *Binder) BadAttr(name, format string, args ...any) {
+	b.Fail([]string{"attrs", name}, format, args...)
 }
 
-func (b *binder) badTensor(t *casefile.Tensor, field, format string, args ...any) {
+// BadTensor records a fault in a field of a tensor, such as its "shape".
+func (b *Binder) BadTensor(t *casefile.Tensor, field, format string, args ...any) {
 	group := "outputs"
 	if slices.ContainsFunc(b.Case.Inputs, func(in casefile.Tensor) bool { return in.Name == t.Name }) {
 		group = "inputs"
 	}
-	b.fail([]string{group, cmp.Or(b.spelt[t.Name], t.Name), field}, format, args...)
+	b.Fail([]string{group, cmp.Or(b.spelt[t.Name], t.Name), field}, format, args...)
 }
 
-// number reads an attribute, which may be quoted, as 64-bit integers often are.
-func (b *binder) number(name string) float64 {
+// Number reads an attribute, which may be quoted, as 64-bit integers often are.
+func (b *Binder) Number(name string) float64 {
 	v := b.Case.Attrs[name]
 	if f, err := strconv.ParseFloat(v.Str, 64); err == nil && !math.IsNaN(f) && !math.IsInf(f, 0) {
 		v = formula.Num(f)
 	}
 	f, err := v.Float()
 	if err != nil {
-		b.badAttr(name, "%v", err)
+		b.BadAttr(name, "%v", err)
 	}
 	b.Case.Attrs[name] = formula.Num(f)
 	return f
 }
 
-func (b *binder) integer(name string) int {
-	f := b.number(name)
+// Integer reads a whole-number attribute.
+func (b *Binder) Integer(name string) int {
+	f := b.Number(name)
 	n, err := formula.Num(f).Int()
 	if err != nil {
-		b.badAttr(name, "%v", err)
+		b.BadAttr(name, "%v", err)
 	} else if math.Abs(f) > 1<<63 {
-		b.badAttr(name, "%g does not fit in 64 bits", f)
+		b.BadAttr(name, "%g does not fit in 64 bits", f)
 	}
 	return n
 }
 
-// integerIf reads an integer attribute that must meet a rule.
-func (b *binder) integerIf(name, rule string, holds func(int) bool) int {
+// IntegerIf reads an integer attribute that must meet a rule.
+func (b *Binder) IntegerIf(name, rule string, holds func(int) bool) int {
 	faults := len(b.faults)
-	n := b.integer(name)
+	n := b.Integer(name)
 	if len(b.faults) == faults && !holds(n) {
-		b.badAttr(name, "must be %s, not %s", rule, formula.Num(b.number(name)))
+		b.BadAttr(name, "must be %s, not %s", rule, formula.Num(b.Number(name)))
 	}
 	return n
 }
 
-func (b *binder) between(name string, lo, hi int) int {
+// Between reads an integer attribute from lo to hi.
+func (b *Binder) Between(name string, lo, hi int) int {
 	rule := "from " + strconv.Itoa(lo) + " to " + strconv.Itoa(hi)
 	if hi == tensor.MaxElements {
 		rule = "from " + strconv.Itoa(lo) + " to 2^40"
 	}
-	return b.integerIf(name, rule, func(n int) bool { return n >= lo && n <= hi })
+	return b.IntegerIf(name, rule, func(n int) bool { return n >= lo && n <= hi })
 }
 
-func (b *binder) oneOf(name string, choices ...int) int {
-	return b.integerIf(name, alternatives(choices, strconv.Itoa), func(n int) bool { return slices.Contains(choices, n) })
+// OneOf reads an integer attribute that must be one of the choices.
+func (b *Binder) OneOf(name string, choices ...int) int {
+	return b.IntegerIf(name, alternatives(choices, strconv.Itoa), func(n int) bool { return slices.Contains(choices, n) })
 }
 
 func alternatives[T any](choices []T, spell func(T) string) string {
@@ -98,49 +105,49 @@ func alternatives[T any](choices []T, spell func(T) string) string {
 	return words[0]
 }
 
-// input returns the named input, or nil if it is left out, and checks its type.
-func (b *binder) input(name string, types ...tensor.DType) *casefile.Tensor {
+// Input returns the named input, or nil if it is left out, and checks its type.
+func (b *Binder) Input(name string, types ...tensor.DType) *casefile.Tensor {
 	t := b.Case.Tensor(name)
 	if t != nil && len(types) > 0 && !slices.Contains(types, t.DType) {
-		b.badTensor(t, "dtype", "must be %s, not %s", alternatives(types, tensor.DType.String), t.DType)
+		b.BadTensor(t, "dtype", "must be %s, not %s", alternatives(types, tensor.DType.String), t.DType)
 	}
 	return t
 }
 
-// inputLike returns an input that must have the type of another.
-func (b *binder) inputLike(name string, other *casefile.Tensor) *casefile.Tensor {
+// InputLike returns an input that must have the type of another.
+func (b *Binder) InputLike(name string, other *casefile.Tensor) *casefile.Tensor {
 	t := b.Case.Tensor(name)
 	if t != nil && t.DType != other.DType {
-		b.badTensor(t, "dtype", "must be %s, like %s, not %s", other.DType, other.Name, t.DType)
+		b.BadTensor(t, "dtype", "must be %s, like %s, not %s", other.DType, other.Name, t.DType)
 	}
 	return t
 }
 
-// shape checks the shape of a tensor, if the case has it.
-func (b *binder) shape(t *casefile.Tensor, want ...int) {
+// Shape checks the shape of a tensor, if the case has it.
+func (b *Binder) Shape(t *casefile.Tensor, want ...int) {
 	if t != nil && !slices.Equal(t.Shape, want) {
-		b.badTensor(t, "shape", "must be %s, not %s", tensor.Shape(want), t.Shape)
+		b.BadTensor(t, "shape", "must be %s, not %s", tensor.Shape(want), t.Shape)
 	}
 }
 
-// output checks a declared output, or adds one that the case leaves out.
-func (b *binder) output(name string, dtype tensor.DType, shape tensor.Shape) {
+// Output checks a declared output, or adds one that the case leaves out.
+func (b *Binder) Output(name string, dtype tensor.DType, shape tensor.Shape) {
 	t := b.Case.Tensor(name)
 	switch {
 	case !shape.Fits() || len(shape) > tensor.MaxRank:
-		b.fail([]string{"outputs", name}, "would have shape %s; the limits are rank %d and 2^40 elements", shape, tensor.MaxRank)
+		b.Fail([]string{"outputs", name}, "would have shape %s; the limits are rank %d and 2^40 elements", shape, tensor.MaxRank)
 	case t == nil:
 		b.Case.Outputs = append(b.Case.Outputs, casefile.Tensor{Name: name, DType: dtype, Shape: shape})
 	default:
-		b.shape(t, shape...)
+		b.Shape(t, shape...)
 		if t.DType != dtype {
-			b.badTensor(t, "dtype", "must be %s, not %s", dtype, t.DType)
+			b.BadTensor(t, "dtype", "must be %s, not %s", dtype, t.DType)
 		}
 	}
 }
 
-// bytes adds up the sizes of those of the named tensors that the case has.
-func (b *binder) bytes(names ...string) float64 {
+// SizeOf adds up the sizes of those of the named tensors that the case has.
+func (b *Binder) SizeOf(names ...string) float64 {
 	total := 0
 	for _, name := range names {
 		if t := b.Case.Tensor(name); t != nil {
@@ -150,7 +157,8 @@ func (b *binder) bytes(names ...string) float64 {
 	return float64(total)
 }
 
-func (b *binder) define(sizes map[string]int, flags map[string]bool) {
+// Define gives manifests and shaders named values.
+func (b *Binder) Define(sizes map[string]int, flags map[string]bool) {
 	for name, n := range sizes {
 		b.Sizes[name] = formula.Num(n)
 	}
@@ -159,9 +167,8 @@ func (b *binder) define(sizes map[string]int, flags map[string]bool) {
 	}
 }
 
-func indicesBelow(n int) gen.Spec { return gen.Spec{Kind: gen.Uniform, Max: float64(max(n-1, 0))} }
+// IndicesBelow are random indices into n rows.
+func IndicesBelow(n int) gen.Spec { return gen.Spec{Kind: gen.Uniform, Max: float64(max(n-1, 0))} }
 
-// blockScales are of the size that quantized weights have in real models.
-var blockScales = gen.Spec{Kind: gen.Uniform, Min: 0.01, Max: 0.1}
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
+// BlockScales are of the size that quantized weights have in real models.
+var BlockScales = gen.Spec{Kind: gen.Uniform, Min: 0.01, Max: 0.1}

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
@@ -21,6 +22,7 @@ type Declaration struct {
 	// Bytes defaults to the size of all tensors, and Flops to none.
 	Bytes, Flops *formula.Expr
 	Tolerance    casefile.Tolerance
+	Random       *DeclaredRandom
 }
 
 // DeclaredInput is an input, with the types that it may have (any, if none
@@ -51,7 +53,10 @@ type Named struct {
 
 // Operator makes the contract that the declaration describes.
 func (d *Declaration) Operator() *Operator {
-	o := &Operator{Name: d.Name, Attrs: d.Attrs, bind: d.bind}
+	o := &Operator{Name: d.Name, Attrs: d.Attrs, Contract: d.bind}
+	if d.Random != nil {
+		o.Draw = func(drawer *random.Drawer) { drawer.Err = d.Random.draw(drawer, o) }
+	}
 	for _, in := range d.Inputs {
 		o.Inputs = append(o.Inputs, in.Param)
 	}
@@ -63,7 +68,7 @@ func (d *Declaration) Operator() *Operator {
 
 // evaluator evaluates a declaration's expressions for one case.
 type evaluator struct {
-	*binder
+	*Binder
 	scope formula.Scope
 }
 
@@ -83,19 +88,19 @@ func (e evaluator) float(what string, expr *formula.Expr, otherwise float64) flo
 }
 
 func (e evaluator) report(what string, expr *formula.Expr, err error) {
-	if err != nil && e.ok() { // later faults would only follow from the first
-		e.fail(nil, "%s's %s, %q: %v", e.Case.Op, what, expr.Source, err)
+	if err != nil && e.OK() { // later faults would only follow from the first
+		e.Fail(nil, "%s's %s, %q: %v", e.Case.Op, what, expr.Source, err)
 	}
 }
 
-func (d *Declaration) bind(b *binder) {
+func (d *Declaration) bind(b *Binder) {
 	for _, in := range d.Inputs {
-		b.input(in.Name, in.DTypes...)
+		b.Input(in.Name, in.DTypes...)
 	}
 	e := evaluator{b, Scope(b.Case)}
 	for _, check := range d.Checks {
-		if !e.value("check", check.That).Truth() && b.ok() {
-			b.fail(nil, "%s", check.Message)
+		if !e.value("check", check.That).Truth() && b.OK() {
+			b.Fail(nil, "%s", check.Message)
 		}
 	}
 	for _, out := range d.Outputs {
@@ -103,13 +108,13 @@ func (d *Declaration) bind(b *binder) {
 		e.report("shape of "+out.Name, out.Shape, err)
 		name := e.value("type of "+out.Name, out.DType)
 		dtype, known := tensor.ParseDType(name.Str)
-		if !known && b.ok() {
-			b.fail(nil, "%s gives %s the type %s, which is unknown", d.Name, out.Name, name)
+		if !known && b.OK() {
+			b.Fail(nil, "%s gives %s the type %s, which is unknown", d.Name, out.Name, name)
 		}
-		if !b.ok() {
+		if !b.OK() {
 			return
 		}
-		b.output(out.Name, dtype, shape)
+		b.Output(out.Name, dtype, shape)
 	}
 	maps.Copy(e.scope, Scope(b.Case))
 	for _, size := range d.Sizes {
@@ -121,6 +126,6 @@ func (d *Declaration) bind(b *binder) {
 			b.Valid[in.Name] = gen.Spec{Kind: gen.Uniform, Min: e.float("min", in.Min, 0), Max: e.float("max", in.Max, 0)}
 		}
 	}
-	b.Bytes = e.float("bytes", d.Bytes, b.bytes(e.scope["shapes"].Fields.Names()...))
+	b.Bytes = e.float("bytes", d.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...))
 	b.Flops, b.Tolerance = e.float("flops", d.Flops, 0), d.Tolerance
 }

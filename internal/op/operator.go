@@ -1,18 +1,26 @@
-// Package op holds the operators' contracts. A contract validates a case,
+// Package op says what an operator's contract is; the operators lie in kernels/. A contract validates a case,
 // applies defaults, derives the sizes that kernels read, counts the least work,
 // and computes any one output element in float64 with its error bound.
 package op
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// Operator is a contract.
+// The domains of the built-in operators.
+const (
+	ONNXDomain      = "ai.onnx"
+	MicrosoftDomain = "com.microsoft"
+)
+
+// Operator is a contract. Its identity is its domain and its name.
 type Operator struct {
 	Name    string
 	Domain  string
@@ -22,9 +30,11 @@ type Operator struct {
 	// Words that suggest this operator when they occur in a case's name.
 	Words []string
 
-	// bind does what is particular to the operator, once the case is known to
-	// have the required tensors and attributes.
-	bind func(*binder)
+	// Contract does what is particular to the operator, once the case is known
+	// to have the required tensors and attributes.
+	Contract func(*Binder)
+	// Draw makes a random valid case. It is nil if the operator has none.
+	Draw func(*random.Drawer)
 }
 
 // Param is an input or an output.
@@ -32,25 +42,51 @@ type Param struct {
 	Name     string
 	ONNX     string // its name in the ONNX schema, which a case may use instead
 	Optional bool
+	// Position is its place in an ONNX node, where that is not the one after the previous parameter's.
+	Position int
+	// Index marks integers that ONNX Runtime takes only as int64.
+	Index bool
+	// Weight marks an input that is constant in a model.
+	Weight bool
+}
+
+// Positions gives each parameter's place in an ONNX node.
+func Positions(params []Param) []int {
+	positions, next := make([]int, len(params)), 0
+	for i, p := range params {
+		positions[i] = max(next, p.Position)
+		next = positions[i] + 1
+	}
+	return positions
 }
 
 // Attr is an attribute. One with no default is required, unless it is optional.
 type Attr struct {
 	Name     string
+	Type     AttrType
 	Default  formula.Value
 	Optional bool
 }
 
-// Builtins lists the operators that have a contract in Go.
-func Builtins() []*Operator { return []*Operator{causalConv, eyeLike, gather, mrope, matMul} }
+// AttrType is the type of an attribute in ONNX.
+type AttrType int
 
-// Builtin finds a built-in operator by its exact name, or returns nil.
-func Builtin(name string) *Operator {
-	all := Builtins()
-	if i := slices.IndexFunc(all, func(o *Operator) bool { return o.Name == name }); i >= 0 {
-		return all[i]
+// An attribute is an integer unless it says otherwise.
+const (
+	Int AttrType = iota
+	Float
+	String
+	Ints
+)
+
+// RandomCase draws a seed's case number n. It fails only on a mistake in a manifest.
+func (o *Operator) RandomCase(seed uint64, n int) (random.Case, error) {
+	if o.Draw == nil {
+		return random.Case{}, fmt.Errorf(`%s's manifest has no "random" under "define", so no cases of it can be drawn`, o.Name)
 	}
-	return nil
+	d := random.NewDrawer(o.Name, seed, n)
+	o.Draw(d)
+	return d.Case, d.Err
 }
 
 // BareName drops the domain from a name such as "com.microsoft.MatMulBnb4".

@@ -62,3 +62,6 @@ func (s Shape) String() string {
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
 }
+
+// CeilDiv is how many blocks of size b it takes to hold a things.
+func CeilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,10 +1,13 @@
 package trust
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
-	"path"
+	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -17,31 +20,63 @@ import (
 // noFault makes a faulty shader right, which shows that a failure comes from the fault alone.
 const noFault = "none"
 
-// faultySteps binds each shader of testdata/faulty. Some faults count calls in the scratch tensor.
-var faultySteps = map[string]string{
-	"MatMulBnb4": `"reads": ["aT", "bT", "absmaxT"], "writes": ["yT", "calls"], "bounds": ["yT"], "groups": ["ceilDiv(M * N + 1, 64)"]`,
-	"EyeLike":    `"reads": ["input"], "writes": ["output", "calls"], "groups": ["ceilDiv(rows * cols, 64)"]`,
-	"GatherBlockQuantized": `"reads": ["dataT", "indicesT", "scalesT", "zeroPointsT"], "writes": ["outputT"],
-		"groups": ["ceilDiv(numel(shapes.outputT), 64)"]`,
-	"MRotaryEmbedding": `"reads": ["x", "positionIds", "cos", "sin"], "writes": ["y"], "groups": ["ceilDiv(numel(shapes.y), 64)"]`,
-	"CausalConvWithState": `"reads": ["inputT", "weightT"], "writes": ["pastStateT", "outputT", "presentStateT"],
-		"groups": ["ceilDiv(B * C, 64)"]`,
+// wrongKernels is an item of an operator's testdata/wrong.json: a shader that reads the value
+// `fault`, and the faults that it can have. Some count calls in the scratch tensor `calls`.
+type wrongKernels struct {
+	Op     string
+	Step   json.RawMessage
+	Extra  json.RawMessage // an object with more of the variant's manifest entry
+	Faults []wrongKernel
+	dir    string
+}
+
+// wrongKernel must fail a case of its operator's testdata/cases.json, with these words in the message.
+type wrongKernel struct {
+	Fault, Case string
+	Says        []string
+}
+
+var allWrongKernels = sync.OnceValue(func() (all []wrongKernels) {
+	for _, file := range must(filepath.Glob(operatorData + "wrong.json")) {
+		var items []wrongKernels
+		if err := json.Unmarshal(must(os.ReadFile(file)), &items); err != nil {
+			panic(fmt.Errorf("%s: %w", file, err))
+		}
+		for _, item := range items {
+			item.dir = filepath.Dir(file)
+			all = append(all, item)
+		}
+	}
+	return all
+})
+
+func allFaults() (faults []wrongKernel) {
+	for _, w := range allWrongKernels() {
+		faults = append(faults, w.Faults...)
+	}
+	return faults
 }
 
 // variant is an operator's faulty shader with one fault. Extra is more of its manifest entry.
 type variant struct{ name, fault, extra string }
 
 func faultyFolder(operator string, variants ...variant) fstest.MapFS {
+	all := allWrongKernels()
+	w := all[slices.IndexFunc(all, func(w wrongKernels) bool { return w.Op == operator })]
+	extra := ""
+	if len(w.Extra) > 0 {
+		extra = string(w.Extra[1:len(w.Extra)-1]) + ","
+	}
 	var entries []string
 	for _, v := range variants {
 		entries = append(entries, fmt.Sprintf(`{"name": %q, "let": {"fault": "'%s'"}, %s
-			"scratch": {"calls": {"dtype": "uint32", "count": 1000}}, "steps": [{"shader": "faulty.wgsl", %s}]}`,
-			v.name, v.fault, v.extra, faultySteps[operator]))
+			"scratch": {"calls": {"dtype": "uint32", "count": 1000}}, "steps": [%s]}`, v.name, v.fault, extra+v.extra, w.Step))
 	}
-	return fstest.MapFS{
-		"faulty.wgsl":   {Data: must(os.ReadFile(path.Join("testdata/faulty", operator+".wgsl")))},
-		"manifest.json": {Data: fmt.Appendf(nil, `{"op": %q, "variants": [%s]}`, operator, strings.Join(entries, ","))},
+	folder := fstest.MapFS{"manifest.json": {Data: fmt.Appendf(nil, `{"op": %q, "variants": [%s]}`, operator, strings.Join(entries, ","))}}
+	for _, shader := range must(filepath.Glob(w.dir + "/*.wgsl")) {
+		folder[filepath.Base(shader)] = &fstest.MapFile{Data: must(os.ReadFile(shader))}
 	}
+	return folder
 }
 
 // runFaulty runs one variant beside the built-in ones, whose plain is then the reference.

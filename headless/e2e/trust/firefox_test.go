@@ -17,9 +17,9 @@ func TestInFirefox(t *testing.T) {
 
 	t.Run("the comparison on the GPU finds wrong elements", func(t *testing.T) {
 		s := r.open(t, result.Settings{})
-		for _, row := range wrongKernels {
-			if strings.Contains(row[1], "-large") {
-				expect(t, runFaulty(t, s, named(t, row[1]), variant{fault: row[0]}), result.Fail, row[2:]...)
+		for _, row := range allFaults() {
+			if strings.Contains(row.Case, "-large") {
+				expect(t, runFaulty(t, s, named(t, row.Case), variant{fault: row.Fault}), result.Fail, row.Says...)
 			}
 		}
 	})

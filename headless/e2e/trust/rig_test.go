@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -105,10 +106,22 @@ func load(t testing.TB, file []byte) []*op.Call {
 	return s.Calls
 }
 
-// named finds a case in testdata/cases.json.
+// operatorData matches the folders in which the operators keep their test cases and wrong kernels.
+const operatorData = "../../../kernels/*/testdata/"
+
+// testCases is the cases of every operator's testdata/cases.json.
+func testCases(t testing.TB) (calls []*op.Call) {
+	t.Helper()
+	for _, file := range must(filepath.Glob(operatorData + "cases.json")) {
+		calls = append(calls, load(t, must(os.ReadFile(file)))...)
+	}
+	return calls
+}
+
+// named finds a test case.
 func named(t testing.TB, name string) *op.Call {
 	t.Helper()
-	calls := load(t, must(os.ReadFile("testdata/cases.json")))
+	calls := testCases(t)
 	i := slices.IndexFunc(calls, func(c *op.Call) bool { return c.Case.Name == name })
 	if i < 0 {
 		t.Fatalf("there is no case %s", name)

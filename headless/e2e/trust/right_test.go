@@ -13,10 +13,10 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-// family finds the cases of testdata/cases.json whose names start alike.
+// family finds the test cases whose names start alike.
 func family(t *testing.T, prefix string) []*op.Call {
 	t.Helper()
-	calls := load(t, must(os.ReadFile("testdata/cases.json")))
+	calls := testCases(t)
 	calls = slices.DeleteFunc(calls, func(c *op.Call) bool { return !strings.HasPrefix(c.Case.Name, prefix+"-") })
 	if len(calls) == 0 {
 		t.Fatalf("no case starts with %s", prefix)
@@ -102,7 +102,7 @@ func TestRandomRound(t *testing.T) {
 	s := open(t, everyVariant)
 	for _, o := range s.Library.Operators {
 		for n := range each {
-			file := random.File([]random.Case{must(random.One(o, seed, n))})
+			file := random.File([]random.Case{must(o.RandomCase(seed, n))})
 			t.Run(o.Name+"/"+random.Name(seed, n), func(t *testing.T) {
 				t.Logf("%s", file)
 				pass(t, s, load(t, file)[0])

@@ -8,65 +8,14 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-// wrongKernels has a fault, a case of testdata/cases.json, and words that the message must have.
-var wrongKernels = [][]string{
-	{"swapped-nibbles", "matmul", "yT[0, 0]", "33 of 33"},
-	{"swapped-nibbles", "matmul-large", "of 160000"},
-	{"wrong-weight-row", "matmul-patterned", "yT[0, 1]", "15 of 16", "on random data"},
-	{"dropped-last-term", "matmul-deep", "yT["},
-	{"dropped-last-term", "matmul-deep-half", "yT["},
-	{"dropped-last-term", "matmul-constant", "4 of 4", "on random data"},
-	{"blocks-restart-in-rows", "matmul", "yT[0, 1]"},
-	{"code-book-slip", "matmul", "yT["},
-	{"float16-sums", "matmul-deep", "yT["},
-	{"float16-sums", "matmul-deep-half", "yT["},
-	{"float16-weights", "matmul", "yT["},
-	{"unwritten-tail", "matmul", "yT[2, 8]", "never written", "3 of 33"},
-	{"write-past-end", "matmul", "yT[3, 0]", "past the end"},
-	{"scratch-overrun", "matmul", "calls[1000]", "past the end"},
-	{"reads-past-end", "matmul", "got NaN"},
-	{"unset-scratch", "matmul", "got NaN"},
-	{"adds-to-output", "matmul", "got NaN"},
-	{"nan", "matmul", "yT[0, 5]: got NaN", "1 of 33"},
-	{"nan", "matmul-large", "yT[0, 5]: got NaN", "1 of 160000"},
-	{"infinity", "matmul-large", "yT[0, 5]: got +Inf", "1 of 160000"},
-	{"one-wrong-element", "matmul-large", "yT[194, 177]", "1 of 160000"},
-	{"right-only-at-first", "matmul", "after repeated calls"},
-	{"works-only-once", "matmul", "never written", "on a later call"},
-	{"skips-finished-output", "matmul", "never written", "on a later call"},
-	{"skips-likely-output", "matmul", "never written", "on a later call"},
-
-	{"only-ones", "eye", "output[0, 0]", "never written", "40 of 45"},
-	{"only-ones", "eye-bytes", "output[0, 0]", "never written", "40 of 45"},
-	{"diagonal-mirrored", "eye", "output[0, 2]: got 0, wanted 1, bound 0", "8 of 45"},
-	{"one-unwritten", "eye-large", "output[194, 177]", "never written", "1 of 160000"},
-	{"one-unwritten", "eye-large-half", "output[194, 177]", "never written", "1 of 160000"},
-
-	{"high-nibble-first", "gather", "outputT[0, "},
-	{"zero-points-unpadded", "gather", "outputT[1, "},
-	{"negative-index-not-wrapped", "gather", "outputT[2, ", "got 0,"},
-	{"index-clamped", "gather", "outputT[4, ", "wanted 0, bound 0"},
-
-	{"flipped-sign", "mrope", "y[0, 0, 0, 0]", "160 of 200"},
-	{"one-stream", "mrope", "y[0, 0, "},
-	{"copy-off-by-an-ulp", "mrope", "y[0, 0, 0, 16]", "bound 0;"},
-
-	{"filter-flipped", "conv", "outputT[0, 0, 0]"},
-	{"state-ignored", "conv", "outputT[0, 0, 0]", "15 of 45"},
-	{"rough-silu", "conv", "outputT["},
-	{"stale-state", "conv", "presentStateT[0, 0, 0]", "15 of 15"},
-	{"writes-to-input", "conv", "pastStateT[0, 0, 0]: got 0,", "5 of 15", "input were changed"},
-	{"writes-past-input", "conv", "pastStateT[1, 0, 1]", "past the end"},
-}
-
 var fullMessage = regexp.MustCompile(`^\w+\[[\d, ]+\]: got .+, wanted .+, bound \S+; [1-9]\d* of \d+ elements `)
 
 func TestWrongKernelsFail(t *testing.T) {
 	s := open(t, result.Settings{Timed: true})
 	controlled := map[string]bool{}
-	for _, row := range wrongKernels {
-		fault, name, words := row[0], row[1], row[2:]
-		t.Run(fault+"/"+name, func(t *testing.T) {
+	for _, row := range allFaults() {
+		fault, name, words := row.Fault, row.Case, row.Says
+		t.Run(name+"/"+fault, func(t *testing.T) {
 			call := named(t, name)
 			if !controlled[name] {
 				s.Timed, controlled[name] = false, true

@@ -7,10 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"example.com/wgslbench/internal/cases/suite"
-	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/op"
 )
 
 // matches lists the first group of each match, sorted.
@@ -57,21 +53,6 @@ func TestTheExamplesInHelpParse(t *testing.T) {
 		_, examples, _ := strings.Cut(wgslbench(t, 0, name+" --help"), "Examples:")
 		for _, line := range matches(`(?m)^  wgslbench (.*)`, examples) {
 			wgslbench(t, 0, line+" --help")
-		}
-	}
-}
-
-func TestTheManualHasEachOperatorsTensorsAndSizes(t *testing.T) {
-	page := read(t, repository+"/docs/kernels.md")
-	lib, _ := library.Load()
-	s := suite.New(lib, "")
-	s.AddBuiltin()
-	for _, o := range lib.Operators {
-		call := s.Calls[slices.IndexFunc(s.Calls, func(c *op.Call) bool { return c.Case.Op == o.Name })]
-		want := slices.Sorted(slices.Values(slices.Concat(op.Names(o.Inputs), op.Names(o.Outputs), call.Sizes.Names())))
-		row := matches("(?m)^\\| `"+o.Name+"` (.*)", page)
-		if got := matches("`(\\w+)`", strings.Join(row, "")); !slices.Equal(got, want) {
-			t.Errorf("%s has\n%v\nbut docs/kernels.md gives\n%v", o.Name, want, got)
 		}
 	}
 }

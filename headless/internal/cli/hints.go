@@ -18,7 +18,7 @@ import (
 // warnOfCaselessOperators keeps a run of the built-in cases from passing for a run of a user's own operator.
 func (a *app) warnOfCaselessOperators(lib *library.Library) {
 	for _, o := range lib.Operators {
-		if op.Builtin(o.Name) == nil {
+		if !o.IsBuiltin() {
 			a.say("warning: no built-in case is of %s; give its cases as a PATH, as in --kernels DIR DIR", o.Name)
 		}
 	}

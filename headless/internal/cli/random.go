@@ -54,7 +54,7 @@ func (r *randomRun) operators(lib *library.Library, f *runFlags) []*library.Oper
 	}
 	var all, having []*library.Operator
 	for _, o := range lib.Operators {
-		if !random.Can(o) {
+		if o.Draw == nil {
 			r.say(`warning: %s is left out: its manifest has no "random" under "define"`, o.Name)
 			continue
 		}
@@ -83,7 +83,7 @@ func (r *randomRun) draw(operators []*library.Operator, filter string) ([]random
 		if !pattern.MatchString(id) {
 			continue
 		}
-		if r.drawn[id], err = random.One(o, r.seed, n); err != nil {
+		if r.drawn[id], err = o.RandomCase(r.seed, n); err != nil {
 			return nil, err
 		}
 		cases = append(cases, r.drawn[id])

@@ -16,22 +16,19 @@ import (
 
 const mostCases = 3
 
-// casesFor gives a case file that the variant can run: from this package's small
-// cases, or if it takes none of those, from the least of the built-in ones.
+// casesFor gives a case file that the variant can run: from the starter.json beside its
+// manifest, or if it takes none of those, from the least of the built-in ones.
 func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]byte, error) {
-	small, _ := fs.Sub(templates, "cases") // the name is valid
-	for _, source := range []fs.FS{small, cases.Files} {
-		data, err := fs.ReadFile(source, o.Name+".json")
-		if err != nil {
-			continue
-		}
+	starter, _ := fs.ReadFile(v.Files, "starter.json") // a missing file has no cases
+	builtin, _ := fs.ReadFile(cases.Files, o.Name+".json")
+	for i, data := range [][]byte{starter, builtin} {
 		s := suite.New(lib, o.Name)
 		s.Add(suite.File{Name: o.Name, Data: data})
-		calls := slices.DeleteFunc(s.Calls, func(call *op.Call) bool { return !canRun(v, call) })
+		calls := slices.DeleteFunc(s.Calls, func(call *op.Call) bool { return call.Case.Op != o.Name || !canRun(v, call) })
 		if len(calls) == 0 {
 			continue
 		}
-		if source != small {
+		if i > 0 {
 			slices.SortStableFunc(calls, func(a, b *op.Call) int { return cmp.Compare(a.Bytes+a.Flops, b.Bytes+b.Flops) })
 		}
 		var names []string

@@ -12,7 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 )
 
-//go:embed operator cases
+//go:embed operator
 var templates embed.FS
 
 const placeholder = "NewOperator"

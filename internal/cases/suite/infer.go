@@ -63,7 +63,7 @@ func (s *Suite) infer(drafts []casefile.Draft) *library.Operator {
 		if !slices.ContainsFunc(drafts, func(d casefile.Draft) bool { return hasInputsOf(o, d.Case) }) {
 			continue
 		}
-		if len(o.Inputs) > 1 || op.Builtin(o.Name) == nil {
+		if len(o.Inputs) > 1 || !o.IsBuiltin() {
 			fitting = append(fitting, o)
 		}
 		if slices.ContainsFunc(drafts, func(d casefile.Draft) bool { return namedAfter(o, d.Case) }) {

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -150,7 +151,7 @@ func FuzzCaseFile(f *testing.F) {
 	}
 	for _, o := range builtins.Operators {
 		for n := range 8 {
-			c, _ := random.One(o, 1, n)
+			c, _ := o.RandomCase(1, n)
 			f.Add(string(random.File([]random.Case{c})))
 		}
 	}
@@ -165,7 +166,7 @@ func FuzzCaseFile(f *testing.F) {
 			if err != nil || json.Unmarshal(data, &sent) != nil {
 				t.Fatalf("the case does not survive JSON: %v: %s", err, data)
 			}
-			again, faults := op.Builtin(sent.Op).Bind(&sent)
+			again, faults := library.Builtin(sent.Op).Bind(&sent)
 			if again == nil || again.Case.Signature() != call.Case.Signature() {
 				t.Fatalf("the engine would see another case: %v: %s", faults, data)
 			}

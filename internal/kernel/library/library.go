@@ -23,7 +23,6 @@ type Library struct {
 type Operator struct {
 	*op.Operator
 	Variants []Variant
-	Random   *manifest.Random
 
 	definition jsondoc.Node // absent for a built-in operator
 }
@@ -44,7 +43,7 @@ func Load(folders ...Folder) (*Library, jsondoc.Problems) {
 // LoadWith is Load with other files in place of the built-in variants.
 func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 	l := &Library{}
-	for _, o := range op.Builtins() {
+	for _, o := range kernels.Operators() {
 		l.Operators = append(l.Operators, &Operator{Operator: o})
 	}
 	sources, problems := readFolder(Folder{"kernels", builtin}, "")
@@ -76,9 +75,9 @@ func (l *Library) add(m *manifest.Manifest, label string) {
 		m.Node.Get("op").Errorf(`%q is not a known operator, and the manifest has no "define"%s`, m.Op, spell.Hint(m.Op, l.Names()))
 		return
 	case o == nil:
-		o = &Operator{Operator: m.Define.Operator(), Random: m.Random, definition: m.Node.Get("define")}
+		o = &Operator{Operator: m.Define.Operator(), definition: m.Node.Get("define")}
 		l.Operators = append(l.Operators, o)
-	case m.Define != nil && op.Builtin(o.Name) != nil:
+	case m.Define != nil && o.IsBuiltin():
 		m.Node.Get("define").Errorf("%s is built in and cannot be defined again", o.Name)
 		return
 	case m.Define != nil && m.Node.Get("define").Value().String() != o.definition.Value().String():
@@ -135,6 +134,18 @@ func (l *Library) VariantNames() []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// Builtin finds a built-in operator by its exact name, or returns nil.
+func Builtin(name string) *op.Operator {
+	all := kernels.Operators()
+	if i := slices.IndexFunc(all, func(o *op.Operator) bool { return o.Name == name }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// IsBuiltin is false for an operator that a user's manifest defines.
+func (o *Operator) IsBuiltin() bool { return !o.definition.Present() }
 
 // Variant finds a variant by its name in the library.
 func (o *Operator) Variant(name string) (Variant, bool) {

@@ -3,29 +3,8 @@ package manifest
 import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
-
-// Random tells `test --random` how to draw cases of a defined operator.
-type Random struct {
-	Vars   []RandomVar
-	Attrs  []op.Named
-	Inputs []RandomInput
-}
-
-// RandomVar is a whole number from Min to Max, or one of Choices.
-type RandomVar struct {
-	Name     string
-	Min, Max int
-	Choices  []formula.Value
-}
-
-// RandomInput gives an input's type and shape from the variables. It is left out unless When holds.
-type RandomInput struct {
-	Name               string
-	DType, Shape, When *formula.Expr
-}
 
 func declaration(name string, node jsondoc.Node) *op.Declaration {
 	node.OnlyKeys("inputs", "attrs", "checks", "outputs", "sizes", "bytes", "flops", "tolerance", "relTolerance", "random")
@@ -69,18 +48,19 @@ func declaration(name string, node jsondoc.Node) *op.Declaration {
 	if t := casefile.ReadTolerance(node); t != nil {
 		d.Tolerance = *t
 	}
+	d.Random = random(node.Get("random"), node.Get("inputs"))
 	return d
 }
 
-func random(node, inputs jsondoc.Node) *Random {
+func random(node, inputs jsondoc.Node) *op.DeclaredRandom {
 	if !node.Present() {
 		return nil
 	}
 	node.OnlyKeys("vars", "attrs", "inputs")
-	r := &Random{Attrs: named(node.Get("attrs"))}
+	r := &op.DeclaredRandom{Attrs: named(node.Get("attrs"))}
 	for _, m := range node.Get("vars").Members() {
 		m.OnlyKeys("min", "max", "choices")
-		v := RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}
+		v := op.RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}
 		for _, item := range m.Get("choices").Items() {
 			v.Choices = append(v.Choices, item.Value())
 		}
@@ -94,7 +74,7 @@ func random(node, inputs jsondoc.Node) *Random {
 		if !inputs.Get(m.Name).Present() {
 			m.Errorf("the operator has no such input")
 		}
-		r.Inputs = append(r.Inputs, RandomInput{
+		r.Inputs = append(r.Inputs, op.RandomInput{
 			Name: m.Name, DType: dtypeExpr(m.Get("dtype")), Shape: shapeExpr(m.Get("shape")), When: m.Get("when").Expr(),
 		})
 	}

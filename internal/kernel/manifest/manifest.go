@@ -27,7 +27,6 @@ const (
 type Manifest struct {
 	Op       string
 	Define   *op.Declaration // nil if the operator is defined elsewhere
-	Random   *Random
 	Variants []*Variant
 	Node     jsondoc.Node
 }
@@ -127,7 +126,7 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 		identifier(root.Get("op"), m.Op)
 	}
 	if define := root.Get("define"); define.Present() {
-		m.Define, m.Random = declaration(m.Op, define), random(define.Get("random"), define.Get("inputs"))
+		m.Define = declaration(m.Op, define)
 	}
 	if root.Get("variants").IsList() && root.Get("variants").Len() == 0 {
 		root.Get("variants").Errorf("a manifest needs at least one variant")

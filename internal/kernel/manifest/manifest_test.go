@@ -42,7 +42,7 @@ func TestRead(t *testing.T) {
 		"the operator loses its domain": m.Op == "Scale",
 		"types have their aliases":      m.Define.Inputs[0].DTypes[1] == tensor.Float16,
 		"a shape may be a list":         m.Define.Outputs[0].Shape.Source == "[numel(shapes.x), 1]",
-		"random ranges are kept":        m.Random.Vars[0].Max == 9,
+		"random ranges are kept":        m.Define.Random.Vars[0].Max == 9,
 		"requires may be a list":        len(fast.Requires) == 2,
 		"a view follows a colon":        x.Tensor == "x" && x.View == "vec4" && !x.Write,
 		"the default view is scalar":    y.View == "scalar" && y.Write,

@@ -38,9 +38,9 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 		return s.failAll(call, task, err), nil
 	}
 	task.Quick = quick
-	if o := op.Builtin(call.Case.Op); s.PeerURL != "" && o != nil {
+	if o := s.Library.Find(call.Case.Op); s.PeerURL != "" && o.IsBuiltin() {
 		task.Peer = &protocol.Peer{URL: s.PeerURL}
-		task.Peer.Model, task.Peer.Widen = onnx.Model(o, call.Case)
+		task.Peer.Model, task.Peer.Widen = onnx.Model(o.Operator, call.Case)
 	}
 	return s.send(ctx, call, task)
 }

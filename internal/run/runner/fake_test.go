@@ -196,7 +196,7 @@ func TestOnlyALargeCaseGetsPlainAsItsReference(t *testing.T) {
 	for _, side := range []int{2, 400} {
 		c := *call.Case
 		c.Inputs[0].Shape, c.Outputs = []int{side, side}, nil
-		sized, _ := op.Builtin(c.Op).Bind(&c)
+		sized, _ := library.Builtin(c.Op).Bind(&c)
 		if _, err := s.Run(t.Context(), sized); err != nil || (e.lastTask.Reference != nil) != (side == 400) {
 			t.Errorf("%d by %d has the reference %v: %v", side, side, e.lastTask.Reference, err)
 		}

@@ -1,4 +1,4 @@
-package kernels_test
+package matmulbnb4_test
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package random
+package op
 
 import (
 	"fmt"
@@ -6,22 +6,38 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// declared follows a manifest's "random", and draws again while the operator's checks refuse the case.
-func (d *drawer) declared(o *library.Operator) error {
+// DeclaredRandom tells `test --random` how to draw cases of a defined operator.
+type DeclaredRandom struct {
+	Vars   []RandomVar
+	Attrs  []Named
+	Inputs []RandomInput
+}
+
+// RandomVar is a whole number from Min to Max, or one of Choices.
+type RandomVar struct {
+	Name     string
+	Min, Max int
+	Choices  []formula.Value
+}
+
+// RandomInput gives an input's type and shape from the variables. It is left out unless When holds.
+type RandomInput struct {
+	Name               string
+	DType, Shape, When *formula.Expr
+}
+
+// draw follows a manifest's "random", and draws again while the operator's checks refuse the case.
+func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
 	const tries = 1000
-	if o.Random == nil {
-		return fmt.Errorf(`%s's manifest has no "random" under "define", so no cases of it can be drawn`, o.Name)
-	}
 	refusal := ""
 	for try := range tries {
-		d.aligned = d.aligned && try < tries/10 // the checks may want odd sizes
-		if err := d.follow(o.Random); err != nil {
+		d.Aligned = d.Aligned && try < tries/10 // the checks may want odd sizes
+		if err := r.follow(d); err != nil {
 			return fmt.Errorf(`%s's "random": %w`, o.Name, err)
 		}
 		c := &casefile.Case{Attrs: d.Attrs}
@@ -37,14 +53,14 @@ func (d *drawer) declared(o *library.Operator) error {
 	return fmt.Errorf(`%s's "random" gave no valid case in %d tries: %s`, o.Name, tries, refusal)
 }
 
-func (d *drawer) follow(r *manifest.Random) error {
-	d.Attrs, d.Inputs = formula.Scope{}, map[string]Input{}
+func (r *DeclaredRandom) follow(d *random.Drawer) error {
+	d.Attrs, d.Inputs = formula.Scope{}, map[string]random.Input{}
 	scope := formula.Scope{}
 	for _, v := range r.Vars {
 		if len(v.Choices) > 0 {
-			scope[v.Name] = pick(d, v.Choices...)
+			scope[v.Name] = random.Pick(d, v.Choices...)
 		} else {
-			scope[v.Name] = formula.Num(d.between(v.Min, v.Max))
+			scope[v.Name] = formula.Num(d.Between(v.Min, v.Max))
 		}
 	}
 	for _, a := range r.Attrs {
@@ -55,27 +71,14 @@ func (d *drawer) follow(r *manifest.Random) error {
 		d.Attrs[a.Name] = value
 	}
 	for _, in := range r.Inputs {
-		if err := d.declaredInput(in, scope); err != nil {
+		if err := in.draw(d, scope); err != nil {
 			return fmt.Errorf("input %s: %w", in.Name, err)
 		}
 	}
 	return nil
 }
 
-// between draws a boundary size in the range, or one of its ends, or else any number in it.
-func (d *drawer) between(least, most int) int {
-	if d.oneIn(8) {
-		return pick(d, least, most)
-	}
-	for try := 0; try < 20 && least >= 0 && most > 1; try++ {
-		if n := d.size(min(most, tensor.MaxElements)); n >= least {
-			return n
-		}
-	}
-	return least + int(d.Uint64N(uint64(most-least)+1))
-}
-
-func (d *drawer) declaredInput(in manifest.RandomInput, scope formula.Scope) error {
+func (in RandomInput) draw(d *random.Drawer, scope formula.Scope) error {
 	if given, err := in.When.Holds(scope); err != nil || !given {
 		return err
 	}
@@ -92,6 +95,6 @@ func (d *drawer) declaredInput(in manifest.RandomInput, scope formula.Scope) err
 		return err
 	}
 	shape, err := dims.Shape()
-	d.input(in.Name, dtype, shape...)
+	d.Input(in.Name, dtype, shape...)
 	return err
 }

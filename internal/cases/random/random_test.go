@@ -1,4 +1,4 @@
-package random
+package random_test
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/device"
@@ -16,15 +17,15 @@ import (
 
 func drawCalls(t *testing.T, lib *library.Library, o *library.Operator, count int) []*op.Call {
 	t.Helper()
-	cases := make([]Case, count)
+	cases := make([]random.Case, count)
 	for n := range cases {
 		var err error
-		if cases[n], err = One(o, 1, n); err != nil {
+		if cases[n], err = o.RandomCase(1, n); err != nil {
 			t.Fatal(err)
 		}
 	}
 	s := suite.New(lib, "")
-	s.Add(suite.File{Name: "drawn", Data: File(cases)})
+	s.Add(suite.File{Name: "drawn", Data: random.File(cases)})
 	if len(s.Problems) > 0 || len(s.Calls) != count {
 		t.Fatalf("%d of %d cases are valid:\n%v", len(s.Calls), count, s.Problems)
 	}
@@ -89,9 +90,9 @@ func TestCasesAreValidAndVaried(t *testing.T) {
 func TestACaseDependsOnItsSeedAndNumber(t *testing.T) {
 	lib, _ := library.Load()
 	text := func(seed uint64, n int) []byte {
-		c, _ := One(lib.Find("MatMulBnb4"), seed, n)
+		c, _ := lib.Operators[0].RandomCase(seed, n)
 		c.Name = ""
-		return File([]Case{c})
+		return random.File([]random.Case{c})
 	}
 	if first := text(7, 3); !bytes.Equal(first, text(7, 3)) || bytes.Equal(first, text(8, 3)) || bytes.Equal(first, text(7, 4)) {
 		t.Errorf("seed 7, case 3 must repeat, and differ from its neighbours:\n%s", first)
@@ -139,7 +140,7 @@ func TestDeclaredMistakes(t *testing.T) {
 		`, "random": {"inputs": {"x": {"dtype": "float32", "shape": [2]}}}`:      "no valid case in 1000 tries: x needs an odd number of rows",
 	} {
 		_, o := declare(t, random)
-		if _, err := One(o, 1, 0); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := o.RandomCase(1, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

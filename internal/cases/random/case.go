@@ -6,13 +6,10 @@ package random
 import (
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -42,29 +39,8 @@ type Cycle struct {
 	Values []int  `json:"values"`
 }
 
-var builtins = map[string]func(*drawer){
-	"CausalConvWithState": (*drawer).conv, "EyeLike": (*drawer).eyeLike, "GatherBlockQuantized": (*drawer).gather,
-	"MRotaryEmbedding": (*drawer).mrope, "MatMulBnb4": (*drawer).matMul,
-}
-
-// Can reports whether cases of an operator can be drawn.
-func Can(o *library.Operator) bool { return builtins[o.Name] != nil || o.Random != nil }
-
 // Name is the name of a seed's case number n.
 func Name(seed uint64, n int) string { return fmt.Sprintf("random-%d-%d", seed, n) }
-
-// One draws a seed's case number n. It fails only on a mistake in a manifest.
-func One(o *library.Operator, seed uint64, n int) (Case, error) {
-	d := &drawer{Rand: rand.New(rand.NewPCG(seed, gen.SeedFor(o.Name)<<32|uint64(n)))}
-	d.Case = Case{Op: o.Name, Name: Name(seed, n), Attrs: formula.Scope{}, Inputs: map[string]Input{}}
-	d.aligned, d.large, d.common = d.oneIn(3), d.oneIn(8), !d.oneIn(4)
-	if draw := builtins[o.Name]; draw != nil {
-		draw(d)
-		return d.Case, nil
-	}
-	err := d.declared(o)
-	return d.Case, err
-}
 
 // File writes cases as a case file, with a line for each tensor.
 func File(cases []Case) []byte {

@@ -1,35 +1,39 @@
-package op
+// Package gatherquantized is the operator GatherBlockQuantized.
+package gatherquantized
 
 import (
 	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
-var gather = &Operator{
-	Name: "GatherBlockQuantized", Domain: "com.microsoft", Words: []string{"gather"},
-	Inputs: []Param{
-		{Name: "dataT", ONNX: "data"},
-		{Name: "indicesT", ONNX: "indices"},
-		{Name: "scalesT", ONNX: "scales"},
-		{Name: "zeroPointsT", ONNX: "zero_points", Optional: true},
+// Operator is the contract.
+var Operator = &op.Operator{
+	Name: "GatherBlockQuantized", Domain: op.MicrosoftDomain, Words: []string{"gather"},
+	Inputs: []op.Param{
+		{Name: "dataT", ONNX: "data", Weight: true},
+		{Name: "indicesT", ONNX: "indices", Index: true},
+		{Name: "scalesT", ONNX: "scales", Weight: true},
+		{Name: "zeroPointsT", ONNX: "zero_points", Weight: true, Optional: true},
 	},
-	Outputs: []Param{{Name: "outputT", ONNX: "output"}},
-	Attrs: []Attr{
+	Outputs: []op.Param{{Name: "outputT", ONNX: "output"}},
+	Attrs: []op.Attr{
 		{Name: "bits", Default: formula.Num(4)},
 		{Name: "block_size", Default: formula.Num(128)},
 		{Name: "gather_axis", Default: formula.Num(0)},
 		{Name: "quantize_axis", Default: formula.Num(1)},
 	},
-	bind: bindGather,
+	Contract: bind,
+	Draw:     draw,
 }
 
-// gatherCall sees the table of values in two ways: as [outer, rows, inner]
+// call sees the table of values in two ways: as [outer, rows, inner]
 // around the gather axis, and as [lines, cols, after] around the quantize axis.
-type gatherCall struct {
+type call struct {
 	rows, inner, indexCount int
 	cols, after             int
 	bits, blockSize, blocks int
@@ -38,37 +42,37 @@ type gatherCall struct {
 	defaultZero             int
 }
 
-func bindGather(b *binder) {
-	g := gatherCall{
-		bits:      b.oneOf("bits", 2, 4, 8),
-		blockSize: b.integerIf("block_size", "a power of two from 16 up", func(n int) bool { return n >= 16 && n&(n-1) == 0 }),
+func bind(b *op.Binder) {
+	g := call{
+		bits:      b.OneOf("bits", 2, 4, 8),
+		blockSize: b.IntegerIf("block_size", "a power of two from 16 up", func(n int) bool { return n >= 16 && n&(n-1) == 0 }),
 	}
-	data := b.input("dataT", tensor.Uint8, tensor.Int4, tensor.Uint4)
-	indices, scales := b.input("indicesT", indexTypes...), b.input("scalesT", floatTypes...)
-	zeros := b.inputLike("zeroPointsT", data)
+	data := b.Input("dataT", tensor.Uint8, tensor.Int4, tensor.Uint4)
+	indices, scales := b.Input("indicesT", op.IndexTypes...), b.Input("scalesT", op.FloatTypes...)
+	zeros := b.InputLike("zeroPointsT", data)
 	rank := len(data.Shape)
 	if rank < 2 {
-		b.badTensor(data, "shape", "must have rank 2 or more, not %s", data.Shape)
+		b.BadTensor(data, "shape", "must have rank 2 or more, not %s", data.Shape)
 		return
 	}
-	gatherAxis := (b.between("gather_axis", -rank, rank-1) + rank) % rank
-	quantizeAxis := (b.between("quantize_axis", -rank, rank-1) + rank) % rank
-	if !b.ok() {
+	gatherAxis := (b.Between("gather_axis", -rank, rank-1) + rank) % rank
+	quantizeAxis := (b.Between("quantize_axis", -rank, rank-1) + rank) % rank
+	if !b.OK() {
 		return
 	}
 	g.perElement = data.DType.Bits() / g.bits
 	if data.DType == tensor.Uint8 {
 		g.defaultZero = 1 << (g.bits - 1)
 		if gatherAxis != 0 {
-			b.badAttr("gather_axis", "must be the first axis for uint8 data")
+			b.BadAttr("gather_axis", "must be the first axis for uint8 data")
 		}
 		if quantizeAxis != rank-1 {
-			b.badAttr("quantize_axis", "must be the last axis, %d, for uint8 data", rank-1)
+			b.BadAttr("quantize_axis", "must be the last axis, %d, for uint8 data", rank-1)
 		}
 	} else if g.bits != 4 {
-		b.badAttr("bits", "must be 4 for %s data, not %d", data.DType, g.bits)
+		b.BadAttr("bits", "must be 4 for %s data, not %d", data.DType, g.bits)
 	}
-	if !b.ok() {
+	if !b.OK() {
 		return
 	}
 
@@ -77,44 +81,44 @@ func bindGather(b *binder) {
 	g.rows, g.inner, g.indexCount = table[gatherAxis], table[gatherAxis+1:].Count(), indices.Count()
 	g.cols, g.after = table[quantizeAxis], table[quantizeAxis+1:].Count()
 	g.blockSize = min(g.blockSize, 1<<31) // no row that can run is longer
-	g.blocks = ceilDiv(g.cols, g.blockSize)
-	g.zeroStride = ceilDiv(g.blocks, g.perElement) * g.perElement
+	g.blocks = tensor.CeilDiv(g.cols, g.blockSize)
+	g.zeroStride = tensor.CeilDiv(g.blocks, g.perElement) * g.perElement
 	along := func(n int) tensor.Shape { return slices.Replace(slices.Clone(table), quantizeAxis, quantizeAxis+1, n) }
-	b.shape(scales, along(g.blocks)...)
-	b.shape(zeros, along(g.zeroStride/g.perElement)...)
+	b.Shape(scales, along(g.blocks)...)
+	b.Shape(zeros, along(g.zeroStride/g.perElement)...)
 	output := slices.Concat(table[:gatherAxis], indices.Shape, table[gatherAxis+1:])
-	b.output("outputT", scales.DType, output)
+	b.Output("outputT", scales.DType, output)
 	if table.Count() >= 1<<32 {
 		b.Case.Unsupported = fmt.Sprintf("the table has %d values, more than a shader's 32-bit index can reach", table.Count())
 	}
 
-	b.define(map[string]int{
+	b.Define(map[string]int{
 		"outer": table[:gatherAxis].Count(), "rows": g.rows, "inner": g.inner, "indexCount": g.indexCount,
 		"cols": g.cols, "after": g.after, "bits": g.bits, "blockSize": g.blockSize, "blocks": g.blocks,
 		"zeroStride": g.zeroStride, "defaultZero": g.defaultZero,
 	}, map[string]bool{"hasZeroPoints": zeros != nil, "signedCodes": data.DType.IsSigned()})
 	// A row that is asked for twice need be read only once.
 	share := float64(min(g.indexCount, g.rows)) / float64(max(g.rows, 1))
-	b.Bytes = share*b.bytes("dataT", "scalesT", "zeroPointsT") + b.bytes("indicesT", "outputT")
+	b.Bytes = share*b.SizeOf("dataT", "scalesT", "zeroPointsT") + b.SizeOf("indicesT", "outputT")
 	b.Flops = float64(output.Count())
-	b.Valid["indicesT"], b.Valid["scalesT"] = indicesBelow(g.rows), blockScales
+	b.Valid["indicesT"], b.Valid["scalesT"] = op.IndicesBelow(g.rows), op.BlockScales
 	b.Reference = g.reference
 }
 
 // code reads value i of the data or the zero points. The lowest bits of a byte come first.
-func (g gatherCall) code(packed *gen.Reader, i int) float64 {
+func (g call) code(packed *gen.Reader, i int) float64 {
 	if g.perElement == 1 {
 		return packed.At(i)
 	}
 	return float64(int(packed.At(i/g.perElement)) >> (i % g.perElement * g.bits) & (1<<g.bits - 1))
 }
 
-func (g gatherCall) reference(in Inputs, _ string) func(int) Element {
+func (g call) reference(in op.Inputs, _ string) func(int) op.Element {
 	data, indices, scales, zeros := in("dataT"), in("indicesT"), in("scalesT"), in("zeroPointsT")
-	return func(i int) Element {
+	return func(i int) op.Element {
 		index := indices.At(i / g.inner % g.indexCount)
 		if index < float64(-g.rows) || index >= float64(g.rows) {
-			return Element{Exact: true}
+			return op.Element{Exact: true}
 		}
 		row := (int(index) + g.rows) % g.rows
 		at := (i/(g.inner*g.indexCount)*g.rows+row)*g.inner + i%g.inner
@@ -123,8 +127,8 @@ func (g gatherCall) reference(in Inputs, _ string) func(int) Element {
 		if zeros != nil {
 			zero = g.code(zeros, (line*g.zeroStride+block)*g.after+rest)
 		}
-		var product sum
-		product.add((g.code(data, at) - zero) * scales.At((line*g.blocks+block)*g.after+rest))
-		return product.element(1)
+		var product op.Sum
+		product.Add((g.code(data, at) - zero) * scales.At((line*g.blocks+block)*g.after+rest))
+		return product.Element(1)
 	}
 }

@@ -1,65 +1,69 @@
-package op
+// Package causalconv is the operator CausalConvWithState.
+package causalconv
 
 import (
 	"math"
 	"slices"
 
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
-var causalConv = &Operator{
-	Name: "CausalConvWithState", Domain: "com.microsoft", Words: []string{"conv"},
-	Inputs: []Param{
+// Operator is the contract.
+var Operator = &op.Operator{
+	Name: "CausalConvWithState", Domain: op.MicrosoftDomain, Words: []string{"conv"},
+	Inputs: []op.Param{
 		{Name: "inputT", ONNX: "input"},
-		{Name: "weightT", ONNX: "weight"},
-		{Name: "biasT", ONNX: "bias", Optional: true},
+		{Name: "weightT", ONNX: "weight", Weight: true},
+		{Name: "biasT", ONNX: "bias", Weight: true, Optional: true},
 		{Name: "pastStateT", ONNX: "past_state", Optional: true},
 	},
-	Outputs: []Param{{Name: "outputT", ONNX: "output"}, {Name: "presentStateT", ONNX: "present_state"}},
-	Attrs: []Attr{
-		{Name: "activation", Default: formula.Str("none")},
+	Outputs: []op.Param{{Name: "outputT", ONNX: "output"}, {Name: "presentStateT", ONNX: "present_state"}},
+	Attrs: []op.Attr{
+		{Name: "activation", Type: op.String, Default: formula.Str("none")},
 		{Name: "ndim", Default: formula.Num(1)},
 		{Name: "dilation", Default: formula.Num(1)},
 		{Name: "channels_last", Default: formula.Num(0)},
 		{Name: "state_window", Default: formula.Num(0)},
 	},
-	bind: bindConv,
+	Contract: bind,
+	Draw:     draw,
 }
 
-// convCall is a filter of K taps along L steps, for B batches of C channels, with P steps of history.
-type convCall struct {
+// call is a filter of K taps along L steps, for B batches of C channels, with P steps of history.
+type call struct {
 	B, C, L, K, P      int
 	dilation, slots    int
 	window             bool
 	channelsLast, silu bool
 }
 
-func bindConv(b *binder) {
+func bind(b *op.Binder) {
 	activation := b.Case.Attrs["activation"]
 	if !slices.Contains([]string{"none", "silu", "swish"}, activation.Str) {
-		b.badAttr("activation", `must be "none", "silu" or "swish", not %s`, activation)
+		b.BadAttr("activation", `must be "none", "silu" or "swish", not %s`, activation)
 	}
-	b.oneOf("ndim", 1)
-	window := b.between("state_window", 0, 8)
-	c := convCall{
-		dilation: b.between("dilation", 1, tensor.MaxElements), slots: max(window, 1), window: window > 0,
-		channelsLast: b.oneOf("channels_last", 0, 1) == 1, silu: activation.Str != "none",
+	b.OneOf("ndim", 1)
+	window := b.Between("state_window", 0, 8)
+	c := call{
+		dilation: b.Between("dilation", 1, tensor.MaxElements), slots: max(window, 1), window: window > 0,
+		channelsLast: b.OneOf("channels_last", 0, 1) == 1, silu: activation.Str != "none",
 	}
-	input := b.input("inputT", floatTypes...)
-	weight, bias, past := b.inputLike("weightT", input), b.inputLike("biasT", input), b.inputLike("pastStateT", input)
+	input := b.Input("inputT", op.FloatTypes...)
+	weight, bias, past := b.InputLike("weightT", input), b.InputLike("biasT", input), b.InputLike("pastStateT", input)
 	if rank := len(input.Shape); c.channelsLast && rank < 3 {
-		b.badTensor(input, "shape", "must be [B, L, channels...], not %s", input.Shape)
+		b.BadTensor(input, "shape", "must be [B, L, channels...], not %s", input.Shape)
 	} else if !c.channelsLast && rank != 3 {
-		b.badTensor(input, "shape", "must be [B, C, L], not %s", input.Shape)
+		b.BadTensor(input, "shape", "must be [B, C, L], not %s", input.Shape)
 	}
 	if len(weight.Shape) != 3 || weight.Shape[2] == 0 {
-		b.badTensor(weight, "shape", "must be [C, 1, K] with K at least 1, not %s", weight.Shape)
+		b.BadTensor(weight, "shape", "must be [C, 1, K] with K at least 1, not %s", weight.Shape)
 	} else if !(tensor.Shape{weight.Shape[2], c.dilation}).Fits() {
-		b.badAttr("dilation", "makes the state longer than the limit of 2^40")
+		b.BadAttr("dilation", "makes the state longer than the limit of 2^40")
 	}
-	if !b.ok() {
+	if !b.OK() {
 		return
 	}
 
@@ -76,29 +80,29 @@ func bindConv(b *binder) {
 	if c.window {
 		state = slices.Insert(state, 0, window)
 	}
-	b.shape(weight, c.C, 1, c.K)
-	b.shape(bias, c.C)
-	b.shape(past, state...)
-	b.output("outputT", input.DType, input.Shape)
-	b.output("presentStateT", input.DType, state)
+	b.Shape(weight, c.C, 1, c.K)
+	b.Shape(bias, c.C)
+	b.Shape(past, state...)
+	b.Output("outputT", input.DType, input.Shape)
+	b.Output("presentStateT", input.DType, state)
 
-	b.define(
+	b.Define(
 		map[string]int{"B": c.B, "C": c.C, "L": c.L, "K": c.K, "P": c.P, "dilation": c.dilation, "stateWindow": window},
 		map[string]bool{"channelsLast": c.channelsLast, "silu": c.silu, "hasBias": bias != nil, "hasState": past != nil})
-	b.Bytes = b.bytes("inputT", "weightT", "biasT", "outputT", "presentStateT") + b.bytes("pastStateT")/float64(c.slots)
+	b.Bytes = b.SizeOf("inputT", "weightT", "biasT", "outputT", "presentStateT") + b.SizeOf("pastStateT")/float64(c.slots)
 	b.Flops = 2 * float64(input.Count()) * float64(c.K)
 	b.Terms, b.Reference = c.K, c.reference
 }
 
 // locate splits a flat index into a tensor with the given number of steps.
-func (c convCall) locate(i, steps int) (batch, channel, step int) {
+func (c call) locate(i, steps int) (batch, channel, step int) {
 	if c.channelsLast {
 		return i / (steps * c.C), i % c.C, i / c.C % steps
 	}
 	return i / (steps * c.C), i / steps % c.C, i % steps
 }
 
-func (c convCall) index(batch, channel, step, steps int) int {
+func (c call) index(batch, channel, step, steps int) int {
 	if c.channelsLast {
 		return (batch*steps+step)*c.C + channel
 	}
@@ -106,7 +110,7 @@ func (c convCall) index(batch, channel, step, steps int) int {
 }
 
 // history reads step i of the past state followed by the input.
-func (c convCall) history(input, past *gen.Reader, batch, channel, i int) float64 {
+func (c call) history(input, past *gen.Reader, batch, channel, i int) float64 {
 	switch {
 	case i >= c.P:
 		return input.At(c.index(batch, channel, i-c.P, c.L))
@@ -116,30 +120,30 @@ func (c convCall) history(input, past *gen.Reader, batch, channel, i int) float6
 	return past.At(c.index((c.slots-1)*c.B+batch, channel, i, c.P))
 }
 
-func (c convCall) reference(in Inputs, output string) func(int) Element {
+func (c call) reference(in op.Inputs, output string) func(int) op.Element {
 	input, weight, bias, past := in("inputT"), in("weightT"), in("biasT"), in("pastStateT")
 	if output == "presentStateT" {
-		return func(i int) Element {
+		return func(i int) op.Element {
 			slotAndBatch, channel, step := c.locate(i, c.P)
 			consumed := c.L - c.slots + slotAndBatch/c.B + 1
 			if c.window && consumed < 1 {
-				return Element{Exact: true}
+				return op.Element{Exact: true}
 			}
-			return Element{Value: c.history(input, past, slotAndBatch%c.B, channel, consumed+step), Exact: true}
+			return op.Element{Value: c.history(input, past, slotAndBatch%c.B, channel, consumed+step), Exact: true}
 		}
 	}
-	return func(i int) Element {
+	return func(i int) op.Element {
 		batch, channel, step := c.locate(i, c.L)
-		var z sum
+		var z op.Sum
 		if bias != nil {
-			z.add(bias.At(channel))
+			z.Add(bias.At(channel))
 		}
 		for j := range c.K {
-			z.add(weight.At(channel*c.K+j) * c.history(input, past, batch, channel, step+j*c.dilation))
+			z.Add(weight.At(channel*c.K+j) * c.history(input, past, batch, channel, step+j*c.dilation))
 		}
 		if c.silu {
-			return silu(z.element(c.K + 1))
+			return op.SiLU(z.Element(c.K + 1))
 		}
-		return z.element(c.K + 1)
+		return z.Element(c.K + 1)
 	}
 }

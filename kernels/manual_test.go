@@ -1,0 +1,33 @@
+package kernels_test
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/optest"
+)
+
+func TestAnOperatorsPageHasItsNames(t *testing.T) {
+	for _, o := range optest.Library().Operators {
+		page, err := fs.ReadFile(os.DirFS(".."), o.Variants[0].Dir+"/README.md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, _ := o.RandomCase(1, 0)
+		call := optest.Read(string(random.File([]random.Case{c}))).Calls[0]
+		names := slices.Concat(op.Names(o.Inputs), op.Names(o.Outputs), call.Sizes.Names())
+		for _, a := range o.Attrs {
+			names = append(names, a.Name)
+		}
+		for _, name := range names {
+			if !strings.Contains(string(page), "`"+name+"`") {
+				t.Errorf("the page of %s lacks `%s`", o.Name, name)
+			}
+		}
+	}
+}
