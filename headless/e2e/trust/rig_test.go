@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/wgslbench/headless/internal/browser"
+	"example.com/wgslbench/headless/internal/clitest"
 	"example.com/wgslbench/headless/internal/module"
 	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/cases/suite"
@@ -31,7 +32,7 @@ type rig struct {
 var shared *rig
 
 func TestMain(m *testing.M) {
-	status := m.Run()
+	status := clitest.InBrowsers(m)
 	if shared != nil {
 		shared.close()
 	}

@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/demand"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/text/spell"
 )
 
@@ -53,7 +54,8 @@ func (f *gateFlags) validate(lib *library.Library) error {
 }
 
 // judge says what the demands made of each run, and returns the worst exit status among them.
-func (a *app) judge(runs []result.Part) (worst error) {
+func (a *app) judge(runs []result.Part) error {
+	worst := job.Passed
 	for _, run := range runs {
 		prefix := ""
 		if len(runs) > 1 {
@@ -67,11 +69,9 @@ func (a *app) judge(runs []result.Part) (worst error) {
 		for _, violation := range run.Violations {
 			a.say("%s%s", prefix, violation)
 		}
-		if err := verdict(run.File); err != nil && (worst == nil || demand.Failed(run.File)) {
-			worst = err
-		}
+		worst = max(worst, job.Judge(run.File))
 	}
-	return worst
+	return exitOf[worst]
 }
 
 // warnIdle names each variant of a user's folder that no case suited. A green run would otherwise seem to vouch for it.
@@ -90,15 +90,9 @@ func (a *app) warnIdle(lib *library.Library, runs []result.Part) {
 	}
 }
 
-// verdict turns a run's results into its exit status.
-func verdict(f *result.File) error {
-	switch c := f.Count(); {
-	case demand.Failed(f):
-		return exitError{status: statusFailed}
-	case !f.Complete:
-		return exitError{statusFailed, errors.New("the run is incomplete")}
-	case c.Pass+c.Fail+c.Error == 0:
-		return exitError{statusNoDevice, errors.New("every selected case was skipped")}
-	}
-	return nil
+// exitOf turns a verdict into an exit status.
+var exitOf = map[job.Verdict]error{
+	job.Failed:     exitError{status: statusFailed},
+	job.Incomplete: exitError{statusFailed, errors.New("the run is incomplete")},
+	job.AllSkipped: exitError{statusNoDevice, errors.New("every selected case was skipped")},
 }

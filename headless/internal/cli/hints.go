@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/filekind"
 )
 
 // warnOfCaselessOperators keeps a run of the built-in cases from passing for a run of a user's own operator.
@@ -50,7 +51,7 @@ func selectionHint(selection suite.Selection, calls []*op.Call) string {
 func (a *app) warnOfUnloadedKernels(paths, kernels []string) {
 	for _, path := range paths {
 		file := filepath.Join(path, manifest.FileName)
-		if disk.InputKind(file) == disk.Manifest && !slices.ContainsFunc(kernels, func(dir string) bool { return within(dir, file) }) {
+		if disk.KindOf(file) == filekind.Manifest && !slices.ContainsFunc(kernels, func(dir string) bool { return within(dir, file) }) {
 			a.say("warning: only the cases in %s are taken; --kernels %s adds its kernels", path, shellWord(path))
 		}
 	}

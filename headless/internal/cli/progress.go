@@ -21,7 +21,7 @@ func (a *app) newProgress(total int) *progress {
 	return &progress{app: a, live: isTerminal(a.stderr), total: total}
 }
 
-func (p *progress) start(name string) {
+func (p *progress) Start(name string) {
 	p.done++
 	p.current = fmt.Sprintf("[%d/%d] %s", p.done, p.total, name)
 	if p.live {
@@ -30,7 +30,7 @@ func (p *progress) start(name string) {
 	}
 }
 
-func (p *progress) finish(entries []result.Entry) {
+func (p *progress) Finish(entries []result.Entry) {
 	var verdicts []string
 	bad := false
 	for _, e := range entries {

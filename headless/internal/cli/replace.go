@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/text/filekind"
 )
 
 // replaceable refuses a path that cannot be written, or that holds something a user would miss.
@@ -14,14 +15,20 @@ func replaceable(path string, byResults bool) error {
 	if path == stdoutPath {
 		return nil
 	}
-	kind := disk.InputKind(path)
-	if kind == "" && !byResults && holdsResults(path) {
-		kind = "a result file"
-	}
-	if kind != "" {
-		return fmt.Errorf("%s is %s, and would be lost; give another name", path, kind)
+	switch kind := disk.KindOf(path); kind {
+	case filekind.Unknown, filekind.OtherJSON:
+	case filekind.Results, filekind.RawData: // a report may be named like raw data
+		if !byResults && holdsResults(path) {
+			return wouldBeLost(path, filekind.Results)
+		}
+	default:
+		return wouldBeLost(path, kind)
 	}
 	return disk.Writable(path)
+}
+
+func wouldBeLost(path string, kind filekind.Kind) error {
+	return fmt.Errorf("%s is %s, and would be lost; give another name", path, kind)
 }
 
 // spareInputs refuses to write over a file that the run reads, since raw data cannot be told by its content.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/text/filekind"
 )
 
 // readResults reads at least one file for each argument: a file, a folder of them, or several joined by commas.
@@ -36,7 +37,7 @@ func readResults(args []string) (parts []result.Part, err error) {
 func jsonFiles(dir string) (paths []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(name, ".") {
+		if name := entry.Name(); filekind.NamedJSON(name) && !strings.HasPrefix(name, ".") {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/result/compare"
+	"example.com/wgslbench/internal/run/job"
 )
 
 func (a *app) run(ctx context.Context, f *runFlags, paths []string) (err error) {
@@ -25,62 +23,72 @@ func (a *app) run(ctx context.Context, f *runFlags, paths []string) (err error) 
 	return a.runInput(ctx, f, in)
 }
 
-// job is a run whose flags and files have been checked.
-type job struct {
+// checkedRun is a run whose flags and files have been checked.
+type checkedRun struct {
 	*runFlags
-	in    *input
-	lanes []*lane
-	base  *compare.Side // nil without --baseline
+	in  *input
+	job *job.Job
+	// targets has the browser of each of the job's lanes.
+	targets []target
 }
 
-func (a *app) newJob(f *runFlags, in *input) (j *job, err error) {
-	j = &job{runFlags: f, in: in}
+func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 	if err := cmp.Or(f.validate(in), f.validateCases(in), a.loadKnownFailures(&f.gate)); err != nil {
 		return nil, err
 	}
-	if j.base, err = readBaseline(f.baseline, in.calls); err != nil {
+	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.gate.Demands, Threshold: f.threshold}
+	if f.script != nil {
+		j.Step = f.script.Run
+	}
+	if _, err := j.Arrange(in.calls); err != nil {
 		return nil, err
 	}
-	j.lanes, err = f.newLanes()
-	return j, err
+	if j.Baseline, err = readBaseline(f.baseline, in.calls); err != nil {
+		return nil, err
+	}
+	r = &checkedRun{runFlags: f, in: in, job: j}
+	r.targets, j.Lanes, err = f.lanes()
+	return r, err
 }
 
 func (a *app) runInput(ctx context.Context, f *runFlags, in *input) error {
-	j, err := a.newJob(f, in)
+	r, err := a.checkRun(f, in)
 	if err != nil {
 		return err
 	}
-	began, stopped := a.drive(ctx, j)
+	began, stopped := a.drive(ctx, r)
 	if !began && ctx.Err() == nil {
 		return stopped
 	}
-	runs := j.results(stopped == nil)
+	outcome := r.job.Conclude(stopped == nil)
 	if !began {
-		return a.interrupted(ctx, a.writeOutputs(&f.outputFlags, runs, nil))
+		return a.interrupted(ctx, a.writeOutputs(&f.outputFlags, outcome.Runs, nil))
 	}
-	reported, regressed := a.conclude(j, runs)
+	reported := a.report(r, outcome)
 	if ctx.Err() != nil && stopped != nil {
 		return a.interrupted(ctx, reported)
 	}
-	return cmp.Or(reported, stopped, a.judge(runs), regressed)
+	if err = cmp.Or(reported, stopped, a.judge(outcome.Runs)); err == nil && outcome.Regressed {
+		return errRegressed
+	}
+	return err
 }
 
 // runAndReport is a run in a browser that stays open. What the cases come to is
 // reported but is no error: it fails only if it could not run them or write its reports.
 func (a *app) runAndReport(ctx context.Context, f *runFlags, c *connection, in *input) error {
-	j, err := a.newJob(f, in)
+	r, err := a.checkRun(f, in)
 	if err != nil {
 		return err
 	}
-	j.lanes[0].conn = c
-	calls, err := f.arrange(a.casesFor(in, &c.File.Environment))
-	if err != nil {
-		return err
+	r.job.Lanes[0].Session = c.Session
+	began, stopped := a.runCases(ctx, r)
+	if !began {
+		return stopped
 	}
-	stopped := a.alternate(ctx, j, calls)
-	runs := j.results(stopped == nil)
-	reported, _ := a.conclude(j, runs)
-	_ = a.judge(runs)
+	outcome := r.job.Conclude(stopped == nil)
+	reported := a.report(r, outcome)
+	_ = a.judge(outcome.Runs)
 	return cmp.Or(reported, stopped)
 }
 
@@ -92,35 +100,23 @@ func (a *app) interrupted(ctx context.Context, also error) error {
 	return ctx.Err()
 }
 
-// conclude compares and reports. Only the baseline can make a regression: browsers are expected to differ.
-func (a *app) conclude(j *job, runs []result.Part) (reported, regressed error) {
-	defer a.warnIdle(j.in.library, runs) // below the table, where it is seen
-	var comparisons []*compare.Comparison
-	for _, run := range runs {
-		if j.base != nil {
-			comparisons = append(comparisons, compare.Sides(*j.base, compare.One(run.Name, run.File), j.threshold))
+// report writes the files that were asked for, and prints the tables.
+func (a *app) report(r *checkedRun, outcome job.Outcome) error {
+	defer a.warnIdle(r.in.library, outcome.Runs) // below the table, where it is seen
+	err := a.writeOutputs(&r.outputFlags, outcome.Runs, outcome.Comparisons)
+	if r.takesStdout() {
+		return err
+	}
+	for i, run := range outcome.Runs {
+		err = errors.Join(err, a.gap(i), report.Text(a.stdout, run.File, a.colour()))
+		if r.afterRun != nil {
+			err = errors.Join(err, r.afterRun(run.File))
 		}
 	}
-	if slices.ContainsFunc(comparisons, (*compare.Comparison).Regressed) {
-		regressed = errRegressed
+	for _, c := range outcome.Comparisons {
+		err = errors.Join(err, a.gap(1), report.ComparisonText(a.stdout, c))
 	}
-	for _, run := range runs[1:] {
-		comparisons = append(comparisons, compare.Sides(compare.One(runs[0].Name, runs[0].File), compare.One(run.Name, run.File), j.threshold))
-	}
-	reported = a.writeOutputs(&j.outputFlags, runs, comparisons)
-	if j.takesStdout() {
-		return reported, regressed
-	}
-	for i, run := range runs {
-		reported = errors.Join(reported, a.gap(i), report.Text(a.stdout, run.File, a.colour()))
-		if j.afterRun != nil {
-			reported = errors.Join(reported, j.afterRun(run.File))
-		}
-	}
-	for _, c := range comparisons {
-		reported = errors.Join(reported, a.gap(1), report.ComparisonText(a.stdout, c))
-	}
-	return reported, regressed
+	return err
 }
 
 // gap sets the report of an index apart from the one before.

@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/run/replay"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/text/spell"
@@ -73,19 +74,33 @@ func (f *runFlags) validate(in *input) error {
 			return err
 		}
 	}
-	lanes, err := f.newLanes()
+	_, lanes, err := f.lanes()
 	if err != nil {
 		return err
 	}
 	var names []string
 	for _, l := range lanes {
-		names = append(names, l.name)
+		names = append(names, l.Name)
 	}
 	written := []string{f.device.log}
 	for _, o := range f.asked() {
 		written = append(written, f.paths(o, names)...)
 	}
 	return cmp.Or(f.validateOutputs(names), f.device.validate(lib), spareInputs(written, namedFiles(in)))
+}
+
+// lanes gives the browsers that the flags name, and a lane for each.
+func (f *runFlags) lanes() ([]target, []*job.Lane, error) {
+	targets, err := f.device.browsers()
+	if err != nil {
+		return nil, nil, err
+	}
+	var kinds []string
+	for _, t := range targets {
+		kinds = append(kinds, t.Kind)
+	}
+	lanes, err := job.NewLanes(kinds, f.label)
+	return targets, lanes, err
 }
 
 // hasVariant reports whether --variant names one of an operator's, with or without its folder.
@@ -102,6 +117,5 @@ func (f *runFlags) validateCases(in *input) error {
 	if files := dataFiles(in.calls); f.device.Remote.Site != "" && len(files) > 0 {
 		return fmt.Errorf("a page from --site cannot read the data file %s; leave out the cases that have one", files[0])
 	}
-	_, err := f.arrange(in.calls)
-	return err
+	return nil
 }

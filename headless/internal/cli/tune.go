@@ -15,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/run/tune"
 )
@@ -75,7 +76,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	}
 	defer c.close()
 
-	calls := a.casesFor(in, &c.File.Environment)
+	calls := a.casesFor(in, c.File.Environment.Software)
 	for i, call := range calls {
 		a.say("[%d/%d] %s", i+1, len(calls), call.Case.ID())
 		if err := a.tuneCase(ctx, f, c.Session, call, tuning); err != nil {
@@ -85,46 +86,25 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	if c.File.Complete = true; c.File.Count().Pass > 0 {
 		a.say("The choices are in %s; `wgslbench run --tuning %s` uses them.", f.file, f.file)
 	}
-	return verdict(c.File)
+	return exitOf[job.Judge(c.File)]
 }
 
-// tuneCase leaves the default's verdict and those of wrong candidates in the session's file, for the exit status.
 func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, call *op.Call, tuning *tune.File) error {
-	starts, err := s.Starts(call)
-	if err != nil {
-		e := s.Unrun(call, "", err)
-		s.File.Results = append(s.File.Results, e)
-		_, err = io.WriteString(a.stdout, report.Wrap("", e.ID())+report.Wrap("  ", string(e.Status)+": "+e.Reason))
-		return err
-	}
-	deadline := time.Now().Add(f.budget)
-	search := tune.Search{
-		Starts: starts,
-		Try:    func(plans []*plan.Plan, quick bool) ([]result.Entry, error) { return s.Try(ctx, call, plans, quick) },
-		Spent:  func() bool { return time.Now().After(deadline) },
-	}
-	out, err := search.Run()
+	out, choice, err := s.Tune(ctx, call, f.budget)
 	if err != nil {
 		return exitError{statusFailed, err}
 	}
-	s.File.Results = append(s.File.Results, out.Best)
-	for _, e := range out.Rejected {
-		if e.Status == result.Fail { // a candidate that does not compile is only ruled out
-			s.File.Results = append(s.File.Results, e)
-		}
-	}
-	if _, err := io.WriteString(a.stdout, tuneText(out)); err != nil || out.Best.Status != result.Pass {
+	if _, err := io.WriteString(a.stdout, tuneText(out)); err != nil || choice == nil {
 		return err
 	}
-	env := &s.File.Environment
-	tuning.Put(tune.Choice{
-		Adapter: env.Adapter, Browser: env.Browser, Signature: call.Case.Signature(), Case: call.Case.ID(),
-		Variant: out.Best.Variant, Tunables: out.Best.Plan.Tunables, MedianUs: out.Best.MedianUs, DefaultUs: out.Default.MedianUs,
-	})
+	tuning.Put(*choice)
 	return disk.Write(f.file, tuning.Write)
 }
 
 func tuneText(out tune.Outcome) string {
+	if e := &out.Default; e.Plan == nil {
+		return report.Wrap("", e.ID()) + report.Wrap("  ", string(e.Status)+": "+e.Reason)
+	}
 	line := func(label string, e *result.Entry) string {
 		text := fmt.Sprintf("%s: %s %s: ", label, e.Variant, plan.TunableText(e.Plan.Tunables))
 		if e.Timed() {

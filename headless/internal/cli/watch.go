@@ -93,7 +93,7 @@ func (w *watcher) reload() (*input, error) {
 	state := watch.Files{Paths: named}.State()
 	maps.Copy(state, w.state) // a file that was saved while it was read must still count as changed
 	w.state = state
-	_, err = w.newJob(w.flags, in)
+	_, err = w.checkRun(w.flags, in)
 	return in, err
 }
 

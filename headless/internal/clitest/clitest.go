@@ -3,6 +3,7 @@ package clitest
 
 import (
 	"context"
+	"flag"
 	"strings"
 	"testing"
 
@@ -39,4 +40,12 @@ func Contains(t *testing.T, text string, parts ...string) {
 			t.Errorf("%q is missing from:\n%s", part, text)
 		}
 	}
+}
+
+// InBrowsers is the TestMain of a package whose tests need a browser or the network. Under -short none of them runs.
+func InBrowsers(m *testing.M) (status int) {
+	if flag.Parse(); testing.Short() {
+		return 0
+	}
+	return m.Run()
 }

@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -48,8 +48,8 @@ func CaseFiles(paths []string, allowOutside bool) (files []suite.File, problems 
 		_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err != nil {
 				fail(filepath.Join(path, name), err)
-			} else if !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(entry.Name(), "._") {
-				add(filepath.Join(path, name), true) // "._" files are macOS's metadata, not JSON
+			} else if !entry.IsDir() && filekind.NamedJSON(name) {
+				add(filepath.Join(path, name), true)
 			}
 			return nil
 		})

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"example.com/wgslbench/internal/text/filekind"
 )
 
 // folder makes files that hold their own names, and goes there.
@@ -109,7 +111,7 @@ func TestACaseFileIsRecognised(t *testing.T) {
 	folder(t)
 	for contents, want := range map[string]bool{`| {"cases": []} |`: true, `{"format": 1, "results": []}`: false, "": false} {
 		must(t, os.WriteFile("f", []byte(contents), 0o644))
-		if (InputKind("f") == "a case file") != want || InputKind(".") != "" {
+		if (KindOf("f") == filekind.Cases) != want || KindOf(".") != filekind.Unknown {
 			t.Errorf("%q: want %v", contents, want)
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/cases"
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -55,7 +55,7 @@ func (s *Suite) AddBuiltin() {
 // Add reads one file. Its valid cases are added even if others are not.
 func (s *Suite) Add(f File) {
 	doc := jsondoc.Parse(f.Name, f.Data)
-	if f.Optional && doc.Faults() == 0 && !holdsCases(doc.Root()) {
+	if f.Optional && doc.Faults() == 0 && filekind.OfJSON(doc.Root()) != filekind.Cases {
 		return
 	}
 	drafts := casefile.Read(doc, f.Open)
@@ -82,11 +82,6 @@ func (s *Suite) Add(f File) {
 	}
 	slices.SortStableFunc(doc.Problems, func(a, b jsondoc.Problem) int { return a.Line - b.Line })
 	s.Problems = append(s.Problems, doc.Problems...)
-}
-
-// holdsCases is also true of a file that only miswrote the key's case, which must not be passed over.
-func holdsCases(root jsondoc.Node) bool {
-	return root.IsObject() && slices.ContainsFunc(root.Members(), func(m jsondoc.Member) bool { return strings.EqualFold(m.Name, "cases") })
 }
 
 func (s *Suite) claim(id string, draft casefile.Draft) bool {

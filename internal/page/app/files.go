@@ -7,12 +7,12 @@ import (
 	"net/url"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -33,7 +33,7 @@ func (a *App) take(given *workspace.Workspace) {
 	rest := &workspace.Workspace{Kernels: given.Kernels, Dropped: given.Dropped}
 	var opened []history.Run
 	for _, f := range given.Cases {
-		if !holdsResults(f.Data) {
+		if filekind.ByContents(f.Name, f.Data) != filekind.Results {
 			rest.Add(f)
 		} else if file, err := result.Parse(f.Data); err != nil {
 			given.Problems = append(given.Problems, jsondoc.Problem{File: f.Name, Message: err.Error()})
@@ -61,15 +61,6 @@ func (a *App) take(given *workspace.Workspace) {
 			a.open(opened)
 		}
 	})
-}
-
-// holdsResults is also true of a result file that is damaged or of a later format, so that it gets that message.
-func holdsResults(data []byte) bool {
-	var keys struct{ Cases, Results, Environment json.RawMessage }
-	if err := json.Unmarshal(jsondoc.Clean(data), &keys); err != nil {
-		return strings.Contains(string(data[:min(len(data), 200)]), `"complete"`)
-	}
-	return keys.Cases == nil && (keys.Results != nil || keys.Environment != nil)
 }
 
 // reload changes the files and reads them all again, and then calls after. Both functions run under the lock.

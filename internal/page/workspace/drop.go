@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
-
-// dataExtensions mark files that are never read as JSON.
-var dataExtensions = []string{".npy", ".safetensors", ".bin", ".raw", ".dat"}
 
 // Sort reads dropped files, whose paths begin with the dropped folder's name if
 // they came in one. A folder with a manifest is a kernel folder, and so are loose files with one.
@@ -55,12 +53,12 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		w.Kernels, w.Problems = append(w.Kernels, kernels), append(w.Problems, problems...)
 	}
 	for _, name := range names {
-		full, extension := path.Join(dir, name), strings.ToLower(path.Ext(name))
-		if _, taken := kernels.Files[name]; taken || dir != "." && extension != ".json" || slices.Contains(dataExtensions, extension) {
+		full, kind := path.Join(dir, name), filekind.ByName(name)
+		if _, taken := kernels.Files[name]; taken || dir != "." && !filekind.NamedJSON(name) || kind == filekind.Tensors || kind == filekind.RawData {
 			continue
 		}
 		data, err := read(name)
-		if extension == ".wgsl" {
+		if kind == filekind.Shader {
 			err = fmt.Errorf("a shader needs a %s; drop the folder that holds both", manifest.FileName)
 		}
 		if err != nil {

@@ -17,6 +17,7 @@ import (
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -84,7 +85,9 @@ func ReadKernels(dir string, names []string, read func(name string) ([]byte, err
 			take(func(other string) bool { return bytes.Contains(data, []byte(path.Base(other)+`"`)) })
 		}
 	}
-	take(func(name string) bool { return path.Base(name) == manifest.FileName || path.Ext(name) == ".wgsl" })
+	take(func(name string) bool {
+		return path.Base(name) == manifest.FileName || filekind.ByName(name) == filekind.Shader
+	})
 	return folder, problems
 }
 

@@ -8,9 +8,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
@@ -90,49 +88,7 @@ func sound(t *casefile.Tensor) bool {
 	return slices.Contains([]gen.Kind{gen.Uniform, gen.Normal, gen.Linspace, gen.Waves, gen.File}, t.Data.Kind)
 }
 
-// Run adds a case's entries to the session's file. A shader that this device cannot take is skipped, not replaced.
+// Run is a job's step: it replays a case in a session.
 func (s *Script) Run(ctx context.Context, session *runner.Session, call *op.Call) ([]result.Entry, error) {
-	f, earlier := session.File, s.entries[call.Case.ID()]
-	start := len(f.Results)
-	var plans []*plan.Plan
-	var skipped []result.Entry
-	for _, e := range earlier {
-		if reason := obstacle(e, call, f.Environment.Info); reason != "" {
-			skipped = append(skipped, result.Entry{Op: e.Op, Case: e.Case, Variant: e.Variant, Status: result.Skip, Reason: reason, Work: e.Work})
-		} else {
-			plans = append(plans, e.Plan)
-		}
-	}
-	_, err := session.Replay(ctx, call, plans)
-	f.Results = append(f.Results, skipped...)
-	f.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Variants: offered(earlier)}
-	entries := f.Results[start:]
-	for i := range entries {
-		entries[i].Default = slices.ContainsFunc(earlier, func(e *result.Entry) bool { return e.Default && e.Variant == entries[i].Variant })
-	}
-	return entries, err
-}
-
-func offered(entries []*result.Entry) (list []result.Eligibility) {
-	for _, e := range entries {
-		if e.Plan != nil {
-			list = append(list, result.Eligibility{Variant: e.Variant})
-		}
-	}
-	return list
-}
-
-func obstacle(e *result.Entry, call *op.Call, d device.Info) string {
-	if e.Plan == nil {
-		return "the earlier run had no shaders for it: " + e.Reason
-	}
-	if err := plan.Fits(call, d); err != nil {
-		return err.Error()
-	}
-	for _, feature := range e.Plan.Features {
-		if !d.Has(feature) {
-			return "the replayed shaders need the feature " + feature
-		}
-	}
-	return ""
+	return session.Replay(ctx, call, s.entries[call.Case.ID()])
 }

@@ -28,10 +28,11 @@ func (s *Session) describe(e *result.Entry, call *op.Call, variant string) {
 	e.FloorUs, e.Work.Limit = s.File.Ceilings.Floor(e.Work)
 }
 
-func (s *Session) record(call *op.Call, options []Option, entries []result.Entry) []result.Entry {
+// record is the one way in which entries get into the file.
+func (s *Session) record(call *op.Call, variants []result.Eligibility, entries []result.Entry) []result.Entry {
 	if len(entries) > 0 {
 		s.File.Results = append(s.File.Results, entries...)
-		s.File.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Variants: eligibility(options)}
+		s.File.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Variants: variants}
 	}
 	return entries
 }

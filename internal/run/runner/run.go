@@ -23,7 +23,7 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 	ranking, tuningNote, tuningWarning := s.applyTuning(call, options, Ranking(options))
 	chosen := selected(options, ranking, s.Variant)
 	if len(chosen) == 0 {
-		return s.record(call, options, []result.Entry{s.Unrun(call, "", s.whyNone(o, options))}), nil
+		return s.record(call, eligibility(options), []result.Entry{s.Unrun(call, "", s.whyNone(o, options))}), nil
 	}
 
 	outcomes, err := s.runOptions(ctx, call, chosen)
@@ -49,7 +49,7 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 		}
 		entries = append(entries, outcome.Entry)
 	}
-	return s.record(call, options, entries), err
+	return s.record(call, eligibility(options), entries), err
 }
 
 // whyNone explains a selection that is left with no variant.
@@ -87,12 +87,6 @@ func (s *Session) runOptions(ctx context.Context, call *op.Call, options []Optio
 		}
 	}
 	return slices.DeleteFunc(outcomes, func(o outcome) bool { return o.Status == "" }), err
-}
-
-// Replay runs given plans, such as those of an earlier result, and adds their entries to the file.
-func (s *Session) Replay(ctx context.Context, call *op.Call, plans []*plan.Plan) ([]result.Entry, error) {
-	entries, err := s.Try(ctx, call, plans, false)
-	return s.record(call, nil, entries), err
 }
 
 // Try checks and times plans in alternation, and keeps them out of the file. A quick time is only good for ranking.

@@ -58,15 +58,20 @@ type Session struct {
 	engine Engine
 }
 
+// NewFile is the result file of a run that starts now.
+func NewFile(settings result.Settings) *result.File {
+	return &result.File{
+		Format: result.Format, Version: version.String(), Generator: gen.Version, Settings: settings,
+		Started: time.Now().UTC().Format(time.RFC3339), Definitions: map[string]result.Definition{},
+	}
+}
+
 // Open opens a device. A timed run should then call MeasureCeilings.
 func Open(ctx context.Context, engine Engine, lib *library.Library, options Options) (*Session, error) {
 	if options.Timeout == 0 {
 		options.Timeout = DefaultTimeout
 	}
-	s := &Session{Options: options, Library: lib, engine: engine, File: &result.File{
-		Format: result.Format, Version: version.String(), Generator: gen.Version, Settings: options.Settings,
-		Started: time.Now().UTC().Format(time.RFC3339), Definitions: map[string]result.Definition{},
-	}}
+	s := &Session{Options: options, Library: lib, engine: engine, File: NewFile(options.Settings)}
 	environment, err := s.open(ctx)
 	if err != nil {
 		return nil, err

@@ -1,13 +1,46 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/tune"
 )
+
+// Tune searches a case's variants and tunables until the budget is spent. It adds to the file the best
+// candidate and those that were wrong, so that they decide its verdict. The choice is nil if none passed.
+func (s *Session) Tune(ctx context.Context, call *op.Call, budget time.Duration) (tune.Outcome, *tune.Choice, error) {
+	starts, err := s.Starts(call)
+	if err != nil {
+		e := s.record(call, nil, []result.Entry{s.Unrun(call, "", err)})[0]
+		return tune.Outcome{Default: e, Best: e}, nil, nil
+	}
+	deadline := time.Now().Add(budget)
+	search := tune.Search{
+		Starts: starts,
+		Try:    func(plans []*plan.Plan, quick bool) ([]result.Entry, error) { return s.Try(ctx, call, plans, quick) },
+		Spent:  func() bool { return time.Now().After(deadline) },
+	}
+	out, err := search.Run()
+	if err != nil {
+		return out, nil, err
+	}
+	// A candidate that does not compile is only ruled out.
+	wrong := slices.DeleteFunc(slices.Clone(out.Rejected), func(e result.Entry) bool { return e.Status != result.Fail })
+	if s.record(call, nil, append([]result.Entry{out.Best}, wrong...)); out.Best.Status != result.Pass {
+		return out, nil, nil
+	}
+	env := &s.File.Environment
+	return out, &tune.Choice{
+		Adapter: env.Adapter, Browser: env.Browser, Signature: call.Case.Signature(), Case: call.Case.ID(),
+		Variant: out.Best.Variant, Tunables: out.Best.Plan.Tunables, MedianUs: out.Best.MedianUs, DefaultUs: out.Default.MedianUs,
+	}, nil
+}
 
 // Starts lists where a search for the fastest kernel begins: the default, then
 // the other variants that the run selects. A variant that declares a looser
