@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,7 +23,7 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	c := *given
 	c.Op = o.Name
 	b := &Binder{Call: &Call{Case: &c, Sizes: formula.Scope{}, Terms: 1, Valid: map[string]gen.Spec{}}, spelt: map[string]string{}}
-	if c.Unsupported != "" {
+	if c.Unsupported = cmp.Or(c.Unsupported, o.unsupported(given)); c.Unsupported != "" {
 		return b.Call, nil
 	}
 	c.Inputs = b.arrange("inputs", o.Inputs, given.Inputs)

@@ -48,6 +48,8 @@ type Param struct {
 	Index bool
 	// Weight marks an input that is constant in a model.
 	Weight bool
+	// Unsupported marks an optional tensor of the ONNX schema that makes a case a skip.
+	Unsupported bool
 }
 
 // Positions gives each parameter's place in an ONNX node.
@@ -66,6 +68,8 @@ type Attr struct {
 	Type     AttrType
 	Default  formula.Value
 	Optional bool
+	// Only lists the values that leave an unsupported option off. Any other makes a case a skip.
+	Only []formula.Value
 }
 
 // AttrType is the type of an attribute in ONNX.

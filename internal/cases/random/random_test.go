@@ -68,12 +68,12 @@ func TestCasesAreValidAndVaried(t *testing.T) {
 				t.Errorf("%d large and %d empty cases of %d", large, empty, count)
 			}
 			for _, p := range o.Inputs {
-				if n := inputs[p.Name]; n == 0 || p.Optional && n == count {
+				if n := inputs[p.Name]; n == 0 && !p.Unsupported || p.Optional && n == count {
 					t.Errorf("%d of %d cases have %s", n, count, p.Name)
 				}
 			}
 			for _, a := range o.Attrs {
-				if len(attrs[a.Name]) < 2 && a.Name != "ndim" {
+				if len(attrs[a.Name]) < 2 && a.Only == nil && a.Name != "ndim" {
 					t.Errorf("%s takes only the values %v", a.Name, attrs[a.Name])
 				}
 			}

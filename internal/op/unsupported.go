@@ -1,0 +1,32 @@
+package op
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// unsupported names the parts of the ONNX schema that a case uses and the operator lacks, or returns "".
+func (o *Operator) unsupported(c *casefile.Case) string {
+	var lacking []string
+	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
+		if p, _ := Find(slices.Concat(o.Inputs, o.Outputs), t.Name); p.Unsupported {
+			lacking = append(lacking, t.Name)
+		}
+	}
+	for _, a := range o.Attrs {
+		value, given := c.Attrs[a.Name]
+		// A number may be quoted, so only the spelling counts.
+		same := func(v formula.Value) bool { return v.String() == value.String() || v.String() == value.Str }
+		if given && a.Only != nil && !slices.ContainsFunc(a.Only, same) {
+			lacking = append(lacking, fmt.Sprintf("%s = %s", a.Name, value))
+		}
+	}
+	if lacking == nil {
+		return ""
+	}
+	return fmt.Sprintf("wgslbench does not support %s with %s", o.Name, strings.Join(lacking, ", "))
+}
