@@ -51,7 +51,7 @@ func (h *harness) calibrate() error {
 	if err != nil {
 		return err
 	}
-	probe := &bench{device: h.Device, copies: [][]gpu.Program{{program}}}
+	probe := newBench(h.Device, program)
 	if h.clock, err = timing.Calibrate(probe); err != nil {
 		return err
 	}

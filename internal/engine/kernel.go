@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"example.com/wgslbench/internal/engine/check"
@@ -23,8 +26,12 @@ type kernel interface {
 
 // instance is a kernel on particular buffers.
 type instance struct {
-	prepare, program gpu.Program
-	scratch          []*slot
+	// program is a whole call: restore, which gives the started tensors their start, and then steps. Only steps is timed.
+	prepare, program, restore, steps gpu.Program
+	scratch                          []*slot
+	started                          []started
+	// withOwnStart makes another instance that shares all buffers but the started ones. It is nil for the peer.
+	withOwnStart func(held *cleanup) (*instance, error)
 }
 
 // planKernel is the kernel that a plan describes.
@@ -69,6 +76,9 @@ func (k *planKernel) ready() (time.Duration, error) {
 
 func (k *planKernel) access(tensor string) plan.Access {
 	var access plan.Access
+	if k.plan.Reads(tensor) {
+		access = plan.Read
+	}
 	for _, step := range k.steps {
 		for _, b := range step.Bindings {
 			if b.Tensor == tensor && access != plan.ReadWrite {
@@ -80,37 +90,60 @@ func (k *planKernel) access(tensor string) plan.Access {
 }
 
 func (k *planKernel) bind(held *cleanup, tensors slots) (*instance, error) {
-	h, in := k.harness, &instance{}
-	own := slots{}
+	h := k.harness
+	tensors = maps.Clone(tensors)
+	var scratch []*slot
 	for i := range k.plan.Scratch {
 		s := h.newSlot(held, &k.plan.Scratch[i], outputGuard)
-		own[s.Name], in.scratch = s, append(in.scratch, s)
+		tensors[s.Name], scratch = s, append(scratch, s)
 	}
-	h.poison(check.Poison, in.scratch...)
-	for i, step := range k.steps {
-		var resources []gpu.Resource
-		for _, b := range step.Bindings {
-			s := own[b.Tensor]
-			if s == nil {
-				s = tensors[b.Tensor]
-			}
-			switch {
-			case b.Tensor == "":
-				resources = append(resources, gpu.Whole(held.keep(h.NewWords(b.Words))))
-			case s == nil:
-				return nil, fmt.Errorf("%s binds %q, which the case does not have", step.Shader, b.Tensor)
-			case b.Exact && s.words() > 0:
-				resources = append(resources, gpu.Resource{Buffer: s.buffer, Size: 4 * s.words()})
-			default:
-				resources = append(resources, gpu.Whole(s.buffer))
-			}
+	h.poison(check.Poison, scratch...)
+	in, err := k.instantiate(held, tensors)
+	if err != nil {
+		return nil, err
+	}
+	in.scratch = scratch
+	in.withOwnStart = func(held *cleanup) (*instance, error) {
+		own := maps.Clone(tensors)
+		for _, s := range in.started {
+			own[s.Name] = h.cloneSlot(held, s.slot)
 		}
-		if dispatch := k.pipelines[i].Bind(step.Groups, resources...); i < len(k.plan.Prepare) {
-			in.prepare = append(in.prepare, dispatch)
-		} else {
-			in.program = append(in.program, dispatch)
-		}
+		return k.instantiate(held, own)
 	}
 	h.Run(in.prepare...)
 	return in, nil
+}
+
+// instantiate makes the dispatches, on tensors that include the scratch.
+func (k *planKernel) instantiate(held *cleanup, tensors slots) (*instance, error) {
+	var dispatches gpu.Program
+	for i, step := range k.steps {
+		var resources []gpu.Resource
+		for _, b := range step.Bindings {
+			switch s := tensors[b.Tensor]; {
+			case b.Tensor == "":
+				resources = append(resources, gpu.Whole(held.keep(k.harness.NewWords(b.Words))))
+			case s == nil:
+				return nil, fmt.Errorf("%s binds %q, which the case does not have", step.Shader, b.Tensor)
+			default:
+				resources = append(resources, resource(s, b))
+			}
+		}
+		dispatches = append(dispatches, k.pipelines[i].Bind(step.Groups, resources...))
+	}
+	started, err := findStarted(k.plan.Start, tensors)
+	prepared := len(k.plan.Prepare)
+	in := &instance{prepare: dispatches[:prepared:prepared], steps: dispatches[prepared:], started: started}
+	in.restore = k.harness.restoring(held, started)
+	in.program = slices.Concat(in.restore, in.steps)
+	return in, err
+}
+
+// resource is the part of a tensor's buffer that a binding asks for.
+func resource(s *slot, b plan.Binding) gpu.Resource {
+	end := s.buffer.Size()
+	if b.Exact && s.words() > 0 {
+		end = 4 * s.words()
+	}
+	return gpu.Resource{Buffer: s.buffer, Offset: b.Offset, Size: cmp.Or(b.Size, end-b.Offset)}
 }

@@ -68,7 +68,7 @@ func (k *peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
 	if err == nil && len(program) == 0 {
 		return nil, plan.UnfitError("the peer dispatched nothing on the GPU")
 	}
-	return &instance{program: program}, skipIfRefused(err)
+	return &instance{program: program, steps: program}, skipIfRefused(err)
 }
 
 // widened holds the same values as int64.

@@ -13,40 +13,6 @@ import (
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// bench runs programs for the sampler. Each subject rotates among its copies.
-type bench struct {
-	device gpu.Device
-	copies [][]gpu.Program
-	// evict, if set, runs untimed before every pass that allows it.
-	evict gpu.Program
-	turn  int
-}
-
-func (b *bench) Run(passes []timing.Pass) (timing.Batch, error) {
-	var encoded []gpu.Pass
-	for _, pass := range passes {
-		if b.evict != nil && pass.Apart {
-			encoded = append(encoded, gpu.Pass{Calls: []gpu.Program{b.evict}})
-		}
-		copies, calls := b.copies[pass.Subject], make([]gpu.Program, pass.Calls)
-		for i := range calls {
-			calls[i] = copies[b.turn%len(copies)]
-			b.turn++
-		}
-		encoded = append(encoded, gpu.Pass{Calls: calls, Timed: true})
-	}
-	return b.device.Time(encoded)
-}
-
-// timeWarm times programs, each on its own buffers again and again.
-func (h *harness) timeWarm(effort timing.Effort, programs ...gpu.Program) ([]timing.Measurement, error) {
-	b := &bench{device: h.Device}
-	for _, program := range programs {
-		b.copies = append(b.copies, []gpu.Program{program})
-	}
-	return h.measure(b, make([]timing.Subject, len(programs)), effort)
-}
-
 // time gives each candidate its time. One with nothing to dispatch has none.
 func (j *job) time(t *trial, candidates []*candidate) error {
 	var held cleanup
@@ -54,15 +20,18 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 	b := &bench{device: j.Device}
 	var timed []*candidate
 	for _, c := range candidates {
-		if len(c.instance.program) == 0 {
+		if len(c.instance.steps) == 0 {
 			c.Notes = append(c.Notes, "the case needs no dispatch, so there is no time")
 			continue
 		}
-		timed, b.copies = append(timed, c), append(b.copies, []gpu.Program{c.instance.program})
+		s, err := t.newSubject(&held, c, j.Cold)
+		if err != nil {
+			return err
+		}
+		timed, b.subjects = append(timed, c), append(b.subjects, s)
 	}
-	subjects := slices.Repeat([]timing.Subject{{Cold: j.Cold}}, len(timed))
 	if j.Cold && len(timed) > 0 {
-		if err := t.makeColdCopies(&held, b, timed, subjects); err != nil {
+		if err := t.makeColdCopies(&held, b, timed); err != nil {
 			return err
 		}
 	}
@@ -70,7 +39,7 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 	if j.Quick {
 		effort = timing.Quick
 	}
-	measurements, err := j.measure(b, subjects, effort)
+	measurements, err := j.measureBench(b, effort)
 	if err != nil {
 		return err
 	}
@@ -80,8 +49,8 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 		c.MedianUs, c.LowUs, c.HighUs, c.SamplesUs = s.Median, s.Low, s.High, m.SamplesUs
 		c.Sampling = &result.Sampling{Timer: m.Timer, Calls: m.Passes * m.Calls, Dropped: m.Dropped}
 		c.Warnings = append(c.Warnings, m.Warnings...)
-		if j.Cold {
-			c.Sampling.Copies = len(b.copies[i])
+		if copies := len(b.subjects[i].copies); copies > 1 {
+			c.Sampling.Copies = copies
 			j.Run(c.instance.program...) // the check that follows looks at the first copy
 		}
 		if len(c.instance.prepare) > 0 && !j.Quick {
@@ -95,17 +64,49 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 	return nil
 }
 
+// mostCopies limits the sets of buffers among which a subject's calls take turns.
+const mostCopies = 256
+
+// newSubject sets a candidate up for timing. One that uses up its start gets copies of the started
+// tensors, so that a pass can hold many calls, but no more than a cache can keep warm.
+func (t *trial) newSubject(held *cleanup, c *candidate, cold bool) (*subject, error) {
+	const warmBytes = 32 << 20
+	in, s := c.instance, &subject{Subject: timing.Subject{Cold: cold}}
+	if s.add(in); len(in.started) == 0 {
+		return s, nil
+	}
+	use, err := t.studyStart(in)
+	if err != nil {
+		return nil, err
+	}
+	if least := t.leastBytes(use); least < t.call.Bytes {
+		c.LeastBytes = &least
+		c.Notes = append(c.Notes, fmt.Sprintf("its start is outside the time, so %.0f of the operator's %.0f bytes must move", least, t.call.Bytes))
+	}
+	if s.Restored = !use.repeatable && in.withOwnStart != nil; !s.Restored || cold {
+		return s, nil
+	}
+	bytes := 0
+	for _, started := range in.started {
+		bytes += started.buffer.Size()
+	}
+	for len(s.copies) < min(warmBytes/bytes, mostCopies) {
+		another, err := in.withOwnStart(held)
+		if err != nil {
+			return nil, err
+		}
+		s.add(another)
+	}
+	return s, nil
+}
+
 // makeColdCopies gives each candidate enough copies of its buffers that a call finds
 // none of its data in the cache. Where a call touches too little of its buffers
 // for that, a sample uses each copy once, after a sweep that empties the cache.
-func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate, subjects []timing.Subject) error {
-	const mostCopies = 256
+func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate) error {
 	// No API tells a cache's size; this is twice that of the largest GPUs.
-	cacheBytes, mostBytes := 256<<20, 1<<30
-	if t.Info.Software {
-		cacheBytes, mostBytes = 64<<20, 256<<20
-	}
-	footprint := 0
+	cacheBytes, mostBytes := t.sizeFor(256<<20, 64<<20), t.sizeFor(1<<30, 256<<20)
+	footprint, touched := 0, t.call.Bytes
 	for _, s := range t.tensors {
 		footprint += s.buffer.Size()
 	}
@@ -113,8 +114,11 @@ func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate,
 		for _, s := range c.instance.scratch {
 			footprint += s.buffer.Size()
 		}
+		if c.LeastBytes != nil {
+			touched = min(touched, *c.LeastBytes)
+		}
 	}
-	needed := 1 + int(math.Ceil(float64(cacheBytes)/max(t.call.Bytes, 1)))
+	needed := 1 + int(math.Ceil(float64(cacheBytes)/max(touched, 1)))
 	copies := min(needed, max(mostBytes/footprint, 2), mostCopies)
 	for range copies - 1 {
 		tensors := slots{}
@@ -126,23 +130,22 @@ func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate,
 			if err != nil {
 				return err
 			}
-			b.copies[i] = append(b.copies[i], in.program)
+			t.Run(in.restore...)
+			b.subjects[i].add(in)
 		}
 	}
-	if copies == needed {
+	// Restoring a start brings it into the cache.
+	if copies == needed && !slices.ContainsFunc(b.subjects, func(s *subject) bool { return s.Restored }) {
 		return nil
 	}
 	if t.clock.Kind == timing.Wall {
 		for _, c := range candidates {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("partly warm: %d copies do not fill the cache, and the wall clock cannot leave out a sweep", copies))
+			c.Warnings = append(c.Warnings, fmt.Sprintf("partly warm: %d copies do not keep the data out of the cache, and the wall clock cannot leave out a sweep", copies))
 		}
 		return nil
 	}
 	sweep, _ := t.digestPass(held, t.randomBuffer(held, min(cacheBytes, t.Info.MaxBinding())))
 	b.evict = gpu.Program{sweep}
-	for i := range subjects {
-		subjects[i].MaxCalls = copies
-	}
 	return nil
 }
 

@@ -34,7 +34,7 @@ func harnessStep[T any](name string, data T, bindings ...plan.Access) *plan.Step
 
 // tools are the shaders that fill and inspect tensors.
 type tools struct {
-	fill, digest, pick, compare gpu.Pipeline
+	fill, start, digest, pick, compare gpu.Pipeline
 }
 
 func newTools(d gpu.Device) (tools, error) {
@@ -42,11 +42,12 @@ func newTools(d gpu.Device) (tools, error) {
 	fill.Code += gen.Shader
 	t := tools{
 		fill:    d.Compile(fill),
+		start:   d.Compile(harnessStep("start.wgsl", lineWords, plan.Uniform, plan.Read, plan.ReadWrite, plan.ReadWrite)),
 		digest:  d.Compile(harnessStep("digest.wgsl", 0, plan.Uniform, plan.Read, plan.ReadWrite)),
 		pick:    d.Compile(harnessStep("pick.wgsl", 0, plan.Read, plan.Read, plan.ReadWrite)),
 		compare: d.Compile(harnessStep("compare.wgsl", 0, plan.Uniform, plan.Read, plan.Read, plan.Read, plan.ReadWrite)),
 	}
-	return t, errors.Join(t.fill.Wait(), t.digest.Wait(), t.pick.Wait(), t.compare.Wait())
+	return t, errors.Join(t.fill.Wait(), t.start.Wait(), t.digest.Wait(), t.pick.Wait(), t.compare.Wait())
 }
 
 // toolDispatch prepares a tool's pass over some words, with params in its first binding.

@@ -61,7 +61,7 @@ type Sampling struct {
 	Calls int `json:"calls"`
 	// Dropped counts spans that were zero or negative.
 	Dropped int `json:"dropped,omitempty"`
-	// Copies is the number of sets of buffers that a cold run rotated among.
+	// Copies is the number of sets of buffers that the calls rotated among, in a cold run or with a start.
 	Copies int `json:"copies,omitempty"`
 }
 

@@ -54,10 +54,11 @@ type description struct {
 
 // program is a plan whose shaders are kept apart, as files.
 type program struct {
-	Features []string `json:"features"`
-	Scratch  []buffer `json:"scratch"`
-	Prepare  []step   `json:"prepare"`
-	Steps    []step   `json:"steps"`
+	Features []string     `json:"features"`
+	Scratch  []buffer     `json:"scratch"`
+	Start    []plan.Start `json:"start,omitempty"`
+	Prepare  []step       `json:"prepare"`
+	Steps    []step       `json:"steps"`
 }
 
 type step struct {
@@ -113,7 +114,7 @@ func split(p *plan.Plan, prefix string) (program, []shader) {
 		steps = append(steps, step{name, s.Entry, s.Constants, s.Bindings, s.Groups})
 	}
 	return program{
-		Features: append([]string{}, p.Features...), Scratch: buffers(p.Scratch),
+		Features: append([]string{}, p.Features...), Scratch: buffers(p.Scratch), Start: p.Start,
 		Prepare: slices.Clip(steps[:len(p.Prepare)]), Steps: steps[len(p.Prepare):],
 	}, shaders
 }

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -78,7 +76,7 @@ func newTrial(k Kernel, call *op.Call) (trial, error) {
 	readers, embedded := map[string]*gen.Reader{}, 0
 	for _, input := range call.Case.Inputs {
 		readers[input.Name] = gen.NewReader(input.DType, input.Count(), files.elements(&input))
-		if !binds(k.Plan, input.Name) && !binds(k.Reference, input.Name) {
+		if !k.Plan.Reads(input.Name) && (k.Reference == nil || !k.Reference.Reads(input.Name)) {
 			continue
 		}
 		if recipe, ok := input.Data.Recipe(input.DType); ok {
@@ -107,12 +105,6 @@ func newTrial(k Kernel, call *op.Call) (trial, error) {
 		}
 	}
 	return t, files.err
-}
-
-func binds(p *plan.Plan, name string) bool {
-	return p != nil && slices.ContainsFunc(p.AllSteps(), func(s plan.Step) bool {
-		return slices.ContainsFunc(s.Bindings, func(b plan.Binding) bool { return b.Tensor == name })
-	})
 }
 
 // period is a number of elements after which an input's bytes repeat.

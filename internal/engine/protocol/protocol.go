@@ -80,6 +80,8 @@ type Response struct {
 // Outcome is the part of an entry that the engine knows: the verdict, the evidence and the time.
 type Outcome struct {
 	result.Entry
+	// LeastBytes, if set, replaces the operator's count for a kernel that works in place.
+	LeastBytes *float64 `json:"leastBytes,omitempty"`
 	// Diagnostics are a compiler's errors, by line of the final code.
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
 }

@@ -49,6 +49,8 @@ type Subject struct {
 	// Cold subjects keep one pass to a sample. Each submission's first use of a copy
 	// of their buffers is slow, which a median leaves out and a mean would not.
 	Cold bool
+	// Restored subjects use up their buffers, so MaxCalls holds by the wall clock too.
+	Restored bool
 }
 
 // Measurement is the time of one call of a subject.
@@ -106,10 +108,13 @@ func (c Clock) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measur
 		if s.doubt != "" && c.Kind == Timestamps {
 			wall := sampler{Clock{Kind: Wall, LatencyNs: c.LatencyNs}, effort, bench}
 			warnings := []string{s.doubt + ", so the wall clock was used"}
-			if s.MaxCalls > 0 {
+			if s.Cold && s.MaxCalls > 0 {
 				warnings = append(warnings, "partly warm: the wall clock cannot leave out a sweep of the cache")
 			}
 			s = &series{index: i, Measurement: Measurement{Dropped: s.Dropped, Warnings: warnings}}
+			if subjects[i].Restored {
+				s.Subject = subjects[i]
+			}
 			if err := wall.run([]*series{s}); err != nil {
 				return nil, err
 			}

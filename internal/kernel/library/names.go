@@ -19,6 +19,14 @@ func checkNames(o *op.Operator, v *manifest.Variant) {
 		}
 		known = append(known, s.Name)
 	}
+	for i, s := range v.Start {
+		if writable := known[len(inputs):]; !slices.Contains(writable, s.Tensor) {
+			s.Node.Errorf("only an output or a scratch buffer can have a start%s", spell.Hint(s.Tensor, writable))
+		}
+		if s.From != nil && slices.Contains(inputs, s.From.Source) {
+			v.Start[i].Input = s.From.Source
+		}
+	}
 	for i, step := range slices.Concat(v.Prepare, v.Steps) {
 		check := func(node jsondoc.Node, name string) {
 			if !slices.Contains(known, name) {

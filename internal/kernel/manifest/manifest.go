@@ -42,6 +42,7 @@ type Variant struct {
 	Tunables []Tunable
 	Let      []op.Named
 	Scratch  []Scratch
+	Start    []Start
 	// Prepare runs once, before the calls that are timed.
 	Prepare, Steps []Step
 	Accuracy       *Accuracy
@@ -94,6 +95,8 @@ type Use struct {
 type Binding struct {
 	Group, Index int
 	Tensor       string
+	// Offset and Size, in bytes, narrow a tensor's binding. They may be nil.
+	Offset, Size *formula.Expr
 	Uniform      []Field
 	Node         jsondoc.Node
 }

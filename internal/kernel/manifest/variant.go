@@ -26,7 +26,7 @@ func variant(node jsondoc.Node, files fs.FS) *Variant {
 		}
 		node = node.About(`variant "` + v.Name + `"`)
 	}
-	node.OnlyKeys("name", "summary", "features", "requires", "prefer", "tunables", "let", "scratch", "prepare", "steps", "accuracy")
+	node.OnlyKeys("name", "summary", "features", "requires", "prefer", "tunables", "let", "scratch", "start", "prepare", "steps", "accuracy")
 	v.Node, v.Summary, v.Features = node, node.Get("summary").Text(), features(node.Get("features"))
 	v.Requires, v.Prefer, v.Let = exprs(node.Get("requires")), node.Get("prefer").Expr(), named(node.Get("let"))
 	for _, m := range node.Get("tunables").Members() {
@@ -50,7 +50,7 @@ func variant(node jsondoc.Node, files fs.FS) *Variant {
 	if node.Get("steps").IsList() && len(v.Steps) == 0 {
 		node.Get("steps").Errorf("a variant needs at least one step")
 	}
-	v.Accuracy = accuracy(node.Get("accuracy"))
+	v.Start, v.Accuracy = starts(node.Get("start")), accuracy(node.Get("accuracy"))
 	return v
 }
 
@@ -140,9 +140,13 @@ func shader(node jsondoc.Node, files fs.FS) string {
 }
 
 func binding(node jsondoc.Node) Binding {
-	node.OnlyKeys("group", "binding", "tensor", "uniform")
+	node.OnlyKeys("group", "binding", "tensor", "offset", "size", "uniform")
 	b := Binding{
 		Node: node, Group: node.Get("group").Int(0), Index: node.Get("binding").Required().Int(0), Tensor: node.Get("tensor").Text(),
+		Offset: node.Get("offset").Expr(), Size: node.Get("size").Expr(),
+	}
+	if b.Tensor == "" && (b.Offset != nil || b.Size != nil) {
+		node.Errorf(`only a "tensor" can have an "offset" or a "size"`)
 	}
 	if b.Group < 0 || b.Group > 7 || b.Index < 0 {
 		node.Errorf("the group must be from 0 to 7, and the binding not negative")

@@ -57,6 +57,9 @@ func Build(r Request) (*Plan, error) {
 	b := &builder{Request: r}
 	err := b.choose()
 	if err == nil {
+		err = b.starts()
+	}
+	if err == nil {
 		b.plan.Prepare, err = b.steps(r.Variant.Prepare)
 	}
 	if err == nil {

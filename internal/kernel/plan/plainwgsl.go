@@ -54,6 +54,9 @@ func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
 			return mistake(given.Node, errors.New("a tensor needs a storage binding, but the shader declares a uniform"))
 		default:
 			binding.Exact = measuresArrays
+			if err := b.narrow(&binding, given); err != nil {
+				return err
+			}
 		}
 		step.Bindings = append(step.Bindings, binding)
 	}

@@ -22,6 +22,7 @@ type Plan struct {
 	Features []string           `json:"features,omitempty"`
 	Accuracy *manifest.Accuracy `json:"accuracy,omitempty"`
 	Scratch  []casefile.Tensor  `json:"scratch,omitempty"`
+	Start    []Start            `json:"start,omitempty"`
 	Prepare  []Step             `json:"prepare,omitempty"`
 	Steps    []Step             `json:"steps,omitempty"`
 
@@ -52,6 +53,9 @@ type Binding struct {
 	Words  []uint32 `json:"words,omitempty"`
 	// Exact leaves the guard words outside, for a shader that measures its arrays.
 	Exact bool `json:"exact,omitempty"`
+	// Offset is the first byte that is bound. A Size of 0 binds all from there on.
+	Offset int `json:"offset,omitempty"`
+	Size   int `json:"size,omitempty"`
 }
 
 // Access is a buffer binding's type, as WebGPU spells it.
@@ -76,9 +80,13 @@ func BoundName(output string) string { return "bound_" + output }
 // AllSteps lists the prepare steps, then the timed ones.
 func (p *Plan) AllSteps() []Step { return slices.Concat(p.Prepare, p.Steps) }
 
-// Hash identifies what runs: the shaders, their constants and bindings, and the dispatch sizes.
+// Hash identifies what runs: the shaders, their constants and bindings, the dispatch sizes, and any starts.
 func (p *Plan) Hash() string {
 	data, _ := json.Marshal(p.AllSteps()) // plain data with finite numbers
+	if len(p.Start) > 0 {
+		starts, _ := json.Marshal(p.Start)
+		data = append(data, starts...)
+	}
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])
 }

@@ -128,6 +128,10 @@ func (s *Session) interpret(call *op.Call, task *protocol.Task, answers []protoc
 		p := task.Plans[i]
 		s.describe(&o.Entry, call, p.Variant)
 		o.Plan, o.ShaderHash = p, p.Hash()
+		if answer.LeastBytes != nil {
+			o.Work.Bytes = *answer.LeastBytes
+			o.FloorUs, o.Work.Limit = s.File.Ceilings.Floor(o.Work)
+		}
 		if len(answer.Diagnostics) > 0 {
 			o.refused = !answer.Diagnostics[0].Reference
 			o.Reason = explain(answer.Diagnostics, p, task.Reference)

@@ -70,14 +70,16 @@ class GPU {
     return { bind };
   }
 
-  // dispatches binds steps to the slots of their tensors.
-  dispatches(steps, slots) {
-    const resource = (b) => {
-      if (!b.tensor) return { buffer: this.words(b.words) };
-      const slot = slots[b.tensor];
-      return { buffer: slot.buffer, size: (b.exact && roundUp(slot.bytes, 4)) || slot.buffer.size };
+  // binder compiles steps, and gives the function that binds them to the slots of their tensors.
+  async binder(steps) {
+    const pipelines = await Promise.all(steps.map((step) => this.compile(step)));
+    const resource = (b, slot) => {
+      if (!slot) return { buffer: this.words(b.words) };
+      const offset = b.offset ?? 0;
+      const end = (b.exact && roundUp(slot.bytes, 4)) || slot.buffer.size;
+      return { buffer: slot.buffer, offset, size: b.size ?? end - offset };
     };
-    return Promise.all(steps.map(async (step) => (await this.compile(step)).bind(resource, step.groups)));
+    return (slots) => steps.map((step, i) => pipelines[i].bind((b) => resource(b, slots[b.tensor]), step.groups));
   }
 
   words(words) {
@@ -110,22 +112,31 @@ class GPU {
   load(slot, contents) {
     if (contents.recipe) return this.fill(slot, contents.recipe);
     this.poison(slot, slot.guard);
-    const pattern = decodeBase64(contents.bytes);
+    this.repeat(slot, decodeBase64(contents.bytes));
+  }
+
+  // repeat writes some bytes again and again, to the end of the tensor.
+  repeat(slot, pattern) {
     const bytes = new Uint8Array(roundUp(slot.bytes, 4)).fill(0xff);
-    bytes.set(pattern);
+    bytes.set(pattern.subarray(0, bytes.length));
     for (let n = pattern.length; n < slot.bytes; n *= 2) bytes.copyWithin(n, 0, Math.min(n, slot.bytes - n));
     this.device.queue.writeBuffer(slot.buffer, 0, bytes);
   }
 
-  run(dispatches, calls = 1, timestampWrites = undefined) {
+  // copy puts all of one tensor at the start of another.
+  copy(source, target) {
+    const encoder = this.device.createCommandEncoder();
+    encoder.copyBufferToBuffer(source.buffer, 0, target.buffer, 0, roundUp(source.bytes, 4));
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  run(dispatches, timestampWrites = undefined) {
     const encoder = this.device.createCommandEncoder();
     const pass = encoder.beginComputePass({ timestampWrites });
-    for (let call = 0; call < calls; call++) {
-      for (const d of dispatches) {
-        pass.setPipeline(d.pipeline);
-        d.bindGroups.forEach((group, index) => pass.setBindGroup(index, group));
-        pass.dispatchWorkgroups(...d.size);
-      }
+    for (const d of dispatches) {
+      pass.setPipeline(d.pipeline);
+      d.bindGroups.forEach((group, index) => pass.setBindGroup(index, group));
+      pass.dispatchWorkgroups(...d.size);
     }
     pass.end();
     this.device.queue.submit([encoder.finish()]);
@@ -142,19 +153,19 @@ class GPU {
     return data;
   }
 
-  // wallSpan gives the milliseconds that some calls take, submission included.
-  async wallSpan(dispatches, calls) {
+  // wallSpan gives the milliseconds that dispatches take, submission included.
+  async wallSpan(dispatches) {
     await this.device.queue.onSubmittedWorkDone();
     const start = performance.now();
-    this.run(dispatches, calls);
+    this.run(dispatches);
     await this.device.queue.onSubmittedWorkDone();
     return performance.now() - start;
   }
 
-  async timestampSpan(dispatches, calls) {
+  async timestampSpan(dispatches) {
     const querySet = this.device.createQuerySet({ type: "timestamp", count: 2 });
     const stamps = this.device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC });
-    this.run(dispatches, calls, { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 });
+    this.run(dispatches, { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 });
     await this.device.queue.onSubmittedWorkDone();
     const encoder = this.device.createCommandEncoder();
     encoder.resolveQuerySet(querySet, 0, 2, stamps, 0);
@@ -166,16 +177,17 @@ class GPU {
 
   // time gives the median time of a call. A sample is long against the timer's
   // step: 65 µs for a tab's timestamps, and up to 100 ms for Firefox's wall clock.
-  async time(dispatches, timestamps = this.device.features.has("timestamp-query")) {
-    const span = (calls) => (timestamps ? this.timestampSpan(dispatches, calls) : this.wallSpan(dispatches, calls));
+  // The kernel's batch(n) readies n calls, at most its mostCalls, and gives their dispatches.
+  async time(kernel, timestamps = this.device.features.has("timestamp-query")) {
+    const span = (calls) => (timestamps ? this.timestampSpan(kernel.batch(calls)) : this.wallSpan(kernel.batch(calls)));
     const leastMs = timestamps ? 10 : 250;
     const deadline = performance.now() + 2000;
     let calls = 1;
-    while (calls < 16384 && (await span(calls)) < leastMs && performance.now() < deadline) calls *= 2;
+    while (2 * calls <= kernel.mostCalls && (await span(calls)) < leastMs && performance.now() < deadline) calls *= 2;
     const samples = [];
     while (samples.length < 3 || (samples.length < 15 && performance.now() < deadline)) samples.push(await span(calls));
     const median = samples.sort((a, b) => a - b)[samples.length >> 1];
-    if (timestamps && median <= 0) return this.time(dispatches, false);
+    if (timestamps && median <= 0) return this.time(kernel, false);
     return { us: (1000 * median) / calls, calls, samples: samples.length, timer: timestamps ? "timestamps" : "the wall clock" };
   }
 }

@@ -8,13 +8,29 @@ async function instantiate(gpu, program, inputs) {
   const [outputs, scratch] = [job.outputs, program.scratch].map((list) => list.map((tensor) => gpu.slot(tensor, OUTPUT_GUARD)));
   const slots = byName([...inputs, ...outputs, ...scratch]);
   scratch.forEach((slot) => gpu.poison(slot, job.poison));
-  gpu.run(await gpu.dispatches(program.prepare, slots));
-  const dispatches = await gpu.dispatches(program.steps, slots);
+  gpu.run((await gpu.binder(program.prepare))(slots));
+  const bind = await gpu.binder(program.steps);
+  const starts = program.start ?? [];
+  const restore = (own) => starts.forEach(({ tensor, from, fill }) =>
+    (from ? gpu.copy(slots[from], own[tensor]) : gpu.repeat(own[tensor], new Uint8Array(new Uint32Array(fill).buffer))));
+  const dispatches = bind(slots);
   const call = (later) => {
     outputs.forEach((slot) => gpu.poison(slot, later ? job.laterPoison[slot.name] : job.poison));
+    restore(slots);
     gpu.run(dispatches);
   };
-  return { outputs, scratch, slots, dispatches, call };
+
+  // Restoring stays outside the time, so each call of a batch has started tensors of its own.
+  const startedBytes = starts.reduce((sum, { tensor }) => sum + slots[tensor].buffer.size, 0);
+  const mostCalls = startedBytes ? Math.min(Math.ceil((256 << 20) / startedBytes), 1024) : 16384;
+  const copies = [];
+  const batch = (calls) => Array.from({ length: calls }, (_, i) => {
+    if (!startedBytes) return dispatches;
+    copies[i] ??= { ...slots, ...byName(starts.map(({ tensor }) => gpu.slot(slots[tensor], OUTPUT_GUARD))) };
+    restore(copies[i]);
+    return bind(copies[i]);
+  }).flat();
+  return { outputs, scratch, slots, call, batch, mostCalls };
 }
 
 // runReference gives the reference's values and bounds, by output.
@@ -54,7 +70,7 @@ async function runTrial(gpu, trial, timed) {
   };
   // An element that is never written cannot match after both of two poisons.
   await callAndCheck(false);
-  const time = timed ? await gpu.time(kernel.dispatches) : null;
+  const time = timed ? await gpu.time(kernel) : null;
   const evidence = await callAndCheck(true);
   Object.values(kernel.slots).forEach((slot) => slot.buffer.destroy());
   return { time, evidence };
