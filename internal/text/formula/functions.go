@@ -150,18 +150,11 @@ func broadcast(args []Value) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		before := Ints(out)
-		if len(shape) > len(out) {
-			out, shape = shape, out
+		joined, ok := tensor.Broadcast(out, shape)
+		if !ok {
+			return Value{}, fmt.Errorf("%s and %s do not broadcast", Ints(out), arg)
 		}
-		for i, d := range shape {
-			switch axis := i + len(out) - len(shape); {
-			case out[axis] == 1:
-				out[axis] = d
-			case d != 1 && d != out[axis]:
-				return Value{}, fmt.Errorf("%s and %s do not broadcast", before, arg)
-			}
-		}
+		out = joined
 	}
 	return Ints(out), nil
 }
@@ -176,13 +169,7 @@ func strides(args []Value) (Value, error) {
 	if !joined.Equal(args[1]) {
 		return Value{}, fmt.Errorf("%s does not broadcast to %s", args[0], args[1])
 	}
-	out := make([]int, len(joined.Items))
-	stride := 1
-	for i, d := range slices.Backward(args[0].Items) {
-		if d.Num != 1 {
-			out[i+len(out)-len(args[0].Items)] = stride
-		}
-		stride *= int(d.Num)
-	}
-	return Ints(out), nil
+	from, _ := args[0].Shape() // both were read as shapes above
+	to, _ := joined.Shape()
+	return Ints(from.Strides(to)), nil
 }
