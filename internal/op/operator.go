@@ -6,7 +6,6 @@ package op
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
@@ -14,20 +13,19 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// The domains of the built-in operators.
-const (
-	ONNXDomain      = "ai.onnx"
-	MicrosoftDomain = "com.microsoft"
-)
-
 // Operator is a contract. Its identity is its domain and its name.
 type Operator struct {
-	Name    string
-	Domain  string
+	Name   string
+	Domain string
+	// AlsoIn lists other domains that have this same operator.
+	AlsoIn []string
+	// HasNamesake says that another domain has a different operator of this name.
+	HasNamesake bool
+
 	Inputs  []Param
 	Outputs []Param
 	Attrs   []Attr
-	// Words that suggest this operator when they occur in a case's name.
+	// Words, in lower case, are weak evidence for this operator in the name of a case that gives none.
 	Words []string
 
 	// Contract does what is particular to the operator, once the case is known
@@ -91,11 +89,6 @@ func (o *Operator) RandomCase(seed uint64, n int) (random.Case, error) {
 	d := random.NewDrawer(o.Name, seed, n)
 	o.Draw(d)
 	return d.Case, d.Err
-}
-
-// BareName drops the domain from a name such as "com.microsoft.MatMulBnb4".
-func BareName(name string) string {
-	return strings.TrimSpace(name[strings.LastIndexAny(name, ".:")+1:])
 }
 
 // Call is a case that its operator has accepted.

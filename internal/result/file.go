@@ -100,9 +100,17 @@ type Memory struct {
 
 // Definition is a case, and how each of its operator's variants stood to it.
 type Definition struct {
-	Case     *casefile.Case `json:"case"`
-	Variants []Eligibility  `json:"variants,omitempty"`
+	Case *casefile.Case `json:"case"`
+	// Origin is Builtin or UserDefined, since a user's operator may have a built-in one's name. Older files lack it.
+	Origin   string        `json:"origin,omitempty"`
+	Variants []Eligibility `json:"variants,omitempty"`
 }
+
+// The values of Definition.Origin.
+const (
+	Builtin     = "built-in"
+	UserDefined = "user-defined"
+)
 
 // Eligibility says whether a variant could run a case.
 type Eligibility struct {

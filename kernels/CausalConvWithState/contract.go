@@ -13,7 +13,7 @@ import (
 
 // Operator is the contract.
 var Operator = &op.Operator{
-	Name: "CausalConvWithState", Domain: op.MicrosoftDomain, Words: []string{"conv"},
+	Name: "CausalConvWithState", Domain: op.MicrosoftDomain, AlsoIn: []string{op.ONNXDomain}, Words: []string{"conv"},
 	Inputs: []op.Param{
 		{Name: "inputT", ONNX: "input"},
 		{Name: "weightT", ONNX: "weight", Weight: true},

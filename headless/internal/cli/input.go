@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +17,6 @@ import (
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/jsondoc"
-	"example.com/wgslbench/internal/text/spell"
 )
 
 // inputFlags say which kernels and cases to load.
@@ -43,6 +44,8 @@ type input struct {
 	calls   []*op.Call
 	// unselected says that the cases are all the built-in ones, because nothing was asked for.
 	unselected bool
+	// leftOut is the error to end with, once the valid cases are done, if a folder also had files of unknown operators.
+	leftOut error
 }
 
 // load reads the kernels and the cases, and reports all their problems at once.
@@ -62,7 +65,9 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	for _, file := range files {
 		s.Add(file)
 	}
-	if err := a.sayProblems(append(problems, s.Problems...)); err != nil {
+	problems = append(problems, s.Problems...)
+	inKnownFile := func(p jsondoc.Problem) bool { return !p.Warning && !slices.Contains(s.Foreign, p.File) }
+	if err := a.sayProblems(problems); err != nil && (len(s.Calls) == 0 || slices.ContainsFunc(problems, inKnownFile)) {
 		return nil, err
 	}
 	if len(paths) == 0 {
@@ -71,6 +76,9 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	a.warnOfUnloadedKernels(paths, f.kernels)
 	a.warnOfIdleOp(lib.Find(f.op), paths, s.Calls)
 	in := &input{library: lib, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
+	if len(s.Foreign) > 0 {
+		in.leftOut = fmt.Errorf("%d cases are valid, but those of an unknown operator were left out: %s", len(s.Calls), strings.Join(s.Foreign, ", "))
+	}
 	in.calls, err = selectCases(f.Selection, s.Calls)
 	return in, err
 }
@@ -102,8 +110,10 @@ func (a *app) loadKernels(f *inputFlags) (*library.Library, error) {
 	if err := a.sayProblems(problems); err != nil {
 		return nil, err
 	}
-	if f.op != "" && lib.Find(f.op) == nil {
-		return nil, fmt.Errorf("--op: unknown operator %q%s", f.op, spell.Hint(op.BareName(f.op), lib.Names()))
+	if _, warning, err := lib.Resolve(f.op); f.op != "" && err != nil {
+		return nil, fmt.Errorf("--op: %w", err)
+	} else if warning != "" {
+		a.say("warning: --op: %s", warning)
 	}
 	return lib, nil
 }
@@ -111,9 +121,12 @@ func (a *app) loadKernels(f *inputFlags) (*library.Library, error) {
 // sayProblems prints every problem, and fails if any is more than a warning.
 func (a *app) sayProblems(problems jsondoc.Problems) error {
 	for _, p := range problems {
-		if p.Warning {
+		switch {
+		case p.Note:
+			a.say("note: %s", p)
+		case p.Warning:
 			a.say("warning: %s", p)
-		} else {
+		default:
 			a.say("%s", p)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/wgslbench/headless/internal/cli"
+	"example.com/wgslbench/headless/internal/clitest"
 )
 
 // A browser that cannot be run gives status 3, so status 2 shows that none was looked for.
@@ -52,5 +53,22 @@ func TestBadInputIsRefusedBeforeAnyBrowser(t *testing.T) {
 				t.Errorf("%s: status %d, want 2 and %q:\n%s", args, status, word, stderr.String())
 			}
 		}
+	}
+}
+
+func TestAFileOfAnUnknownOperatorDoesNotHideTheOthers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"EyeLike", "Unheard"} {
+		text := `{"op": "` + name + `", "cases": [{"name": "a", "inputs": {"input": {"dtype": "f32", "shape": [2, 2]}}}]}`
+		if err := os.WriteFile(name+".json", []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	listed := clitest.Run(t, 2, "list", ".")
+	clitest.Contains(t, listed.Stdout, "EyeLike/a")
+	clitest.Contains(t, listed.Stderr, `unknown operator "Unheard"`, "left out: Unheard.json")
+	clitest.Contains(t, clitest.Run(t, 2, "test", ".", "--shard", "2/2").Stderr, "none of the 1 cases") // it went on, but to no browser
+	if named := clitest.Run(t, 2, "list", "EyeLike.json", "Unheard.json"); named.Stdout != "" {
+		t.Errorf("a file that was asked for by name was left out:\n%s", named.All())
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -26,7 +27,7 @@ func (a *app) listCommand() *cobra.Command {
 				lines.WriteString(report.Printable(call.Case.ID()) + "\n")
 			}
 			_, err = io.WriteString(a.stdout, lines.String())
-			return err
+			return cmp.Or(err, in.leftOut)
 		},
 	}
 	flags.register(cmd)

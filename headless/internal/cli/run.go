@@ -20,7 +20,7 @@ func (a *app) run(ctx context.Context, f *runFlags, paths []string) (err error) 
 	if err != nil {
 		return err
 	}
-	return a.runInput(ctx, f, in)
+	return cmp.Or(a.runInput(ctx, f, in), in.leftOut)
 }
 
 // checkedRun is a run whose flags and files have been checked.

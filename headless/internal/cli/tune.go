@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,7 +87,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	if c.File.Complete = true; c.File.Count().Pass > 0 {
 		a.say("The choices are in %s; `wgslbench run --tuning %s` uses them.", f.file, f.file)
 	}
-	return exitOf[job.Judge(c.File)]
+	return cmp.Or(exitOf[job.Judge(c.File)], in.leftOut)
 }
 
 func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, call *op.Call, tuning *tune.File) error {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/cases"
 	"example.com/wgslbench/internal/cases/casefile"
@@ -32,6 +33,8 @@ type File struct {
 type Suite struct {
 	Calls    []*op.Call
 	Problems jsondoc.Problems
+	// Foreign names the files, met in a folder, that have cases of an unknown operator.
+	Foreign []string
 
 	library *library.Library
 	op      string
@@ -43,12 +46,14 @@ func New(lib *library.Library, defaultOp string) *Suite {
 	return &Suite{library: lib, op: defaultOp, places: map[string]jsondoc.Problem{}}
 }
 
-// AddBuiltin adds the built-in cases.
+// AddBuiltin adds the built-in cases, less those of an operator that a user's definition hides.
 func (s *Suite) AddBuiltin() {
 	names, _ := fs.Glob(cases.Files, "*.json") // embedded files are always readable
 	for _, name := range names {
-		data, _ := cases.Files.ReadFile(name)
-		s.Add(File{Name: "cases/" + name, Data: data})
+		if !s.library.Hides(strings.TrimSuffix(name, ".json")) { // each is named after its operator
+			data, _ := cases.Files.ReadFile(name)
+			s.Add(File{Name: "cases/" + name, Data: data})
+		}
 	}
 }
 
@@ -64,7 +69,7 @@ func (s *Suite) Add(f File) {
 	for _, draft := range drafts {
 		o := fileOp
 		if own := draft.Node.Get("op"); own.Present() {
-			o = s.named(own)
+			o = s.find(f, own, own.Text())
 		}
 		if o == nil {
 			continue

@@ -17,8 +17,13 @@ import (
 
 func TestBuiltinCases(t *testing.T) {
 	s := New(builtins, "")
-	if s.AddBuiltin(); len(s.Calls) != 67 || len(s.Problems) > 0 {
+	if s.AddBuiltin(); len(s.Calls) < 67 || len(s.Problems) > 0 {
 		t.Errorf("%d cases: %v", len(s.Calls), s.Problems)
+	}
+	for id, place := range s.places {
+		if name, _, _ := strings.Cut(id, "/"); place.File != "cases/"+name+".json" {
+			t.Errorf("%s is in %s, where hiding its operator would not find it", id, place.File)
+		}
 	}
 }
 

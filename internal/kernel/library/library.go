@@ -5,7 +5,6 @@ package library
 import (
 	"io/fs"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
@@ -25,6 +24,7 @@ type Operator struct {
 	Variants []Variant
 
 	definition jsondoc.Node // absent for a built-in operator
+	hides      bool         // it has taken the name of a built-in one
 }
 
 // Variant is a manifest's variant under the name that it has in this library:
@@ -52,6 +52,12 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 		sources, problems = append(sources, more...), append(problems, unread...)
 	}
 	// Definitions go first, so that the order of folders does not decide whether an operator is known.
+	for _, s := range sources {
+		if s.Define != nil && s.doc.Faults() == 0 {
+			l.define(s)
+		}
+	}
+	// So do their variants, among which the default is.
 	for _, defining := range []bool{true, false} {
 		for _, s := range sources {
 			if (s.Define != nil) == defining && s.doc.Faults() == 0 {
@@ -69,19 +75,16 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 }
 
 func (l *Library) add(m *manifest.Manifest, label string) {
-	o := l.Find(m.Op)
-	switch {
-	case o == nil && m.Define == nil:
+	if l.index(m.Op) < 0 {
 		m.Node.Get("op").Errorf(`%q is not a known operator, and the manifest has no "define"%s`, m.Op, spell.Hint(m.Op, l.Names()))
 		return
-	case o == nil:
-		o = &Operator{Operator: m.Define.Operator(), definition: m.Node.Get("define")}
-		l.Operators = append(l.Operators, o)
-	case m.Define != nil && o.IsBuiltin():
-		m.Node.Get("define").Errorf("%s is built in and cannot be defined again", o.Name)
+	}
+	if label == "" && l.Hides(m.Op) {
 		return
-	case m.Define != nil && m.Node.Get("define").Value().String() != o.definition.Value().String():
-		m.Node.Get("define").Warnf("%s defines %s differently, and that definition is used", o.definition.Where().File, o.Name)
+	}
+	o := l.FindAt(m.Node.Get("op"), m.Node.Get("op").Text())
+	if o == nil {
+		return
 	}
 	for _, v := range m.Variants {
 		if slices.ContainsFunc(o.Variants, func(w Variant) bool { return w.Folder == label && w.Name == v.Name }) {
@@ -102,16 +105,6 @@ func (o *Operator) qualifyNames() {
 			o.Variants[i].Name = v.Folder + ":" + v.Name
 		}
 	}
-}
-
-// Find returns the operator of a name, given in any case and with or without a domain, or nil.
-func (l *Library) Find(name string) *Operator {
-	for _, o := range l.Operators {
-		if strings.EqualFold(o.Name, op.BareName(name)) {
-			return o
-		}
-	}
-	return nil
 }
 
 // Names lists the operators.

@@ -74,15 +74,15 @@ func TestProblems(t *testing.T) {
 		return folder("own", "Copy", definition, `"name": "a", "steps": [{"shader": "a.wgsl", "groups": 1, `+text+`}]`)
 	}
 	for want, folders := range map[string][]Folder{
-		"the folder has no manifest.json": {{"empty", fstest.MapFS{".git/manifest.json": {}}}},
-		`did you mean "EyeLike"`:          {folder("own", "EyeLik", "", named("a"))},
-		"cannot be defined again":         {folder("own", "EyeLike", definition, named("a"))},
-		"defines Copy differently":        {folder("a", "Copy", definition, named("a")), folder("b", "Copy", strings.Replace(definition, "32", "16", 1), named("b"))},
-		`unknown tensor "z"`:              {step(`"bindings": [{"binding": 0, "tensor": "z"}]`)},
-		"listed twice":                    {step(`"reads": ["y"], "writes": ["y"]`)},
-		`"x" is not an output`:            {step(`"writes": ["y"], "bounds": ["x"]`)},
-		"a prepare step is not timed":     {folder("own", "Copy", definition, named("a")+`, "prepare": [`+writesY+`]`)},
-		"has a tensor of this name":       {folder("own", "Copy", definition, named("a")+`, "scratch": {"x": {"dtype": "uint32", "count": 1}}`)},
+		"the folder has no manifest.json":             {{"empty", fstest.MapFS{".git/manifest.json": {}}}},
+		`did you mean "EyeLike"`:                      {folder("own", "EyeLik", "", named("a"))},
+		"hides the built-in operator ai.onnx.EyeLike": {folder("own", "EyeLike", definition, named("a"))},
+		"defines Copy differently":                    {folder("a", "Copy", definition, named("a")), folder("b", "Copy", strings.Replace(definition, "32", "16", 1), named("b"))},
+		`unknown tensor "z"`:                          {step(`"bindings": [{"binding": 0, "tensor": "z"}]`)},
+		"listed twice":                                {step(`"reads": ["y"], "writes": ["y"]`)},
+		`"x" is not an output`:                        {step(`"writes": ["y"], "bounds": ["x"]`)},
+		"a prepare step is not timed":                 {folder("own", "Copy", definition, named("a")+`, "prepare": [`+writesY+`]`)},
+		"has a tensor of this name":                   {folder("own", "Copy", definition, named("a")+`, "scratch": {"x": {"dtype": "uint32", "count": 1}}`)},
 	} {
 		if _, problems := Load(folders...); len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
 			t.Errorf("got %v, want %s", problems, want)

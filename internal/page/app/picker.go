@@ -31,7 +31,7 @@ func (a *App) choose() *choice {
 	}
 	c := &choice{all: a.loaded.Calls}
 	if c.builtin = a.query.Builtin || len(c.all) == 0; c.builtin {
-		c.all = a.builtin
+		c.all = slices.DeleteFunc(slices.Clone(a.builtin), func(call *op.Call) bool { return a.loaded.Library.Hides(call.Case.Op) })
 	}
 	c.listed, c.err = a.query.Listed(c.all)
 	c.selected, c.quick = a.query.Selected(c.listed), query.Quick(c.all, a.environment != nil && a.environment.Software)

@@ -32,7 +32,7 @@ func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (
 			continue
 		}
 		if s.entries[e.ID()] == nil {
-			call, err := bind(e, f.Definitions[e.ID()].Case, lib)
+			call, err := bind(e, f.Definitions[e.ID()], lib)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", e.ID(), err)
 			}
@@ -49,13 +49,15 @@ func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (
 	return s, nil
 }
 
-func bind(e *result.Entry, c *casefile.Case, lib *library.Library) (*op.Call, error) {
-	o := lib.Find(e.Op)
+func bind(e *result.Entry, d result.Definition, lib *library.Library) (*op.Call, error) {
+	c, o := d.Case, lib.Find(e.Op)
 	switch {
 	case c == nil || c.ID() != e.ID():
 		return nil, errors.New(`the file lacks the case's entry under "definitions"`)
-	case o == nil:
-		return nil, fmt.Errorf("%s is not built in: give the folder that defines it with --kernels, which is needed to check the results", e.Op)
+	case o == nil || o.IsBuiltin() && d.Origin == result.UserDefined:
+		return nil, fmt.Errorf("this %s is not built in: give the folder that defines it with --kernels, which is needed to check the results", e.Op)
+	case lib.Hides(e.Op) && d.Origin == result.Builtin:
+		return nil, fmt.Errorf("it ran the built-in %s, which a folder of --kernels hides", e.Op)
 	}
 	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
 		if !sound(&t) {

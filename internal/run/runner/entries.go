@@ -32,7 +32,11 @@ func (s *Session) describe(e *result.Entry, call *op.Call, variant string) {
 func (s *Session) record(call *op.Call, variants []result.Eligibility, entries []result.Entry) []result.Entry {
 	if len(entries) > 0 {
 		s.File.Results = append(s.File.Results, entries...)
-		s.File.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Variants: variants}
+		origin := result.UserDefined
+		if o := s.Library.Find(call.Case.Op); o != nil && o.IsBuiltin() {
+			origin = result.Builtin
+		}
+		s.File.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Origin: origin, Variants: variants}
 	}
 	return entries
 }

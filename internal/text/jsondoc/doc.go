@@ -30,6 +30,8 @@ type Problem struct {
 	Field   string
 	Message string
 	Warning bool
+	// Note marks a warning that is only a fact worth knowing.
+	Note bool
 }
 
 func (p Problem) String() string {

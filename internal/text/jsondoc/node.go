@@ -79,6 +79,13 @@ func (n Node) Warnf(format string, args ...any) {
 	n.doc.add(p)
 }
 
+// Notef records a note at this place.
+func (n Node) Notef(format string, args ...any) {
+	p := n.Where()
+	p.Message, p.Warning, p.Note = fmt.Sprintf(format, args...), true, true
+	n.doc.add(p)
+}
+
 // Required records a fault if the value is absent.
 func (n Node) Required() Node {
 	if !n.Present() {
