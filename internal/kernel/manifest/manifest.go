@@ -73,6 +73,7 @@ type Step struct {
 	When      *formula.Expr
 	Groups    []*formula.Expr
 	Constants []op.Named // values of `override` declarations
+	Defines   []op.Named // macros
 
 	// Uses are the tensors that the harness declares for a template.
 	Uses []Use

@@ -89,11 +89,11 @@ func accuracy(node jsondoc.Node) *Accuracy {
 }
 
 func step(node jsondoc.Node, files fs.FS) Step {
-	node.OnlyKeys("shader", "entry", "when", "groups", "constants", "reads", "writes", "bounds", "bindings")
+	node.OnlyKeys("shader", "entry", "when", "groups", "constants", "defines", "reads", "writes", "bounds", "bindings")
 	s := Step{
 		Node: node, Shader: shader(node.Get("shader"), files), Entry: node.Get("entry").Text(),
 		When: node.Get("when").Expr(), Groups: exprs(node.Get("groups").Required()),
-		Bounds: node.Get("bounds").Texts(),
+		Bounds: node.Get("bounds").Texts(), Defines: named(node.Get("defines")),
 	}
 	for _, m := range node.Get("constants").Members() { // a name, or the number of an @id
 		s.Constants = append(s.Constants, op.Named{Name: m.Name, Expr: m.Required().Expr()})

@@ -3,42 +3,45 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/spell"
 )
 
 // fromPlainWGSL takes a shader as it is, and fills the slots that it declares.
 func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
-	source, err := fs.ReadFile(b.Variant.Files, def.Shader)
+	source, err := readFile(b.Variant.Variant, def.Shader)
+	if err == nil {
+		source, err = b.expand(source, def, nil)
+	}
 	if err != nil {
 		return err
 	}
-	step.Code = text(source)
-	declared := readDeclarations(step.Code)
+	step.Code, step.Origins = source.Code, source.Origins
+	declared := wgsl.Parse(step.Code)
 	entry, err := chooseEntry(declared, def)
 	if err != nil {
 		return err
 	}
-	used := declared.usedBy(entry)
+	used := declared.UsedBy(entry)
 	for _, v := range used {
-		if !slices.ContainsFunc(def.Bindings, v.isFilledBy) {
-			return mistake(def.Node.Get("bindings"), fmt.Errorf("nothing is given for %s, at @group(%d) @binding(%d) in %s", v.name, v.group, v.index, def.Shader))
+		if !slices.ContainsFunc(def.Bindings, func(given manifest.Binding) bool { return fills(given, v) }) {
+			return mistake(def.Node.Get("bindings"), fmt.Errorf("nothing is given for %s, at @group(%d) @binding(%d) in %s", v.Name, v.Group, v.Binding, def.Shader))
 		}
 	}
-	buffers := slices.Concat(used, declared.buffers) // two entry points may each have a variable in one slot
-	measuresArrays := mentions(step.Code)["arrayLength"]
+	buffers := slices.Concat(used, declared.Buffers) // two entry points may each have a variable in one slot
+	measuresArrays := wgsl.Mentions(step.Code)["arrayLength"]
 	for _, given := range def.Bindings {
-		i := slices.IndexFunc(buffers, func(v bufferVar) bool { return v.isFilledBy(given) })
+		i := slices.IndexFunc(buffers, func(v wgsl.Buffer) bool { return fills(given, v) })
 		if i < 0 {
 			return mistake(given.Node, fmt.Errorf("%s declares no buffer at @group(%d) @binding(%d)", def.Shader, given.Group, given.Index))
 		}
-		binding := Binding{Group: given.Group, Index: given.Index, Tensor: given.Tensor, Access: buffers[i].access}
+		binding := Binding{Group: given.Group, Index: given.Index, Tensor: given.Tensor, Access: accessOf(buffers[i])}
 		for _, field := range given.Uniform {
 			words, err := b.uniformWords(field)
 			if err != nil {
@@ -63,8 +66,16 @@ func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
 	return nil
 }
 
-func (v bufferVar) isFilledBy(b manifest.Binding) bool {
-	return b.Group == v.group && b.Index == v.index
+func fills(b manifest.Binding, v wgsl.Buffer) bool { return b.Group == v.Group && b.Index == v.Binding }
+
+func accessOf(v wgsl.Buffer) Access {
+	switch {
+	case v.Uniform:
+		return Uniform
+	case v.Writable:
+		return ReadWrite
+	}
+	return Read
 }
 
 // uniformWords gives a word for a number, and one for each item of a list, as a vector or an array needs.
@@ -90,19 +101,19 @@ func (b *builder) uniformWords(field manifest.Field) ([]uint32, error) {
 
 // chooseEntry checks the step's entry point and constants against the shader. It gives
 // "" where it cannot tell the entry point, and leaves that to the compiler.
-func chooseEntry(d declarations, def manifest.Step) (string, error) {
+func chooseEntry(d *wgsl.Module, def manifest.Step) (string, error) {
 	for _, c := range def.Constants {
-		if !slices.Contains(d.overrides, c.Name) && !slices.Contains(d.overrides, "-1") {
-			return "", mistake(def.Node.Get("constants", c.Name), fmt.Errorf("%s has no such override%s", def.Shader, spell.Hint(c.Name, d.overrides)))
+		if !slices.Contains(d.Overrides, c.Name) && !slices.Contains(d.Overrides, "") {
+			return "", mistake(def.Node.Get("constants", c.Name), fmt.Errorf("%s has no such override%s", def.Shader, spell.Hint(c.Name, d.Overrides)))
 		}
 	}
 	switch {
-	case len(d.entries) == 0:
+	case len(d.Entries) == 0:
 		return "", nil
-	case def.Entry == "" && len(d.entries) == 1:
-		return d.entries[0], nil
-	case !slices.Contains(d.entries, def.Entry):
-		return "", mistake(def.Node.Get("entry"), fmt.Errorf("must be an entry point of %s: %s", def.Shader, strings.Join(d.entries, ", ")))
+	case def.Entry == "" && len(d.Entries) == 1:
+		return d.Entries[0], nil
+	case !slices.Contains(d.Entries, def.Entry):
+		return "", mistake(def.Node.Get("entry"), fmt.Errorf("must be an entry point of %s: %s", def.Shader, strings.Join(d.Entries, ", ")))
 	}
 	return def.Entry, nil
 }

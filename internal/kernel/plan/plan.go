@@ -13,6 +13,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/wgsl"
 )
 
 // Plan is all that is needed to run one variant on one case.
@@ -40,7 +41,7 @@ type Step struct {
 	Groups    [3]int             `json:"groups"`
 
 	// Origins has, for each line of Code, the line that it came from.
-	Origins []Origin `json:"-"`
+	Origins []wgsl.Origin `json:"-"`
 }
 
 // Binding fills one slot of a shader.
@@ -67,12 +68,6 @@ const (
 	ReadWrite Access = "storage"
 	Uniform   Access = "uniform"
 )
-
-// Origin is a line of a source file.
-type Origin struct {
-	File string
-	Line int
-}
 
 // BoundName names the scratch tensor in which a reference plan leaves an output's error bound.
 func BoundName(output string) string { return "bound_" + output }

@@ -4,11 +4,11 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template"
 
+	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -20,49 +20,13 @@ var helpers = template.Must(template.New("helpers").Parse(helperSource))
 // accessors are the helpers that each tensor can have. One may call only those after it.
 var accessors = []string{"store4Until", "store4", "store", "load4", "index", "load"}
 
-var (
-	word        = regexp.MustCompile(`[A-Za-z_]\w*`)
-	declaration = regexp.MustCompile(`(?m)^(?:@\w+(?:\([^)]*\))?\s*)*(?:const|override|var(?:<[^>]*>)?|fn|alias|struct)\s+(\w+)`)
-	enablesF16  = regexp.MustCompile(`(?m)^\s*enable\b[^;]*\bf16\b`)
-)
-
 // prelude is what the harness declares for a shader. It follows the shader's
 // own code, as WGSL allows, and has only what that code mentions.
 type prelude struct {
-	scope      formula.Scope
+	values     formula.Scope
 	tensors    []boundTensor
 	idleBounds []string
-	groupCount int
 	grid       [3]int
-}
-
-// withoutComments scans by hand, since WGSL's block comments nest.
-func withoutComments(code string) string {
-	var out strings.Builder
-	for i, depth := 0, 0; i < len(code); i++ {
-		switch pair := code[i:min(i+2, len(code))]; {
-		case pair == "/*":
-			depth, i = depth+1, i+1
-		case pair == "*/" && depth > 0:
-			depth, i = depth-1, i+1
-			out.WriteByte(' ')
-		case depth > 0:
-		case pair == "//":
-			line, _, _ := strings.Cut(code[i:], "\n")
-			i += len(line) - 1
-		default:
-			out.WriteByte(code[i])
-		}
-	}
-	return out.String()
-}
-
-func mentions(code string) map[string]bool {
-	names := map[string]bool{}
-	for _, name := range word.FindAllString(withoutComments(code), -1) {
-		names[name] = true
-	}
-	return names
 }
 
 // usesTensor tells whether any of the names is the tensor's own, or could be that of one of its helpers or constants.
@@ -75,25 +39,17 @@ func usesTensor(names map[string]bool, tensor string) bool {
 	return false
 }
 
-// complete takes the names that the body mentions, and uses the set up.
-func (p prelude) complete(body string, wanted map[string]bool) (string, error) {
-	for _, m := range declaration.FindAllStringSubmatch(body, -1) {
-		delete(wanted, m[1])
-	}
+// appendTo declares the names that a shader mentions but does not declare. It changes the set.
+func (p prelude) appendTo(body string, module *wgsl.Module, wanted map[string]bool) (string, error) {
+	maps.DeleteFunc(wanted, func(name string, _ bool) bool { return module.Declares(name) })
 	var out strings.Builder
-	if slices.ContainsFunc(p.tensors, boundTensor.needsF16) && !enablesF16.MatchString(body) {
+	if slices.ContainsFunc(p.tensors, boundTensor.needsF16) && !slices.Contains(module.Enables, "f16") {
 		out.WriteString("enable f16; ") // on the first line, so that no line moves
 	}
 	out.WriteString(strings.TrimRight(body, "\n") + "\n\n// Declared by wgslbench.\n")
 
-	values := maps.Clone(p.scope)
-	values["groupCount"] = formula.Num(p.groupCount)
-	for _, t := range p.tensors {
-		delete(values, t.Name)
-		values[t.Name+"_count"] = formula.Num(t.Count)
-	}
-	for _, name := range values.Names() {
-		if literal := wgslLiteral(values[name]); wanted[name] && literal != "" {
+	for _, name := range p.values.Names() {
+		if literal := wgslLiteral(p.values[name]); wanted[name] && literal != "" {
 			fmt.Fprintf(&out, "const %s = %s;\n", name, literal)
 		}
 	}
@@ -115,7 +71,7 @@ func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) erro
 	write := func(helper string, data any) error {
 		start := out.Len()
 		err := helpers.ExecuteTemplate(out, helper, data)
-		maps.Copy(wanted, mentions(out.String()[start:]))
+		maps.Copy(wanted, wgsl.Mentions(out.String()[start:]))
 		out.WriteByte('\n')
 		return err
 	}

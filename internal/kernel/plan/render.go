@@ -14,14 +14,13 @@ import (
 	"text/template/parse"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/kernels"
 )
 
 const (
-	maxShaderBytes = 4 << 20
-	maxIncludes    = 8
 	// maxPieces also stops a loop that writes nothing.
 	maxPieces = 2 << 20
 	// mark encloses "line file" in a template's output, at the start of each source line.
@@ -36,16 +35,16 @@ type renderer struct {
 	pieces  int
 }
 
-// render returns a shader's code, and for each of its lines the line that it came from.
-func render(v *manifest.Variant, shader string, scope formula.Scope) (string, []Origin, error) {
+// render executes a shader's template.
+func render(v *manifest.Variant, shader string, scope formula.Scope) (wgsl.Source, error) {
 	r := &renderer{variant: v, data: nativeScope(scope)}
 	marked, err := r.include(shader)
 	if err != nil {
-		return "", nil, errors.New(tidyTemplateError(err.Error()))
+		return wgsl.Source{}, errors.New(tidyTemplateError(err.Error()))
 	}
 	var code strings.Builder
-	var origins []Origin
-	var at Origin
+	var origins []wgsl.Origin
+	var at wgsl.Origin
 	for line := range strings.Lines(marked) {
 		var text strings.Builder
 		origin := at
@@ -63,7 +62,7 @@ func render(v *manifest.Variant, shader string, scope formula.Scope) (string, []
 		code.WriteString(text.String())
 		origins = append(origins, origin)
 	}
-	return code.String(), origins, nil
+	return wgsl.Source{Code: code.String(), Origins: origins}, nil
 }
 
 // Source reads a shader or an included file: from the variant's folder, or else
@@ -83,9 +82,10 @@ func text(data []byte) string {
 	return strings.NewReplacer("\ufeff", "", mark, " ").Replace(string(jsondoc.Decode(data)))
 }
 
-func (r *renderer) include(name string) (string, error) {
-	if r.depth++; r.depth > maxIncludes {
-		return "", fmt.Errorf("includes nest deeper than %d", maxIncludes)
+// include executes a file. Each argument, NAME=TEXT, then replaces a name throughout it.
+func (r *renderer) include(name string, arguments ...string) (string, error) {
+	if r.depth++; r.depth > wgsl.MaxIncludes {
+		return "", fmt.Errorf("includes nest deeper than %d", wgsl.MaxIncludes)
 	}
 	defer func() { r.depth-- }()
 	source, shown, err := Source(r.variant, name)
@@ -100,8 +100,29 @@ func (r *renderer) include(name string) (string, error) {
 		markLines(defined.Root, source, shown)
 	}
 	out := limitedBuilder{file: shown, pieces: &r.pieces}
-	err = t.Execute(&out, r.data)
-	return out.String(), err
+	if err := t.Execute(&out, r.data); err != nil {
+		return "", err
+	}
+	return substitute(out.String(), arguments)
+}
+
+func substitute(marked string, arguments []string) (string, error) {
+	if len(arguments) == 0 {
+		return marked, nil
+	}
+	replacements := map[string]string{}
+	for _, argument := range arguments {
+		name, with, ok := strings.Cut(argument, "=")
+		if name = strings.TrimSpace(name); !ok || !wgsl.Mentions(name)[name] {
+			return "", fmt.Errorf("the argument %q is not of the form NAME=TEXT", argument)
+		}
+		replacements[name] = strings.TrimSpace(with)
+	}
+	parts := strings.Split(marked, mark)
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = wgsl.Substitute(parts[i], replacements)
+	}
+	return strings.Join(parts, mark), nil
 }
 
 var arithmetic = template.FuncMap{
@@ -157,8 +178,8 @@ type limitedBuilder struct {
 }
 
 func (b *limitedBuilder) Write(p []byte) (int, error) {
-	if b.Len() > maxShaderBytes {
-		return 0, fmt.Errorf("%s: the template writes more than the limit of %d MiB", b.file, maxShaderBytes>>20)
+	if b.Len() > wgsl.MaxBytes {
+		return 0, fmt.Errorf("%s: the template writes more than the limit of %d MiB", b.file, wgsl.MaxBytes>>20)
 	}
 	if *b.pieces++; *b.pieces > maxPieces {
 		return 0, fmt.Errorf("%s: the template's loops take more than the limit of %d steps", b.file, maxPieces)

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/wgsl"
 )
 
 func (b *builder) steps(definitions []manifest.Step) ([]Step, error) {
@@ -68,28 +67,21 @@ func (b *builder) complete(step *Step, def manifest.Step) error {
 	return nil
 }
 
-var (
-	enableDirective = regexp.MustCompile(`\benable\s+([\w\s,]+);`)
-	featureOf       = map[string]string{
-		"f16": device.ShaderF16, "subgroups": device.Subgroups, "chromium_experimental_subgroup_matrix": device.SubgroupMatrix,
-	}
-)
+// featureOf gives the feature that each of WGSL's extensions needs.
+var featureOf = map[string]string{
+	"f16": device.ShaderF16, "subgroups": device.Subgroups, "chromium_experimental_subgroup_matrix": device.SubgroupMatrix,
+}
 
 // addFeatures records the features that a shader enables. On a device without
 // one it is then a skip and no compiler error, even if the manifest is silent.
 func (b *builder) addFeatures(code string) error {
-	if !strings.Contains(code, "enable") {
-		return nil
-	}
-	for _, directive := range enableDirective.FindAllStringSubmatch(withoutComments(code), -1) {
-		for _, extension := range word.FindAllString(directive[1], -1) {
-			switch feature := featureOf[extension]; {
-			case feature == "" || slices.Contains(b.plan.Features, feature):
-			case !b.Device.Has(feature):
-				return unfit("needs the feature %s", feature)
-			default:
-				b.plan.Features = append(slices.Clip(b.plan.Features), feature)
-			}
+	for _, extension := range wgsl.Parse(code).Enables {
+		switch feature := featureOf[extension]; {
+		case feature == "" || slices.Contains(b.plan.Features, feature):
+		case !b.Device.Has(feature):
+			return unfit("needs the feature %s", feature)
+		default:
+			b.plan.Features = append(slices.Clip(b.plan.Features), feature)
 		}
 	}
 	return nil
@@ -115,11 +107,15 @@ func (b *builder) tensor(name string) *casefile.Tensor {
 }
 
 func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
-	body, origins, err := render(b.Variant.Variant, def.Shader, b.scope)
+	values := b.shaderValues(step, def)
+	body, err := render(b.Variant.Variant, def.Shader, b.scope)
+	if err == nil {
+		body, err = b.expand(body, def, values)
+	}
 	if err != nil {
 		return err
 	}
-	names := mentions(body)
+	names := wgsl.Mentions(body.Code)
 	var bound []boundTensor
 	for _, use := range def.Uses {
 		t := b.tensor(use.Tensor)
@@ -159,12 +155,12 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 		step.Bindings = append(step.Bindings, Binding{Index: i, Tensor: t.Name, Access: t.access()})
 	}
 
-	p := prelude{scope: b.scope, tensors: bound, idleBounds: idleBounds, groupCount: step.Groups[0]}
+	p := prelude{values: values, tensors: bound, idleBounds: idleBounds}
 	if names["groupIndex"] {
 		step.Groups = fold(step.Groups, b.maxGroups())
 	}
-	p.grid, step.Origins = step.Groups, origins
-	if step.Code, err = p.complete(body, names); err != nil {
+	p.grid, step.Origins = step.Groups, body.Origins
+	if step.Code, err = p.appendTo(body.Code, wgsl.Parse(body.Code), names); err != nil {
 		return fmt.Errorf("%s: %w", step.Shader, err)
 	}
 	return nil

@@ -1,0 +1,87 @@
+package wgsl
+
+import (
+	"slices"
+	"strings"
+)
+
+// cursor walks through tokens, and looks past spaces and comments.
+type cursor []Token
+
+func (t Token) blank() bool { return t.Kind == Space || t.Kind == Comment }
+
+// peek gives the next token that means something. At the end its text is empty.
+func (c cursor) peek() Token { return c.take() }
+
+func (c *cursor) take() Token {
+	i := slices.IndexFunc(*c, func(t Token) bool { return !t.blank() })
+	if i < 0 {
+		*c = (*c)[len(*c):]
+		return Token{}
+	}
+	t := (*c)[i]
+	*c = (*c)[i+1:]
+	return t
+}
+
+func (c cursor) done() bool { return c.peek().Text == "" }
+
+// accept takes the next tokens if they have these texts.
+func (c *cursor) accept(texts ...string) bool {
+	ahead := *c
+	for _, text := range texts {
+		if ahead.take().Text != text {
+			return false
+		}
+	}
+	*c = ahead
+	return true
+}
+
+// until takes the tokens before the first stop outside any brackets, or all if there is none. It leaves the stop.
+func (c *cursor) until(stops ...string) cursor {
+	end, depth := 0, 0
+	for ; end < len(*c); end++ {
+		t := (*c)[end]
+		if t.Kind != Symbol {
+			continue
+		}
+		if depth == 0 && slices.Contains(stops, t.Text) {
+			break
+		}
+		switch t.Text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+	}
+	taken := (*c)[:end]
+	*c = (*c)[end:]
+	return taken
+}
+
+// through is like until, but passes the stop.
+func (c *cursor) through(stops ...string) cursor {
+	taken := c.until(stops...)
+	c.take()
+	return taken
+}
+
+// variable reads the name that follows "var", "let" or "const", and the words in angle brackets before it.
+func (c *cursor) variable() (name string, space []string) {
+	if c.accept("<") {
+		for words := c.through(">"); !words.done(); {
+			space = append(space, words.take().Text)
+		}
+	}
+	return c.take().Text, space
+}
+
+func (c cursor) String() string {
+	var text strings.Builder
+	for _, t := range c {
+		text.WriteString(t.Text)
+	}
+	return strings.TrimSpace(text.String())
+}

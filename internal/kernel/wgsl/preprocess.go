@@ -1,0 +1,219 @@
+package wgsl
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// MaxIncludes is how deep includes may nest.
+const MaxIncludes = 8
+
+// Preprocess follows the directives of C's preprocessor, for macros without parameters.
+// Defines has the macros to begin with. Include reads a file that the file `from` names.
+func Preprocess(s Source, defines map[string]string, include func(from, name string) (Source, error)) (Source, error) {
+	if len(defines) == 0 && !strings.Contains(s.Code, "#") {
+		return s, nil
+	}
+	p := preprocessor{macros: map[string]string{}, include: include}
+	maps.Copy(p.macros, defines)
+	err := p.file(s)
+	return p.out.source(), err
+}
+
+type preprocessor struct {
+	macros  map[string]string
+	include func(from, name string) (Source, error)
+	out     writer
+	depth   int
+	work    int // tokens so far, which stops macros and includes that multiply
+}
+
+// conditional is an #if whose #endif is yet to come.
+type conditional struct {
+	at Origin
+	// settled says that no later branch can be taken.
+	active, settled, hadElse bool
+}
+
+type conditionals []conditional
+
+func (open conditionals) active() bool { return len(open) == 0 || open[len(open)-1].active }
+
+var errTooLarge = fmt.Errorf("macros and includes make more than the limit of %d MiB", MaxBytes>>20)
+
+func (p *preprocessor) file(s Source) error {
+	var open conditionals
+	for rest := cursor(Scan(s.Code)); len(rest) > 0; {
+		at, line := s.origin(rest[0].Line), takeLine(&rest)
+		if p.work += len(line); p.work > MaxBytes || p.out.code.Len() > MaxBytes {
+			return at.errorf("%v", errTooLarge)
+		}
+		var err error
+		switch {
+		case !line.accept("#"):
+			if open.active() {
+				p.out.write(p.expand(line, nil), at)
+			}
+		case open.active() && line.accept("include"):
+			if err := p.includeFile(at, line); err != nil {
+				return err
+			}
+		default:
+			err = p.directive(at, joinContinued(line, &rest), &open)
+		}
+		if p.work > MaxBytes {
+			err = errTooLarge
+		}
+		if err != nil {
+			return at.errorf("%v", err)
+		}
+	}
+	if len(open) > 0 {
+		return open[len(open)-1].at.errorf("this conditional has no #endif")
+	}
+	return nil
+}
+
+func takeLine(rest *cursor) cursor {
+	n := slices.IndexFunc(*rest, func(t Token) bool { return strings.HasSuffix(t.Text, "\n") }) + 1
+	if n == 0 {
+		n = len(*rest)
+	}
+	line := (*rest)[:n:n]
+	*rest = (*rest)[n:]
+	return line
+}
+
+// joinContinued gives a directive without its comments, and with the lines that backslashes add to it.
+func joinContinued(line cursor, rest *cursor) cursor {
+	for text := ""; ; line = takeLine(rest) {
+		code := slices.DeleteFunc(slices.Clone(line), func(t Token) bool { return t.Kind == Comment })
+		part, goesOn := strings.CutSuffix(code.String(), `\`)
+		if text += part + " "; !goesOn {
+			return Scan(text)
+		}
+	}
+}
+
+func (p *preprocessor) includeFile(at Origin, line cursor) error {
+	quoted := joinContinued(line, new(cursor)).String()
+	name := strings.Trim(quoted, `"<>`)
+	if name == "" || name == quoted {
+		return at.errorf(`#include needs a file name in quotes`)
+	}
+	if p.depth++; p.depth > MaxIncludes {
+		return at.errorf("includes nest deeper than %d", MaxIncludes)
+	}
+	defer func() { p.depth-- }()
+	included, err := p.include(at.File, name)
+	if err != nil {
+		return at.errorf("%v", err)
+	}
+	err = p.file(included)
+	p.out.endLine(at)
+	return err
+}
+
+func (p *preprocessor) directive(at Origin, line cursor, open *conditionals) error {
+	switch name := line.take().Text; name {
+	case "if", "ifdef", "ifndef":
+		*open = append(*open, conditional{at: at, settled: !open.active()})
+		return p.enter(&(*open)[len(*open)-1], name, line)
+	case "elif", "else", "endif":
+		last := len(*open) - 1
+		switch {
+		case last < 0:
+			return fmt.Errorf("#%s without #if", name)
+		case name == "endif":
+			*open = (*open)[:last]
+			return nil
+		case (*open)[last].hadElse:
+			return fmt.Errorf("#%s after #else", name)
+		}
+		return p.enter(&(*open)[last], name, line)
+	default:
+		if !open.active() {
+			return nil
+		}
+		return p.command(name, line)
+	}
+}
+
+// enter decides whether a branch is taken.
+func (p *preprocessor) enter(c *conditional, directive string, line cursor) (err error) {
+	c.active, c.hadElse = false, directive == "else"
+	switch {
+	case c.settled:
+		return nil
+	case directive == "else":
+		c.active = true
+	case directive == "if" || directive == "elif":
+		c.active, err = p.holds(line)
+	case line.peek().Kind != Name:
+		return fmt.Errorf("#%s needs a name", directive)
+	default:
+		_, defined := p.macros[line.peek().Text]
+		c.active = defined == (directive == "ifdef")
+	}
+	c.settled = c.active
+	return err
+}
+
+func (p *preprocessor) command(directive string, line cursor) error {
+	if directive == "error" {
+		return errors.New("#error " + line.String())
+	}
+	switch name := line.take(); {
+	case directive != "define" && directive != "undef":
+		return fmt.Errorf("unknown directive #%s", directive)
+	case name.Kind != Name:
+		return fmt.Errorf("#%s needs a name", directive)
+	case directive == "undef":
+		delete(p.macros, name.Text)
+	case len(line) > 0 && line[0].Text == "(":
+		return fmt.Errorf("the macro %s has parameters, which are not supported", name.Text)
+	default:
+		p.macros[name.Text] = line.String()
+	}
+	return nil
+}
+
+// holds evaluates a condition. As in C, a name that is no macro is 0.
+func (p *preprocessor) holds(line cursor) (bool, error) {
+	var text strings.Builder
+	for c := line; !c.done(); text.WriteByte(' ') {
+		t := c.take()
+		if t.Text == "defined" {
+			bracketed := c.accept("(")
+			_, defined := p.macros[c.take().Text]
+			if t.Text = fmt.Sprint(defined); bracketed {
+				c.accept(")")
+			}
+		}
+		if body, ok := p.macros[t.Text]; ok && body == "" {
+			t.Text = "1"
+		}
+		text.WriteString(p.expand(cursor{t}, nil))
+	}
+	v := evaluate(Scan(text.String()), func(string) value { return value{typ: abstractInt} })
+	if !v.isScalar() {
+		return false, fmt.Errorf("cannot work out the condition %q", line)
+	}
+	return v.isTrue(), nil
+}
+
+// expand replaces macros, and then those in their replacements. A macro within itself stays as it is.
+func (p *preprocessor) expand(tokens cursor, within []string) string {
+	var out strings.Builder
+	for _, t := range tokens {
+		if body, ok := p.macros[t.Text]; ok && t.Kind == Name && !slices.Contains(within, t.Text) && p.work <= MaxBytes {
+			p.work += len(body) + len(within) + 1
+			t.Text = p.expand(Scan(body), append(within, t.Text))
+		}
+		out.WriteString(t.Text)
+	}
+	return out.String()
+}
