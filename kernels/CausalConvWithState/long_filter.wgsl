@@ -8,63 +8,74 @@
 // have their own sums, which gives the compiler more independent work to order.
 
 {{include "row.wgsl"}}
+const threads = u32(tiledWorkgroupSize);
+const stagedSteps = tile + 4 * back;
+const stageRounds = (stagedSteps + together * threads - 1) / (together * threads);
+
 // Threads read `quads` apart. An odd distance has no bank conflicts, so an even one is padded.
 var<workgroup> staged: array<Quad, stagedSlots>;
-var<workgroup> taps: array<vec4f, tapRounds * tiledWorkgroupSize>;
+var<workgroup> taps: array<vec4f, tapRounds * threads>;
 
 fn slot(quad: u32) -> u32 { return quad + quad / quads * padding; }
 
 fn tap(row: u32, shifted: u32) -> f32 { return load_weightT(row % C * K + min(max(shifted, lead) - lead, P)); }
 
 {{include "staging.wgsl"}}
-fn keep(row: u32, i: u32) {
-  let at = (L - 1) % tile + 1 + lead + i;
-  let value = staged[slot(at / 4)][at % 4];
-  if (i < P) { store_presentStateT(row * P + i, value); }
-}
+// Column j is the four steps that begin j steps into a.
+fn slides(a: vec4f, b: vec4f) -> mat4x4f { return mat4x4(a, vec4(a.yzw, b.x), vec4(a.zw, b.xy), vec4(a.w, b.xyz)); }
 
-@compute @workgroup_size(tiledWorkgroupSize)
+@compute @workgroup_size(threads)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let row = groupIndex(group) / tiles;
   let start = groupIndex(group) % tiles * tile;
   if (row >= B * C) { return; }
 
-  {{- range .stageRounds}}
-  let item{{.}} = lane + {{.}} * tiledWorkgroupSize;
-  let t{{.}} = i32(start + together * item{{.}}) - 4 * back;
-  let loaded{{.}} = fetch(row, t{{.}}, {{.}} * together * tiledWorkgroupSize < 4 * back);
-  {{- end}}
+  // All loads are issued before any is waited for.
+  var loaded: array<Item, stageRounds>;
+  @unroll for (var r = 0u; r < stageRounds; r++) {
+    loaded[r] = fetch(row, i32(start + together * (lane + r * threads)) - 4 * back, together * r * threads < 4 * back);
+  }
   let initial = vec4(bias(row));
-  {{- range .tapRounds}}
-  let first{{.}} = 4 * (lane + {{.}} * tiledWorkgroupSize);
-  taps[first{{.}} / 4] = vec4(tap(row, first{{.}}), tap(row, first{{.}} + 1), tap(row, first{{.}} + 2), tap(row, first{{.}} + 3));
-  {{- end}}
-  {{- range .stageRounds}}
-  if (together * item{{.}} < tile + 4 * back) { stage(item{{.}}, loaded{{.}}); }
-  {{- end}}
+  @unroll for (var r = 0u; r < tapRounds; r++) {
+    let first = 4 * (lane + r * threads);
+    taps[first / 4] = vec4(tap(row, first), tap(row, first + 1), tap(row, first + 2), tap(row, first + 3));
+  }
+  @unroll for (var r = 0u; r < stageRounds; r++) {
+    let item = lane + r * threads;
+    if (together * item < stagedSteps) { stage(item, loaded[r]); }
+  }
   workgroupBarrier();
 
   if (start + tile >= L) { // the last tile has all of the present state staged
-    {{- range .stateRounds}}
-    keep(row, lane + {{.}} * tiledWorkgroupSize);
-    {{- end}}
+    @unroll for (var first = 0u; first < P; first += threads) {
+      let i = first + lane;
+      let at = (L - 1) % tile + 1 + lead + i;
+      let value = staged[slot(at / 4)][at % 4];
+      if (i < P) { store_presentStateT(row * P + i, value); }
+    }
   }
 
   let own = lane * (quads + padding); // with constants added, Chrome can tell the range and does not clamp
-  {{- range .quads}}
-  var even{{.}} = initial;
-  var odd{{.}} = vec4f();
-  let x{{.}} = vector(staged[own + {{.}}]);
-  {{- end}}
-  {{- range $q := add .back 1}}
-  let w{{$q}} = taps[{{$q}}];
-  {{- if lt $q $.back}}
-  let x{{add $q $.quads}} = vector(staged[own + {{add $q $.quads}} + {{div (add $q $.quads) $.quads}} * padding]);
-  {{- end}}
-  {{- range $j := 4}}{{$shifted := add (mul 4 $q) $j}}{{if and (ge $shifted $.lead) (le $shifted (mul 4 $.back))}}
-  {{range $r := $.quads}}{{$x := add $q $r -}}
-  {{if mod $j 2}}odd{{else}}even{{end}}{{$r}} += w{{$q}}[{{$j}}] * {{if $j}}vec4(x{{$x}}.{{slice "xyzw" $j}}, x{{add $x 1}}.{{slice "xyzw" 0 $j}}){{else}}x{{$x}}{{end}}; {{end}}
-  {{- end}}{{end}}
-  {{- end}}
-  save(row, start, lane, array({{range .quads}}activate4(even{{.}} + odd{{.}}), {{end}}));
+  var window: array<vec4f, quads + 1>;
+  var sums: array<mat2x4f, quads>;
+  @unroll for (var r = 0u; r < quads; r++) {
+    window[r] = vector(staged[own + r]);
+    sums[r][0] = initial;
+  }
+  @unroll for (var q = 0u; q <= back; q++) {
+    const next = q + quads;
+    let w = taps[q];
+    if (q < back) { window[quads] = vector(staged[own + next + next / quads * padding]); }
+    @unroll for (var r = 0u; r < quads; r++) {
+      let x = slides(window[r], window[r + 1]);
+      @unroll for (var j = 0u; j < 4; j++) {
+        if (4 * q + j >= lead && 4 * q + j <= 4 * back) { sums[r][j % 2] += w[j] * x[j]; }
+      }
+      window[r] = window[r + 1];
+    }
+  }
+
+  var y: array<vec4f, quads>;
+  @unroll for (var r = 0u; r < quads; r++) { y[r] = activate4(sums[r][0] + sums[r][1]); }
+  save(row, start, lane, y);
 }

@@ -2,6 +2,7 @@
 // steps at once. Otherwise neighbouring threads move neighbouring steps, and outputs pass
 // through the staged tile to get there, since scattered stores are slow.
 {{if eq .together 4}}
+alias Item = vec4f;
 alias Quad = vec4f;
 
 fn vector(quad: Quad) -> vec4f { return quad; }
@@ -15,11 +16,12 @@ fn fetch(row: u32, t: i32, mayBePast: bool) -> vec4f {
 fn stage(item: u32, values: vec4f) { staged[slot(item)] = values; }
 
 fn save(row: u32, start: u32, lane: u32, z: array<vec4f, quads>) {
-  {{- range .quads}}
-  store4Until_outputT(row * L + start + 4 * (lane * quads + {{.}}), z[{{.}}], (row + 1) * L);
-  {{- end}}
+  @unroll for (var r = 0u; r < quads; r++) {
+    store4Until_outputT(row * L + start + 4 * (lane * quads + r), z[r], (row + 1) * L);
+  }
 }
 {{else}}
+alias Item = f32;
 alias Quad = array<f32, 4>; // threads may not write parts of one vector
 
 fn vector(quad: Quad) -> vec4f { return vec4(quad[0], quad[1], quad[2], quad[3]); }
@@ -33,16 +35,18 @@ fn stage(item: u32, value: f32) { staged[slot(item / 4)][item % 4] = value; }
 
 fn save(row: u32, start: u32, lane: u32, z: array<vec4f, quads>) {
   workgroupBarrier();
-  {{- range .quads}}
-  staged[lane * (quads + padding) + {{.}}] = Quad(z[{{.}}].x, z[{{.}}].y, z[{{.}}].z, z[{{.}}].w);
-  {{- end}}
+  @unroll for (var r = 0u; r < quads; r++) {
+    staged[lane * (quads + padding) + r] = Quad(z[r].x, z[r].y, z[r].z, z[r].w);
+  }
   workgroupBarrier();
-  {{- range mul 4 .quads}}
-  let t{{.}} = lane + {{.}} * tiledWorkgroupSize;
-  let out{{.}} = staged[slot(t{{.}} / 4)][t{{.}} % 4];
-  {{- end}}
-  {{- range mul 4 .quads}}
-  if (start + t{{.}} < L) { store_outputT(row * L + start + t{{.}}, out{{.}}); }
-  {{- end}}
+  var moved: array<f32, 4 * quads>;
+  @unroll for (var r = 0u; r < 4 * quads; r++) {
+    let t = lane + r * threads;
+    moved[r] = staged[slot(t / 4)][t % 4];
+  }
+  @unroll for (var r = 0u; r < 4 * quads; r++) {
+    let t = start + lane + r * threads;
+    if (t < L) { store_outputT(row * L + t, moved[r]); }
+  }
 }
 {{end -}}
