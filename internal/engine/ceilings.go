@@ -19,7 +19,7 @@ const threadsPerGroup = 256 // of every ceiling's shader
 
 // harnessProgram compiles one of the harness's shaders and binds it.
 func (h *harness) harnessProgram(step *plan.Step, groups [3]int, buffers ...gpu.Buffer) (gpu.Program, error) {
-	pipeline := h.Compile(step)
+	pipeline := h.pipelines.get(step)
 	if err := pipeline.Wait(); err != nil {
 		return nil, err
 	}
@@ -38,12 +38,17 @@ func (h *harness) sizeFor(hardware, software int) int {
 	return hardware
 }
 
-// fmaProgram returns a program that only multiplies and adds, and its operations a call.
+// The shape of fma.wgsl, which only multiplies and adds.
+const fmaChains, fmaRounds, fmaUnrolled, fmaSinkBytes = 16, 32, 32, 64
+
+func fmaStep() *plan.Step {
+	return harnessStep("fma.wgsl", struct{ Rounds, Unrolled int }{fmaRounds, fmaUnrolled}, plan.ReadWrite)
+}
+
+// fmaProgram returns a program of that shader, and its operations a call.
 func (h *harness) fmaProgram(held *cleanup, groups int) (gpu.Program, float64, error) {
-	const chains = 16
-	shape := struct{ Rounds, Unrolled int }{32, 32}
-	program, err := h.harnessProgram(harnessStep("fma.wgsl", shape, plan.ReadWrite), [3]int{groups, 1, 1}, held.keep(h.NewBuffer(64)))
-	return program, 2 * chains * float64(shape.Rounds*shape.Unrolled*threadsPerGroup*groups), err
+	program, err := h.harnessProgram(fmaStep(), [3]int{groups, 1, 1}, held.keep(h.NewBuffer(fmaSinkBytes)))
+	return program, 2 * float64(fmaChains*fmaRounds*fmaUnrolled*threadsPerGroup*groups), err
 }
 
 func (h *harness) calibrate() error {
@@ -66,7 +71,7 @@ func (h *harness) calibrate() error {
 func (h *harness) ceilings() (*result.Ceilings, error) {
 	var held cleanup
 	defer held.free()
-	c := &result.Ceilings{}
+	c := &result.Ceilings{Units: h.Info.Units}
 	return c, h.Catch(func() error {
 		var errs [4]error
 		c.DispatchUs, errs[0] = h.dispatchTime(&held, c)
@@ -132,25 +137,32 @@ func (h *harness) fmaRate(held *cleanup, c *result.Ceilings) (float64, error) {
 
 // matrixRate is 0 without matrix units, or where their WGSL has moved on.
 func (h *harness) matrixRate(held *cleanup, c *result.Ceilings) (float64, error) {
+	const fragment = 1024 // elements, with room for the largest
 	shape := struct {
 		device.Matrix
-		Chains, Rounds int
-	}{h.Info.HalfMatrix(), 8, 256}
-	if shape.M == 0 || h.Info.SubgroupMin != h.Info.SubgroupMax {
+		Chains, Rounds, Fragment int
+	}{cmp.Or(h.Info.LargestMatrix("f16", "f32"), h.Info.LargestMatrix("f16", "f16"), h.Info.LargestMatrix("f32", "f32")), 8, 256, fragment}
+	if shape.M == 0 {
 		return 0, nil
 	}
-	operands := h.newSlot(held, &casefile.Tensor{DType: tensor.Float16, Shape: tensor.Shape{2048}}, inputGuard)
-	recipe, _ := gen.Spec{Kind: gen.Normal, Scale: 0.1}.Recipe(tensor.Float16)
+	dtype := map[string]tensor.DType{"f16": tensor.Float16, "f32": tensor.Float32}[shape.Operand]
+	operands := h.newSlot(held, &casefile.Tensor{DType: dtype, Shape: tensor.Shape{2 * fragment}}, inputGuard)
+	recipe, _ := gen.Spec{Kind: gen.Normal, Scale: 0.1}.Recipe(dtype)
 	h.fill(operands, recipe)
 	groups := h.sizeFor(2048, 2)
-	sink := held.keep(h.NewBuffer(4 * 1024 * shape.Chains))
-	program, err := h.harnessProgram(harnessStep("matrix.wgsl", shape, plan.Read, plan.ReadWrite), [3]int{groups, 1, 1}, operands.buffer, sink)
+	sink, chosenSize := held.keep(h.NewBuffer(4*fragment*shape.Chains)), held.keep(h.NewBuffer(4))
+	step := harnessStep("matrix.wgsl", shape, plan.Read, plan.ReadWrite, plan.ReadWrite)
+	program, err := h.harnessProgram(step, [3]int{groups, 1, 1}, operands.buffer, sink, chosenSize)
 	if _, refused := errors.AsType[*gpu.CompileError](err); refused {
 		return 0, nil
 	} else if err != nil {
 		return 0, err
 	}
-	us, err := h.fastest(c, program)
-	products := groups * threadsPerGroup / h.Info.SubgroupMax * shape.Chains * shape.Rounds
-	return 2 * float64(products*shape.M*shape.N*shape.K) / us / 1e3, err
+	us, errTime := h.fastest(c, program)
+	subgroupSize, errSize := gpu.Words(chosenSize.Read(0, 4))
+	if err := cmp.Or(errTime, errSize); err != nil || subgroupSize[0] == 0 {
+		return 0, err
+	}
+	products := groups * threadsPerGroup / int(subgroupSize[0]) * shape.Chains * shape.Rounds
+	return 2 * float64(products*shape.M*shape.N*shape.K) / us / 1e3, nil
 }

@@ -1,5 +1,5 @@
 // Package engine checks and times plans on a WebGPU device. It decides nothing
-// about which variant to run, and keeps nothing from one task to the next.
+// about which variant to run, and keeps only compiled shaders from one task to the next.
 package engine
 
 import (
@@ -24,10 +24,11 @@ type Engine struct {
 // harness is an open device with the harness's own shaders and its timer.
 type harness struct {
 	gpu.Device
-	Info    device.Info
-	browser gpu.Browser
-	tools   tools
-	clock   timing.Clock
+	Info      device.Info
+	browser   gpu.Browser
+	tools     tools
+	pipelines *pipelineCache
+	clock     timing.Clock
 	// measure is the clock's, paced on hardware.
 	measure func(timing.Bench, []timing.Subject, timing.Effort) ([]timing.Measurement, error)
 }
@@ -71,7 +72,7 @@ func (e *Engine) open(o *protocol.Open) (*result.Environment, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &harness{Device: d, Info: d.Describe(), browser: e.Browser}
+	h := &harness{Device: d, Info: d.Describe(), browser: e.Browser, pipelines: newPipelineCache(d)}
 	e.harness = h
 	if h.tools, err = newTools(d); err != nil {
 		return nil, fmt.Errorf("compiling the harness's own shaders: %w", err)
@@ -79,6 +80,11 @@ func (e *Engine) open(o *protocol.Open) (*result.Environment, error) {
 	if o.Calibrate {
 		if err := d.Catch(h.calibrate); err != nil {
 			return nil, fmt.Errorf("measuring the timer: %w", err)
+		}
+	}
+	if h.Info.Units = o.Units; o.Units == 0 {
+		if err := d.Catch(h.countUnits); err != nil {
+			return nil, fmt.Errorf("counting the device's units: %w", err)
 		}
 	}
 	agent := e.Browser.UserAgent()

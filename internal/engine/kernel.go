@@ -45,7 +45,7 @@ type planKernel struct {
 func (h *harness) compile(p *plan.Plan) *planKernel {
 	k := &planKernel{harness: h, plan: p, steps: p.AllSteps()}
 	for i := range k.steps {
-		k.pipelines = append(k.pipelines, h.Compile(&k.steps[i]))
+		k.pipelines = append(k.pipelines, h.pipelines.get(&k.steps[i]))
 	}
 	return k
 }

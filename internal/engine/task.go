@@ -28,6 +28,7 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer h.pipelines.endTask()
 	j := &job{harness: h, Task: task}
 	if task.Reference != nil {
 		j.reference = h.compile(task.Reference)
@@ -36,7 +37,9 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 		isReference := task.Reference != nil && p.Variant == task.Reference.Variant && maps.Equal(p.Tunables, task.Reference.Tunables)
 		j.candidates = append(j.candidates, &candidate{kernel: h.compile(p), accuracy: p.Accuracy, isReference: isReference})
 	}
-
+	for i := range task.Ahead {
+		h.pipelines.get(&task.Ahead[i])
+	}
 	if task.Peer != nil {
 		peer := &peerKernel{harness: h, task: task}
 		defer peer.close()

@@ -109,5 +109,8 @@ func CeilingsLine(c result.Ceilings) string {
 	if c.MatrixGflops > 0 {
 		line += fmt.Sprintf(", matrix units %s GFLOP/s", Digits(c.MatrixGflops))
 	}
+	if c.Units > 0 {
+		line += fmt.Sprintf(", %s side by side", Count(c.Units, "workgroup"))
+	}
 	return line
 }

@@ -51,6 +51,8 @@ type Settings struct {
 	Without []string `json:"without,omitempty"`
 	Variant string   `json:"variant,omitempty"`
 	Peer    string   `json:"peer,omitempty"`
+	// Units, unless it is 0, was given in place of the device's own count.
+	Units int `json:"units,omitempty"`
 }
 
 // The values of Settings.Cache, Settings.Limits and Settings.Variant.
@@ -80,6 +82,8 @@ type Ceilings struct {
 	CopyGBs      float64 `json:"copyGBs"`
 	F32Gflops    float64 `json:"f32Gflops"`
 	MatrixGflops float64 `json:"matrixGflops,omitempty"`
+	// Units is the environment's: how many workgroups run side by side at full speed.
+	Units int `json:"units,omitempty"`
 	// Warning says why they may be wrong.
 	Warning string `json:"warning,omitempty"`
 }

@@ -96,6 +96,7 @@ func joinable(a, b Part) error {
 		{"timed", strconv.FormatBool(a.Settings.Timed), strconv.FormatBool(b.Settings.Timed)},
 		{"cache", a.Settings.Cache, b.Settings.Cache},
 		{"limits", a.Settings.Limits, b.Settings.Limits},
+		{"units", strconv.Itoa(a.Settings.Units), strconv.Itoa(b.Settings.Units)},
 		{"without", strings.Join(a.Settings.Without, ","), strings.Join(b.Settings.Without, ",")},
 	} {
 		if field[1] != field[2] {

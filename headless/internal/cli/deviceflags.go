@@ -27,6 +27,7 @@ type deviceFlags struct {
 	log          string
 	without      []string
 	limits       string
+	units        int
 	timeout      time.Duration
 }
 
@@ -35,6 +36,7 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.without, "without", nil, "leave out each `FEATURE,...`, as a weaker device would")
 	choiceFlag(cmd, &f.limits, "limits", "the adapter's own limits, or WebGPU's defaults", result.AdapterLimits, result.DefaultLimits)
+	flags.IntVar(&f.units, "units", 0, "plan for a device that runs `N` workgroups side by side, in place of the measured number")
 	flags.DurationVar(&f.timeout, "timeout", runner.DefaultTimeout, "give up on a case after this `DURATION`, and restart the browser")
 	complete(cmd, "without", device.Features...)
 }
@@ -65,6 +67,9 @@ func (f *deviceFlags) validate(lib *library.Library) error {
 		if !slices.Contains(known, feature) {
 			return fmt.Errorf("--without: nothing here uses the feature %q%s", feature, spell.Hint(feature, slices.Compact(known)))
 		}
+	}
+	if f.units < 0 || f.units > 1<<16 {
+		return errors.New("--units must be from 1 to 65536")
 	}
 	if f.timeout <= 0 {
 		return errors.New("--timeout must be above zero")

@@ -115,6 +115,7 @@ func (d *findings) describe(env *result.Environment) {
 	if env.Has(device.Subgroups) {
 		d.add("subgroups", fmt.Sprintf("%d to %d threads", env.SubgroupMin, env.SubgroupMax))
 	}
+	d.add("units", fmt.Sprint(env.Units))
 	var matrices, limits []string
 	for _, m := range env.Matrices {
 		matrices = append(matrices, fmt.Sprintf("%s→%s:%dx%dx%d", m.Operand, m.Result, m.M, m.N, m.K))

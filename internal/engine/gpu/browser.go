@@ -7,6 +7,8 @@ type Browser interface {
 	// Open asks for the fastest adapter, with all its features and limits unless the options say otherwise.
 	Open(Options) (Device, error)
 	UserAgent() string
+	// Threads is how many the CPU runs at once.
+	Threads() int
 	// HeapBytes is the size of the WebAssembly memory, or 0 if that is not known.
 	HeapBytes() int
 	// Fetch reads n bytes of a URL.

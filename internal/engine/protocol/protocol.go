@@ -23,7 +23,12 @@ type Open struct {
 	DefaultLimits bool     `json:"defaultLimits,omitempty"`
 	// Calibrate measures the timer, which any timed task needs.
 	Calibrate bool `json:"calibrate,omitempty"`
+	// Units, unless it is 0, is taken as the device's in place of a measurement.
+	Units int `json:"units,omitempty"`
 }
+
+// TasksAhead is for how many tasks the engine keeps a compiled shader.
+const TasksAhead = 3
 
 // Task is some plans to check, and perhaps to time in alternation, on one case.
 type Task struct {
@@ -37,6 +42,8 @@ type Task struct {
 	URLs map[string]string `json:"urls,omitempty"`
 	// Peer, if set, is run after the plans and has the last outcome.
 	Peer *Peer `json:"peer,omitempty"`
+	// Ahead are steps of the coming tasks, to be compiled while this one runs.
+	Ahead []plan.Step `json:"ahead,omitempty"`
 
 	Timed bool `json:"timed,omitempty"`
 	Cold  bool `json:"cold,omitempty"`

@@ -1,17 +1,18 @@
 // Keeps the matrix units busy with independent products from registers.
-enable f16;
+{{if eq .Operand "f16"}}enable f16;{{end}}
 enable subgroups;
 enable chromium_experimental_subgroup_matrix;
 
-@group(0) @binding(0) var<storage, read> operands: array<f16>;
-@group(0) @binding(1) var<storage, read_write> sink: array<f32>;
+@group(0) @binding(0) var<storage, read> operands: array<{{.Operand}}>;
+@group(0) @binding(1) var<storage, read_write> sink: array<{{.Result}}>;
+@group(0) @binding(2) var<storage, read_write> chosenSize: u32; // where subgroups have a range of sizes, the compiler picks one
 
 @compute @workgroup_size(256)
-fn main() {
-  let a = subgroupMatrixLoad<subgroup_matrix_left<f16, {{.K}}, {{.M}}>, row_major>(&operands, 0, {{.K}});
-  let b = subgroupMatrixLoad<subgroup_matrix_right<f16, {{.N}}, {{.K}}>, row_major>(&operands, 1024, {{.N}});
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(subgroup_size) size: u32) {
+  let a = subgroupMatrixLoad<subgroup_matrix_left<{{.Operand}}, {{.K}}, {{.M}}>, row_major>(&operands, 0, {{.K}});
+  let b = subgroupMatrixLoad<subgroup_matrix_right<{{.Operand}}, {{.N}}, {{.K}}>, row_major>(&operands, {{.Fragment}}, {{.N}});
   {{- range .Chains}}
-  var sum{{.}} = subgroup_matrix_result<f32, {{$.N}}, {{$.M}}>({{.}});
+  var sum{{.}} = subgroup_matrix_result<{{$.Result}}, {{$.N}}, {{$.M}}>({{.}});
   {{- end}}
   for (var i = 0u; i < {{.Rounds}}; i++) {
     {{- range .Chains}}
@@ -19,6 +20,7 @@ fn main() {
     {{- end}}
   }
   {{- range .Chains}}
-  subgroupMatrixStore<row_major>(&sink, {{.}} * 1024, sum{{.}}, {{$.N}});
+  subgroupMatrixStore<row_major>(&sink, {{.}} * {{$.Fragment}}, sum{{.}}, {{$.N}});
   {{- end}}
+  if (id.x == 0) { chosenSize = size; }
 }

@@ -2,6 +2,7 @@
 package device
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/wgslbench/internal/text/formula"
@@ -9,14 +10,15 @@ import (
 
 // The optional features that the harness itself looks for.
 const (
-	ShaderF16      = "shader-f16"
-	Subgroups      = "subgroups"
-	Timestamps     = "timestamp-query"
-	SubgroupMatrix = "chromium-experimental-subgroup-matrix"
+	ShaderF16           = "shader-f16"
+	Subgroups           = "subgroups"
+	Timestamps          = "timestamp-query"
+	SubgroupMatrix      = "chromium-experimental-subgroup-matrix"
+	SubgroupSizeControl = "subgroup-size-control"
 )
 
 // Features lists those above.
-var Features = []string{ShaderF16, Subgroups, Timestamps, SubgroupMatrix}
+var Features = []string{ShaderF16, Subgroups, Timestamps, SubgroupMatrix, SubgroupSizeControl}
 
 // Info is what a device offers, after any features and limits were left out.
 type Info struct {
@@ -32,16 +34,12 @@ type Info struct {
 	SubgroupMin int            `json:"subgroupMin,omitempty"`
 	SubgroupMax int            `json:"subgroupMax,omitempty"`
 	Matrices    []Matrix       `json:"matrices,omitempty"`
+	// Units is how many workgroups of 256 threads run side by side at full speed, or 0 if that is not known.
+	Units int `json:"units,omitempty"`
 }
 
-// Matrix is a product that the matrix units offer: M by K times K by N.
-type Matrix struct {
-	Operand string `json:"operand"`
-	Result  string `json:"result"`
-	M       int    `json:"m"`
-	N       int    `json:"n"`
-	K       int    `json:"k"`
-}
+// typicalUnits stands in where there is no device to measure. Most GPUs have 8 to 40.
+const typicalUnits = 16
 
 // Baseline is the least that any WebGPU device offers.
 func Baseline() Info {
@@ -61,20 +59,6 @@ func (d Info) MaxBinding() int {
 	return min(d.Limits["maxStorageBufferBindingSize"], d.Limits["maxBufferSize"]) &^ 15
 }
 
-// HalfMatrix is the largest product of float16 operands with float32 sums, or the zero Matrix.
-func (d Info) HalfMatrix() Matrix {
-	var best Matrix
-	if !d.Has(SubgroupMatrix) || !d.Has(ShaderF16) || !d.Has(Subgroups) {
-		return best
-	}
-	for _, m := range d.Matrices {
-		if m.Operand == "f16" && m.Result == "f32" && m.M*m.N*m.K > best.M*best.N*best.K {
-			best = m
-		}
-	}
-	return best
-}
-
 // Scope is what a manifest's expressions can read of the device.
 func (d Info) Scope() formula.Scope {
 	limits := formula.Scope{}
@@ -85,11 +69,13 @@ func (d Info) Scope() formula.Scope {
 	for _, name := range d.Features {
 		features.Items = append(features.Items, formula.Str(name))
 	}
-	m := d.HalfMatrix()
+	m := d.LargestMatrix("f16", "f32")
+	all, largest := d.matrixValues()
 	return formula.Scope{
 		"limits": formula.Nested(limits), "features": features,
-		"software": formula.Bool(d.Software), "vendor": formula.Str(d.Vendor),
+		"software": formula.Bool(d.Software), "vendor": formula.Str(d.Vendor), "units": formula.Num(cmp.Or(d.Units, typicalUnits)),
 		"subgroupMin": formula.Num(d.SubgroupMin), "subgroupMax": formula.Num(d.SubgroupMax),
 		"matrixM": formula.Num(m.M), "matrixN": formula.Num(m.N), "matrixK": formula.Num(m.K),
+		"matrices": all, "largestMatrix": largest,
 	}
 }

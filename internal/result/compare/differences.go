@@ -63,6 +63,9 @@ func (c *Comparison) differences() []Difference {
 	d.add("driver", x.Driver, y.Driver)
 	d.add("timer", string(x.Timer.Kind), string(y.Timer.Kind))
 	d.add("cache", a.Settings.Cache, b.Settings.Cache)
+	if x.Units > 0 && y.Units > 0 { // files from before they were counted have none
+		d.add("units", strconv.Itoa(x.Units), strconv.Itoa(y.Units))
+	}
 	d.addSets("features that the other lacks", x.Features, y.Features)
 	d.add("subgroup size", subgroups(x), subgroups(y))
 	names := slices.AppendSeq(slices.Collect(maps.Keys(x.Limits)), maps.Keys(y.Limits))

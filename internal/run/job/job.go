@@ -72,6 +72,9 @@ func (j *Job) Run(ctx context.Context, calls []*op.Call, progress Progress) erro
 				name = lane.Name + ": " + name
 			}
 			progress.Start(name)
+			if j.Step == nil {
+				lane.Session.Expect(calls[i+1:])
+			}
 			entries, err := step(ctx, lane.Session, call)
 			if err != nil {
 				return err

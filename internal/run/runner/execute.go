@@ -37,7 +37,7 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 	if err != nil {
 		return s.failAll(call, task, err), nil
 	}
-	task.Quick = quick
+	task.Quick, task.Ahead = quick, s.stepsAhead()
 	if o := s.Library.Find(call.Case.Op); s.PeerURL != "" && o.IsBuiltin() {
 		task.Peer = &protocol.Peer{URL: s.PeerURL}
 		task.Peer.Model, task.Peer.Widen = onnx.Model(o.Operator, call.Case)
@@ -83,9 +83,10 @@ func (s *Session) send(ctx context.Context, call *op.Call, task *protocol.Task) 
 	if !ok {
 		return s.failAll(call, task, err), nil
 	}
-	if fatal := s.recover(ctx, broken); fatal != nil || kernels(task) == 1 {
+	if fatal := s.recover(ctx, broken); fatal != nil || kernels(task) == 1 && task.Ahead == nil {
 		return s.failAll(call, task, err), fatal
 	}
+	task.Ahead = nil // a later case's shader may have been what broke the compiler
 	var outcomes []outcome
 	for i := range kernels(task) {
 		single := *task

@@ -4,6 +4,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/version"
 	"example.com/wgslbench/internal/run/tune"
@@ -56,6 +58,8 @@ type Session struct {
 	File *result.File
 
 	engine Engine
+	// expected are the cases that come after the next, and announced those whose shaders the engine was given.
+	expected, announced []*op.Call
 }
 
 // NewFile is the result file of a run that starts now.
@@ -83,6 +87,7 @@ func Open(ctx context.Context, engine Engine, lib *library.Library, options Opti
 func (s *Session) open(ctx context.Context) (*result.Environment, error) {
 	response, err := s.call(ctx, openTimeout, protocol.Request{Open: &protocol.Open{
 		Software: s.Software, Without: s.Without, DefaultLimits: s.Limits == result.DefaultLimits, Calibrate: s.Timed,
+		Units: cmp.Or(s.Units, s.File.Environment.Units), // a device that is opened again keeps its count
 	}})
 	if err == nil && response.Environment == nil {
 		err = errors.New("the engine's answer has no device: is it of another version?")

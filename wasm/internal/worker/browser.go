@@ -19,6 +19,8 @@ func (browser) Open(o gpu.Options) (gpu.Device, error) { return webgpu.Open(o) }
 
 func (browser) UserAgent() string { return js.Global().Get("navigator").Get("userAgent").String() }
 
+func (browser) Threads() int { return js.Global().Get("navigator").Get("hardwareConcurrency").Int() }
+
 func (browser) HeapBytes() int {
 	if memory := js.Global().Get("wasmMemory"); memory.Truthy() {
 		return memory.Get("buffer").Get("byteLength").Int()
