@@ -70,6 +70,7 @@ func (b *builder) complete(step *Step, def manifest.Step) error {
 // featureOf gives the feature that each of WGSL's extensions needs.
 var featureOf = map[string]string{
 	"f16": device.ShaderF16, "subgroups": device.Subgroups, "chromium_experimental_subgroup_matrix": device.SubgroupMatrix,
+	"subgroup_size_control": device.SubgroupSizeControl,
 }
 
 // addFeatures records the features that a shader enables. On a device without
