@@ -41,6 +41,7 @@ type reader struct {
 	fixtures map[string]jsondoc.Node
 	packed   map[fixtureUse][]byte
 	space    map[string][]int
+	swept    int // cases that sweeps have made
 }
 
 // Read returns a file's cases, and adds its problems to the document. Data
@@ -76,28 +77,35 @@ func Read(doc *jsondoc.Doc, open datafile.Open) []Draft {
 			node.Errorf("a case is an object")
 			continue
 		}
-		drafts = append(drafts, r.draft(node))
+		drafts = append(drafts, r.family(node)...)
 	}
 	return drafts
 }
 
-func (r *reader) draft(node jsondoc.Node) Draft {
+func (r *reader) draft(node jsondoc.Node, swept member) Draft {
 	faults := r.doc.Faults()
 	c := &Case{Name: name(node.Get("name"))}
 	if c.Name != "" {
+		c.Name += swept.suffix
 		node = node.About(`case "` + c.Name + `"`)
 	}
 	node.Keys(
-		[]string{"attrs", "inputs", "outputs", "tunables"},
+		[]string{"attrs", "inputs", "outputs", "tunables", "sweep"},
 		[]string{"name", "op", "preset", "provenance", "vars", "args", "tunableSpace", "bench"})
 	if attributes := node.Get("attributes"); attributes.Present() {
 		attributes.Errorf(`attributes go under "attrs"`)
 	}
 	c.Preset = preset(node.Get("preset"))
 	c.Notes = notes(node.Get("provenance"))
-	c.Attrs = node.Get("attrs").AtMost(maxEntries).Scope()
 	c.Args = node.Get("vars").AtMost(maxEntries).Scope()
 	maps.Copy(c.Args, node.Get("args").AtMost(maxEntries).Scope())
+	maps.Copy(c.Args, swept.args)
+	c.Attrs = formula.Scope{}
+	for _, m := range node.Get("attrs").AtMost(maxEntries).Members() {
+		if m.Present() {
+			c.Attrs[m.Name] = resolve(c, m.Node)
+		}
+	}
 
 	c.Tunables = map[string]int{}
 	for _, m := range node.Get("tunables").AtMost(maxEntries).Members() {

@@ -29,14 +29,19 @@ func (r *reader) header(c *Case, m jsondoc.Member) (Tensor, bool) {
 		return t, false
 	}
 	dtype := m.Get("dtype").Required()
-	if dtype.IsText() && unsupportedType.MatchString(strings.ToLower(dtype.Text())) {
-		c.Unsupported = fmt.Sprintf("%s has type %s, which wgslbench does not support", m.Name, dtype.Text())
+	typeName := resolve(c, dtype).Str
+	if unsupportedType.MatchString(strings.ToLower(typeName)) {
+		c.Unsupported = fmt.Sprintf("%s has type %s, which wgslbench does not support", m.Name, typeName)
 		return t, false
 	}
-	t.DType = dtype.DType()
+	if !readsArgs(dtype) {
+		t.DType = dtype.DType()
+	} else if r.doc.Faults() == faults {
+		t.DType = dtype.DTypeNamed(typeName)
+	}
 	if shape := m.Get("shape").Required(); shape.Present() {
 		var err error
-		if t.Shape, err = shape.Value().Shape(); err != nil {
+		if t.Shape, err = resolve(c, shape).Shape(); err != nil {
 			shape.Errorf("%v", err)
 		}
 	}
@@ -61,7 +66,7 @@ func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
 	if dist != "" || !m.Get("dist").Present() {
 		warnUnused(m.Node, fmt.Sprintf("%s contents of type %s", cmp.Or(dist, "random"), t.DType), parameterKeys, parameters(dist, t.DType))
 	}
-	t.Hint = hint(m)
+	t.Hint = hint(c, m)
 	t.Data = generator(&t, dist, m.Node)
 	return t
 }
@@ -121,16 +126,10 @@ func ReadTolerance(node jsondoc.Node) *Tolerance {
 	return t
 }
 
-func hint(m jsondoc.Member) Hint {
-	optional := func(node jsondoc.Node) *float64 {
-		if !node.Present() {
-			return nil
-		}
-		return new(node.Float(0))
-	}
+func hint(c *Case, m jsondoc.Member) Hint {
 	h := Hint{
 		Seed: uint64(m.Get("seed").Int(int(gen.SeedFor(m.Name)))),
-		Min:  optional(m.Get("min")), Max: optional(m.Get("max")),
+		Min:  resolveNumber(c, m.Get("min")), Max: resolveNumber(c, m.Get("max")),
 	}
 	if h.Min != nil && h.Max != nil && *h.Min > *h.Max {
 		m.Errorf("min %v is greater than max %v", *h.Min, *h.Max)

@@ -116,8 +116,10 @@ func (n Node) Version(newest int) {
 }
 
 // DType reads the name of an element type.
-func (n Node) DType() tensor.DType {
-	name := n.Text()
+func (n Node) DType() tensor.DType { return n.DTypeNamed(n.Text()) }
+
+// DTypeNamed is DType for a name that was worked out from the node's text.
+func (n Node) DTypeNamed(name string) tensor.DType {
 	t, ok := tensor.ParseDType(name)
 	if !ok && n.IsText() {
 		var names []string
