@@ -138,6 +138,8 @@ func (b *Binder) Output(name string, dtype tensor.DType, shape tensor.Shape) {
 		b.Fail([]string{"outputs", name}, "would have shape %s; the limits are rank %d and 2^40 elements", shape, tensor.MaxRank)
 	case t == nil:
 		b.Case.Outputs = append(b.Case.Outputs, casefile.Tensor{Name: name, DType: dtype, Shape: shape})
+	case t.DType == 0: // a graph asks for an optional output by its name alone
+		t.DType, t.Shape = dtype, shape
 	default:
 		b.Shape(t, shape...)
 		if t.DType != dtype {

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"maps"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -13,7 +14,9 @@ import (
 // Declaration is a contract given as data, by a user's manifest. It has no
 // float64 reference: the plain variant or expected data takes that place.
 type Declaration struct {
-	Name    string
+	Name string
+	// Fusion, if set, gives the tensors, the attributes and the work.
+	Fusion  *Fusion
 	Inputs  []DeclaredInput
 	Attrs   []Attr
 	Checks  []Check
@@ -63,6 +66,9 @@ func (d *Declaration) Operator() *Operator {
 	for _, out := range d.Outputs {
 		o.Outputs = append(o.Outputs, Param{Name: out.Name})
 	}
+	if d.Fusion != nil {
+		d.Fusion.describe(o)
+	}
 	return o
 }
 
@@ -97,7 +103,13 @@ func (d *Declaration) bind(b *Binder) {
 	for _, in := range d.Inputs {
 		b.Input(in.Name, in.DTypes...)
 	}
+	if d.Fusion != nil {
+		if d.Fusion.bind(b); !b.OK() || b.Case.Unsupported != "" {
+			return
+		}
+	}
 	e := evaluator{b, Scope(b.Case)}
+	maps.Copy(e.scope, b.Sizes)
 	for _, check := range d.Checks {
 		if !e.value("check", check.That).Truth() && b.OK() {
 			b.Fail(nil, "%s", check.Message)
@@ -126,6 +138,6 @@ func (d *Declaration) bind(b *Binder) {
 			b.Valid[in.Name] = gen.Spec{Kind: gen.Uniform, Min: e.float("min", in.Min, 0), Max: e.float("max", in.Max, 0)}
 		}
 	}
-	b.Bytes = e.float("bytes", d.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...))
-	b.Flops, b.Tolerance = e.float("flops", d.Flops, 0), d.Tolerance
+	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...)))
+	b.Flops, b.Tolerance = e.float("flops", d.Flops, b.Flops), d.Tolerance
 }

@@ -33,6 +33,8 @@ type Operator struct {
 	Contract func(*Binder)
 	// Draw makes a random valid case. It is nil if the operator has none.
 	Draw func(*random.Drawer)
+	// Fusion is set for an operator that is defined as a graph of others.
+	Fusion *Fusion
 }
 
 // Param is an input or an output.
@@ -112,6 +114,9 @@ type Call struct {
 	Valid map[string]gen.Spec
 	// Unread lists inputs whose values do not matter.
 	Unread []string
+
+	// Graph is set for a call that is made of others.
+	Graph *Graph
 }
 
 // Inputs gives the reader of an input's values, or nil if the case leaves that input out.

@@ -52,6 +52,8 @@ type Entry struct {
 
 	ShaderHash string     `json:"shaderHash,omitempty"`
 	Plan       *plan.Plan `json:"plan,omitempty"`
+	// Model is set for a step of a model, which has a plan for each of its calls instead.
+	Model *Model `json:"model,omitempty"`
 }
 
 // Sampling is how a time was taken.

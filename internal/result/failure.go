@@ -9,6 +9,8 @@ import (
 
 // Failure shows where a kernel went wrong.
 type Failure struct {
+	// Node is the node of a model that wrote the tensor.
+	Node   string       `json:"node,omitempty"`
 	Tensor string       `json:"tensor"`
 	Shape  tensor.Shape `json:"shape"`
 	// Fault says what is wrong with the elements, and When at which point it showed.

@@ -187,6 +187,9 @@ func Parse(data []byte) (*File, error) {
 		if e.MedianUs < 0 || slices.ContainsFunc(e.SamplesUs, func(us float64) bool { return us < 0 }) {
 			return nil, fmt.Errorf("damaged result file: results[%d] has a negative time", i)
 		}
+		if !e.Model.sound() {
+			return nil, fmt.Errorf("damaged result file: results[%d] has a node without a call, or a call without a case", i)
+		}
 		// Another writer may give only the required fields.
 		f.Settings.Timed = f.Settings.Timed || e.Timed()
 		if e.Timed() && e.HighUs == 0 {

@@ -25,6 +25,7 @@ type Operator struct {
 
 	definition jsondoc.Node // absent for a built-in operator
 	hides      bool         // it has taken the name of a built-in one
+	partsPlain *Variant     // a fused operator's reference
 }
 
 // Variant is a manifest's variant under the name that it has in this library:
@@ -33,6 +34,8 @@ type Variant struct {
 	*manifest.Variant
 	Name   string
 	Folder string // empty for a built-in variant
+	// Parts is set for a variant that runs a fused operator's parts, and has those.
+	Parts *Library
 }
 
 // Load returns the built-in operators together with what the folders add.
@@ -53,10 +56,13 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 	}
 	// Definitions go first, so that the order of folders does not decide whether an operator is known.
 	for _, s := range sources {
-		if s.Define != nil && s.doc.Faults() == 0 {
+		if s.Define != nil && !s.Fused() && s.doc.Faults() == 0 {
 			l.define(s)
 		}
 	}
+	sources = slices.DeleteFunc(sources, func(s source) bool {
+		return s.Fused() && s.doc.Faults() == 0 && !l.defineFused(s) && s.doc.Faults() == 0
+	})
 	// So do their variants, among which the default is.
 	for _, defining := range []bool{true, false} {
 		for _, s := range sources {
@@ -69,6 +75,9 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 		problems = append(problems, s.doc.Problems...)
 	}
 	for _, o := range l.Operators {
+		if o.Fusion != nil {
+			l.addUnfused(o)
+		}
 		o.qualifyNames()
 	}
 	return l, problems
@@ -145,8 +154,12 @@ func (o *Operator) Variant(name string) (Variant, bool) {
 	return o.first(func(v Variant) bool { return v.Name == name })
 }
 
-// Reference is the variant that others are compared with on the GPU: the first plain one.
+// Reference is the variant that others are compared with on the GPU: the first plain one,
+// or for a fused operator the plain variants of its parts.
 func (o *Operator) Reference() (Variant, bool) {
+	if o.partsPlain != nil {
+		return *o.partsPlain, true
+	}
 	return o.first(func(v Variant) bool { return v.Variant.Name == manifest.Plain })
 }
 

@@ -7,6 +7,9 @@ import (
 )
 
 func declaration(name string, node jsondoc.Node) *op.Declaration {
+	if node.Get("graph").Present() {
+		return fusedDeclaration(name, node)
+	}
 	node.OnlyKeys("inputs", "attrs", "checks", "outputs", "sizes", "bytes", "flops", "tolerance", "relTolerance", "random")
 	d := &op.Declaration{
 		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
@@ -29,10 +32,7 @@ func declaration(name string, node jsondoc.Node) *op.Declaration {
 		m.OnlyKeys("default")
 		d.Attrs = append(d.Attrs, op.Attr{Name: m.Name, Default: m.Get("default").Value()})
 	}
-	for _, item := range node.Get("checks").Items() {
-		item.OnlyKeys("that", "else")
-		d.Checks = append(d.Checks, op.Check{That: item.Get("that").Required().Expr(), Message: item.Get("else").Required().Text()})
-	}
+	d.Checks = checks(node.Get("checks"))
 	for _, m := range node.Get("outputs").Required().Members() {
 		m.OnlyKeys("dtype", "shape")
 		if node.Get("inputs", m.Name).Present() {
@@ -50,6 +50,14 @@ func declaration(name string, node jsondoc.Node) *op.Declaration {
 	}
 	d.Random = random(node.Get("random"), node.Get("inputs"))
 	return d
+}
+
+func checks(list jsondoc.Node) (checks []op.Check) {
+	for _, item := range list.Items() {
+		item.OnlyKeys("that", "else")
+		checks = append(checks, op.Check{That: item.Get("that").Required().Expr(), Message: item.Get("else").Required().Text()})
+	}
+	return checks
 }
 
 func random(node, inputs jsondoc.Node) *op.DeclaredRandom {

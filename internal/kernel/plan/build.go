@@ -54,6 +54,9 @@ func Choose(r Request) (*Plan, error) {
 
 // Build makes a whole plan.
 func Build(r Request) (*Plan, error) {
+	if r.Variant.Parts != nil {
+		return compose(r)
+	}
 	b := &builder{Request: r}
 	err := b.choose()
 	if err == nil {

@@ -38,7 +38,7 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 		return s.failAll(call, task, err), nil
 	}
 	task.Quick, task.Ahead = quick, s.stepsAhead()
-	if o := s.Library.Find(call.Case.Op); s.PeerURL != "" && o.IsBuiltin() {
+	if o := s.Library.Find(call.Case.Op); s.PeerURL != "" && o.IsBuiltin() && o.Fusion == nil {
 		task.Peer = &protocol.Peer{URL: s.PeerURL}
 		task.Peer.Model, task.Peer.Widen = onnx.Model(o.Operator, call.Case)
 	}

@@ -1,0 +1,177 @@
+package plan
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/op"
+)
+
+//go:embed compose.wgsl
+var composeShader string
+
+// composer joins the plans of a fused operator's parts into one, with scratch for the tensors between them.
+//
+// As the reference, it also carries each part's error bound to the outputs, since a fused kernel rounds
+// in other places than the parts do. A part runs once more for each input that an earlier part wrote,
+// with that input moved by its own bound, and the change in the part's outputs is added to their bounds.
+type composer struct {
+	Request
+	plan *Plan
+	// written has the tensors that the parts so far have written.
+	written map[string]casefile.Tensor
+}
+
+func compose(r Request) (*Plan, error) {
+	c := &composer{Request: r, plan: &Plan{Variant: r.Variant.Name, Preferred: true}, written: map[string]casefile.Tensor{}}
+	for _, node := range r.Call.Graph.Nodes {
+		part, err := c.planPart(node)
+		if err != nil {
+			return nil, fmt.Errorf("in its %s: %w", node.Operator.Name, err)
+		}
+		names := map[string]string{}
+		for name, place := range node.Tensors {
+			names[name] = place.Tensor
+		}
+		c.add(node, part, names)
+		if r.WithBounds {
+			c.carryBounds(node, part, names)
+		}
+	}
+	for i := range c.plan.Scratch {
+		if err := fits(&c.plan.Scratch[i], r.Device); err != nil {
+			return nil, err
+		}
+	}
+	return c.plan, nil
+}
+
+// planPart takes a part's plain variant for the reference, and else the first that is preferred or can run.
+func (c *composer) planPart(node op.Node) (*Plan, error) {
+	o := c.Variant.Parts.Of(node.Operator)
+	request := Request{Call: node.Call, Device: c.Device, WithBounds: c.WithBounds}
+	if c.Variant.Name == manifest.Plain {
+		var ok bool
+		if request.Variant, ok = o.Reference(); !ok {
+			return nil, unfit("%s has no plain variant", o.Name)
+		}
+		return Build(request)
+	}
+	own := slices.DeleteFunc(slices.Clone(o.Variants), func(v library.Variant) bool { return v.Folder != o.Variants[0].Folder })
+	for _, onlyPreferred := range []bool{true, false} {
+		for _, request.Variant = range own {
+			if p, err := Choose(request); err == nil && onlyPreferred && !p.Preferred {
+				continue
+			}
+			if p, err := Build(request); !IsUnfit(err) {
+				return p, err
+			}
+		}
+	}
+	return nil, unfit("no variant can run it")
+}
+
+// add appends a part's steps, with its tensors under the given names.
+func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
+	names = maps.Clone(names)
+	for _, t := range node.Call.Case.Outputs {
+		names[BoundName(t.Name)] = BoundName(names[t.Name])
+		if t.Name = names[t.Name]; c.Call.Case.Tensor(t.Name) == nil {
+			c.plan.Scratch = append(c.plan.Scratch, t)
+		}
+		c.written[t.Name] = t
+	}
+	for _, t := range part.Scratch {
+		names[t.Name] = cmp.Or(names[t.Name], fmt.Sprintf("%s_%d", t.Name, len(c.plan.Scratch)))
+		t.Name = names[t.Name]
+		c.plan.Scratch = append(c.plan.Scratch, t)
+	}
+	for _, start := range part.Start {
+		start.Tensor, start.From = names[start.Tensor], names[start.From]
+		if source, isWritten := c.written[start.From]; isWritten {
+			c.between("copy", source, source.Name, start.Tensor, casefile.Tolerance{})
+		} else {
+			c.plan.Start = append(c.plan.Start, start)
+		}
+	}
+	prepare := renamed(part.Prepare, names)
+	if slices.ContainsFunc(prepare, c.readsWritten) {
+		c.plan.Steps = append(c.plan.Steps, prepare...)
+	} else {
+		c.plan.Prepare = append(c.plan.Prepare, prepare...)
+	}
+	c.plan.Steps = append(c.plan.Steps, renamed(part.Steps, names)...)
+	c.plan.Accuracy = cmp.Or(c.plan.Accuracy, part.Accuracy)
+	c.plan.Features = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.plan.Features, part.Features))))
+}
+
+func (c *composer) readsWritten(step Step) bool {
+	return slices.ContainsFunc(step.Bindings, func(b Binding) bool { return c.written[b.Tensor].Name != "" })
+}
+
+func renamed(steps []Step, names map[string]string) []Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		steps[i].Bindings = slices.Clone(steps[i].Bindings)
+		for j := range steps[i].Bindings {
+			steps[i].Bindings[j].Tensor = names[steps[i].Bindings[j].Tensor]
+		}
+	}
+	return steps
+}
+
+func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string) {
+	outputs := slices.DeleteFunc(slices.Clone(node.Call.Case.Outputs), func(t casefile.Tensor) bool { return !t.DType.IsFloat() })
+	for _, t := range outputs {
+		if !slices.ContainsFunc(part.Scratch, func(s casefile.Tensor) bool { return s.Name == BoundName(t.Name) }) {
+			y := c.written[names[t.Name]]
+			c.between("tolerate", y, y.Name, c.scratchLike(y, BoundName(y.Name)), node.Call.Tolerance)
+		}
+	}
+	for _, input := range node.Call.Case.Inputs {
+		x, isWritten := c.written[names[input.Name]]
+		if !isWritten || !x.DType.IsFloat() {
+			continue
+		}
+		moved, suffix := maps.Clone(names), fmt.Sprintf("_moved%d", len(c.plan.Scratch))
+		moved[input.Name] = c.scratchLike(x, x.Name+suffix)
+		c.between("perturb", x, BoundName(x.Name), moved[input.Name], casefile.Tolerance{})
+		c.written[moved[input.Name]] = casefile.Tensor{Name: moved[input.Name], DType: x.DType, Shape: x.Shape}
+		for _, t := range node.Call.Case.Outputs {
+			moved[t.Name] += suffix
+		}
+		c.add(node, part, moved)
+		for _, t := range outputs {
+			c.between("widen", c.written[names[t.Name]], moved[t.Name], BoundName(names[t.Name]), casefile.Tolerance{})
+		}
+	}
+}
+
+func (c *composer) scratchLike(t casefile.Tensor, name string) string {
+	c.plan.Scratch = append(c.plan.Scratch, casefile.Tensor{Name: name, DType: t.DType, Shape: t.Shape})
+	return name
+}
+
+// between adds a step of compose.wgsl.
+func (c *composer) between(entry string, values casefile.Tensor, others, result string, tolerance casefile.Tolerance) {
+	const wordsPerGroup, mostGroups = 2048, 4096
+	words := (values.Bytes() + 3) / 4
+	params := []uint32{
+		uint32(words), uint32(values.DType.Bits()), uint32(len(c.plan.Steps)) << 24,
+		math.Float32bits(float32(tolerance.Abs)), math.Float32bits(float32(tolerance.Rel)),
+	}
+	c.plan.Steps = append(c.plan.Steps, Step{
+		Shader: "compose.wgsl", Code: composeShader, Entry: entry, Groups: [3]int{min(words/wordsPerGroup+1, mostGroups), 1, 1},
+		Bindings: []Binding{
+			{Index: 0, Access: Uniform, Words: params}, {Index: 1, Access: Read, Tensor: values.Name},
+			{Index: 2, Access: Read, Tensor: others}, {Index: 3, Access: ReadWrite, Tensor: result},
+		},
+	})
+}

@@ -1,0 +1,82 @@
+// What a plan made of several calls puts between them. Each thread takes whole
+// words, so that float16 needs no feature. compose.go says how these are used.
+
+struct Params { words: u32, bits: u32, seed: u32, absolute: f32, relative: f32 }
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> values: array<u32>;
+@group(0) @binding(2) var<storage, read> others: array<u32>;
+@group(0) @binding(3) var<storage, read_write> result: array<u32>;
+
+const THREADS = 256u;
+const ROUND_UP = 1.001; // more than packing to float16 can take off
+
+// A word holds two float16 values, or one float32, which is then taken twice.
+fn unpack(word: u32) -> vec2f {
+  if (params.bits == 16) { return unpack2x16float(word); }
+  return vec2(bitcast<f32>(word));
+}
+
+fn pack(pair: vec2f) -> u32 {
+  if (params.bits == 16) { return pack2x16float(clamp(pair, vec2(-65504.0), vec2(65504.0))); }
+  return bitcast<u32>(pair.x);
+}
+
+fn exponents(word: u32) -> vec2u {
+  if (params.bits == 16) { return vec2(word >> 10, word >> 26) & vec2(31); }
+  return vec2((word >> 23) & 255);
+}
+
+// Told by the bits, since compilers assume that floats are finite.
+fn finite(word: u32) -> vec2<bool> { return exponents(word) != vec2(select(255u, 31u, params.bits == 16)); }
+
+fn ulp(word: u32) -> vec2f {
+  if (params.bits == 16) { return bitcast<vec2f>((max(exponents(word), vec2(1)) + 102) << vec2(23)); }
+  return bitcast<vec2f>((max(exponents(word), vec2(24)) - 23) << vec2(23));
+}
+
+// Takes each element from the second word where the condition holds, and else from the first.
+fn blend(first: u32, second: u32, condition: vec2<bool>) -> u32 {
+  let mask = select(0u, 0xffffu, condition.x) | select(0u, 0xffff0000u, condition.y);
+  return (first & ~mask) | (second & mask);
+}
+
+fn randomSigns(w: u32) -> vec2f {
+  var h = (w + params.seed) * 0x9e3779b9u;
+  h = (h ^ (h >> 16)) * 0x85ebca6bu;
+  h = (h ^ (h >> 13)) * 0xc2b2ae35u;
+  return select(vec2(-1.0), vec2(1.0), vec2(h >> 31, (h >> 30) & 1) == vec2(1));
+}
+
+// Moves each value up or down by all of its bound, which is in others. A negative bound marks an exact value.
+@compute @workgroup_size(THREADS)
+fn perturb(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) {
+    let bound = unpack(others[w]);
+    let moved = unpack(values[w]) + randomSigns(w) * (bound + ulp(values[w]));
+    result[w] = blend(values[w], pack(moved), finite(values[w]) & finite(others[w]) & (bound >= vec2(0.0)));
+  }
+}
+
+// Adds to the bounds in result how far the others lie from the values.
+@compute @workgroup_size(THREADS)
+fn widen(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) {
+    let change = abs(unpack(others[w]) - unpack(values[w]));
+    let wider = (max(unpack(result[w]), vec2(0.0)) + change) * ROUND_UP;
+    result[w] = blend(result[w], pack(wider), finite(values[w]) & finite(others[w]) & finite(result[w]) & (change > vec2(0.0)));
+  }
+}
+
+// Gives the bounds of an operator that has only a tolerance.
+@compute @workgroup_size(THREADS)
+fn tolerate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) {
+    result[w] = blend(0, pack((params.absolute + params.relative * abs(unpack(values[w]))) * ROUND_UP), finite(values[w]));
+  }
+}
+
+@compute @workgroup_size(THREADS)
+fn copy(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) { result[w] = values[w]; }
+}

@@ -1,0 +1,236 @@
+package onnx
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"strconv"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// Limits on a model. Nesting needs none, since the graphs inside a node are not read.
+const (
+	MaxNodes     = 100_000
+	maxHeldBytes = 128 << 20
+	// itemBytes is about what one node, attribute, tensor or list item takes in memory.
+	itemBytes = 128
+)
+
+// Read reads a model. Its external data files are opened with open, which may be nil if there are none to be had.
+// The field numbers below are those of onnx.proto.
+func Read(f datafile.File, open datafile.Open) (*File, error) {
+	d := &decoder{file: f}
+	if err := refuseOtherKinds(d.peek(span{0, min(f.Size, 64)})); err != nil {
+		return nil, err
+	}
+	r := reader{decoder: d, external: &externalFiles{open: open}}
+	defer r.external.close()
+	m, hasGraph := &File{Opsets: map[string]int{}}, false
+	for f := range d.fields(span{0, f.Size}) {
+		switch f.number {
+		case 7:
+			hasGraph = true
+			r.graph(m, f.span)
+		case 8:
+			domain, version := r.opset(f.span)
+			m.Opsets[domain] = version
+		}
+	}
+	switch {
+	case d.err != nil:
+		return nil, d.err
+	case !hasGraph:
+		return nil, errors.New("truncated, or not an ONNX model: it has no graph")
+	case len(m.Opsets) == 0:
+		return nil, errors.New("truncated, or not an ONNX model: it imports no operator set")
+	case len(m.Outputs) == 0:
+		return nil, errors.New("its graph has no outputs")
+	}
+	return m, nil
+}
+
+func refuseOtherKinds(head []byte) error {
+	const irVersionTag = 0x08 // every exporter writes this field first
+	switch {
+	case len(head) == 0:
+		return errors.New("the file is empty")
+	case isLFSPointer(head):
+		return errors.New("this is a Git LFS pointer, not the model; `git lfs pull` fetches that")
+	case bytes.HasPrefix(head, []byte("GGUF")):
+		return errors.New("this is a GGUF file, which holds weights and no graph; wgslbench reads ONNX models")
+	case head[0] != irVersionTag:
+		return errors.New("not an ONNX model")
+	}
+	return nil
+}
+
+func isLFSPointer(head []byte) bool { return bytes.HasPrefix(head, []byte("version https://git-lfs")) }
+
+type reader struct {
+	*decoder
+	external *externalFiles
+}
+
+func (r reader) opset(s span) (domain string, version int) {
+	for f := range r.fields(s) {
+		switch f.number {
+		case 1:
+			domain = r.text(f)
+		case 2:
+			version = f.int()
+		}
+	}
+	return domainOf(domain), version
+}
+
+func (r reader) graph(m *File, s span) {
+	for f := range r.fields(s) {
+		r.hold(itemBytes)
+		switch f.number {
+		case 1:
+			if m.Nodes = append(m.Nodes, r.node(f.span)); len(m.Nodes) > MaxNodes {
+				r.fail("it has more than the limit of %d nodes", MaxNodes)
+			}
+		case 5:
+			m.Initializers = append(m.Initializers, r.tensor(f.span))
+		case 11:
+			m.Inputs = append(m.Inputs, r.value(f.span))
+		case 12:
+			m.Outputs = append(m.Outputs, r.value(f.span))
+		case 13:
+			m.Values = append(m.Values, r.value(f.span))
+		}
+	}
+}
+
+func (r reader) node(s span) (n Node) {
+	for f := range r.fields(s) {
+		switch f.number {
+		case 1:
+			n.Inputs = append(n.Inputs, r.text(f))
+		case 2:
+			n.Outputs = append(n.Outputs, r.text(f))
+		case 3:
+			n.Name = r.text(f)
+		case 4:
+			n.Op = r.text(f)
+		case 5:
+			n.Attrs = append(n.Attrs, r.attribute(f.span))
+		case 7:
+			n.Domain = r.text(f)
+		}
+	}
+	n.Domain = domainOf(n.Domain)
+	return n
+}
+
+// The types of attribute.
+const (
+	floatAttr  = 1
+	intAttr    = 2
+	stringAttr = 3
+	tensorAttr = 4
+	floatsAttr = 6
+	intsAttr   = 7
+)
+
+func (r reader) attribute(s span) (a Attr) {
+	r.hold(itemBytes)
+	add := func(item formula.Value) {
+		r.hold(itemBytes)
+		a.Value.Kind, a.Value.Items = formula.List, append(a.Value.Items, item)
+	}
+	kind := 0
+	for f := range r.fields(s) {
+		switch f.number {
+		case 1:
+			a.Name = r.text(f)
+		case 2:
+			a.Value = shortFloat(f.bits)
+		case 3:
+			a.Value = formula.Num(f.int())
+		case 4:
+			a.Value = formula.Str(r.text(f))
+		case 5:
+			a.Tensor = new(r.tensor(f.span))
+		case 7:
+			for bits := range r.numbers(f, protowire.Fixed32Type) {
+				add(shortFloat(bits))
+			}
+		case 8:
+			for bits := range r.numbers(f, protowire.VarintType) {
+				add(formula.Num(int(bits)))
+			}
+		case 20:
+			kind = f.int()
+		}
+	}
+	if a.Float = kind == floatAttr || kind == floatsAttr; a.Value.Kind == formula.Missing { // a zero may be left unwritten
+		a.Value.Kind = map[int]formula.Kind{
+			floatAttr: formula.Number, intAttr: formula.Number, stringAttr: formula.Text, floatsAttr: formula.List, intsAttr: formula.List,
+		}[kind]
+	}
+	return a
+}
+
+// shortFloat gives a float32 as a person wrote it: 1e-06, and not 9.999999974752427e-07.
+// JSON has no infinity or NaN, so those become the largest float32 and zero.
+func shortFloat(bits uint64) formula.Value {
+	f := float64(math.Float32frombits(uint32(bits)))
+	if math.IsNaN(f) {
+		return formula.Num(0)
+	}
+	f, _ = strconv.ParseFloat(strconv.FormatFloat(min(max(f, -math.MaxFloat32), math.MaxFloat32), 'g', -1, 32), 64)
+	return formula.Num(f)
+}
+
+func (r reader) value(s span) (v Value) {
+	v.Lacking = "a sequence, a map or an optional value"
+	for f := range r.fields(s) {
+		switch f.number {
+		case 1:
+			v.Name = r.text(f)
+		case 2:
+			for kind := range r.fields(f.span) {
+				if kind.number == 1 {
+					r.tensorType(&v, kind.span)
+				}
+			}
+		}
+	}
+	return v
+}
+
+func (r reader) tensorType(v *Value, s span) {
+	for f := range r.fields(s) {
+		switch f.number {
+		case 1:
+			v.DType, v.Lacking = elementType(f.int())
+		case 2:
+			v.Dims = []Dim{}
+			for dim := range r.fields(f.span) {
+				if v.Dims = append(v.Dims, r.dim(dim.span)); len(v.Dims) > tensor.MaxRank {
+					r.fail("%s has more than the limit of %d dimensions", v.Name, tensor.MaxRank)
+				}
+			}
+		}
+	}
+}
+
+func (r reader) dim(s span) Dim {
+	d := Dim{Size: -1}
+	for f := range r.fields(s) {
+		switch f.number {
+		case 1:
+			d.Size = max(f.int(), -1)
+		case 2:
+			d.Name = r.text(f)
+		}
+	}
+	return d
+}

@@ -1,0 +1,61 @@
+package op
+
+import (
+	"example.com/wgslbench/internal/cases/casefile"
+)
+
+// Graph is a call that is made of other calls: a fused operator, or a step of a model.
+// Its tensors are the inputs of its case, and those that its nodes write.
+type Graph struct {
+	// Nodes are in an order in which they can run.
+	Nodes []Node
+	// Results says where each of the case's outputs lies.
+	Results map[string]Place
+	// Model is nil for a fused operator.
+	Model *Model
+}
+
+// Node is one call of a graph. Nodes that make the same call may share it.
+type Node struct {
+	Name     string
+	Operator *Operator
+	Call     *Call
+	// Tensors has the place of each of the call's inputs and outputs.
+	Tensors map[string]Place
+	// Replaces names the nodes of a model that a fused node stands for.
+	Replaces []string
+}
+
+// Place is a tensor of a graph, or the part of it that starts at a byte. Its reader gives it a shape.
+type Place struct {
+	Tensor string `json:"tensor"`
+	Offset int    `json:"offset,omitempty"`
+}
+
+// Model is what a model's step has besides its calls.
+type Model struct {
+	// Tokens is the number of new tokens in all batches, or 0 if the model is no decoder.
+	Tokens int
+	// Constant marks the inputs of the case that are the same at every step: the weights.
+	Constant map[string]bool
+	// Generated counts the weights that were made up, because their data files are absent.
+	Generated int
+	// Feeds are the model's own inputs, in its order, those that only shapes depend on too.
+	Feeds []casefile.Tensor
+	// Encode writes the model for another runtime. The weights that it leaves out, each
+	// in a file of the weight's own name, are the constant inputs whose values are not listed.
+	Encode func() []byte
+}
+
+// IsModel reports whether the call is a step of a model, which no operator's variants run.
+func (c *Call) IsModel() bool { return c.Graph != nil && c.Graph.Model != nil }
+
+// ParamAt finds the parameter that has a place in an ONNX node.
+func ParamAt(params []Param, position int) (Param, bool) {
+	for i, at := range Positions(params) {
+		if at == position {
+			return params[i], true
+		}
+	}
+	return Param{}, false
+}

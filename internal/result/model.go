@@ -1,0 +1,124 @@
+package result
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/plan"
+)
+
+// ModelVariant is the variant of a model's entry in which every call has its default.
+const ModelVariant = "default"
+
+// Model is what the entry of a model's step has besides its verdict and its time.
+type Model struct {
+	// Tokens is the number of new tokens in the step, or 0 if the model is no decoder.
+	Tokens     int `json:"tokens,omitempty"`
+	Dispatches int `json:"dispatches"`
+	// GPUBytes is the size of all buffers that the timed step uses, weights included.
+	GPUBytes int `json:"gpuBytes,omitempty"`
+	// HostUs is the time that the browser takes to encode and submit one step.
+	HostUs float64 `json:"hostUs,omitempty"`
+
+	// Calls are the distinct calls, and Nodes their uses in the order in which they run.
+	Calls []ModelCall `json:"calls,omitempty"`
+	Nodes []ModelNode `json:"nodes,omitempty"`
+}
+
+// ModelCall is a call that some of a model's nodes make.
+type ModelCall struct {
+	Case    *casefile.Case `json:"case"`
+	Variant string         `json:"variant"`
+	// Count is how often a step makes it. It is 0 for a call on weights alone, which runs once beforehand.
+	Count int `json:"count"`
+	// MedianUs is the time of one, from all its nodes run back to back, each on its own weights.
+	MedianUs float64 `json:"medianUs,omitempty"`
+	FloorUs  float64 `json:"floorUs,omitempty"`
+	Work     Work    `json:"work"`
+
+	ShaderHash string     `json:"shaderHash,omitempty"`
+	Plan       *plan.Plan `json:"plan,omitempty"`
+}
+
+// ModelNode is a node of the model, or several that were fused.
+type ModelNode struct {
+	Name string `json:"name"`
+	// Call indexes the model's Calls.
+	Call int `json:"call"`
+	// Replaces names the nodes that a fused one stands for.
+	Replaces []string `json:"replaces,omitempty"`
+	// Status is empty for a node that was not reached, because an earlier one failed.
+	Status Status `json:"status,omitempty"`
+	// WorstShare is its largest error as a share of its bound.
+	WorstShare float64 `json:"worstShare,omitempty"`
+}
+
+// TotalUs is the call's part of a step's time.
+func (c *ModelCall) TotalUs() float64 { return float64(c.Count) * c.MedianUs }
+
+// LostUs is how much of that lies above the call's floor.
+func (c *ModelCall) LostUs() float64 { return float64(c.Count) * max(c.MedianUs-c.FloorUs, 0) }
+
+var layerNumber = regexp.MustCompile(`(?i)(?:layers?|blocks?|\bh)[._/](\d+)`)
+
+// Layer is the number that exporters put in a node's name. It is for display, and -1 if there is none.
+func (n *ModelNode) Layer() int {
+	if found := layerNumber.FindStringSubmatch(n.Name); found != nil {
+		if layer, err := strconv.Atoi(found[1]); err == nil {
+			return layer
+		}
+	}
+	return -1
+}
+
+// OperatorShare is one operator's part of a step.
+type OperatorShare struct {
+	Op    string
+	Count int
+	Us    float64
+	// Share is of the sum over all calls, which is near the step's time but measured apart from it.
+	Share float64
+}
+
+// ByOperator sums the calls of each operator, and puts the slowest first.
+func (m *Model) ByOperator() (shares []OperatorShare) {
+	total := 0.0
+	for _, c := range m.Calls {
+		i := slices.IndexFunc(shares, func(s OperatorShare) bool { return s.Op == c.Case.Op })
+		if c.Count == 0 {
+			continue
+		} else if i < 0 {
+			i, shares = len(shares), append(shares, OperatorShare{Op: c.Case.Op})
+		}
+		shares[i].Count, shares[i].Us, total = shares[i].Count+c.Count, shares[i].Us+c.TotalUs(), total+c.TotalUs()
+	}
+	for i := range shares {
+		shares[i].Share = shares[i].Us / cmp.Or(total, 1)
+	}
+	slices.SortStableFunc(shares, func(a, b OperatorShare) int { return cmp.Or(cmp.Compare(b.Us, a.Us), b.Count-a.Count) })
+	return shares
+}
+
+// ByLoss lists the calls that lose time against their floors, those that lose most first.
+func (m *Model) ByLoss() []ModelCall {
+	calls := slices.DeleteFunc(slices.Clone(m.Calls), func(c ModelCall) bool { return c.LostUs() == 0 })
+	slices.SortStableFunc(calls, func(a, b ModelCall) int { return cmp.Compare(b.LostUs(), a.LostUs()) })
+	return calls
+}
+
+// TokensPerSecond is the rate of a decoder's step by its GPU time alone, and 0 for any other entry.
+func (e *Entry) TokensPerSecond() float64 {
+	if e.Model == nil || !e.Timed() {
+		return 0
+	}
+	return float64(e.Model.Tokens) / e.MedianUs * 1e6
+}
+
+// sound reports whether readers can follow the model's indices and pointers.
+func (m *Model) sound() bool {
+	return m == nil || !slices.ContainsFunc(m.Calls, func(c ModelCall) bool { return c.Case == nil }) &&
+		!slices.ContainsFunc(m.Nodes, func(n ModelNode) bool { return n.Call < 0 || n.Call >= len(m.Calls) })
+}
