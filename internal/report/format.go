@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -97,10 +98,11 @@ func Summary(f *result.File) string {
 
 // Adapter names the device and the browser, and says so if the device is no GPU.
 func Adapter(env *result.Environment) string {
+	name := cmp.Or(env.Adapter, "an unnamed adapter")
 	if env.Software {
-		return env.Adapter + " (software) in " + env.Browser
+		name += " (software)"
 	}
-	return env.Adapter + " in " + env.Browser
+	return strings.TrimSuffix(name+" in "+env.Browser, " in ")
 }
 
 // CeilingsLine spells the measured ceilings.

@@ -4,6 +4,7 @@
 package result
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -168,6 +169,8 @@ func Parse(data []byte) (*File, error) {
 	}
 	err := json.Unmarshal(data, &head)
 	switch {
+	case err != nil && errors.Is(json.NewDecoder(bytes.NewReader(bytes.TrimSpace(data))).Decode(&head), io.ErrUnexpectedEOF):
+		return nil, errors.New("the result file is truncated: it ends in the middle of its JSON")
 	case err != nil:
 		return nil, fmt.Errorf("not a result file: %w", err)
 	case head.Format != nil && (*head.Format < 1 || *head.Format > Format):

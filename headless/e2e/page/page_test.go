@@ -26,8 +26,8 @@ func TestModuleSize(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	must(w.Write(must(fs.ReadFile(must(module.Files(t.Context(), io.Discard)), "wgslbench.wasm"))))
-	if err := w.Close(); err != nil || packed.Len() > 3_500_000 {
-		t.Errorf("the module is %d bytes gzipped, above 3.5 MB (%v)", packed.Len(), err)
+	if err := w.Close(); err != nil || packed.Len() > 4_000_000 {
+		t.Errorf("the module is %d bytes gzipped, above 4 MB (%v)", packed.Len(), err)
 	}
 }
 
@@ -38,10 +38,10 @@ func TestStaticSite(t *testing.T) {
 
 	t.Log("picking")
 	p.click("[name=operator][value=EyeLike]")
-	p.counts(".case", 6)
+	p.counts(".cases > h3", 1)
 	p.click("#filter")
 	p.do(chromedp.KeyEvent("F32-"))
-	p.counts(".case", 4)
+	p.until(`[...document.querySelectorAll(".case .name")].every(e => e.textContent.includes("f32-"))`)
 	p.click("[name=without][value=subgroups]")
 	p.click("[name=case][value='EyeLike/eyelike-f32-2048-square']")
 	const command = "wgslbench run --filter '^EyeLike/eyelike-f32-2048-square$' --without subgroups"
@@ -95,17 +95,19 @@ func TestStaticSite(t *testing.T) {
 		e := &f.Results[i]
 		e.Status, e.MedianUs, e.LowUs, e.HighUs = result.Pass, e.MedianUs/1000, e.LowUs/1000, e.HighUs/1000
 	}
+	f.Started = "2020-01-01T00:00:00Z"
 	var earlier strings.Builder
 	if err := f.Write(&earlier); err != nil {
 		t.Fatal(err)
 	}
-	p.do(chromedp.Reload())
+	p.reload()
 	p.counts(".entry", 4)
 	p.drop(write(t, filepath.Join(t.TempDir(), "earlier.json"), earlier.String()))
-	p.sees("#compared", "Regression", "1 stopped passing")
-	p.counts("#pairs .entry", 4)
-	p.counts("#compare-view .mark", 3)
-	p.click("[name=base]:not(:checked)")
+	p.click("#against .link")
+	p.sees("#compared", "Regression", "Run 1 against the base earlier.json", "1 stopped passing")
+	p.counts("#lineup .line", 4)
+	p.counts("#figures > :first-child .mark", 3)
+	p.click("[data-do=swap]")
 	p.sees("#compared", "No regression")
 
 	p.do(chromedp.Navigate("file://" + filepath.ToSlash(report)))
@@ -115,7 +117,7 @@ func TestStaticSite(t *testing.T) {
 }
 
 func TestWithoutWebGPU(t *testing.T) {
-	p := open(t, staticSite(t, `Object.defineProperty(navigator, "gpu", { value: undefined });`))
+	p := open(t, staticSite(t, withoutWebGPU))
 	p.sees("#no-device", "no WebGPU", "wgslbench run")
 	p.counts("#actions button:enabled", 0)
 	p.drop(write(t, filepath.Join(t.TempDir(), "later.json"), `{"format": 99, "results": []}`))

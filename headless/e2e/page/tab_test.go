@@ -162,18 +162,24 @@ func (p *tab) drop(paths ...string) {
 	}
 }
 
-// download clicks a button, and returns the path of the file that it saves.
+// download returns the path of the shown run's report.
 func (p *tab) download(extension string) string {
 	p.Helper()
-	p.click(fmt.Sprintf("[data-do=download][data-value=%q]", extension))
+	return p.saves(fmt.Sprintf("[data-do=download][data-value=%q]", extension), "*."+extension)
+}
+
+// saves clicks a button, and waits for a file that matches the pattern.
+func (p *tab) saves(button, pattern string) string {
+	p.Helper()
+	p.click(button)
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		for _, path := range must(filepath.Glob(filepath.Join(p.downloads, "*."+extension))) {
+		for _, path := range must(filepath.Glob(filepath.Join(p.downloads, pattern))) {
 			if must(os.Stat(path)).Size() > 0 {
 				return path
 			}
 		}
 	}
-	p.Fatalf("no .%s file was saved", extension)
+	p.Fatalf("no %s was saved", pattern)
 	return ""
 }
 
@@ -182,4 +188,28 @@ func write(t *testing.T, path, text string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// reload waits until all is stored.
+func (p *tab) reload() {
+	p.Helper()
+	p.counts("#saving", 0)
+	p.do(chromedp.Reload())
+}
+
+func (p *tab) evaluate(format string, args ...any) string {
+	p.Helper()
+	return must(chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+fmt.Sprintf(format, args...)+")")))
+}
+
+// fill gives a control a value, as pasting or a choice from its menu would.
+func (p *tab) fill(selector, value string) {
+	p.Helper()
+	p.until(`(e => e && (e.value = %q, e.dispatchEvent(new Event("input", {bubbles: true}))))(document.querySelector(%q))`, value, selector)
+}
+
+// inView waits for the top of an element to be in the window.
+func (p *tab) inView(selector string) {
+	p.Helper()
+	p.until(`(r => r && r.top >= 0 && r.top < innerHeight)(document.querySelector(%q)?.getBoundingClientRect())`, selector)
 }

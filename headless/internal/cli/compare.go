@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
@@ -19,9 +21,9 @@ import (
 var errRegressed = exitError{statusFailed, errors.New("a case stopped passing or is slower")}
 
 type compareFlags struct {
-	threshold     float64
-	markdown      string
-	failOnMissing bool
+	threshold      float64
+	markdown, html string
+	failOnMissing  bool
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -35,11 +37,13 @@ Each side is a result file, or several runs of the same code: files joined by co
 folder of them. The exit status is 1 if a case stopped passing, or is slower beyond both the
 noise and the threshold.`,
 		Example: `  wgslbench compare main.json branch.json
-  wgslbench compare main-1.json,main-2.json branch-1.json,branch-2.json --threshold 3%`,
+  wgslbench compare main-1.json,main-2.json branch-1.json,branch-2.json --threshold 3%
+  wgslbench compare chrome.json firefox.json safari.json --html browsers.html`,
 		RunE: func(_ *cobra.Command, sides []string) error { return a.compare(&f, sides) },
 	}
 	registerThreshold(cmd, &f.threshold)
 	cmd.Flags().StringVar(&f.markdown, "markdown", "", "write the comparison as Markdown to `FILE`, or to stdout if that is -")
+	cmd.Flags().StringVar(&f.html, "html", "", "write all sides next to each other, with plots, to `FILE`, or to stdout if that is -")
 	cmd.Flags().BoolVar(&f.failOnMissing, "fail-on-missing", false, "also fail if the new side lacks a case of the base, or is incomplete")
 	return cmd
 }
@@ -56,22 +60,30 @@ func (a *app) compare(f *compareFlags, args []string) error {
 		}
 		sides = append(sides, side)
 	}
-	if f.markdown != "" {
-		if err := replaceable(f.markdown, false); err != nil {
+	if f.html != "" && filepath.Clean(f.html) == filepath.Clean(f.markdown) {
+		return fmt.Errorf("--markdown and --html both name %s", f.html)
+	}
+	for _, path := range []string{f.markdown, f.html} {
+		if path == "" {
+			continue
+		}
+		if err := replaceable(path, false); err != nil {
 			return err
 		}
 	}
-	var comparisons []*compare.Comparison
+	lineup := compare.LineUp(sides, f.threshold)
 	var written, failed error
-	for i, side := range sides[1:] {
-		c := compare.Sides(sides[0], side, f.threshold)
-		if comparisons = append(comparisons, c); f.markdown != stdoutPath {
+	for i, c := range lineup.Comparisons {
+		if f.markdown != stdoutPath && f.html != stdoutPath {
 			written = errors.Join(written, a.gap(i), report.ComparisonText(a.stdout, c))
 		}
 		failed = cmp.Or(failed, f.verdict(c))
 	}
 	if f.markdown != "" {
-		written = errors.Join(written, a.write(f.markdown, func(w io.Writer) error { return writeMarkdown(w, nil, comparisons) }))
+		written = errors.Join(written, a.write(f.markdown, func(w io.Writer) error { return writeMarkdown(w, nil, lineup.Comparisons) }))
+	}
+	if f.html != "" {
+		written = errors.Join(written, a.write(f.html, func(w io.Writer) error { return view.LineupHTML(w, lineup) }))
 	}
 	return cmp.Or(written, failed)
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
+	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
@@ -24,11 +25,12 @@ import (
 type Host interface {
 	// A call whose context ends must give up its engine, and the next call must start another.
 	runner.Engine
-	history.Storage
+	// Storage gives a small storage that answers at once, and a large one that must be waited for.
+	Storage() (local, database storage.Storage)
 	// Fetch reads n bytes at an offset, or everything if n is 0.
 	Fetch(url string, offset, n int) ([]byte, error)
-	// SetQuery replaces the query of the page's URL.
-	SetQuery(query string)
+	// SetQuery gives the page's URL this query, and no fragment. A step is one that Back returns from.
+	SetQuery(query string, step bool)
 	Download(name string, data []byte)
 	Copy(text string) error
 }
@@ -36,6 +38,8 @@ type Host interface {
 // Event is something that the user did: a button's or a control's name, with its value.
 type Event struct {
 	Name, Value string
+	// Key says which of several controls with this name it was.
+	Key string
 	// On is whether a box is now ticked.
 	On bool
 }
@@ -47,6 +51,10 @@ type App struct {
 
 	host     Host
 	renderer *view.Renderer
+	local    storage.Storage
+	history  history.History
+	// restored closes once the saved runs are in.
+	restored chan struct{}
 	// reading is held while files are read, which must not hold up the page.
 	reading sync.Mutex
 
@@ -54,7 +62,8 @@ type App struct {
 	query   query.Query
 	notices []notice
 	// limit is the most rows that a list shows.
-	limit int
+	limit  int
+	target Target
 
 	builtin         []*op.Call
 	served, dropped *workspace.Workspace
@@ -70,40 +79,56 @@ type App struct {
 	driver      driver
 	tab         visibility
 
-	runs             []*run // the oldest first
-	shown, base, new *run
-	table            view.TableOptions
-	family           string
-	comparison       *comparison
+	runs     []*run // in the order of their coming
+	choices  choices
+	table    view.TableOptions
+	family   string
+	siding   siding
+	compared compared
+
+	restoring bool
+	// writes counts those that the database has yet to finish, and written closes after the last.
+	writes  int
+	written chan struct{}
 }
 
 // rowsAtOnce keeps a long list quick to render.
-const rowsAtOnce = 120
+const rowsAtOnce = 150
 
 // notice is a message that stays until it is dismissed, or until another has its title.
 type notice struct{ Tone, Title, Text string }
 
-// New makes the page for a URL's query. It needs Start.
-func New(host Host, rawQuery string) *App {
+// New makes the page for a URL's query and fragment. It needs Start.
+func New(host Host, address string) *App {
+	local, database := host.Storage()
 	a := &App{
 		Changed: make(chan struct{}, 1), host: host, renderer: view.NewRenderer(), limit: rowsAtOnce,
 		served: &workspace.Workspace{}, dropped: &workspace.Workspace{}, table: view.TableOptions{Open: map[string]bool{}},
+		local: local, history: history.History{Database: database, Local: local}, choices: readChoices(local),
+		restored: make(chan struct{}), restoring: true,
 	}
-	var problems []string
-	if a.query, problems = query.Parse(rawQuery); problems != nil {
-		a.notify("warn", "Part of the URL was ignored.", strings.Join(problems, "; "))
-	}
+	a.written = a.restored
 	a.loaded = a.served.Load(host.Fetch)
 	s := suite.New(a.loaded.Library, "")
 	s.AddBuiltin()
 	a.builtin = s.Calls
+	a.navigate(address)
 	return a
+}
+
+// navigate takes on the URL that the browser has gone to.
+func (a *App) navigate(address string) {
+	rawQuery, _, _ := strings.Cut(address, "#")
+	q, problems := query.Parse(rawQuery)
+	if a.query, a.choice, a.limit = q, nil, rowsAtOnce; problems != nil {
+		a.notify("warn", "Part of the URL was ignored.", strings.Join(problems, "; "))
+	}
 }
 
 // Start opens the device, and brings in the saved runs and any served files. It watches those until the context ends.
 func (a *App) Start(ctx context.Context) {
 	go a.probe(ctx)
-	a.restore()
+	go a.restore(a.choices)
 	if a.fetchServed() == nil { // a copy of the site without that file has nothing to serve
 		go a.watch(ctx)
 	}
@@ -120,9 +145,17 @@ func (a *App) update(change func()) {
 	}
 }
 
+// banners is where notices and the problems of files show.
+var banners = Target{ID: "banners"}
+
+// notify scrolls to the notice, unless one with its title is there already.
 func (a *App) notify(tone, title, text string) {
+	title = report.Printable(title)
+	if !slices.ContainsFunc(a.notices, func(n notice) bool { return n.Title == title }) {
+		a.target = banners
+	}
 	a.dismiss(title)
-	a.notices = append(a.notices, notice{tone, report.Printable(title), report.Printable(text)})
+	a.notices = append(a.notices, notice{tone, title, report.Printable(text)})
 }
 
 func (a *App) dismiss(title string) {
@@ -133,7 +166,7 @@ func (a *App) dismiss(title string) {
 func (a *App) Handle(e Event) {
 	a.update(func() {
 		a.copied = false
-		if !a.handleRuns(e) && !a.handleFiles(e) {
+		if !a.handleResults(e) && !a.handleCompare(e) && !a.handleFiles(e) {
 			a.handleChoice(e)
 		}
 	})
@@ -143,6 +176,15 @@ func (a *App) handleChoice(e Event) {
 	switch e.Name {
 	case "visibility":
 		a.tab.set(e.On)
+	case "navigate":
+		a.navigate(e.Value)
+	case "threshold":
+		if q := a.query; q.Set(e.Name, e.Value, true) == nil {
+			a.setQuery(q)
+			for _, r := range a.runs {
+				r.results = nil
+			}
+		}
 	case "dismiss":
 		if i, err := strconv.Atoi(e.Value); err == nil && i >= 0 && i < len(a.notices) {
 			a.notices = slices.Delete(a.notices, i, i+1)
@@ -183,8 +225,8 @@ func (a *App) handleChoice(e Event) {
 }
 
 func (a *App) setQuery(q query.Query) {
+	a.host.SetQuery(q.String(), q.View != a.query.View)
 	a.query, a.choice, a.limit = q, nil, rowsAtOnce
-	a.host.SetQuery(q.String())
 }
 
 func (a *App) setView(name string) {

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"example.com/wgslbench/internal/page/history"
 )
 
 func hangOn(stuck string) func(context.Context, string) error {
@@ -27,7 +25,7 @@ func TestStopKeepsTheResultsAcrossAReload(t *testing.T) {
 	s.sees("2 of 4", "EyeLike/c2", "c1</span>")
 	s.Handle(Event{Name: "stop"})
 	s.sees(idle, "incomplete")
-	begin(t, h, h.query).sees("incomplete", "2 of 2", "c1</span>")
+	s.reloaded().sees("incomplete", "2 of 2", "c1</span>")
 }
 
 func TestStuckShader(t *testing.T) {
@@ -52,7 +50,7 @@ func TestHiddenTabMarksOnlyTheCasesThatItTouched(t *testing.T) {
 	if !strings.Contains(s.run(), hiddenTitle) {
 		t.Error("there is no notice")
 	}
-	for i, e := range history.Load(s)[0].File.Results {
+	for i, e := range s.saved()[0].File.Results {
 		if marked := len(e.Warnings) > 0; marked != (i == 1) {
 			t.Errorf("%s has the warnings %q", e.Case, e.Warnings)
 		}
@@ -61,23 +59,11 @@ func TestHiddenTabMarksOnlyTheCasesThatItTouched(t *testing.T) {
 
 func TestFullStorageIsReported(t *testing.T) {
 	h := newHost()
-	h.full = true
+	h.database.Full = true
 	s := begin(t, h, "")
 	s.drop("mine.json", cases(1))
 	s.run()
 	s.sees("will not survive a reload", "1 of 1")
-}
-
-func TestOnlyTheLatestRunsAreKept(t *testing.T) {
-	s := begin(t, newHost(), "")
-	s.drop("mine.json", cases(1))
-	for range kept[history.Started] + 2 {
-		s.run()
-	}
-	s.sees("vs last run")
-	if runs := history.Load(s); len(runs) != kept[history.Started] || runs[0].Name != "Run 3" {
-		t.Errorf("%d runs are kept, from %s on", len(runs), runs[0].Name)
-	}
 }
 
 func TestEveryReportDownloads(t *testing.T) {
@@ -87,13 +73,13 @@ func TestEveryReportDownloads(t *testing.T) {
 	s.run()
 	for what, want := range map[string]string{
 		"json": `"medianUs": 10`, "html": "<!doctype html>", "md": "| ", "xml": "<testcase", "txt": "Benchmark",
-		"comparison.md": "## Run 2 against Run 1", "comparison.txt": "base: Run 1",
+		"comparison.md": "## Run 2 against Run 1", "comparison.txt": "base: Run 1", "comparison.html": `id="lineup"`,
 	} {
-		name := "wgslbench-" + what
-		if !strings.Contains(what, ".") {
-			name = "wgslbench-run-2." + what
+		name, event := "wgslbench-run-2."+what, "download"
+		if extension, ok := strings.CutPrefix(what, "comparison."); ok {
+			name, event, what = "wgslbench-"+what, "download-lineup", extension
 		}
-		if s.Handle(Event{Name: "download", Value: what}); !strings.Contains(s.files[name], want) {
+		if s.do(event, what); !strings.Contains(s.files[name], want) {
 			t.Errorf("%s lacks %q:\n%s", name, want, s.files[name])
 		}
 	}
@@ -104,18 +90,19 @@ func TestDrops(t *testing.T) {
 	const named = `{"op": "EyeLike", "cases": [{"name": "c", "inputs": {"input": {"dtype": "uint8", "shape": [1, 2],
 		"data": {"kind": "raw", "path": "data/x.bin"}}}}]}`
 	for want, files := range map[string][]string{
-		"1 of 1 case selected":         {"f/cases.json", named, "f/data/x.bin", "ab", "f/package.json", `{"name": 1}`},
-		"data/x.bin is missing":        {"cases.json", named},
-		"truncated":                    {"f/cases.json", named, "f/data/x.bin", "a"},
-		"the file is empty":            {"empty.json", ""},
-		"needs a manifest.json":        {"lone.wgsl", "fn main() {}"},
-		"no case file":                 {"photos/a.jpg", "x"},
-		"k/manifest.json:1":            {"k/manifest.json", `{"op": "EyeLik", "variants": []}`},
-		"cut.json: not a result file":  {"cut.json", `{"format": 1, "complete": true, "resu`},
-		"duplicate name":               {"a.json", cases(1), "b.json", cases(1)},
-		`aria-current="page">Results`:  {"a.json", results},
-		"No case in common":            {"a.json", results, "b.json", strings.Replace(results, `"b"`, `"c"`, 1)},
-		`a.json is the base" checked>`: {"a.json", results, "b.json", results},
+		"1 of 1 case selected":                      {"f/cases.json", named, "f/data/x.bin", "ab", "f/package.json", `{"name": 1}`},
+		"data/x.bin is missing":                     {"cases.json", named},
+		"truncated":                                 {"f/cases.json", named, "f/data/x.bin", "a"},
+		"the file is empty":                         {"empty.json", ""},
+		"needs a manifest.json":                     {"lone.wgsl", "fn main() {}"},
+		"no case file":                              {"photos/a.jpg", "x"},
+		"k/manifest.json:1":                         {"k/manifest.json", `{"op": "EyeLik", "variants": []}`},
+		"cut.json: the result file is truncated":    {"cut.json", `{"format": 1, "complete": true, "resu`},
+		"sorted.json: the result file is truncated": {"sorted.json", `{"ceilings": {"copyGBs": 1`},
+		"duplicate name":                            {"a.json", cases(1), "b.json", cases(1)},
+		`aria-current="page">Results`:               {"a.json", results},
+		"No case in common":                         {"a.json", results, "b.json", strings.Replace(results, `"b"`, `"c"`, 1)},
+		`against the base <b>a.json`:                {"a.json", results, "b.json", results},
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := begin(t, newHost(), "")
@@ -137,7 +124,7 @@ func TestDroppingAFileAgainReplacesIt(t *testing.T) {
 func TestALongListComesInParts(t *testing.T) {
 	s := begin(t, newHost(), "")
 	s.drop("many.json", cases(1000))
-	s.sees("Run 1,000 cases", "880 rows not shown")
+	s.sees("Run 1,000 cases", "850 rows not shown")
 	s.Handle(Event{Name: "more"})
 	s.Handle(Event{Name: "more"})
 	s.sees("EyeLike/c999")

@@ -20,12 +20,12 @@ func options(q query.Query) runner.Options {
 func (a *App) probe(ctx context.Context) {
 	var o runner.Options
 	a.update(func() { o = options(query.Query{Adapter: a.query.Adapter}) })
-	s, err := runner.Open(ctx, a.host, nil, o)
+	s, err := runner.Open(ctx, noticingEngine{a.host, a}, nil, o)
 	a.update(func() {
 		if a.choice = nil; err != nil {
 			a.noDevice = err.Error()
 		} else {
-			a.environment = &s.File.Environment
+			a.environment, a.driver.session = new(s.File.Environment), s
 		}
 	})
 }

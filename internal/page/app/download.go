@@ -3,11 +3,13 @@ package app
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"strings"
 
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // format is a report of one run.
@@ -24,31 +26,57 @@ var formats = []format{
 	{"benchstat", "txt", report.Benchmarks},
 }
 
-// download takes a format's extension, or the name of a comparison's file.
-func (a *App) download(what string) {
-	var out bytes.Buffer
-	var err error
-	name := what
-	switch what {
-	case "comparison.md", "comparison.txt":
-		write := report.ComparisonText
-		if strings.HasSuffix(what, ".md") {
-			write = report.ComparisonMarkdown
-		}
-		if c := a.compared(); c != nil {
-			err = write(&out, c.Comparison)
-		}
-	default:
-		for _, f := range formats {
-			if f.Extension == what && a.shown != nil {
-				name = strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(a.shown.Name, ".json"), " ", "-")) + "." + what
-				err = f.write(&out, a.shown.File)
+// lineupFormat is a report of a comparison.
+type lineupFormat struct {
+	Name, Extension string
+	write           func(io.Writer, *compare.Lineup) error
+}
+
+var lineupFormats = []lineupFormat{
+	{"HTML", "html", view.LineupHTML},
+	{"Markdown", "md", sideBySide(report.ComparisonMarkdown)},
+	{"Text", "txt", sideBySide(report.ComparisonText)},
+}
+
+// sideBySide writes each side's comparison with the base, one after another.
+func sideBySide(write func(io.Writer, *compare.Comparison) error) func(io.Writer, *compare.Lineup) error {
+	return func(w io.Writer, l *compare.Lineup) error {
+		for _, c := range l.Comparisons {
+			if err := write(w, c); err != nil {
+				return err
+			}
+			if _, err := io.WriteString(w, "\n"); err != nil {
+				return err
 			}
 		}
+		return nil
 	}
-	if err != nil {
-		a.notify("bad", "The report could not be written.", err.Error())
-	} else if out.Len() > 0 {
-		a.host.Download("wgslbench-"+strings.TrimPrefix(name, "wgslbench-"), out.Bytes())
+}
+
+var notInFileNames = regexp.MustCompile(`(\.json|[^\pL\pN._])+`)
+
+func (a *App) download(extension string) {
+	for _, f := range formats {
+		if r := a.shown(); f.Extension == extension && r != nil {
+			name := strings.Trim(notInFileNames.ReplaceAllString(strings.ToLower(r.Name), "-"), "-")
+			a.saveAs("wgslbench-"+strings.TrimPrefix(name, "wgslbench-")+"."+extension, func(w io.Writer) error { return f.write(w, r.File) })
+		}
+	}
+}
+
+func (a *App) downloadLineup(extension string) {
+	for _, f := range lineupFormats {
+		if f.Extension == extension && a.lineup() != nil {
+			a.saveAs("wgslbench-comparison."+extension, func(w io.Writer) error { return f.write(w, a.compared.source) })
+		}
+	}
+}
+
+func (a *App) saveAs(name string, write func(io.Writer) error) {
+	var out bytes.Buffer
+	if err := write(&out); err != nil {
+		a.notify("bad", name+" could not be written.", err.Error())
+	} else {
+		a.host.Download(name, out.Bytes())
 	}
 }

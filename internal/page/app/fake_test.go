@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,8 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/page/history"
+	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
 )
@@ -22,13 +23,16 @@ type fakeHost struct {
 	// onTask, if set, is called during each task, which fails if it does.
 	onTask func(ctx context.Context, name string) error
 
-	mu            sync.Mutex
-	stored, files map[string]string
-	full          bool
-	query         string
+	local, database storage.Memory
+
+	mu    sync.Mutex
+	files map[string]string
+	// earlier has the queries that Back would return to.
+	query   string
+	earlier []string
 }
 
-func newHost() *fakeHost { return &fakeHost{stored: map[string]string{}, files: map[string]string{}} }
+func newHost() *fakeHost { return &fakeHost{files: map[string]string{}} }
 
 func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protocol.Response, err error) {
 	r.Environment = &result.Environment{Info: device.Baseline()}
@@ -54,26 +58,17 @@ func (h *fakeHost) locked(act func()) {
 	act()
 }
 
-func (h *fakeHost) Keys() (keys []string) {
-	h.locked(func() { keys = slices.Collect(maps.Keys(h.stored)) })
-	return keys
+func (h *fakeHost) Storage() (storage.Storage, storage.Storage) { return &h.local, &h.database }
+
+func (h *fakeHost) SetQuery(query string, step bool) {
+	h.locked(func() {
+		if step {
+			h.earlier = append(h.earlier, h.query)
+		}
+		h.query = query
+	})
 }
 
-func (h *fakeHost) Get(key string) (value string) {
-	h.locked(func() { value = h.stored[key] })
-	return value
-}
-
-func (h *fakeHost) Set(key, value string) error {
-	if h.full {
-		return errors.New("full")
-	}
-	h.locked(func() { h.stored[key] = value })
-	return nil
-}
-
-func (h *fakeHost) Remove(key string)     { h.locked(func() { delete(h.stored, key) }) }
-func (h *fakeHost) SetQuery(query string) { h.locked(func() { h.query = query }) }
 func (h *fakeHost) Download(name string, data []byte) {
 	h.locked(func() { h.files[name] = string(data) })
 }
@@ -96,15 +91,45 @@ type session struct {
 func begin(t testing.TB, h *fakeHost, query string) session {
 	s := session{New(h, query), h, t}
 	s.Start(t.Context())
+	<-s.restored
 	s.sees("baseline")
 	return s
+}
+
+// saved waits for the database, and gives the runs in it.
+func (s session) saved() (runs []history.Run) {
+	var written chan struct{}
+	s.update(func() { written = s.written })
+	<-written
+	for _, id := range s.history.IDs() {
+		run, _ := s.history.Load(id)
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// reloaded is the page after a reload.
+func (s session) reloaded() session {
+	s.saved()
+	return begin(s.t, s.fakeHost, s.fakeHost.query)
+}
+
+func (s session) do(name, value string) { s.Handle(Event{Name: name, Value: value}) }
+
+// lacks fails if the page now holds the text.
+func (s session) lacks(text string) {
+	s.t.Helper()
+	if strings.Contains(s.sees(), text) {
+		s.t.Errorf("the page has %q", text)
+	}
 }
 
 // sees waits for the page to hold all the texts, and returns it.
 func (s session) sees(texts ...string) string {
 	s.t.Helper()
 	for deadline := time.After(time.Minute); ; {
-		html, err := s.Render()
+		frame, err := s.Render()
+		html := frame.HTML
 		if err != nil {
 			s.t.Fatal(err)
 		}

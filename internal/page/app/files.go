@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"path"
 	"slices"
 	"time"
 
@@ -19,13 +18,30 @@ import (
 // Drop takes files that were dropped or chosen: result files, case files, kernel folders and data files.
 func (a *App) Drop(files []workspace.DataFile) { a.take(workspace.Sort(files, a.host.Fetch)) }
 
-const pastedName = "pasted.json"
-
 // Paste takes the text of a case file or a result file.
 func (a *App) Paste(text string) {
+	var name string
+	a.update(func() { name = a.pasteName(text) })
 	w := &workspace.Workspace{}
-	w.Add(workspace.CaseFile{Name: pastedName, Data: []byte(text)})
+	w.Add(workspace.CaseFile{Name: name, Data: []byte(text), Pasted: true})
 	a.take(w)
+	a.update(func() {
+		if a.pasted == text && a.loaded.CallsOf[name] > 0 {
+			a.pasted, a.pasting = "", false
+		}
+	})
+}
+
+// pasteName is a new one, unless the text is there already or can take the place of a paste that gave no case.
+func (a *App) pasteName(text string) string {
+	name := "pasted.json"
+	for n := 2; ; n++ {
+		f := a.dropped.Case(name)
+		if f == nil || string(f.Data) == text || f.Pasted && a.loaded.CallsOf[name] == 0 {
+			return name
+		}
+		name = fmt.Sprintf("pasted-%d.json", n)
+	}
 }
 
 // take opens the result files among what was given, and adds the rest to the workspace.
@@ -38,10 +54,11 @@ func (a *App) take(given *workspace.Workspace) {
 		} else if file, err := result.Parse(f.Data); err != nil {
 			given.Problems = append(given.Problems, jsondoc.Problem{File: f.Name, Message: err.Error()})
 		} else {
-			opened = append(opened, history.Run{Name: path.Base(f.Name), File: file})
+			opened = append(opened, history.Run{Name: f.Name, File: file})
 		}
 	}
 	hasSources := len(rest.Cases)+len(rest.Kernels) > 0
+	<-a.restored // a file may be among the saved runs
 	a.reload(func() { a.dropped = a.dropped.With(rest) }, func() {
 		const refused = "Not everything could be opened."
 		if a.dismiss(refused); given.Problems != nil {
@@ -74,7 +91,9 @@ func (a *App) reload(change, after func()) {
 	})
 	loaded := w.Load(a.host.Fetch)
 	a.update(func() {
-		a.loaded, a.choice = loaded, nil
+		if a.loaded, a.choice = loaded, nil; loaded.Problems.Err() != nil {
+			a.target = banners
+		}
 		after()
 	})
 }
@@ -88,6 +107,10 @@ func (a *App) handleFiles(e Event) bool {
 		a.pasted = e.Value
 	case "add-pasted":
 		go a.Paste(a.pasted)
+	case "save-pasted":
+		if f := a.dropped.Case(e.Value); f != nil {
+			a.host.Download(f.Name, f.Data)
+		}
 	case "remove":
 		if roots := a.dropped.Roots(); slices.Contains(roots, e.Value) {
 			go a.reload(func() { a.dropped = a.dropped.Without(e.Value) }, func() { a.setQuery(a.query.Widened()) })

@@ -21,6 +21,8 @@ type choice struct {
 	builtin                      bool
 	all, listed, selected, quick []*op.Call
 	command                      string
+	// gone are the ticked cases that do not exist.
+	gone []string
 	// err says why the text filter is of no use.
 	err error
 }
@@ -30,11 +32,14 @@ func (a *App) choose() *choice {
 		return a.choice
 	}
 	c := &choice{all: a.loaded.Calls}
-	if c.builtin = a.query.Builtin || len(c.all) == 0; c.builtin {
+	if c.builtin = a.query.Builtin || !a.loaded.GivesCases; c.builtin {
 		c.all = slices.DeleteFunc(slices.Clone(a.builtin), func(call *op.Call) bool { return a.loaded.Library.Hides(call.Case.Op) })
 	}
 	c.listed, c.err = a.query.Listed(c.all)
 	c.selected, c.quick = a.query.Selected(c.listed), query.Quick(c.all, a.environment != nil && a.environment.Software)
+	if c.gone = a.query.Gone(c.all); len(c.gone) > 0 && len(a.query.Ticked(c.listed)) == 0 {
+		c.selected = nil // not all of them, which nobody asked for
+	}
 	if len(c.selected) > 0 {
 		c.command = a.query.Command(c.all, c.selected, a.served.With(a.dropped).Arguments(!c.builtin), c.builtin)
 	}
@@ -55,9 +60,11 @@ type picker struct {
 	Pasting, Filtering bool
 
 	Pasted string
+	// Unsaved are the pastes that the command names.
+	Unsaved []string
 
 	FilterError, Summary, Command string
-	Copied, Ticked                bool
+	Copied, Ticked, NoCases       bool
 	Rows                          []caseRow
 	More                          int
 }
@@ -92,18 +99,24 @@ func (a *App) picker() *picker {
 	p := &picker{
 		Query: q, Command: c.command, Copied: a.copied, Pasting: a.pasting, Filtering: a.filtering, Pasted: a.pasted,
 		Watched: a.served.Roots(), Dropped: a.dropped.Roots(),
-		Ticked: len(q.Ticked(c.listed)) > 0, Variants: a.variants(), Without: a.features(),
+		Ticked: len(q.Ticked(c.listed))+len(c.gone) > 0, NoCases: len(c.all) == 0, Variants: a.variants(), Without: a.features(),
 		Facets: []facet{
 			newFacet("operator", "Operator", q.Operators, c.all, func(call *op.Call) string { return call.Case.Op }),
 			newFacet("preset", "Preset", q.Presets, c.all, func(call *op.Call) string { return call.Case.Preset }),
 			newFacet("dtype", "Output type", q.DTypes, c.all, query.DType),
 		},
 	}
+	slices.SortFunc(p.Facets[0].Options, func(a, b option) int { return strings.Compare(strings.ToLower(a.Value), strings.ToLower(b.Value)) })
 	slices.SortStableFunc(p.Facets[1].Options, func(a, b option) int {
 		return slices.Index(casefile.Presets, a.Value) - slices.Index(casefile.Presets, b.Value)
 	})
-	if own := len(a.loaded.Calls); own > 0 {
+	if own := len(a.loaded.Calls); a.loaded.GivesCases {
 		p.Sources = []option{{"0", "Your cases", own, !c.builtin}, {"1", "Built-in cases", len(a.builtin), c.builtin}}
+	}
+	for _, f := range a.dropped.Cases {
+		if f.Pasted && !c.builtin {
+			p.Unsaved = append(p.Unsaved, f.Name)
+		}
 	}
 	for _, call := range c.all {
 		if call.Case.Primary {

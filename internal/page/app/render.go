@@ -1,18 +1,32 @@
 package app
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// page is what the template "page" shows. It has one of the three tabs.
+// Frame is the page at one moment.
+type Frame struct {
+	// HTML is the contents of the page's main element.
+	HTML string
+	// Target is what to bring into view once that is drawn.
+	Target Target
+}
+
+// Target is an element, or nothing if ID is empty.
+type Target struct {
+	ID string
+	// Focus gives the keyboard to the element, or to the first button in it.
+	Focus bool
+	// Line, if set, is where the caret goes in a text area.
+	Line int
+}
+
+// page is what the template "page" shows. It has one of the tabs.
 type page struct {
 	Device   *view.Device
 	NoDevice string
@@ -20,12 +34,16 @@ type page struct {
 	Problems jsondoc.Problems
 	// Unlisted counts the problems beyond those.
 	Unlisted int
+	// Gone are the cases that the URL ticks, but that do not exist.
+	Gone []string
 
 	Quick, Selected int
 	// Deliberate says that the user has chosen the cases, so that running them is the main action.
 	Deliberate bool
 	Progress   *progress
 	Tabs       []option
+	// Saving says that a reload would lose something.
+	Saving bool
 
 	Picker  *picker
 	Results *resultsTab
@@ -33,44 +51,20 @@ type page struct {
 }
 
 type progress struct {
-	Doing       string
-	Done, Total int
-	Slow        bool
+	Doing          string
+	Done, Total    int
+	Slow, Stopping bool
 }
 
-type resultsTab struct {
-	// Waiting is set while a run has no results yet.
-	Waiting  bool
-	Runs     []option
-	Formats  []format
-	Device   *view.Device // nil if it is the page's own
-	Stopped  bool
-	Overview *view.Overview
-	Families []option
-	Scaling  *plot.Figure
-	Troubled bool
-	Table    view.Table
-}
-
-type compareTab struct {
-	Runs       []runRow
-	Comparison *view.Comparison
-	Rows       []view.Pair
-	More       int
-}
-
-type runRow struct {
-	ID, Name, Where, When, Summary string
-	Base, New, Running             bool
-}
-
-// Render gives the contents of the page's main element.
-func (a *App) Render() (string, error) {
+// Render gives the page as it should be now.
+func (a *App) Render() (Frame, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var out strings.Builder
 	err := a.renderer.Render(&out, "page", a.page())
-	return out.String(), err
+	frame := Frame{out.String(), a.target}
+	a.target = Target{}
+	return frame, err
 }
 
 func (a *App) page() *page {
@@ -78,22 +72,13 @@ func (a *App) page() *page {
 	c, problems := a.choose(), a.loaded.Problems
 	p := &page{
 		NoDevice: a.noDevice, Notices: a.notices, Problems: problems[:min(len(problems), mostProblems)], Unlisted: max(len(problems)-mostProblems, 0),
-		Quick: len(c.quick), Selected: len(c.selected), Deliberate: !c.builtin || a.query.Narrowed(),
-		Tabs: []option{
-			{"cases", "Cases", len(c.selected), a.query.View == ""},
-			{query.ResultsView, "Results", 0, a.query.View == query.ResultsView},
-			{query.CompareView, "Compare", len(a.runs), a.query.View == query.CompareView},
-		},
+		Quick: len(c.quick), Selected: len(c.selected), Deliberate: !c.builtin || a.query.Narrowed(), Saving: a.writes > 0, Tabs: a.tabs(), Gone: c.gone,
 	}
 	if a.environment != nil {
 		p.Device = new(view.NewDevice(a.environment))
 	}
-	if a.shown != nil {
-		n := a.shown.File.Count()
-		p.Tabs[1].Count = n.Pass + n.Fail + n.Skip + n.Error
-	}
 	if j := a.driver.job; j != nil {
-		p.Progress = &progress{report.Printable(j.doing), j.done, len(j.calls), j.slow}
+		p.Progress = &progress{report.Printable(j.doing), j.done, j.total, j.slow, j.stopping}
 	}
 	switch a.query.View {
 	case query.ResultsView:
@@ -106,51 +91,15 @@ func (a *App) page() *page {
 	return p
 }
 
-func (a *App) resultsTab() *resultsTab {
-	j := a.driver.job
-	if waiting := j != nil && j.run == nil; a.shown == nil || waiting && !j.rerun {
-		return &resultsTab{Waiting: waiting}
+func (a *App) tabs() []option {
+	entries := 0
+	if r := a.shown(); r != nil {
+		n := r.File.Count()
+		entries = n.Pass + n.Fail + n.Skip + n.Error
 	}
-	f, r := a.shown.File, a.results(a.shown)
-	a.table.Limit = a.limit
-	t := &resultsTab{
-		Formats: formats, Stopped: !f.Complete && (j == nil || j.run != a.shown),
-		Overview: r.Overview(), Troubled: a.table.Troubled, Table: r.Table(a.table),
+	return []option{
+		{"cases", "Cases", len(a.choose().selected), a.query.View == ""},
+		{query.ResultsView, "Results", entries, a.query.View == query.ResultsView},
+		{query.CompareView, "Compare", len(a.runs), a.query.View == query.CompareView},
 	}
-	if a.environment == nil || report.Adapter(a.environment) != report.Adapter(&f.Environment) {
-		t.Device = new(view.NewDevice(&f.Environment))
-	}
-	for _, run := range slices.Backward(a.runs) {
-		t.Runs = append(t.Runs, option{Value: run.ID, Label: run.title(), On: run == a.shown})
-	}
-	families := r.Families()
-	chosen := max(slices.IndexFunc(families, func(f *view.Family) bool { return f.Name == a.family }), 0)
-	for i, family := range families {
-		if t.Families = append(t.Families, option{Value: family.Name, Label: family.Name, On: i == chosen}); i == chosen {
-			t.Scaling = r.Scaling(family)
-		}
-	}
-	return t
-}
-
-func (r *run) title() string {
-	if r.File.Label != "" {
-		return report.Printable(r.Name + " (" + r.File.Label + ")")
-	}
-	return report.Printable(r.Name)
-}
-
-func (a *App) compareTab() *compareTab {
-	t := &compareTab{}
-	for _, r := range slices.Backward(a.runs) {
-		t.Runs = append(t.Runs, runRow{
-			ID: r.ID, Name: r.title(), Where: report.Printable(report.Adapter(&r.File.Environment)), When: cmp.Or(view.When(r.File.Started), "–"),
-			Summary: report.Summary(r.File), Base: r == a.base, New: r == a.new, Running: a.driver.job != nil && a.driver.job.run == r,
-		})
-	}
-	if c := a.compared(); c != nil {
-		t.Comparison, t.Rows = c.view, c.view.Rows[:min(len(c.view.Rows), a.limit)]
-		t.More = len(c.view.Rows) - len(t.Rows)
-	}
-	return t
 }

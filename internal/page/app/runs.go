@@ -1,7 +1,9 @@
 package app
 
 import (
+	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,46 +11,57 @@ import (
 
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
+	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/result/compare"
 )
 
-// The most runs of each origin that are kept. Reruns are apart, so that an afternoon's editing pushes no full run out.
-var kept = map[history.Origin]int{history.Started: 8, history.Rerun: 3, history.Opened: 20}
+// keptReruns is how many of the runs that saving a file caused are kept. All other runs stay until they are removed.
+const keptReruns = 3
 
 // run is a run with what has been made of it.
 type run struct {
 	history.Run
+	// unsaved says that the browser would not store it.
+	unsaved bool
 	results *view.Results
 }
 
-// comparison remembers the files that it was made from.
-type comparison struct {
-	*compare.Comparison
-	view *view.Comparison
+func (r *run) title() string {
+	if r.File.Label != "" {
+		return report.Printable(r.Name + " (" + r.File.Label + ")")
+	}
+	return report.Printable(r.Name)
 }
 
-func (a *App) restore() {
-	saved := history.Load(a.host)
-	a.update(func() {
-		for _, r := range saved {
-			a.runs = append(a.runs, &run{Run: r})
-		}
-		a.mendChoices()
-	})
+func (a *App) find(id string) *run {
+	if i := slices.IndexFunc(a.runs, func(r *run) bool { return r.ID == id }); i >= 0 {
+		return a.runs[i]
+	}
+	return nil
+}
+
+// shown is the run that Results and its downloads are about. It is nil only if there is none.
+func (a *App) shown() *run {
+	if r := a.find(a.choices.Shown); r != nil || len(a.runs) == 0 {
+		return r
+	}
+	return a.runs[len(a.runs)-1]
+}
+
+func (a *App) show(r *run) {
+	a.choices.Shown = r.ID
+	a.saveChoices()
 }
 
 func (a *App) addRun(name string, origin history.Origin, f *result.File) *run {
 	id := time.Now().UnixMilli()
-	for a.find(strconv.FormatInt(id, 10)) != nil {
-		id++
+	if len(a.runs) > 0 {
+		last, _ := strconv.ParseInt(a.runs[len(a.runs)-1].ID, 10, 64) // 0 does no harm
+		id = max(id, last+1)
 	}
 	r := &run{Run: history.Run{ID: strconv.FormatInt(id, 10), Name: name, Origin: origin, File: f}}
-	a.runs, a.shown = append(a.runs, r), r
-	if alike := slices.DeleteFunc(slices.Clone(a.runs), func(r *run) bool { return r.Origin != origin }); len(alike) > kept[origin] {
-		a.forget(alike[0])
-	}
+	a.runs = append(a.runs, r)
 	return r
 }
 
@@ -59,87 +72,78 @@ func (a *App) addOwnRun(f *result.File, rerun bool) *run {
 			number = max(number, n)
 		}
 	}
-	origin, last := history.Started, a.shown
+	origin, last := history.Started, a.shown()
 	if rerun {
 		origin = history.Rerun
 	}
 	r := a.addRun(fmt.Sprintf("Run %d", number+1), origin, f)
-	if a.base == nil || a.base.Origin != history.Opened {
-		a.base = last
+	a.sideOwnRun(last, r)
+	a.show(r)
+	spare := slices.DeleteFunc(slices.Clone(a.runs), func(r *run) bool { return r.Origin != history.Rerun })
+	for _, old := range spare[:max(len(spare)-keptReruns, 0)] {
+		if a.sideOf(old) < 0 {
+			a.forget(old)
+		}
 	}
-	a.new = r
-	a.mendChoices()
 	return r
 }
 
-// open adds result files, and sets them beside the run that shows.
-func (a *App) open(opened []history.Run) {
-	current := a.shown
-	var added []*run
-	for _, o := range opened {
-		if i := slices.IndexFunc(a.runs, func(r *run) bool { return r.Name == o.Name && r.File.Started == o.File.Started }); i >= 0 {
-			a.forget(a.runs[i])
+// open adds result files, which are named by their paths. It shows the newest, and compares them.
+func (a *App) open(files []history.Run) {
+	last := a.shown()
+	var opened []*run
+	for _, f := range files {
+		r := a.findFile(f)
+		if r == nil {
+			r = a.addRun(a.freeName(f.Name, files), history.Opened, f.File)
+			a.save(r)
 		}
-		added = append(added, a.addRun(o.Name, history.Opened, o.File))
-		a.save(added[len(added)-1])
+		if !slices.Contains(opened, r) {
+			opened = append(opened, r)
+		}
 	}
-	if len(added) > 1 {
-		current = added[1]
-	}
-	if !slices.Contains(a.runs, current) {
-		a.setView(query.ResultsView)
-	} else {
-		a.base, a.new, a.shown = added[0], current, current
+	a.show(byAge(opened)[len(opened)-1])
+	if a.sideOpened(last, opened) {
 		a.setView(query.CompareView)
+	} else if a.query.View != query.CompareView || len(a.sides()) < 2 {
+		a.setView(query.ResultsView)
 	}
-	a.mendChoices()
 }
 
-func (a *App) save(r *run) {
-	removed, err := history.Save(a.host, r.Run)
-	if err != nil && r.Origin != history.Opened { // an opened file is still on its disk
-		a.notify("warn", "This run will not survive a reload.", "Download it to keep it: "+err.Error()+".")
+// findFile returns the run that is this very file, opened before under this name.
+func (a *App) findFile(f history.Run) *run {
+	text := func(f *result.File) []byte {
+		var out bytes.Buffer
+		_ = f.Write(&out) // it was read from JSON
+		return out.Bytes()
 	}
-	var names []string
-	for _, id := range removed {
-		if old := a.find(id); old != nil {
-			names = append(names, old.Name)
+	for _, r := range a.runs {
+		if strings.HasPrefix(path.Base(r.Name), path.Base(f.Name)) && r.File.Started == f.File.Started && bytes.Equal(text(r.File), text(f.File)) {
+			return r
 		}
-	}
-	if names != nil {
-		a.notify("warn", "The browser's storage is full.", "These will be gone after a reload, unless you download them: "+strings.Join(names, ", ")+".")
-	}
-}
-
-func (a *App) find(id string) *run {
-	if i := slices.IndexFunc(a.runs, func(r *run) bool { return r.ID == id }); i >= 0 {
-		return a.runs[i]
 	}
 	return nil
 }
 
-func (a *App) forget(gone *run) {
-	history.Forget(a.host, gone.ID)
-	a.runs = slices.DeleteFunc(a.runs, func(r *run) bool { return r == gone })
-	a.mendChoices()
+// freeName is a file's own name, or else its path, or else that with a number: the first that tells it from all others.
+func (a *App) freeName(file string, others []history.Run) string {
+	taken := func(name string) bool {
+		return slices.ContainsFunc(a.runs, func(r *run) bool { return r.Name == name })
+	}
+	namesake := func(other history.Run) bool { return other.Name != file && path.Base(other.Name) == path.Base(file) }
+	if name := path.Base(file); !taken(name) && !slices.ContainsFunc(others, namesake) {
+		return name
+	}
+	name := file
+	for n := 2; taken(name); n++ {
+		name = fmt.Sprintf("%s (%d)", file, n)
+	}
+	return name
 }
 
-// mendChoices makes the newest runs stand in for any choice that is missing.
-func (a *App) mendChoices() {
-	mend := func(choice **run, not *run) {
-		if *choice != not && slices.Contains(a.runs, *choice) {
-			return
-		}
-		*choice = nil
-		for _, r := range a.runs {
-			if r != not {
-				*choice = r
-			}
-		}
-	}
-	mend(&a.shown, nil)
-	mend(&a.new, nil)
-	mend(&a.base, a.new)
+func (a *App) forget(gone *run) {
+	a.store(func() { a.history.Forget(gone.ID) })
+	a.runs = slices.DeleteFunc(a.runs, func(r *run) bool { return r == gone })
 }
 
 // before is the run that the page made before this one, if their times can be set side by side.
@@ -157,68 +161,9 @@ func (a *App) results(r *run) *view.Results {
 	if r.results == nil {
 		var changes map[*result.Entry]view.Change
 		if earlier := a.before(r); earlier != nil {
-			changes = view.Changes(earlier.File, r.File)
+			changes = view.Changes(earlier.File, r.File, a.query.Share())
 		}
 		r.results = view.NewResults(r.File, changes)
 	}
 	return r.results
-}
-
-// compared is nil unless there are two runs.
-func (a *App) compared() *comparison {
-	if a.base == nil || a.new == nil {
-		return nil
-	}
-	if c := a.comparison; c == nil || c.Base.Runs[0] != a.base.File || c.New.Runs[0] != a.new.File {
-		sides := compare.Sides(compare.One(a.base.Name, a.base.File), compare.One(a.new.Name, a.new.File), compare.DefaultThreshold)
-		a.comparison = &comparison{sides, view.NewComparison(sides)}
-	}
-	return a.comparison
-}
-
-// handleRuns acts on the events of the results and the comparison, and reports whether e was one.
-func (a *App) handleRuns(e Event) bool {
-	switch r := a.find(e.Value); {
-	case e.Name == "show" && r != nil:
-		a.shown = r
-		a.setView(query.ResultsView)
-	case e.Name == "forget" && r != nil:
-		if j := a.driver.job; j == nil || j.run != r {
-			a.forget(r)
-		}
-	case e.Name == "base" && r != nil && r != a.new:
-		a.base = r
-	case e.Name == "new" && r != nil && r != a.base:
-		a.new = r
-	case e.Name == "base" || e.Name == "new":
-		a.base, a.new = a.new, a.base
-	case e.Name == "sort":
-		a.sort(e.Value)
-	case e.Name == "troubled":
-		a.table.Troubled = e.On
-	case e.Name == "family":
-		a.family = e.Value
-	case e.Name == "open" || e.Name == "reveal":
-		if i, ok := view.RowIndex(e.Value); ok && a.shown != nil && i < len(a.shown.File.Results) {
-			key := view.Key(&a.shown.File.Results[i])
-			a.table.Open[key] = e.Name == "reveal" || !a.table.Open[key]
-		}
-	case e.Name == "download":
-		a.download(e.Value)
-	default:
-		return false
-	}
-	return true
-}
-
-// sort goes from ascending to descending, and then back to the order of the run.
-func (a *App) sort(column string) {
-	switch t := &a.table; {
-	case t.Sort != column:
-		t.Sort, t.Descending = column, false
-	case t.Descending:
-		t.Sort, t.Descending = "", false
-	default:
-		t.Descending = true
-	}
 }

@@ -1,12 +1,11 @@
-// Package history keeps runs in a browser's storage, which is small and may be switched off.
+// Package history keeps runs, whole, in a browser's database.
 package history
 
 import (
-	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -15,13 +14,11 @@ const Format = 1
 
 const prefix = "wgslbench.run."
 
-// Storage is text by key.
-type Storage interface {
-	Keys() []string
-	Get(key string) string
-	// Set fails if there is no room, and then changes nothing.
-	Set(key, value string) error
-	Remove(key string)
+// History is the saved runs. Its methods wait for the browser.
+type History struct {
+	Database storage.Storage
+	// Local is where the first release kept runs. Those are moved, or read in place if the database will not take them.
+	Local storage.Storage
 }
 
 // Origin says how a run came to the page.
@@ -36,7 +33,7 @@ const (
 
 // Run is a result file under a name.
 type Run struct {
-	// ID sorts runs from the oldest to the newest.
+	// ID sorts runs in the order in which they came to the page.
 	ID     string       `json:"id"`
 	Name   string       `json:"name"`
 	Origin Origin       `json:"origin"`
@@ -48,105 +45,41 @@ type record struct {
 	Run
 }
 
-// Load returns the runs that this version can read, the oldest first.
-func Load(s Storage) (runs []Run) {
-	for _, key := range keys(s) {
-		if run, ok := read(s, key); ok {
-			runs = append(runs, run)
-		}
+// IDs lists the saved runs, the oldest first.
+func (h History) IDs() (ids []string) {
+	for _, key := range slices.Concat(storage.Keys(h.Database, prefix), storage.Keys(h.Local, prefix)) {
+		ids = append(ids, strings.TrimPrefix(key, prefix))
 	}
-	return runs
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
-func keys(s Storage) []string {
-	return slices.Sorted(slices.Values(slices.DeleteFunc(s.Keys(), func(key string) bool { return !strings.HasPrefix(key, prefix) })))
+// Load reads a run, and reports whether this version can.
+func (h History) Load(id string) (Run, bool) {
+	key := prefix + id
+	run, ok := read(h.Local, id)
+	if !ok {
+		return read(h.Database, id)
+	}
+	if h.Database.Set(key, h.Local.Get(key)) == nil { // the very text, so that nothing can be lost on the way
+		h.Local.Remove(key)
+	}
+	return run, true
 }
 
-func read(s Storage, key string) (Run, bool) {
+func read(s storage.Storage, id string) (Run, bool) {
 	var r record
-	err := json.Unmarshal([]byte(s.Get(key)), &r)
-	return r.Run, err == nil && r.Format == Format && r.File != nil && r.File.Format <= result.Format && key == prefix+r.ID
+	ok := storage.Read(s, prefix+id, &r) && r.Format == Format && r.ID == id && r.File != nil && r.File.Format <= result.Format
+	return r.Run, ok
 }
 
-func write(s Storage, run Run) error {
-	data, err := json.Marshal(record{Format, run})
-	if err != nil {
-		return err
-	}
-	return s.Set(prefix+run.ID, string(data))
+// Save never gives up another run, or a part of this one, to make room.
+func (h History) Save(run Run) error {
+	return storage.Put(h.Database, prefix+run.ID, record{Format, run})
 }
 
 // Forget removes a run.
-func Forget(s Storage, id string) { s.Remove(prefix + id) }
-
-// Checkpoint saves a run in progress without its WGSL, and gives nothing else up for it.
-func Checkpoint(s Storage, run Run) error { return write(s, lean(run)) }
-
-// ErrNoRoom says that a run would not fit even if it were the only one.
-var ErrNoRoom = errors.New("the browser's storage is too small for it, or switched off")
-
-// mostCode is more WGSL than any browser's storage holds.
-const mostCode = 4 << 20
-
-// Save makes room by giving up the least first: the WGSL of older runs, then
-// this run's, then the oldest runs. It returns the IDs of the runs that it removed.
-func Save(s Storage, run Run) (removed []string, err error) {
-	if codeSize(run.File) > mostCode {
-		run = lean(run)
-	}
-	if write(s, run) == nil {
-		return nil, nil
-	}
-	others := slices.DeleteFunc(Load(s), func(other Run) bool { return other.ID == run.ID })
-	for _, other := range others {
-		if codeSize(other.File) > 0 && write(s, lean(other)) == nil && write(s, run) == nil {
-			return nil, nil
-		}
-	}
-	data, err := json.Marshal(record{Format, lean(run)})
-	if err != nil {
-		return nil, err
-	}
-	for s.Set(prefix+run.ID, string(data)) != nil {
-		if len(removed) == len(others) {
-			for _, other := range others {
-				_ = write(s, lean(other)) // it fitted a moment ago
-			}
-			return nil, ErrNoRoom
-		}
-		removed = append(removed, others[len(removed)].ID)
-		Forget(s, removed[len(removed)-1])
-	}
-	return removed, nil
-}
-
-func codeSize(f *result.File) (size int) {
-	for i := range f.Results {
-		if p := f.Results[i].Plan; p != nil {
-			for _, step := range p.AllSteps() {
-				size += len(step.Code)
-			}
-		}
-	}
-	return size
-}
-
-// lean is a copy of the run without the text of its shaders. Their hashes and dispatch sizes stay.
-func lean(run Run) Run {
-	f := *run.File
-	f.Results, run.File = slices.Clone(f.Results), &f
-	for i := range f.Results {
-		if f.Results[i].Plan == nil {
-			continue
-		}
-		p := *f.Results[i].Plan
-		p.Prepare, p.Steps, f.Results[i].Plan = slices.Clone(p.Prepare), slices.Clone(p.Steps), &p
-		for step := range p.Prepare {
-			p.Prepare[step].Code = ""
-		}
-		for step := range p.Steps {
-			p.Steps[step].Code = ""
-		}
-	}
-	return run
+func (h History) Forget(id string) {
+	h.Database.Remove(prefix + id)
+	h.Local.Remove(prefix + id)
 }

@@ -1,83 +1,104 @@
 package history
 
 import (
-	"errors"
-	"fmt"
-	"maps"
+	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/page/storage"
 )
 
-type quota struct {
-	items map[string]string
-	room  int
-}
-
-func (q *quota) Keys() []string        { return slices.Collect(maps.Keys(q.items)) }
-func (q *quota) Get(key string) string { return q.items[key] }
-func (q *quota) Remove(key string)     { delete(q.items, key) }
-
-func (q *quota) Set(key, value string) error {
-	used := len(value) - len(q.items[key])
-	for _, item := range q.items {
-		used += len(item)
+// released is the local storage of the first release's page, after one run and one opened file.
+func released(t *testing.T) (items map[string]string, local *storage.Memory) {
+	data, err := os.ReadFile("testdata/format1.json")
+	if err == nil {
+		err = json.Unmarshal(data, &items)
 	}
-	if used > q.room {
-		return errors.New("over the quota")
+	if err != nil {
+		t.Fatal(err)
 	}
-	q.items[key] = value
-	return nil
+	local = &storage.Memory{}
+	for key, value := range items {
+		_ = local.Set(key, value) // it is not full
+	}
+	return items, local
 }
 
-// sized is a run with so many thousand characters of WGSL and of the rest.
-func sized(id string, code, rest int) Run {
-	p := &plan.Plan{Steps: []plan.Step{{Code: strings.Repeat("c", 1000*code)}}}
-	return Run{ID: id, File: &result.File{Format: 1, Results: []result.Entry{{Reason: strings.Repeat("r", 1000*rest), Plan: p}}}}
+// lost names the first value of a JSON document that another lacks or has changed.
+func lost(was, is any) string {
+	switch was := was.(type) {
+	case map[string]any:
+		fields, _ := is.(map[string]any)
+		for name, value := range was {
+			if place := lost(value, fields[name]); place != "" {
+				return name + "." + place
+			}
+		}
+	case []any:
+		items, _ := is.([]any)
+		if len(items) != len(was) {
+			return "length"
+		}
+		for i, value := range was {
+			if place := lost(value, items[i]); place != "" {
+				return place
+			}
+		}
+	default:
+		if was != is {
+			return "value"
+		}
+	}
+	return ""
 }
 
-func TestSaveGivesUpTheLeast(t *testing.T) {
-	for _, test := range []struct {
-		code, rest int
-		want       string // each run that is left, with its WGSL
-		removed    []string
-		err        error
-	}{
-		{10, 10, "1:20 2:20 3:10 ", nil, nil},
-		{40, 10, "1:0 2:20 3:40 ", nil, nil},
-		{90, 10, "1:0 2:0 3:0 ", nil, nil},
-		{10, 85, "2:0 3:0 ", []string{"1"}, nil},
-		{10, 200, "1:0 2:0 ", nil, ErrNoRoom},
-	} {
-		s, last := &quota{map[string]string{}, 100_000}, sized("3", test.code, test.rest)
-		_, _ = Save(s, sized("1", 20, 10))
-		_, _ = Save(s, sized("2", 20, 10))
-		removed, err := Save(s, last)
-		got := ""
-		for _, run := range Load(s) {
-			got += fmt.Sprintf("%s:%d ", run.ID, codeSize(run.File)/1000)
+func TestRunsOfTheFirstReleaseCarryOverWhole(t *testing.T) {
+	items, local := released(t)
+	h := History{Database: &storage.Memory{}, Local: local}
+	for _, visit := range []string{"first", "second"} {
+		var names []string
+		for _, id := range h.IDs() {
+			run, ok := h.Load(id)
+			again := History{Database: &storage.Memory{}}
+			if !ok || again.Save(run) != nil {
+				t.Fatalf("%s visit: %s cannot be read", visit, id)
+			}
+			var was, is any
+			_ = json.Unmarshal([]byte(items[prefix+id]), &was) // Load has read it
+			if storage.Read(again.Database, prefix+id, &is); lost(was, is) != "" {
+				t.Errorf("%s visit: %s lost %s", visit, run.Name, lost(was, is))
+			}
+			if !strings.Contains(run.File.Results[0].Plan.Steps[0].Code, "@compute") {
+				t.Errorf("%s visit: %s has no WGSL", visit, run.Name)
+			}
+			names = append(names, run.Name+" "+string(run.Origin))
 		}
-		if got != test.want || !slices.Equal(removed, test.removed) || !errors.Is(err, test.err) {
-			t.Errorf("%+v: left %q, removed %q, %v", test, got, removed, err)
+		if !slices.Equal(names, []string{"Run 1 started", "format1.json opened"}) || len(local.Keys()) > 0 {
+			t.Errorf("%s visit: got %q, and left %q", visit, names, local.Keys())
 		}
-		if codeSize(last.File) != 1000*test.code {
-			t.Error("the run in memory lost its WGSL")
-		}
+	}
+}
+
+func TestRunsStayInPlaceIfTheDatabaseRefusesThem(t *testing.T) {
+	_, local := released(t)
+	h := History{Database: &storage.Memory{Full: true}, Local: local}
+	id := h.IDs()[0]
+	if _, ok := h.Load(id); !ok || len(local.Keys()) != 2 {
+		t.Fatalf("read: %v; left %q", ok, local.Keys())
+	}
+	if h.Forget(id); len(h.IDs()) != 1 {
+		t.Errorf("after forgetting one of two, %q are left", h.IDs())
 	}
 }
 
 func TestWhatCannotBeReadIsLeftAlone(t *testing.T) {
-	s := &quota{map[string]string{
-		prefix + "1": `{"format": 1, "id": "1", "name": "Run 1", "origin": "started", "file": {"format": 1, "results": []}}`,
-		prefix + "2": `{"format": 2, "id": "2", "file": {"format": 1}}`, prefix + "3": `{"format": 1, "id": "3"`, "other": "x",
-	}, 1000}
-	if runs := Load(s); len(runs) != 1 || runs[0].Name != "Run 1" || runs[0].Origin != Started {
-		t.Errorf("loaded %+v", runs)
-	}
-	if _, err := Save(s, sized("4", 0, 5)); err == nil || s.Get(prefix+"2") == "" || s.Get("other") == "" {
-		t.Errorf("%v; left %q", err, s.Keys())
+	h := History{Database: &storage.Memory{}, Local: &storage.Memory{}}
+	for id, text := range map[string]string{"2": `{"format": 2, "id": "2", "file": {"format": 1}}`, "3": `{"format": 1, "id": "3"`} {
+		_ = h.Local.Set(prefix+id, text) // it is not full
+		if _, ok := h.Load(id); ok || h.Local.Get(prefix+id) != text {
+			t.Errorf("%s was read or changed", text)
+		}
 	}
 }

@@ -4,12 +4,15 @@ package query
 
 import (
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // Query is a choice. The zero value takes every case, with the default options.
@@ -26,6 +29,9 @@ type Query struct {
 	Variant, Cache, Limits, Adapter string
 	Without                         []string
 	Timeout                         time.Duration
+
+	// Threshold is that of comparisons, in percent. It is empty for the default.
+	Threshold string
 
 	// View is the tab that shows.
 	View string
@@ -104,8 +110,27 @@ func (q *Query) Set(name, value string, on bool) error {
 			return fmt.Errorf("timeout=%s: must be a duration such as 30s", value)
 		}
 		q.Timeout = d
+	} else if name == "threshold" {
+		percent, ok := percentage(value)
+		if !ok {
+			return fmt.Errorf("threshold=%s: must be a percentage such as 5", value)
+		}
+		q.Threshold = strconv.FormatFloat(percent, 'f', -1, 64)
 	}
 	return nil
+}
+
+func percentage(text string) (float64, bool) {
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	return percent, err == nil && percent >= 0 && !math.IsInf(percent, 0)
+}
+
+// Share is the threshold of comparisons, as a share of the time.
+func (q Query) Share() float64 {
+	if percent, ok := percentage(q.Threshold); ok {
+		return percent / 100
+	}
+	return compare.DefaultThreshold
 }
 
 // String is the query of a URL, without its question mark.
@@ -128,6 +153,9 @@ func (q Query) String() string {
 	}
 	if q.Timeout > 0 {
 		values.Set("timeout", q.Timeout.String())
+	}
+	if q.Threshold != "" {
+		values.Set("threshold", q.Threshold)
 	}
 	return strings.NewReplacer("%2C", ",", "%2F", "/").Replace(values.Encode())
 }

@@ -39,6 +39,13 @@ func (q Query) Ticked(listed []*op.Call) []*op.Call {
 	return slices.DeleteFunc(slices.Clone(listed), func(c *op.Call) bool { return !slices.Contains(q.Cases, c.Case.ID()) })
 }
 
+// Gone returns the ticked names that none of the calls has.
+func (q Query) Gone(calls []*op.Call) []string {
+	return slices.DeleteFunc(slices.Clone(q.Cases), func(id string) bool {
+		return slices.ContainsFunc(calls, func(c *op.Call) bool { return c.Case.ID() == id })
+	})
+}
+
 // Selected returns the cases to run, of those listed.
 func (q Query) Selected(listed []*op.Call) []*op.Call {
 	if ticked := q.Ticked(listed); len(ticked) > 0 {

@@ -30,7 +30,7 @@ func Sort(files []DataFile, fetch Fetch) *Workspace {
 	for _, dir := range slices.Sorted(maps.Keys(inFolder)) {
 		names := inFolder[dir]
 		if dir != "." {
-			slices.Sort(names) // loose files keep their order: the first result file is the base
+			slices.Sort(names) // loose files keep the order in which they were given
 		}
 		w.sortFolder(dir, names, func(name string) ([]byte, error) {
 			f := w.Dropped[path.Join(dir, name)]
@@ -78,13 +78,13 @@ func (w *Workspace) Add(f CaseFile) {
 	}
 }
 
-// With returns the workspace with another's files, which replace those of the same name.
+// With returns the workspace with another's files, which replace those of the same name. A folder is replaced whole.
 func (w *Workspace) With(more *Workspace) *Workspace {
 	sum := *w
+	for _, dir := range more.folders() {
+		sum = *sum.Without(dir)
+	}
 	for _, k := range more.Kernels {
-		if k.Dir != "." {
-			sum = *sum.Without(k.Dir)
-		}
 		sum.Kernels = slices.DeleteFunc(slices.Clone(sum.Kernels), func(old KernelFolder) bool { return old.Dir == k.Dir })
 	}
 	replaced := map[string]bool{}
@@ -94,10 +94,29 @@ func (w *Workspace) With(more *Workspace) *Workspace {
 	sum.Cases = append(slices.DeleteFunc(slices.Clone(sum.Cases), func(f CaseFile) bool { return replaced[f.Name] }), more.Cases...)
 	sum.Kernels, sum.Problems = slices.Concat(sum.Kernels, more.Kernels), slices.Concat(w.Problems, more.Problems)
 	sum.Paths = append(slices.DeleteFunc(slices.Clone(sum.Paths), func(p string) bool { return slices.Contains(more.Paths, p) }), more.Paths...)
-	sum.Dropped = map[string]DataFile{}
-	maps.Copy(sum.Dropped, w.Dropped)
-	maps.Copy(sum.Dropped, more.Dropped)
+	dropped := map[string]DataFile{}
+	maps.Copy(dropped, sum.Dropped)
+	maps.Copy(dropped, more.Dropped)
+	sum.Dropped = dropped
 	return &sum
+}
+
+// folders lists those that were dropped.
+func (w *Workspace) folders() (dirs []string) {
+	for name := range w.Dropped {
+		if dir := root(name); dir != name && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// Case returns the case file of a name, or nil.
+func (w *Workspace) Case(name string) *CaseFile {
+	if i := slices.IndexFunc(w.Cases, func(f CaseFile) bool { return f.Name == name }); i >= 0 {
+		return &w.Cases[i]
+	}
+	return nil
 }
 
 // Without returns the workspace less one of its Roots.
@@ -106,6 +125,8 @@ func (w *Workspace) Without(name string) *Workspace {
 	rest.Cases = slices.DeleteFunc(slices.Clone(w.Cases), func(f CaseFile) bool { return root(f.Name) == name })
 	rest.Kernels = slices.DeleteFunc(slices.Clone(w.Kernels), func(k KernelFolder) bool { return k.Dir == name })
 	rest.Paths = slices.DeleteFunc(slices.Clone(w.Paths), func(p string) bool { return p == name })
+	rest.Dropped = maps.Clone(w.Dropped)
+	maps.DeleteFunc(rest.Dropped, func(file string, _ DataFile) bool { return root(file) == name })
 	return &rest
 }
 

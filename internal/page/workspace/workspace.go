@@ -46,6 +46,8 @@ type CaseFile struct {
 	Data     []byte   `json:"data"`
 	Folders  []string `json:"folders,omitempty"`
 	Optional bool     `json:"optional,omitempty"`
+	// Pasted says that no such file is on the user's disk.
+	Pasted bool `json:"-"`
 	// Named has the data files that its cases name, by those names.
 	Named map[string]DataFile `json:"named,omitempty"`
 }
@@ -113,6 +115,10 @@ type Loaded struct {
 	Library  *library.Library
 	Calls    []*op.Call
 	Problems jsondoc.Problems
+	// GivesCases says that some file was meant as a case file, even if none of its cases is valid.
+	GivesCases bool
+	// CallsOf counts the valid cases of each file.
+	CallsOf map[string]int
 	// URLs has the data files that the calls name, by path.
 	URLs map[string]string
 }
@@ -128,7 +134,7 @@ func (w *Workspace) Load(fetch Fetch) *Loaded {
 		folders = append(folders, library.Folder{Dir: k.Dir, Files: files})
 	}
 	lib, problems := library.Load(folders...)
-	l := &Loaded{Library: lib, URLs: map[string]string{}}
+	l := &Loaded{Library: lib, URLs: map[string]string{}, CallsOf: map[string]int{}}
 	s := suite.New(lib, w.Op)
 	for _, f := range w.Cases {
 		open := func(name string) (datafile.File, error) {
@@ -136,11 +142,20 @@ func (w *Workspace) Load(fetch Fetch) *Loaded {
 			l.URLs[found.Path] = found.URL
 			return datafile.File{ReaderAt: remote{found, fetch}, Closer: io.NopCloser(nil), Size: found.Size, Path: found.Path}, err
 		}
+		calls, problems := len(s.Calls), len(s.Problems)
 		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: open})
+		l.CallsOf[f.Name] = len(s.Calls) - calls
+		l.GivesCases = l.GivesCases || !f.Optional || len(s.Calls) > calls || len(s.Problems) > problems
 	}
 	l.Calls, l.Problems = s.Calls, slices.Concat(w.Problems, problems, s.Problems)
+	for i := range l.Problems {
+		l.Problems[i].Message = withoutFlags.Replace(l.Problems[i].Message)
+	}
 	return l
 }
+
+// withoutFlags rewords advice that is meant for the command.
+var withoutFlags = strings.NewReplacer(" or pass --op", "", "--kernels DIR", "a kernel folder")
 
 func (w *Workspace) find(f CaseFile, name string) (DataFile, error) {
 	found, ok := f.Named[name]

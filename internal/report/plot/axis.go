@@ -11,6 +11,8 @@ type Axis struct {
 	Title string
 	// Linear axes suit values within a narrow range. The others are logarithmic, and leave out values that are not above zero.
 	Linear bool
+	// Places, if set, makes a linear axis that of so many things, at 1, 2 and so on.
+	Places int
 	// Label spells a tick. Short does, if it is nil.
 	Label func(float64) string
 }
@@ -35,6 +37,9 @@ func (a Axis) transform(v float64) float64 {
 
 // fit spans the values with a margin. There must be at least one.
 func (a Axis) fit(values []float64) scale {
+	if a.Places > 0 {
+		return scale{a, 0.6, float64(a.Places) + 0.4}
+	}
 	s := scale{a, math.Inf(1), math.Inf(-1)}
 	for _, v := range values {
 		s.low, s.high = min(s.low, a.transform(v)), max(s.high, a.transform(v))
@@ -53,6 +58,13 @@ func (s scale) at(v float64) float64 { return (s.transform(v) - s.low) / (s.high
 const mostTicks = 6
 
 func (s scale) ticks() []float64 {
+	if s.Places > 0 {
+		var ticks []float64
+		for place := 1; place <= s.Places; place += 1 + s.Places/(2*mostTicks) {
+			ticks = append(ticks, float64(place))
+		}
+		return ticks
+	}
 	if s.Linear {
 		return evenTicks(s.low, s.high)
 	}

@@ -4,7 +4,9 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Styles is the number of series that differ in both colour and shape.
@@ -30,8 +32,10 @@ type Line struct {
 	Through []XY
 	// Class is its style.
 	Class string
-	// Label is written at its last point, and Key in the legend.
-	Label, Key string
+	// Series, if set, gives it the colour of that series' points.
+	Series string
+	// Key is its name in the legend.
+	Key string
 }
 
 // Chart is what to draw.
@@ -53,7 +57,6 @@ type Figure struct {
 	XTitle, YTitle string
 	XTicks, YTicks []Tick
 	Segments       []Segment
-	Labels         []Label
 	Marks          []Mark
 	Legend         []Key
 	// Keyed are the lines that the legend names.
@@ -65,9 +68,6 @@ type Tick struct{ At, Text string }
 
 // Segment is a straight piece of a line.
 type Segment struct{ X1, Y1, X2, Y2, Class string }
-
-// Label is text that ends at a place.
-type Label struct{ X, Y, Text string }
 
 // Mark is a point in its place.
 type Mark struct {
@@ -102,6 +102,7 @@ func (c Chart) Layout() *Figure {
 		}
 	}
 	x := c.X.fit(xs)
+	points, note := c.thin(points, x, c.Y.fit(ys))
 	lines := c.lines(x, points)
 	for _, line := range lines {
 		for _, p := range line.Through {
@@ -110,11 +111,15 @@ func (c Chart) Layout() *Figure {
 	}
 	y := c.Y.fit(ys)
 
-	f := &Figure{Title: c.Title, Note: c.Note, XTitle: c.X.Title, YTitle: c.Y.Title}
+	f := &Figure{Title: c.Title, Note: note, XTitle: c.X.Title, YTitle: c.Y.Title}
 	across := func(v float64) string { return percent(x.at(v)) }
 	down := func(v float64) string { return percent(1 - y.at(v)) }
 	f.XTicks, f.YTicks = x.labelled(across), y.labelled(down)
+	styles := c.styles(f, points)
 	for _, line := range lines {
+		if line.Series != "" {
+			line.Class += " s" + strconv.Itoa(styles[line.Series])
+		}
 		for i, to := range line.Through[1:] {
 			from := line.Through[i]
 			f.Segments = append(f.Segments, Segment{across(from.X), down(from.Y), across(to.X), down(to.Y), line.Class})
@@ -122,11 +127,7 @@ func (c Chart) Layout() *Figure {
 		if line.Key != "" {
 			f.Keyed = append(f.Keyed, line)
 		}
-		if end := line.Through[len(line.Through)-1]; line.Label != "" {
-			f.Labels = append(f.Labels, Label{across(end.X), down(end.Y), line.Label})
-		}
 	}
-	styles := c.styles(f, points)
 	for _, p := range points {
 		m := Mark{X: across(p.X), Y: down(p.Y), Style: styles[p.Series], Tip: p.Tip, Row: p.Row, Side: "right"}
 		if x.at(p.X) > 0.5 {
@@ -135,6 +136,26 @@ func (c Chart) Layout() *Figure {
 		f.Marks = append(f.Marks, m)
 	}
 	return f
+}
+
+// mostMarks keeps a figure small and quick to draw, however many points it is given.
+const mostMarks = 400
+
+// thin keeps one point in each square of a grid that is just coarse enough, so that outliers stay. It also gives the figure's note.
+func (c Chart) thin(points []Point, x, y scale) ([]Point, string) {
+	if len(points) <= mostMarks {
+		return points, c.Note
+	}
+	for squares := 100.0; len(points) > mostMarks; squares *= 0.8 {
+		taken := map[[2]int]bool{}
+		points = slices.DeleteFunc(points, func(p Point) bool {
+			square := [2]int{int(x.at(p.X) * squares), int(y.at(p.Y) * squares)}
+			hidden := taken[square]
+			taken[square] = true
+			return hidden
+		})
+	}
+	return points, strings.TrimPrefix(c.Note+"; close points are drawn as one", "; ")
 }
 
 func (c Chart) shows(p XY) bool { return c.X.shows(p.X) && c.Y.shows(p.Y) }

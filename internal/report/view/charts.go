@@ -10,7 +10,10 @@ import (
 
 func (r *Results) point(index int, x, y float64) plot.Point {
 	e := &r.File.Results[index]
-	tip := e.Case + "\n" + joined(e.Variant, report.Duration(e.MedianUs), r.rate(e), report.Share(e)+" of the limit")
+	tip := e.Case + "\n" + joined(e.Variant, report.Duration(e.MedianUs), r.rate(e))
+	if e.FloorUs > 0 {
+		tip = joined(tip, report.Share(e)+" of the limit")
+	}
 	p := plot.Point{XY: plot.XY{X: x, Y: y}, Series: report.Printable(e.Op), Tip: report.Printable(tip)}
 	if !e.Peer {
 		p.Row = RowID(index)
@@ -19,15 +22,15 @@ func (r *Results) point(index int, x, y float64) plot.Point {
 }
 
 // roof is a ceiling that rises with the given slope until it reaches its height.
-func roof(left, right, slope, height float64, label string) plot.Line {
+func roof(left, right, slope, height float64, class, key string) plot.Line {
 	knee := min(max(height/slope, left), right)
-	return plot.Line{Class: "roof", Label: label, Through: []plot.XY{
+	return plot.Line{Class: class, Key: key, Through: []plot.XY{
 		{X: left, Y: min(left*slope, height)}, {X: knee, Y: min(knee*slope, height)}, {X: right, Y: min(right*slope, height)},
 	}}
 }
 
-// kneeRoom is how far past a roof's knee the axis reaches, to leave room for the label.
-const kneeRoom = 5
+// kneeRoom is how far past a roof's knee the axis reaches, so that its level part shows.
+const kneeRoom = 3
 
 func (r *Results) roofline() *plot.Figure {
 	c := r.File.Ceilings
@@ -38,9 +41,9 @@ func (r *Results) roofline() *plot.Figure {
 		Title: "Roofline", Series: r.ops, Also: []float64{kneeRoom * max(c.F32Gflops, c.MatrixGflops) / c.CopyGBs},
 		X: plot.Axis{Title: "operations per byte"}, Y: plot.Axis{Title: "FLOP/s", Label: gigaTick},
 		Lines: func(left, right float64) []plot.Line {
-			lines := []plot.Line{roof(left, right, c.CopyGBs, c.F32Gflops, "float32 "+flopRate(c.F32Gflops))}
+			lines := []plot.Line{roof(left, right, c.CopyGBs, c.F32Gflops, "roof", "float32 "+flopRate(c.F32Gflops))}
 			if c.MatrixGflops > c.F32Gflops {
-				lines = append(lines, roof(max(left, c.F32Gflops/c.CopyGBs), right, c.CopyGBs, c.MatrixGflops, "matrix units "+flopRate(c.MatrixGflops)))
+				lines = append(lines, roof(max(left, c.F32Gflops/c.CopyGBs), right, c.CopyGBs, c.MatrixGflops, "roof upper", "matrix units "+flopRate(c.MatrixGflops)))
 			}
 			return lines
 		},
@@ -72,7 +75,7 @@ func (r *Results) bandwidth() *plot.Figure {
 		Title: "Bandwidth", Note: "cases that compute does not limit", Series: r.ops, Also: []float64{kneeRoom * c.CopyGBs / slope},
 		X: plot.Axis{Title: "bytes moved by a call", Label: byteTick}, Y: plot.Axis{Title: "bytes per second", Label: func(v float64) string { return byteTick(v * 1e9) }},
 		Lines: func(left, right float64) []plot.Line {
-			return []plot.Line{roof(left, right, slope, c.CopyGBs, "copy "+byteRate(c.CopyGBs))}
+			return []plot.Line{roof(left, right, slope, c.CopyGBs, "roof", "copy "+byteRate(c.CopyGBs))}
 		},
 	}
 	for i := range r.File.Results {

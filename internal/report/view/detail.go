@@ -61,7 +61,9 @@ func caseFacts(e *result.Entry, c *casefile.Case) (f facts) {
 		attrs = append(attrs, name+"="+c.Attrs[name].String())
 	}
 	f.add("Attributes", strings.Join(attrs, " "))
-	f.add("Counted work", report.Count(int(e.Work.Bytes), "byte")+", "+report.Count(int(e.Work.Flops), "operation"))
+	if e.Work.Bytes > 0 {
+		f.add("Counted work", report.Count(int(e.Work.Bytes), "byte")+", "+report.Count(int(e.Work.Flops), "operation"))
+	}
 	for _, m := range c.Metrics {
 		unit := "operation"
 		if m.Type == casefile.Bandwidth {
@@ -69,22 +71,24 @@ func caseFacts(e *result.Entry, c *casefile.Case) (f facts) {
 		}
 		declared = append(declared, report.Count(int(m.Value), unit))
 	}
-	f.add("Declared work", cmp.Or(strings.Join(declared, ", "), "none in the case file"))
+	f.add("Declared work", strings.Join(declared, ", "))
 	return f
 }
 
 func timingFacts(e *result.Entry) (f facts) {
 	if e.Timed() {
 		f.add("Median", report.Duration(e.MedianUs))
-		if e.HighUs > 0 {
+		if hasInterval(e) {
 			f.add("95% interval", report.Duration(e.LowUs)+" to "+report.Duration(e.HighUs))
 		}
-		f.add("Rates", byteRate(e.GBs())+", "+flopRate(e.Gflops()))
+		if e.Work.Bytes > 0 {
+			f.add("Rates", byteRate(e.GBs())+", "+flopRate(e.Gflops()))
+		}
 	}
 	if e.FloorUs > 0 {
 		f.add("Limit", fmt.Sprintf("%s, set by %s", report.Duration(e.FloorUs), cmp.Or(e.Work.Limit, "the ceilings")))
 	}
-	if s := e.Sampling; s != nil {
+	if s := e.Sampling; s != nil && s.Calls > 0 {
 		f.add("Samples", fmt.Sprintf("%d, each of %s; %s timer", len(e.SamplesUs), report.Count(s.Calls, "call"), s.Timer))
 		if s.Dropped > 0 {
 			f.add("Dropped", report.Count(s.Dropped, "span")+" of zero or less")
@@ -106,12 +110,20 @@ func timingFacts(e *result.Entry) (f facts) {
 	return f
 }
 
+// hasError tells an error of zero from one that the file does not give.
+func hasError(e *result.Entry) bool {
+	c := e.Check
+	return c != nil && (c.WorstShare > 0 || c.Float64Elements+c.PlainElements+c.ExpectedElements > 0)
+}
+
 func checkFacts(e *result.Entry) (f facts) {
 	c := e.Check
 	if c == nil {
 		return nil
 	}
-	f.add("Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
+	if hasError(e) {
+		f.add("Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
+	}
 	against := func(reference string, elements int) {
 		if elements > 0 {
 			f.add("Against "+reference, report.Count(elements, "element"))

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -29,11 +30,13 @@ type Feature struct {
 // NewDevice describes an environment.
 func NewDevice(env *result.Environment) Device {
 	d := Device{
-		Adapter: report.Printable(env.Adapter), Browser: report.Printable(env.Browser), Software: env.Software, Timer: timer(env.Timer),
-		Features: []Feature{
+		Adapter: report.Printable(cmp.Or(env.Adapter, "An unnamed adapter")), Browser: report.Printable(env.Browser), Software: env.Software, Timer: timer(env.Timer),
+	}
+	if env.Features != nil || env.Limits != nil { // else the file does not say
+		d.Features = []Feature{
 			{device.ShaderF16, env.Has(device.ShaderF16)}, {device.Subgroups, env.Has(device.Subgroups)},
 			{"subgroup matrices", env.Has(device.SubgroupMatrix)},
-		},
+		}
 	}
 	var f facts
 	f.add("Vendor", strings.TrimSpace(env.Vendor+" "+env.Architecture))

@@ -32,7 +32,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 
 // NewRenderer makes a renderer, for one goroutine at a time.
 func NewRenderer() *Renderer {
-	r := &Renderer{templates: template.Must(parsed().Clone())}
+	r := &Renderer{templates: template.Must(parsed().Clone()), next: map[part]template.HTML{}}
 	r.templates.Funcs(template.FuncMap{"memo": r.memo})
 	return r
 }

@@ -5,37 +5,107 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"strings"
 
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 	"example.com/wgslbench/web"
 )
 
+// The limits that keep a report on 10,000 entries under 20 MB.
+const (
+	// reportBytes is what the rows and their details may take together. A row alone is reckoned at rowBytes.
+	reportBytes, rowBytes = 14 << 20, 700
+	// leastDetailBytes is left for details however many rows there are.
+	leastDetailBytes = 2 << 20
+	mostFamilies     = 36
+)
+
+// head is what every document starts with.
+type head struct {
+	Title string
+	Style template.CSS
+}
+
+func newHead(title string) head {
+	h := head{Title: report.Printable(title)}
+	sheets, _ := fs.Glob(web.Style, "site/*.css") // embedded files are always readable
+	for _, name := range sheets {
+		data, _ := web.Style.ReadFile(name)
+		h.Style += template.CSS(data)
+	}
+	return h
+}
+
 type document struct {
-	Title    string
+	head
 	Complete bool
-	Style    template.CSS
 	Device   Device
 	Overview *Overview
 	Scaling  []*plot.Figure
 	Table    Table
+	// LeftOut says what there was no room for.
+	LeftOut string
 }
 
 // HTML writes a report that needs no other file and runs no script.
 func HTML(w io.Writer, f *result.File) error {
-	r := NewResults(f, nil)
+	r, renderer := NewResults(f, nil), NewRenderer()
 	d := document{
-		Title:    report.Printable(cmp.Or(f.Label, report.Adapter(&f.Environment))),
+		head:     newHead(cmp.Or(f.Label, report.Adapter(&f.Environment))),
 		Complete: f.Complete, Device: NewDevice(&f.Environment), Overview: r.Overview(), Table: r.Table(TableOptions{Static: true}),
 	}
-	sheets, _ := fs.Glob(web.Style, "site/*.css") // embedded files are always readable
-	for _, name := range sheets {
-		data, _ := web.Style.ReadFile(name)
-		d.Style += template.CSS(data)
+	bare, err := r.addDetails(renderer, d.Table.Rows)
+	if err != nil {
+		return err
 	}
-	for _, family := range r.Families() {
+	var leftOut []string
+	if bare > 0 {
+		leftOut = append(leftOut, "the details of "+report.Count(bare, "row"))
+	}
+	families := r.Families()
+	if len(families) > mostFamilies {
+		families, leftOut = families[:mostFamilies], append(leftOut, report.Count(len(families)-mostFamilies, "plot"))
+	}
+	for _, family := range families {
 		d.Scaling = append(d.Scaling, r.Scaling(family))
 	}
-	return NewRenderer().Render(w, "report", d)
+	d.LeftOut = strings.Join(leftOut, " and ")
+	return renderer.Render(w, "report", d)
+}
+
+// addDetails gives rows their details while there is room, first those without a clean pass. It counts the rest.
+func (r *Results) addDetails(renderer *Renderer, rows []Row) (bare int, err error) {
+	room := reportBytes
+	for _, row := range rows {
+		room -= rowBytes + len(row.Reason)
+	}
+	room, bare = max(room, leastDetailBytes), len(rows)
+	for _, wanted := range []bool{true, false} {
+		for i := range rows {
+			row, e := &rows[i], &r.File.Results[rows[i].Index]
+			if room <= 0 || troubled(e) != wanted {
+				continue
+			}
+			row.Detail, row.Cells.Folds, row.Cells.Open = r.detail(row.Index), true, e.Failure != nil
+			html, err := renderer.memo("detail", row.Detail)
+			if err != nil {
+				return 0, err
+			}
+			room, bare = room-len(html), bare-1
+		}
+	}
+	return bare, nil
+}
+
+// LineupHTML writes a line-up as the page shows it, in a file that needs no other and runs no script.
+func LineupHTML(w io.Writer, source *compare.Lineup) error {
+	l := NewLineup(source)
+	return NewRenderer().Render(w, "lineup-report", struct {
+		head
+		Table LineupTable
+		Trend *plot.Figure
+	}{newHead(report.Count(len(source.Sides), "side") + ", with " + source.Sides[0].Name + " as the base"), l.Table(LineupOptions{}), l.Trend("")})
 }

@@ -104,15 +104,24 @@ func (r *Results) Overview() *Overview {
 	}
 	f := r.File
 	o := &Overview{Settings: settings(f), Tiles: r.tiles(), Violations: f.Violations, Warnings: f.Warnings()}
+	if slices.ContainsFunc(f.Results, lacksCode) {
+		o.Warnings = append(o.Warnings, "this run has lost its WGSL, which an earlier version of the page left out when its storage was full")
+	}
 	o.Figures = slices.DeleteFunc([]*plot.Figure{r.roofline(), r.bandwidth()}, func(f *plot.Figure) bool { return f == nil })
 	r.overview = o
 	return o
 }
 
+func lacksCode(e result.Entry) bool {
+	return e.Plan != nil && len(e.Plan.Steps) > 0 && e.Plan.Steps[0].Code == ""
+}
+
 func settings(f *result.File) string {
 	parts := []string{When(f.Started), "checked, not timed"}
 	if f.Settings.Timed {
-		parts[1] = f.Settings.Cache + " cache"
+		if parts[1] = ""; f.Settings.Cache != "" {
+			parts[1] = f.Settings.Cache + " cache"
+		}
 	}
 	if f.Environment.Timer.Kind == timing.Wall {
 		parts = append(parts, timer(f.Environment.Timer))
@@ -149,15 +158,15 @@ func (r *Results) tiles() []Tile {
 			tiles = append(tiles, Tile{Name: "Speed against the peer", Value: times(m.Ratio), Note: "geometric mean, " + report.Count(m.Cases, "case")})
 		}
 	}
-	if f.Ceilings.CopyGBs > 0 {
-		tiles = append(tiles,
-			Tile{Name: "Empty dispatch", Value: report.Duration(f.Ceilings.DispatchUs), Note: "measured ceiling"},
-			Tile{Name: "Copy", Value: byteRate(f.Ceilings.CopyGBs), Note: "read plus written"},
-			Tile{Name: "float32 FMA", Value: flopRate(f.Ceilings.F32Gflops), Note: "measured ceiling"})
+	ceiling := func(name string, value float64, spell func(float64) string, note string) {
+		if value > 0 {
+			tiles = append(tiles, Tile{Name: name, Value: spell(value), Note: note})
+		}
 	}
-	if f.Ceilings.MatrixGflops > 0 {
-		tiles = append(tiles, Tile{Name: "Matrix units", Value: flopRate(f.Ceilings.MatrixGflops), Note: "float16 operands"})
-	}
+	ceiling("Empty dispatch", f.Ceilings.DispatchUs, report.Duration, "measured ceiling")
+	ceiling("Copy", f.Ceilings.CopyGBs, byteRate, "read plus written")
+	ceiling("float32 FMA", f.Ceilings.F32Gflops, flopRate, "measured ceiling")
+	ceiling("Matrix units", f.Ceilings.MatrixGflops, flopRate, "float16 operands")
 	return tiles
 }
 

@@ -29,7 +29,10 @@ func steps(p *plan.Plan) (list []Step) {
 				reads = append(reads, b.Tensor)
 			}
 		}
-		parts := []string{fmt.Sprintf("%s × %s × %s workgroups", report.Grouped(s.Groups[0]), report.Grouped(s.Groups[1]), report.Grouped(s.Groups[2]))}
+		var parts []string
+		if s.Groups[0] > 0 {
+			parts = append(parts, fmt.Sprintf("%s × %s × %s workgroups", report.Grouped(s.Groups[0]), report.Grouped(s.Groups[1]), report.Grouped(s.Groups[2])))
+		}
 		if reads != nil {
 			parts = append(parts, "reads "+strings.Join(reads, ", "))
 		}

@@ -19,11 +19,11 @@ type TableOptions struct {
 	Descending bool
 	// Troubled keeps only the entries that did not pass, or that have a warning.
 	Troubled bool
-	// Open has the entries whose details show, by their keys.
+	// Open has the entries whose details show, by their keys. They are never left out.
 	Open map[string]bool
 	// Limit is the most rows to show besides open ones, and 0 for all.
 	Limit int
-	// Static is for a document without scripts: every row carries its details, folded.
+	// Static is for a document without scripts.
 	Static bool
 }
 
@@ -48,6 +48,7 @@ type Column struct {
 // Row is an entry, after the heading of its operator if it is the first of that.
 type Row struct {
 	ID    string
+	Index int // of the entry
 	Group *Group
 	Cells Cells
 	// Reason is why the entry did not pass.
@@ -67,7 +68,7 @@ type Cells struct {
 	ID                 string
 	Status             result.Status
 	Op, Case, Variant  string
-	Open               bool
+	Open, Folds        bool // only a static row that has details folds
 	Remark, Warning    string
 	Time, Spread, Rate string
 	Share, Bar, Limit  string
@@ -93,19 +94,19 @@ func (r *Results) Table(o TableOptions) Table {
 	op := ""
 	for _, i := range r.order(o) {
 		e := &r.File.Results[i]
-		open := o.Open[Key(e)] || o.Static && e.Failure != nil
+		open := o.Open[Key(e)]
 		if o.Limit > 0 && len(t.Rows) >= o.Limit && !open {
 			t.More++
 			continue
 		}
-		row := Row{ID: RowID(i), Cells: r.cells(e, l), Reason: report.Printable(e.Reason)}
+		row := Row{ID: RowID(i), Index: i, Cells: r.cells(e, l), Reason: report.Printable(e.Reason)}
 		row.Cells.ID, row.Cells.Open = row.ID, open
 		if o.Sort != "" {
 			row.Cells.Op = report.Printable(e.Op)
 		} else if e.Op != op {
 			op, row.Group = e.Op, r.group(e.Op)
 		}
-		if open || o.Static {
+		if open {
 			row.Detail = r.detail(i)
 		}
 		t.Rows = append(t.Rows, row)
@@ -153,7 +154,7 @@ func (r *Results) order(o TableOptions) []int {
 	}
 	var items []item
 	for i := range r.File.Results {
-		if e := &r.File.Results[i]; !e.Peer && (!o.Troubled || troubled(e)) {
+		if e := &r.File.Results[i]; !e.Peer && (!o.Troubled || troubled(e) || o.Open[Key(e)]) {
 			text, number := r.sortValue(e, o.Sort)
 			items = append(items, item{i, text, number})
 		}
@@ -185,18 +186,18 @@ func (r *Results) sortValue(e *result.Entry, column string) (text string, number
 		return e.ID(), 0
 	case column == "variant":
 		return e.Variant, 0
-	case column == "error" && e.Check != nil:
+	case column == "error" && hasError(e):
 		return "", e.Check.WorstShare
 	case !e.Timed():
 	case column == "time":
 		return "", e.MedianUs
-	case column == "spread":
+	case column == "spread" && hasInterval(e):
 		return "", e.Spread()
 	case column == "rate" && r.computeBound(e):
 		return "operations", e.Gflops()
-	case column == "rate":
+	case column == "rate" && e.Work.Bytes > 0:
 		return "bytes", e.GBs()
-	case column == "share":
+	case column == "share" && e.FloorUs > 0:
 		return "", e.Share()
 	case column == "peer" && r.peers[e].Ratio > 0:
 		return "", r.peers[e].Ratio
@@ -209,10 +210,13 @@ func (r *Results) sortValue(e *result.Entry, column string) (text string, number
 func (r *Results) computeBound(e *result.Entry) bool { return r.File.Ceilings.ComputeBound(e.Work) }
 
 func (r *Results) rate(e *result.Entry) string {
-	if r.computeBound(e) {
+	switch {
+	case r.computeBound(e):
 		return flopRate(e.Gflops())
+	case e.Work.Bytes > 0:
+		return byteRate(e.GBs())
 	}
-	return byteRate(e.GBs())
+	return ""
 }
 
 func (r *Results) cells(e *result.Entry, l layout) Cells {
@@ -229,13 +233,13 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 	}
 	if e.Timed() {
 		c.Time, c.Rate = report.Duration(e.MedianUs), r.rate(e)
-		if e.HighUs > 0 {
+		if hasInterval(e) {
 			c.Spread = report.Spread(e)
 		}
 		if e.FloorUs > 0 {
 			c.Share, c.Bar, c.Limit = report.Share(e), width(e.Share()), string(e.Work.Limit)
 		}
-	} else if !l.Timed && e.Check != nil {
+	} else if !l.Timed && hasError(e) {
 		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
 	}
 	if p, ok := r.peers[e]; p.Ratio > 0 {
@@ -245,6 +249,9 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 	}
 	return c
 }
+
+// hasInterval is false of an entry whose file gave only a median.
+func hasInterval(e *result.Entry) bool { return e.HighUs > e.LowUs || len(e.SamplesUs) > 1 }
 
 // width is the length of a bar, which ends at 100%.
 func width(share float64) string { return fmt.Sprintf("%.1f%%", 100*min(max(share, 0), 1)) }

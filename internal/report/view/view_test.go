@@ -122,7 +122,7 @@ func TestChanges(t *testing.T) {
 	now.Results[0].MedianUs = 0
 	e := &now.Results[2]
 	e.MedianUs, e.LowUs, e.HighUs = 2, 2, 2
-	changes := Changes(before, now)
+	changes := Changes(before, now, 0.05)
 	for i, want := range []string{"passed before", "+0.0%", "faster -90.0%", "passed before"} {
 		if got := changes[&now.Results[i]].Text; !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %q, want %q", now.Results[i].Case, got, want)

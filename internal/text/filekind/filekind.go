@@ -46,6 +46,7 @@ func NamedJSON(name string) bool {
 
 var (
 	resultStart = regexp.MustCompile(`^\s*\{\s*"format":\s*\d+,\s*"complete":`)
+	resultKey   = regexp.MustCompile(`"(results|environment|ceilings)"\s*:`)
 	caseList    = regexp.MustCompile(`"cases"\s*:\s*\[`)
 )
 
@@ -63,6 +64,8 @@ func ByContents(name string, data []byte) Kind {
 		return Manifest
 	case caseList.Match(text):
 		return Cases
+	case resultKey.Match(text):
+		return Results
 	}
 	return Unknown
 }

@@ -42,7 +42,7 @@ func listen(l listeners) {
 	})
 	control := func(_, target js.Value) {
 		if name := attribute(target, "name"); name != "" {
-			l.event(app.Event{Name: name, Value: target.Get("value").String(), On: target.Get("checked").Truthy()})
+			l.event(app.Event{Name: name, Key: attribute(target, "data-key"), Value: target.Get("value").String(), On: target.Get("checked").Truthy()})
 		}
 	}
 	on("input", control)
@@ -52,12 +52,16 @@ func listen(l listeners) {
 			target.Set("value", "") // so that the same file can be chosen again
 		}
 	})
+	window.Call("addEventListener", "popstate", js.FuncOf(func(js.Value, []js.Value) any {
+		l.event(app.Event{Name: "navigate", Value: address()})
+		return nil
+	}))
 	visibility := func(_, _ js.Value) { l.event(app.Event{Name: "visibility", On: !document.Get("hidden").Bool()}) }
 	on("visibilitychange", visibility)
 	visibility(js.Null(), js.Null())
 	on("paste", func(event, _ js.Value) {
 		text := event.Get("clipboardData").Call("getData", "text").String()
-		if !document.Get("activeElement").Call("matches", "textarea, [type=search]").Bool() && strings.Contains(text, "{") {
+		if !document.Get("activeElement").Call("matches", "textarea, [type=search], [type=text]").Bool() && strings.Contains(text, "{") {
 			l.paste(text)
 		}
 	})
@@ -93,12 +97,17 @@ func listenForDrops(l listeners) {
 	})
 }
 
-func reveal(id string) {
-	if row := document.Call("getElementById", id); row.Truthy() {
-		row.Call("scrollIntoView")
-		if opener := row.Call("querySelector", "button"); opener.Truthy() {
-			opener.Call("focus", map[string]any{"preventScroll": true})
-		}
+func reveal(t app.Target) {
+	element := document.Call("getElementById", t.ID)
+	if !element.Truthy() {
+		return
+	}
+	element.Call("scrollIntoView", map[string]any{"block": "nearest"})
+	if button := element.Call("querySelector", "button"); button.Truthy() {
+		element = button
+	}
+	if t.Focus {
+		element.Call("focus", map[string]any{"preventScroll": true})
 	}
 }
 
@@ -185,7 +194,7 @@ func patch(node, want js.Value) {
 	if kind == "INPUT" {
 		node.Set("checked", want.Get("checked"))
 	}
-	if kind == "SELECT" || attribute(node, "type") == "search" && !node.Equal(document.Get("activeElement")) {
+	if kind == "SELECT" || node.Call("matches", "[type=search], [type=number], [type=text]").Bool() && !node.Equal(document.Get("activeElement")) {
 		node.Set("value", value)
 	}
 }

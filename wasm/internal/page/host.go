@@ -8,15 +8,15 @@ import (
 	"syscall/js"
 	"time"
 
+	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // host implements app.Host.
-type host struct {
-	engine
-	storage
-}
+type host struct{ engine }
+
+func (*host) Storage() (storage.Storage, storage.Storage) { return local{}, database{} }
 
 func (*host) Fetch(url string, offset, n int) ([]byte, error) {
 	headers := map[string]any{}
@@ -37,12 +37,21 @@ func (*host) Fetch(url string, offset, n int) ([]byte, error) {
 	return promise.Bytes(body), nil
 }
 
-func (*host) SetQuery(query string) {
-	address := window.Get("location").Get("pathname").String()
-	if query != "" {
-		address += "?" + query
+func (*host) SetQuery(query string, step bool) {
+	method := "replaceState"
+	if step {
+		method = "pushState"
 	}
-	_ = attempt(func() { window.Get("history").Call("replaceState", nil, "", address) }) // a browser may ration these
+	url := window.Get("location").Get("pathname").String()
+	if query != "" {
+		url += "?" + query
+	}
+	_ = attempt(func() { window.Get("history").Call(method, nil, "", url) }) // a browser may ration these
+}
+
+// address is the URL's query and fragment.
+func address() string {
+	return window.Get("location").Get("search").String() + window.Get("location").Get("hash").String()
 }
 
 func (*host) Download(name string, data []byte) {
@@ -94,42 +103,3 @@ func gather(folders, files []js.Value) (found []workspace.DataFile) {
 	}
 	return found
 }
-
-// storage is localStorage. If that is switched off, it is empty and has no room.
-type storage struct{}
-
-func (storage) call(method string, args ...any) (value js.Value, err error) {
-	err = attempt(func() {
-		// Reading the property can throw, and syscall/js catches only what a call throws.
-		if local := window.Get("Reflect").Call("get", window, "localStorage"); local.Truthy() {
-			value = local.Call(method, args...)
-		} else {
-			panic(js.Error{Value: window.Get("Error").New("there is no storage")})
-		}
-	})
-	return value, err
-}
-
-func (s storage) Keys() (keys []string) {
-	for {
-		key, _ := s.call("key", len(keys))
-		if key.Type() != js.TypeString {
-			return keys
-		}
-		keys = append(keys, key.String())
-	}
-}
-
-func (s storage) Get(key string) string {
-	if value, _ := s.call("getItem", key); value.Type() == js.TypeString {
-		return value.String()
-	}
-	return ""
-}
-
-func (s storage) Set(key, value string) error {
-	_, err := s.call("setItem", key, value)
-	return err
-}
-
-func (s storage) Remove(key string) { _, _ = s.call("removeItem", key) }

@@ -16,7 +16,7 @@ var window = js.Global()
 
 // Show runs the page. It never returns.
 func Show() {
-	a := app.New(&host{}, window.Get("location").Get("search").String())
+	a := app.New(&host{}, address())
 	// A callback must not wait, not even for the app's lock, so events queue here.
 	events := make(chan app.Event, 1024)
 	listen(listeners{
@@ -32,19 +32,17 @@ func Show() {
 	a.Start(context.Background())
 	var screen screen
 	draw := func() {
-		html, err := a.Render()
+		frame, err := a.Render()
 		if err != nil {
 			panic(err) // a mistake in a template; page.js reports the exit
 		}
-		screen.show(html)
+		screen.show(frame.HTML)
+		reveal(frame.Target)
 	}
 	for {
 		select {
 		case e := <-events:
-			if a.Handle(e); e.Name == "reveal" {
-				draw()
-				reveal(e.Value)
-			}
+			a.Handle(e)
 		case <-a.Changed:
 			if len(events) == 0 { // else the next event asks again
 				draw()
