@@ -83,7 +83,7 @@ func TestResultFiles(t *testing.T) {
 	p.evaluate("history.back()")
 	p.sees("#compare-view")
 	p.click("[aria-label='Show Run 1']")
-	p.click(".entry .opener")
+	p.click(".entry:has(.fail) .opener")
 	p.sees(".detail .code", "id.x / rows")
 }
 
