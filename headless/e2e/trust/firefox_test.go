@@ -17,10 +17,15 @@ func TestInFirefox(t *testing.T) {
 
 	t.Run("the comparison on the GPU finds wrong elements", func(t *testing.T) {
 		s := r.open(t, result.Settings{})
+		tried := 0
 		for _, row := range allFaults() {
 			if strings.Contains(row.Case, "-large") {
+				tried++
 				expect(t, runFaulty(t, s, named(t, row.Case), variant{fault: row.Fault}), result.Fail, row.Says...)
 			}
+		}
+		if tried == 0 {
+			t.Error("no fault is on a case whose name has -large")
 		}
 	})
 

@@ -69,7 +69,7 @@ func TestEveryVariantFoldsItsGrid(t *testing.T) {
 	s := open(t, everyVariant)
 	s.File.Environment.Limits["maxComputeWorkgroupsPerDimension"] = 13
 	for _, call := range family(t, "grid") {
-		ran := slices.DeleteFunc(run(t, s, call), func(e result.Entry) bool { return e.Status == result.Skip })
+		ran := run(t, s, call) // a variant that does not fold its grid is among them, as a skip
 		for _, e := range ran {
 			expect(t, e, result.Pass)
 		}

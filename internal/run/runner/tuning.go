@@ -37,7 +37,7 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, budget time.Duration)
 	}
 	env := &s.File.Environment
 	return out, &tune.Choice{
-		Adapter: env.Adapter, Browser: env.Browser, Signature: call.Case.Signature(), Case: call.Case.ID(),
+		Adapter: env.Adapter, Browser: env.Browser, Signature: call.Case.Signature(), Cache: s.Cache, Case: call.Case.ID(),
 		Variant: out.Best.Variant, Tunables: out.Best.Plan.Tunables, MedianUs: out.Best.MedianUs, DefaultUs: out.Default.MedianUs,
 	}, nil
 }
@@ -82,7 +82,7 @@ func (s *Session) applyTuning(call *op.Call, options, ranking []Option) (tuned [
 	if s.Tuning == nil {
 		return ranking, "", ""
 	}
-	choice, ok := s.Tuning.Find(&s.File.Environment, call.Case)
+	choice, ok := s.Tuning.Find(s.File, call.Case)
 	if !ok {
 		return ranking, "", "the tuning file has no choice for this case, adapter and browser, so the default ran"
 	}

@@ -26,6 +26,8 @@ type Choice struct {
 	Adapter   string `json:"adapter"`
 	Browser   string `json:"browser"`
 	Signature string `json:"signature"`
+	// Cache is the state that it was tuned for. Older files lack it, and their choices serve both.
+	Cache string `json:"cache,omitempty"`
 	// Case is the one that was tuned.
 	Case string `json:"case"`
 
@@ -57,23 +59,33 @@ func (f *File) Write(w io.Writer) error {
 	return encoder.Encode(File{Format: Format, Choices: append([]Choice{}, f.Choices...)})
 }
 
-// Put adds a choice, in place of any for the same adapter, browser and signature.
+// Put adds a choice, in place of any for the same adapter, browser, signature and cache.
 func (f *File) Put(c Choice) {
 	f.Choices = append(slices.DeleteFunc(f.Choices, func(old Choice) bool {
-		return old.Adapter == c.Adapter && old.Browser == c.Browser && old.Signature == c.Signature
+		return old.Adapter == c.Adapter && old.Browser == c.Browser && old.Signature == c.Signature && old.Cache == c.Cache
 	}), c)
 }
 
-// Find returns the choice for a case. Browsers update themselves, so without one
-// for this very version it takes the latest that was made in another.
-func (f *File) Find(env *result.Environment, c *casefile.Case) (found Choice, ok bool) {
-	signature := c.Signature()
+// Find returns the choice for a case in a run. It prefers one that was tuned for the run's cache, and then one from
+// this very version of the browser. Browsers update themselves, so it otherwise takes the latest from another.
+func (f *File) Find(run *result.File, c *casefile.Case) (found Choice, ok bool) {
+	env, signature, best := &run.Environment, c.Signature(), 0
 	for _, choice := range f.Choices {
 		if choice.Signature != signature || choice.Adapter != env.Adapter || result.BrowserFamily(choice.Browser) != result.BrowserFamily(env.Browser) {
 			continue
 		}
-		if found, ok = choice, true; choice.Browser == env.Browser {
-			break
+		rank := 0
+		switch choice.Cache {
+		case run.Settings.Cache:
+			rank = 4
+		case "":
+			rank = 2
+		}
+		if choice.Browser == env.Browser {
+			rank++
+		}
+		if rank >= best {
+			found, ok, best = choice, true, rank
 		}
 	}
 	return found, ok

@@ -56,7 +56,7 @@ func TestFind(t *testing.T) {
 		{"Other GPU", "Chrome 156.0.1", 3, ""},
 		{"Example GPU", "Chrome 156.0.1", 4, ""},
 	} {
-		choice, _ := f.Find(&result.Environment{Browser: c.browser, Info: device.Info{Adapter: c.adapter}}, &casefile.Case{
+		choice, _ := f.Find(&result.File{Environment: result.Environment{Browser: c.browser, Info: device.Info{Adapter: c.adapter}}}, &casefile.Case{
 			Op: "EyeLike", Name: "renamed", Attrs: formula.Scope{"k": formula.Num(0)},
 			Inputs: []casefile.Tensor{{Name: "input", DType: tensor.Float32, Shape: tensor.Shape{2, c.cols}}},
 		})
@@ -74,6 +74,18 @@ func TestParseRefuses(t *testing.T) {
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestWarmAndColdChoicesAreKeptApart(t *testing.T) {
+	c, f := &casefile.Case{Op: "Op"}, &File{}
+	for _, cache := range []string{result.Warm, result.Cold, ""} {
+		f.Put(Choice{Signature: c.Signature(), Cache: cache, Variant: "for " + cache})
+	}
+	for _, cache := range []string{result.Warm, result.Cold} {
+		if choice, _ := f.Find(&result.File{Settings: result.Settings{Cache: cache}}, c); choice.Variant != "for "+cache {
+			t.Errorf("a %s run gets the choice %s", cache, choice.Variant)
 		}
 	}
 }

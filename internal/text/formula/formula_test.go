@@ -30,6 +30,7 @@ var values = map[string]string{
 	"max(1 if 0 else 7, 2)": "7", "1 / 0 if 0 else 4": "4", "'a if b' if 1 else 'c'": `"a if b"`,
 	"not 1 == 2": "true", "not 0 and 0": "0", "0 or 5": "5", "3 and 4": "4", "0 and 1 / 0": "0", "1 or 0 and 0": "1",
 	"1 < 2 < 3": "true", "(0 < 2) == (1 == 1)": "true", "1 == 1 && 2 < 3": "true", "3 > 2 > 1": "true", "dtypes.x == 'float16'": "true", "shapes.x == [2, 3, 4]": "true",
+	"not False && False": "false", "not True || True": "true", "not 1 ? 2 : 3": "3", "1 ? not 1 : 3": "false",
 	"3 in shapes.x": "true", "'y' not in shapes": "true", "True and not False": "true",
 
 	"numel(shapes.x)": "24", "numel(shapes.scalar)": "1", "rank(shapes.x)": "3", "dim(shapes.x, -3)": "2", "dtypeBytes(dtypes.x)": "2",

@@ -61,6 +61,8 @@ func Parse(source string) (*Expr, error) {
 
 var token = regexp.MustCompile(`"[^"]*"|'[^']*'|(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+|[\w.]+|[<>=!]=|\*\*|&&|\|\||//|/\*|\S`)
 
+var looserThanNot = []string{"and", "or", "&&", "||", "?", ":"}
+
 // rewriter turns `x if c else y` into `c ? x : y`, and brackets the operand of
 // `not`, which binds more loosely in Python.
 type rewriter struct {
@@ -108,10 +110,10 @@ func (r *rewriter) until(stops ...string) string {
 		case t == "not" && r.accept("in"):
 			t = "not in"
 		case t == "not":
-			t = "not (" + r.until("and", "or") + ")"
+			t = "not (" + r.until(looserThanNot...) + ")"
 		case t == "True" || t == "False":
 			t = strings.ToLower(t)
-		case slices.Contains([]string{"and", "or", "&&", "||", "?", ":"}, t):
+		case slices.Contains(looserThanNot, t):
 			comparisons, equalities = 0, 0
 		case t == "==" || t == "!=":
 			equalities++
