@@ -29,7 +29,7 @@ func TestExamplesPass(t *testing.T) {
 			t.Errorf("%s %s: %s: %s", e.ID(), e.Variant, e.Status, e.Reason)
 		}
 	}
-	for id, variant := range map[string]string{"Add/column-plus-row": "plain", "Where/rows-or-fill": "plain", "Q4MatVec/two-rows": "examples:plain"} {
+	for id, variant := range map[string]string{"CacheAppend/middle-row": "in-place", "Add/column-plus-row": "plain", "Where/rows-or-fill": "plain", "Q4MatVec/two-rows": "examples:plain"} {
 		if expect(t, f, id, variant, result.Pass).Check.ExpectedElements == 0 {
 			t.Errorf("%s: the reference was not held to expected data", id)
 		}

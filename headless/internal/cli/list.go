@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 )
 
@@ -20,6 +21,9 @@ func (a *app) listCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, paths []string) error {
 			in, err := a.load(&flags, paths)
 			if err != nil {
+				return err
+			}
+			if err := plan.FindMistakes(in.library, in.calls); err != nil {
 				return err
 			}
 			var lines strings.Builder

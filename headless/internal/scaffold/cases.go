@@ -46,19 +46,8 @@ func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]b
 }
 
 func canRun(v library.Variant, call *op.Call) bool {
-	return slices.ContainsFunc([]device.Info{device.Baseline(), capableDevice()}, func(d device.Info) bool {
+	return slices.ContainsFunc([]device.Info{device.Baseline(), device.Desktop()}, func(d device.Info) bool {
 		_, err := plan.Choose(plan.Request{Call: call, Variant: v, Device: d})
 		return err == nil
 	})
-}
-
-// capableDevice stands for a desktop GPU with matrix units.
-func capableDevice() device.Info {
-	d := device.Baseline()
-	d.Features = []string{device.ShaderF16, device.Subgroups, device.SubgroupMatrix}
-	d.SubgroupMin, d.SubgroupMax = 32, 32
-	d.Matrices = []device.Matrix{{Operand: "f16", Result: "f32", M: 16, N: 16, K: 16}, {Operand: "f16", Result: "f16", M: 16, N: 16, K: 16}}
-	d.Limits["maxComputeWorkgroupStorageSize"] = 48 << 10
-	d.Limits["maxComputeInvocationsPerWorkgroup"], d.Limits["maxComputeWorkgroupSizeX"] = 1024, 1024
-	return d
 }

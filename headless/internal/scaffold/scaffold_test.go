@@ -37,7 +37,7 @@ func TestEveryCopyMakesTheShadersOfItsOriginal(t *testing.T) {
 				lib, s := load(t, files)
 				copied, _ := lib.Find(o.Name).Variant(name)
 				for _, call := range s.Calls {
-					r := plan.Request{Call: call, Variant: original, Device: capableDevice()}
+					r := plan.Request{Call: call, Variant: original, Device: device.Desktop()}
 					want, err := plan.Build(r)
 					if err != nil {
 						r.Device = device.Baseline()
