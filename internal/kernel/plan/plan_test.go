@@ -94,10 +94,10 @@ func TestOnlyWhatIsMentionedIsDeclared(t *testing.T) {
 	}
 }
 
-func TestIdleScratchIsNotBound(t *testing.T) {
+func TestIdleTensorsAreNotBound(t *testing.T) {
 	variant := `"scratch": {"s": {"dtype": "float32", "count": 4}},
 		"steps": [{"shader": "main.wgsl", "reads": ["x"], "writes": ["s", "y"], "groups": 1}]`
-	for shader, want := range map[string]int{"s[0]": 3, "store4_s": 3, "s_count": 3, "sums // s": 2, "{{if false}}s{{end}}": 2} {
+	for shader, want := range map[string]int{"s[0]": 1, "store4_s x y": 3, "s_count": 1, "sums // s": 0, "{{if false}}s{{end}} y": 1} {
 		if got := build(t, request(t, variant, shader)).Steps[0].Bindings; len(got) != want {
 			t.Errorf("%s: want %d bindings, got %+v", shader, want, got)
 		}
@@ -105,7 +105,7 @@ func TestIdleScratchIsNotBound(t *testing.T) {
 }
 
 func TestLinesLeadBackToTheirFiles(t *testing.T) {
-	step := build(t, request(t, template("1"), "\ufeff{{range 3 -}}\r\n// loop\r\n{{end}}\r\n{{include \"part.wgsl\"}}\r\n// last\r\n")).Steps[0]
+	step := build(t, request(t, template("1"), "\ufeff{{range 3 -}}\r\n// loop\r\n{{end}}\r\n{{include \"part.wgsl\"}}\r\n// last\r\ny")).Steps[0]
 	want := map[string]string{"// loop": "own/main.wgsl:2", "// part": "own/part.wgsl:2", "// last": "own/main.wgsl:5", "@group(0) @binding(0)": "wgslbench adds"}
 	for text, place := range want {
 		line := 1 + strings.Count(step.Code[:strings.LastIndex(step.Code, text)], "\n")
@@ -192,7 +192,7 @@ func TestAnEntryPointDecidesItsSlots(t *testing.T) {
 }
 
 func TestAnEnabledExtensionIsAFeature(t *testing.T) {
-	r := request(t, template("1"), "enable subgroups;\n// enable chromium_experimental_subgroup_matrix;")
+	r := request(t, template("1"), "enable subgroups;\n// enable chromium_experimental_subgroup_matrix;\nstore_y")
 	r.Device.Features = []string{device.ShaderF16, device.Subgroups}
 	if got := build(t, r).Features; !slices.Equal(got, r.Device.Features) { // float16 stores bring in f16
 		t.Errorf("features %v", got)

@@ -120,8 +120,7 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 	var bound []boundTensor
 	for _, use := range def.Uses {
 		t := b.tensor(use.Tensor)
-		// A browser puts a barrier on each buffer that is bound for writing, so idle scratch would cost time.
-		if t == nil || b.Call.Case.Tensor(t.Name) == nil && !usesTensor(names, t.Name) {
+		if t == nil {
 			continue
 		}
 		view := use.View
@@ -132,7 +131,10 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 		if err != nil {
 			return mistake(use.Node, err)
 		}
-		bound = append(bound, bt)
+		// A browser puts a barrier on each buffer that is bound for writing, and may allow only eight bindings.
+		if usesTensor(names, t.Name) {
+			bound = append(bound, bt)
+		}
 	}
 	var idleBounds []string
 	for _, name := range def.Bounds {
