@@ -10,6 +10,7 @@ import (
 	causalconv "example.com/wgslbench/kernels/CausalConvWithState"
 	eyelike "example.com/wgslbench/kernels/EyeLike"
 	gatherquantized "example.com/wgslbench/kernels/GatherBlockQuantized"
+	attention "example.com/wgslbench/kernels/GroupQueryAttention"
 	mrotary "example.com/wgslbench/kernels/MRotaryEmbedding"
 	matmulbnb4 "example.com/wgslbench/kernels/MatMulBnb4"
 )
@@ -21,6 +22,7 @@ var operators = []*op.Operator{
 	causalconv.Operator,
 	eyelike.Operator,
 	gatherquantized.Operator,
+	attention.Operator,
 	mrotary.Operator,
 	matmulbnb4.Operator,
 }

@@ -1,0 +1,256 @@
+// Package attention is the operator GroupQueryAttention.
+package attention
+
+import (
+	"math"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// Operator is the contract.
+var Operator = &op.Operator{
+	Name: "GroupQueryAttention", Domain: op.MicrosoftDomain, Words: []string{"gqa", "attention"},
+	Inputs: []op.Param{
+		{Name: "queryT", ONNX: "query"},
+		{Name: "keyT", ONNX: "key", Optional: true},
+		{Name: "valueT", ONNX: "value", Optional: true},
+		{Name: "pastKeyT", ONNX: "past_key", Optional: true},
+		{Name: "pastValueT", ONNX: "past_value", Optional: true},
+		{Name: "seqlensKT", ONNX: "seqlens_k"},
+		{Name: "totalSequenceLengthT", ONNX: "total_sequence_length"},
+		{Name: "cosCacheT", ONNX: "cos_cache", Optional: true, Weight: true},
+		{Name: "sinCacheT", ONNX: "sin_cache", Optional: true, Weight: true},
+		{Name: "positionIdsT", ONNX: "position_ids", Optional: true, Unsupported: true},
+		{Name: "attentionBiasT", ONNX: "attention_bias", Optional: true, Unsupported: true},
+		{Name: "headSinkT", ONNX: "head_sink", Optional: true, Unsupported: true},
+		{Name: "kScaleT", ONNX: "k_scale", Optional: true, Unsupported: true},
+		{Name: "vScaleT", ONNX: "v_scale", Optional: true, Unsupported: true},
+		{Name: "qNormWeightT", ONNX: "q_norm_weight", Optional: true, Weight: true},
+		{Name: "kNormWeightT", ONNX: "k_norm_weight", Optional: true, Weight: true},
+	},
+	Outputs: []op.Param{
+		{Name: "outputT", ONNX: "output"},
+		{Name: "presentKeyT", ONNX: "present_key"},
+		{Name: "presentValueT", ONNX: "present_value"},
+		{Name: "outputQkT", ONNX: "output_qk", Optional: true, Unsupported: true},
+	},
+	Attrs: []op.Attr{
+		{Name: "num_heads"},
+		{Name: "kv_num_heads"},
+		{Name: "scale", Type: op.Float, Default: formula.Num(0)},
+		{Name: "softcap", Type: op.Float, Default: formula.Num(0)},
+		{Name: "local_window_size", Default: formula.Num(-1)},
+		{Name: "do_rotary", Default: formula.Num(0)},
+		{Name: "rotary_interleaved", Default: formula.Num(0)},
+		{Name: "qk_norm_epsilon", Type: op.Float, Default: formula.Num(1e-6)},
+		only("causal", 1), only("smooth_softmax", -1, 0), only("qk_output", 0), only("sliding_window_cache", 0),
+		only("kv_cache_bit_width", 0),
+		{Name: "k_quant_type", Type: op.String, Optional: true, Only: []formula.Value{formula.Str("NONE")}},
+		{Name: "v_quant_type", Type: op.String, Optional: true, Only: []formula.Value{formula.Str("NONE")}},
+	},
+	Contract: bind,
+	Draw:     draw,
+}
+
+func only(name string, values ...int) op.Attr {
+	return op.Attr{Name: name, Optional: true, Only: formula.Ints(values).Items}
+}
+
+// call has B batches of S new tokens, with H heads of queries and G of keys and values, each of D channels.
+type call struct {
+	B, S, H, G, D int
+	// The rows of each head in the past cache and in the present one.
+	P, capacity int
+	// pairs is the number of rotated pairs in a head, and window the most keys that a token sees. Either may be 0 for none.
+	pairs, window           int
+	scale, softcap, epsilon float64
+
+	packed, inPlace, normed, interleaved, float16 bool
+}
+
+// source says where the new heads of one kind lie: a token's start at token*stride + offset.
+type source struct {
+	tensor         string
+	stride, offset int
+}
+
+func (c *call) sources() (query, key, value source) {
+	if c.packed {
+		stride := (c.H + 2*c.G) * c.D
+		return source{"queryT", stride, 0}, source{"queryT", stride, c.H * c.D}, source{"queryT", stride, (c.H + c.G) * c.D}
+	}
+	return source{"queryT", c.H * c.D, 0}, source{"keyT", c.G * c.D, 0}, source{"valueT", c.G * c.D, 0}
+}
+
+// mostHeads keeps products of head counts far from overflow.
+const mostHeads = 1 << 16
+
+func bind(b *op.Binder) {
+	c := &call{
+		H: b.Between("num_heads", 1, mostHeads), G: b.Between("kv_num_heads", 1, mostHeads),
+		scale: float32Attr(b, "scale"), softcap: float32Attr(b, "softcap"), epsilon: float32Attr(b, "qk_norm_epsilon"),
+		window:      max(0, b.IntegerIf("local_window_size", "-1 or above 0", func(w int) bool { return w == -1 || w > 0 })),
+		interleaved: b.OneOf("rotary_interleaved", 0, 1) == 1,
+	}
+	rotary := b.OneOf("do_rotary", 0, 1) == 1
+	if c.softcap < 0 {
+		b.BadAttr("softcap", "must not be negative")
+	}
+	if c.epsilon <= 0 {
+		b.BadAttr("qk_norm_epsilon", "must be above 0")
+	}
+	if b.OK() && c.H%c.G != 0 {
+		b.BadAttr("kv_num_heads", "%d does not divide the %d heads of the queries", c.G, c.H)
+	}
+	query := b.Input("queryT", op.FloatTypes...)
+	if !b.OK() || !c.bindHeads(b, query) {
+		return
+	}
+	c.bindPast(b, query)
+	c.bindNorm(b, query)
+	positions := c.bindRotation(b, query, rotary)
+	if !b.OK() {
+		return
+	}
+	lengths := c.bindLengths(b, positions)
+	if !b.OK() {
+		return
+	}
+	b.Output("outputT", query.DType, tensor.Shape{c.B, c.S, c.H * c.D})
+	b.Output("presentKeyT", query.DType, tensor.Shape{c.B, c.G, c.capacity, c.D})
+	b.Output("presentValueT", query.DType, tensor.Shape{c.B, c.G, c.capacity, c.D})
+	if c.scale == 0 {
+		c.scale = float64(float32(1 / math.Sqrt(float64(c.D))))
+	}
+	if c.window >= c.capacity {
+		c.window = 0
+	}
+	c.define(b)
+	c.countWork(b, query.DType, lengths)
+	b.Reference = c.reference
+}
+
+func float32Attr(b *op.Binder, name string) float64 {
+	f := float64(float32(b.Number(name)))
+	if math.IsInf(f, 0) {
+		b.BadAttr(name, "does not fit in a float32")
+	}
+	return f
+}
+
+// both returns two inputs of the queries' type that come together or not at all.
+func both(b *op.Binder, query *casefile.Tensor, first, second string) (x, y *casefile.Tensor, given bool) {
+	x, y = b.InputLike(first, query), b.InputLike(second, query)
+	if (x == nil) != (y == nil) {
+		b.Fail([]string{"inputs"}, "needs both %s and %s, or neither", first, second)
+	}
+	return x, y, x != nil && y != nil
+}
+
+// bindHeads reads the sizes from the queries, and reports whether it could.
+func (c *call) bindHeads(b *op.Binder, query *casefile.Tensor) bool {
+	key, value, apart := both(b, query, "keyT", "valueT")
+	heads, layout := c.H, "[B, S, num_heads*D]"
+	if !apart {
+		heads, layout = c.H+2*c.G, "[B, S, (num_heads + 2*kv_num_heads)*D], since it holds the keys and values too"
+	}
+	if s := query.Shape; b.OK() && (len(s) != 3 || s[2] == 0 || s[2]%heads != 0) {
+		b.BadTensor(query, "shape", "must be %s, not %s", layout, s)
+	}
+	if !b.OK() {
+		return false
+	}
+	c.B, c.S, c.D = query.Shape[0], query.Shape[1], query.Shape[2]/heads
+	c.packed, c.float16 = !apart, query.DType == tensor.Float16
+	b.Shape(key, c.B, c.S, c.G*c.D)
+	b.Shape(value, c.B, c.S, c.G*c.D)
+	return true
+}
+
+func (c *call) bindPast(b *op.Binder, query *casefile.Tensor) {
+	key, value, given := both(b, query, "pastKeyT", "pastValueT")
+	if !given {
+		return
+	}
+	if len(key.Shape) != 4 {
+		b.BadTensor(key, "shape", "must be [B, kv_num_heads, rows, D], not %s", key.Shape)
+		return
+	}
+	c.P = key.Shape[2]
+	b.Shape(key, c.B, c.G, c.P, c.D)
+	b.Shape(value, c.B, c.G, c.P, c.D)
+}
+
+func (c *call) bindNorm(b *op.Binder, query *casefile.Tensor) {
+	q, k, given := both(b, query, "qNormWeightT", "kNormWeightT")
+	b.Shape(q, c.D)
+	b.Shape(k, c.D)
+	c.normed = given
+	weights := gen.Spec{Kind: gen.Uniform, Min: 0.5, Max: 1.5}
+	b.Valid["qNormWeightT"], b.Valid["kNormWeightT"] = weights, weights
+}
+
+// bindRotation returns how many positions a token can have.
+func (c *call) bindRotation(b *op.Binder, query *casefile.Tensor, rotary bool) (positions int) {
+	cos, sin, given := both(b, query, "cosCacheT", "sinCacheT")
+	table := gen.Spec{Kind: gen.Uniform, Min: -1, Max: 1}
+	b.Valid["cosCacheT"], b.Valid["sinCacheT"] = table, table
+	switch {
+	case !rotary:
+		b.Unread = append(b.Unread, "cosCacheT", "sinCacheT")
+	case !given:
+		b.BadAttr("do_rotary", "needs the inputs cosCacheT and sinCacheT")
+	case len(cos.Shape) != 2 || cos.Shape[1] == 0 || 2*cos.Shape[1] > c.D:
+		b.BadTensor(cos, "shape", "must be [positions, pairs], with 1 to %d pairs for heads of %d channels, not %s", c.D/2, c.D, cos.Shape)
+	default:
+		b.Shape(sin, cos.Shape...)
+		c.pairs = cos.Shape[1]
+		return cos.Shape[0]
+	}
+	return math.MaxInt32
+}
+
+func (c *call) define(b *op.Binder) {
+	query, key, value := c.sources()
+	b.Define(map[string]int{
+		"B": c.B, "S": c.S, "H": c.H, "G": c.G, "D": c.D, "P": c.P, "capacity": c.capacity,
+		"groupHeads": c.H / c.G, "pairs": c.pairs, "window": c.window,
+		"queryStride": query.stride, "keyStride": key.stride, "keyOffset": key.offset, "valueOffset": value.offset,
+	}, map[string]bool{"packed": c.packed, "inPlace": c.inPlace, "normed": c.normed, "interleaved": c.interleaved, "float16": c.float16})
+	b.Sizes["scale"], b.Sizes["softcap"], b.Sizes["epsilon"] = formula.Num(c.scale), formula.Num(c.softcap), formula.Num(c.epsilon)
+}
+
+// seenBy is the number of keys that the token at a position sees.
+func (c *call) seenBy(position int) int {
+	if c.window > 0 {
+		return min(position+1, c.window)
+	}
+	return position + 1
+}
+
+// seenBefore is the sum of seenBy over the positions before the given one.
+func (c *call) seenBefore(position int) float64 {
+	rising := float64(c.seenBy(position - 1))
+	return rising*(rising+1)/2 + (float64(position)-rising)*rising
+}
+
+// countWork counts the queries, the output, and the rows of the cache that must be read or written.
+func (c *call) countWork(b *op.Binder, dtype tensor.DType, lengths []int) {
+	rows, scores := 0.0, 0.0
+	for _, n := range lengths {
+		past := n - c.S
+		if c.inPlace {
+			rows += float64(c.seenBy(past) - 1 + 2*c.S)
+		} else {
+			rows += float64(past + c.S + c.capacity)
+		}
+		scores += c.seenBefore(n) - c.seenBefore(past)
+		b.Terms = max(b.Terms, c.seenBy(n-1))
+	}
+	b.Bytes = 2*b.SizeOf("outputT") + 2*rows*float64(dtype.Bytes(c.G*c.D))
+	b.Flops, b.MatrixUnits = 4*scores*float64(c.H*c.D), c.float16
+}
