@@ -38,6 +38,11 @@ func Variant(lib *library.Library, from string) (files map[string][]byte, name s
 			return nil, "", err
 		}
 	}
+	for _, included := range v.Includes {
+		if files[included], _, err = v.ReadFile(included); err != nil {
+			return nil, "", err
+		}
+	}
 	if files[manifest.FileName], err = manifestOf(v, name); err != nil {
 		return nil, "", err
 	}

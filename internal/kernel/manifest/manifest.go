@@ -51,6 +51,9 @@ type Variant struct {
 	Files fs.FS
 	Dir   string
 	Node  jsondoc.Node
+	// Includes names the files that it takes more fields from.
+	Includes []string
+	sources  []jsondoc.Node // Node, and the roots of those files
 }
 
 // Tunable is a whole number that changes speed and not the result.
@@ -137,11 +140,11 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	}
 	seen := map[string]bool{}
 	for _, node := range root.Get("variants").Required().Items() {
-		v := variant(node, files)
+		v := variant(node, files, dir)
 		if seen[v.Name] {
 			v.Node.Get("name").Errorf("another variant has this name")
 		}
-		seen[v.Name], v.Dir = true, dir
+		seen[v.Name] = true
 		m.Variants = append(m.Variants, v)
 	}
 	return m

@@ -18,34 +18,25 @@ import (
 
 var variantName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
 
-func variant(node jsondoc.Node, files fs.FS) *Variant {
-	v := &Variant{Name: node.Get("name").Required().Text(), Files: files}
+func variant(node jsondoc.Node, files fs.FS, dir string) *Variant {
+	v := &Variant{Name: node.Get("name").Required().Text(), Files: files, Dir: dir}
 	if node.Get("name").IsText() {
 		if !variantName.MatchString(v.Name) || v.Name == "all" {
 			node.Get("name").Errorf(`%q must have only letters, digits, ".", "_" and "-", and not be "all"`, v.Name)
 		}
 		node = node.About(`variant "` + v.Name + `"`)
 	}
-	node.OnlyKeys("name", "summary", "features", "requires", "prefer", "tunables", "let", "scratch", "start", "prepare", "steps", "accuracy")
-	v.Node, v.Summary, v.Features = node, node.Get("summary").Text(), features(node.Get("features"))
-	v.Requires, v.Prefer, v.Let = exprs(node.Get("requires")), node.Get("prefer").Expr(), named(node.Get("let"))
-	for _, m := range node.Get("tunables").Members() {
-		m.OnlyKeys("default", "candidates")
-		v.Tunables = append(v.Tunables, Tunable{
-			Name: identifier(m.Node, m.Name), Default: m.Get("default").Required().Expr(), Candidates: m.Get("candidates").Ints(),
-		})
-	}
-	for _, m := range node.Get("scratch").Members() {
-		m.OnlyKeys("dtype", "count")
-		v.Scratch = append(v.Scratch, Scratch{
-			Name: identifier(m.Node, m.Name), DType: dtypeExpr(m.Get("dtype")), Count: m.Get("count").Required().Expr(),
-		})
+	node.OnlyKeys("name", "summary", "include", "features", "requires", "prefer", "tunables", "let", "scratch", "start", "prepare", "steps", "accuracy")
+	v.Node, v.Prefer = node, node.Get("prefer").Expr()
+	v.addFields(node)
+	for _, item := range node.Get("include").Items() {
+		v.include(item)
 	}
 	for _, item := range node.Get("prepare").Items() {
-		v.Prepare = append(v.Prepare, step(item, files))
+		v.Prepare = append(v.Prepare, v.step(item))
 	}
 	for _, item := range node.Get("steps").Required().Items() {
-		v.Steps = append(v.Steps, step(item, files))
+		v.Steps = append(v.Steps, v.step(item))
 	}
 	if node.Get("steps").IsList() && len(v.Steps) == 0 {
 		node.Get("steps").Errorf("a variant needs at least one step")
@@ -88,10 +79,10 @@ func accuracy(node jsondoc.Node) *Accuracy {
 	return a
 }
 
-func step(node jsondoc.Node, files fs.FS) Step {
+func (v *Variant) step(node jsondoc.Node) Step {
 	node.OnlyKeys("shader", "entry", "when", "groups", "constants", "defines", "reads", "writes", "bounds", "bindings")
 	s := Step{
-		Node: node, Shader: shader(node.Get("shader"), files), Entry: node.Get("entry").Text(),
+		Node: node, Shader: v.shader(node.Get("shader")), Entry: node.Get("entry").Text(),
 		When: node.Get("when").Expr(), Groups: exprs(node.Get("groups").Required()),
 		Bounds: node.Get("bounds").Texts(), Defines: named(node.Get("defines")),
 	}
@@ -125,15 +116,15 @@ func step(node jsondoc.Node, files fs.FS) Step {
 	return s
 }
 
-func shader(node jsondoc.Node, files fs.FS) string {
+func (v *Variant) shader(node jsondoc.Node) string {
 	name := path.Clean(node.Required().Text())
 	if !node.IsText() {
 		return ""
 	}
 	if !fs.ValidPath(name) {
 		node.Errorf("%q is outside the manifest's folder", node.Text())
-	} else if _, err := fs.ReadFile(files, name); err != nil {
-		present, _ := fs.Glob(files, "*.wgsl") // the pattern is valid
+	} else if _, _, err := v.ReadFile(name); err != nil {
+		present, _ := fs.Glob(v.Files, "*.wgsl") // the pattern is valid
 		node.Errorf("cannot read %q beside the manifest%s", name, spell.Hint(name, present))
 	}
 	return name

@@ -90,7 +90,7 @@ func (b *builder) choose() error {
 	undefined := b.defineValues()
 	for _, condition := range v.Requires {
 		if holds, err := condition.Holds(b.scope); err != nil {
-			return cmp.Or(undefined, mistake(v.Node.Get("requires"), err))
+			return cmp.Or(undefined, mistake(v.Field("requires"), err))
 		} else if !holds {
 			return unfit("requires %s", condition.Source)
 		}
@@ -107,7 +107,7 @@ func (b *builder) choose() error {
 
 func (b *builder) scratch() error {
 	for _, s := range b.Variant.Scratch {
-		node := b.Variant.Node.Get("scratch", s.Name)
+		node := b.Variant.Field("scratch", s.Name)
 		name, err := s.DType.Eval(b.scope)
 		if err != nil {
 			return mistake(node.Get("dtype"), err)

@@ -3,9 +3,7 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +15,6 @@ import (
 	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
-	"example.com/wgslbench/kernels"
 )
 
 const (
@@ -65,17 +62,10 @@ func render(v *manifest.Variant, shader string, scope formula.Scope) (wgsl.Sourc
 	return wgsl.Source{Code: code.String(), Origins: origins}, nil
 }
 
-// Source reads a shader or an included file: from the variant's folder, or else
-// from those that all kernels share. It also gives the file's name for messages.
+// Source reads a shader or an included file as text. It also gives the file's name for messages.
 func Source(v *manifest.Variant, name string) (source, shown string, err error) {
-	if data, err := fs.ReadFile(v.Files, name); err == nil {
-		return text(data), path.Join(v.Dir, name), nil
-	}
-	data, err := fs.ReadFile(kernels.Files, path.Join("common", name))
-	if err != nil {
-		return "", "", fmt.Errorf("cannot read %s", path.Join(v.Dir, name))
-	}
-	return text(data), path.Join("kernels/common", name), nil
+	data, shown, err := v.ReadFile(name)
+	return text(data), shown, err
 }
 
 func text(data []byte) string {

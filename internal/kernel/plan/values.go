@@ -36,11 +36,11 @@ func (b *builder) defineValues() error {
 		if given {
 			b.scope[t.Name], b.plan.Tunables[t.Name] = formula.Num(n), n
 		} else {
-			pending = append(pending, definition{t.Name, t.Default, wgsl.Mentions(t.Default.Source), v.Node.Get("tunables", t.Name, "default"), true})
+			pending = append(pending, definition{t.Name, t.Default, wgsl.Mentions(t.Default.Source), v.Field("tunables", t.Name, "default"), true})
 		}
 	}
 	for _, let := range v.Let {
-		pending = append(pending, definition{let.Name, let.Expr, wgsl.Mentions(let.Expr.Source), v.Node.Get("let", let.Name), false})
+		pending = append(pending, definition{let.Name, let.Expr, wgsl.Mentions(let.Expr.Source), v.Field("let", let.Name), false})
 	}
 	ready := func(d definition) bool {
 		return !slices.ContainsFunc(pending, func(other definition) bool { return other.name != d.name && d.reads[other.name] })

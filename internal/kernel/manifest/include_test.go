@@ -1,0 +1,56 @@
+package manifest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+func readIncluding(names, shared string) (*Variant, jsondoc.Problems) {
+	doc := jsondoc.Parse("manifest.json", fmt.Appendf(nil, `{"op": "Add", "variants": [{
+		"name": "fast", "include": %s, "requires": "own", "let": {"a": 1, "size": 2},
+		"steps": [{"shader": "bound.wgsl", "writes": ["c"], "groups": 1}]}]}`, names))
+	return Read(doc, fstest.MapFS{"shared.json": {Data: []byte(shared)}}, "dir").Variants[0], doc.Problems
+}
+
+func TestAVariantsOwnFieldsHideIncludedOnes(t *testing.T) {
+	v, problems := readIncluding(`["shared.json"]`, `{"summary": "Shared", "requires": "shared", "let": {"a": 3,
+		"b": 4}, "tunables": {"size": {"default": 5}, "tile": {"default": 6}}}`)
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	got := v.Summary
+	for _, e := range v.Requires {
+		got += " " + e.Source
+	}
+	for _, let := range v.Let {
+		got += " " + let.Name + "=" + let.Expr.Source
+	}
+	for _, tunable := range v.Tunables {
+		got += " " + tunable.Name
+	}
+	if want := "Shared own shared a=1 size=2 b=4 tile"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if at := v.Field("let", "b").Where(); at.File != "dir/shared.json" || at.Line != 2 {
+		t.Errorf("b is at %v", at)
+	}
+}
+
+func TestMistakesInAnIncludedFileNameIt(t *testing.T) {
+	for _, c := range []struct{ names, shared, want string }{
+		{`["missing.json"]`, `{}`, "cannot read dir/missing.json"},
+		{`["../EyeLike/starter.json"]`, `{}`, "cannot read"},
+		{`["shared.json"]`, `{"let": }`, "dir/shared.json:1: broken JSON"},
+		{`["shared.json"]`, `{"include": ["shared.json"]}`, "dir/shared.json:1: include: unknown key"},
+		{`["shared.json"]`, `{"let": {"b": "1 +"}}`, "dir/shared.json:1: let.b"},
+		{`"shared.json"`, `{}`, "expected a list"},
+	} {
+		if _, problems := readIncluding(c.names, c.shared); !strings.Contains(problems.Error(), c.want) {
+			t.Errorf("%s with %s: got %q, want %q", c.names, c.shared, problems.Error(), c.want)
+		}
+	}
+}
