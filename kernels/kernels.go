@@ -12,7 +12,9 @@ import (
 	gatherquantized "example.com/wgslbench/kernels/GatherBlockQuantized"
 	attention "example.com/wgslbench/kernels/GroupQueryAttention"
 	mrotary "example.com/wgslbench/kernels/MRotaryEmbedding"
+	matmul "example.com/wgslbench/kernels/MatMul"
 	matmulbnb4 "example.com/wgslbench/kernels/MatMulBnb4"
+	matmulnbits "example.com/wgslbench/kernels/MatMulNBits"
 )
 
 // Operators lists the built-in operators.
@@ -25,9 +27,11 @@ var operators = []*op.Operator{
 	attention.Operator,
 	mrotary.Operator,
 	matmulbnb4.Operator,
+	matmulnbits.Operator,
+	matmul.Operator,
 }
 
 // Files is the operators' folders, and the folder common with what their shaders include.
 //
-//go:embed */*.json */*.wgsl
+//go:embed */*.json */*.wgsl common/product
 var Files embed.FS

@@ -62,7 +62,7 @@ func TestLargeCasesKeepTheirFastVariants(t *testing.T) {
 	const large = 1 << 20
 	for name, d := range devices() {
 		for _, call := range s.Calls {
-			if plan.Fits(call, d) != nil || call.Bytes+call.Flops < large {
+			if plan.Fits(call, d) != nil || call.Bytes+call.Flops < large || len(lib.Find(call.Case.Op).Variants) == 1 {
 				continue
 			}
 			chosen := runner.Ranking(runner.Survey(lib.Find(call.Case.Op), call, d))[0]

@@ -1,0 +1,150 @@
+// Package matmulnbits is the operator MatMulNBits.
+package matmulnbits
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// Operator is the contract.
+var Operator = &op.Operator{
+	Name: "MatMulNBits", Domain: op.MicrosoftDomain, Words: []string{"nbits"},
+	Inputs: []op.Param{
+		{Name: "aT", ONNX: "A"},
+		{Name: "bT", ONNX: "B", Weight: true},
+		{Name: "scalesT", ONNX: "scales", Weight: true},
+		{Name: "zeroPointsT", ONNX: "zero_points", Optional: true, Weight: true},
+		{Name: "gIdxT", ONNX: "g_idx", Optional: true, Unsupported: true},
+		{Name: "biasT", ONNX: "bias", Optional: true, Weight: true},
+	},
+	Outputs: []op.Param{{Name: "yT", ONNX: "Y"}},
+	Attrs: []op.Attr{
+		{Name: "K"}, {Name: "N"}, {Name: "block_size"},
+		{Name: "bits", Default: formula.Num(4)},
+		{Name: "accuracy_level", Default: formula.Num(0)},
+	},
+	Contract: bind,
+	Draw:     draw,
+}
+
+// call has N columns of K weights, each column padded to whole blocks.
+type call struct {
+	K, N            int
+	bits, blockSize int
+	packedZeros     bool
+	half            bool
+}
+
+func (c call) blocks() int     { return tensor.CeilDiv(c.K, c.blockSize) }
+func (c call) blockBytes() int { return c.blockSize * c.bits / 8 }
+
+// zeroBytes is the size of one column's packed zero points.
+func (c call) zeroBytes() int { return tensor.CeilDiv(c.blocks()*c.bits, 8) }
+
+func bind(b *op.Binder) {
+	a := b.Input("aT", op.FloatTypes...)
+	codes, scales, bias := b.Input("bT", tensor.Uint8), b.InputLike("scalesT", a), b.InputLike("biasT", a)
+	zeros := b.Input("zeroPointsT", tensor.Uint8, a.DType)
+	c := call{
+		K: b.Between("K", 1, tensor.MaxElements), N: b.Between("N", 1, tensor.MaxElements),
+		bits: b.OneOf("bits", 2, 4, 8), blockSize: b.OneOf("block_size", 16, 32, 64, 128, 256),
+		packedZeros: zeros != nil && zeros.DType == tensor.Uint8, half: a.DType == tensor.Float16,
+	}
+	b.Between("accuracy_level", 0, 4)
+	if b.OK() && !(tensor.Shape{c.K, c.N}).Fits() {
+		b.BadAttr("K", "K times N is above the limit of 2^40")
+	}
+	if !b.OK() {
+		return
+	}
+
+	b.Shape(codes, c.N, c.blocks(), c.blockBytes())
+	b.Shape(bias, c.N)
+	tableOrFlat(b, scales, c.N, c.blocks())
+	if c.packedZeros {
+		tableOrFlat(b, zeros, c.N, c.zeroBytes())
+	} else {
+		tableOrFlat(b, zeros, c.N, c.blocks())
+		b.Valid["zeroPointsT"] = gen.Spec{Kind: gen.Uniform, Max: float64(int(1)<<c.bits - 1)}
+	}
+	if len(a.Shape) == 0 || a.Shape.Last() != c.K {
+		b.BadTensor(a, "shape", "must end in K = %d, not be %s", c.K, a.Shape)
+		return
+	}
+	leading := a.Shape[:len(a.Shape)-1]
+	b.Output("yT", a.DType, slices.Concat(leading, tensor.Shape{c.N}))
+	if weights := c.N * c.blocks() * c.blockSize; b.OK() && weights > math.MaxUint32 {
+		b.Case.Unsupported = fmt.Sprintf("bT has %d weights, more than a shader's 32-bit index can reach", weights)
+	}
+
+	M := leading.Count()
+	b.Define(map[string]int{
+		"M": M, "K": c.K, "N": c.N, "bits": c.bits, "blockSize": c.blockSize, "blocks": c.blocks(), "zeroBytes": c.zeroBytes(),
+	}, map[string]bool{
+		"float16": c.half, "packedZeros": c.packedZeros, "floatZeros": zeros != nil && !c.packedZeros, "hasBias": bias != nil,
+	})
+	b.Bytes = b.SizeOf("aT", "bT", "scalesT", "zeroPointsT", "biasT", "yT")
+	b.Flops, b.MatrixUnits = 2*float64(M)*float64(c.K)*float64(c.N), c.half
+	// Weights are of the same size whatever the codes' range.
+	b.Valid["scalesT"] = gen.Spec{Kind: gen.Uniform, Min: 0.03 / float64(int(1)<<c.bits), Max: 0.16 / float64(int(1)<<c.bits)}
+	b.Terms, b.Reference = c.K, c.reference
+}
+
+// tableOrFlat checks a tensor that has a row for each column of the weights, or all those rows in one.
+func tableOrFlat(b *op.Binder, t *casefile.Tensor, rows, width int) {
+	table, flat := tensor.Shape{rows, width}, tensor.Shape{rows * width}
+	if t != nil && !slices.Equal(t.Shape, table) && !slices.Equal(t.Shape, flat) {
+		b.BadTensor(t, "shape", "must be %s or %s, not %s", table, flat, t.Shape)
+	}
+}
+
+// unpack reads value i of those packed from byte first on. The low bits of a byte come first.
+func (c call) unpack(bytes *gen.Reader, first, i int) float64 {
+	bit := i * c.bits
+	return float64(int(bytes.At(first+bit/8)) >> (bit % 8) & (1<<c.bits - 1))
+}
+
+func (c call) zeroPoint(zeros *gen.Reader, n, block int) float64 {
+	switch {
+	case zeros == nil:
+		return float64(int(1) << (c.bits - 1))
+	case c.packedZeros:
+		return c.unpack(zeros, n*c.zeroBytes(), block)
+	}
+	return zeros.At(n*c.blocks() + block)
+}
+
+func (c call) reference(in op.Inputs, _ string) func(int) op.Element {
+	a, codes, scales, zeros, bias := in("aT"), in("bT"), in("scalesT"), in("zeroPointsT"), in("biasT")
+	blocks := c.blocks()
+	return func(i int) op.Element {
+		row, n := i/c.N*c.K, i%c.N
+		// A right kernel may take the zero point out of the inner sum, so the bound counts its terms apart.
+		var y, apart op.Sum
+		for block := range blocks {
+			scale, zero := scales.At(n*blocks+block), c.zeroPoint(zeros, n, block)
+			for k := block * c.blockSize; k < min((block+1)*c.blockSize, c.K); k++ {
+				scaled, code := a.At(row+k)*scale, c.unpack(codes, n*blocks*c.blockBytes(), k)
+				y.Add(scaled * (code - zero))
+				apart.Add(scaled * (code + math.Abs(zero)))
+			}
+		}
+		e := op.Element{Value: y.Value}
+		if bias != nil {
+			e.Value += bias.At(n)
+			apart.Add(bias.At(n))
+		}
+		e.Slack = apart.Element(c.K).Slack
+		if c.half {
+			e.Slack += y.HalfFactors()
+		}
+		return e
+	}
+}
