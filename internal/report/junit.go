@@ -14,10 +14,17 @@ import (
 )
 
 type junitCounts struct {
-	Tests    int `xml:"tests,attr"`
-	Failures int `xml:"failures,attr"`
-	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
+	Tests    int       `xml:"tests,attr"`
+	Failures int       `xml:"failures,attr"`
+	Errors   int       `xml:"errors,attr"`
+	Time     junitTime `xml:"time,attr"`
+}
+
+// junitTime is in seconds. Some versions of the xUnit plugin's schema allow it only three decimals.
+type junitTime float64
+
+func (t junitTime) MarshalText() ([]byte, error) {
+	return strconv.AppendFloat(nil, float64(t), 'f', 3, 64), nil
 }
 
 type junitRun struct {
@@ -30,6 +37,8 @@ type junitRun struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
+	// Skipped is not among the counts, since the xUnit plugin refuses it on the whole run.
+	Skipped    int             `xml:"skipped,attr"`
 	Properties []junitProperty `xml:"properties>property"`
 	Cases      []junitCase     `xml:"testcase"`
 }
@@ -47,6 +56,8 @@ type junitCase struct {
 	Error   *junitOutcome `xml:"error"`
 	Skipped *junitOutcome `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
+
+	time junitTime
 }
 
 type junitOutcome struct {
@@ -86,15 +97,17 @@ func (run *junitRun) add(f *result.File, c junitCase) {
 	}
 	suite := run.Suites[i]
 	suite.Cases = append(suite.Cases, c)
+	if c.Skipped != nil {
+		suite.Skipped++
+	}
 	for _, counts := range []*junitCounts{&run.junitCounts, &suite.junitCounts} {
 		counts.Tests++
+		counts.Time += c.time
 		switch {
 		case c.Failure != nil:
 			counts.Failures++
 		case c.Error != nil:
 			counts.Errors++
-		case c.Skipped != nil:
-			counts.Skipped++
 		}
 	}
 }
@@ -118,7 +131,7 @@ func junitEntry(e *result.Entry, peerRatio float64) junitCase {
 	}
 	var lines []string
 	if e.Timed() {
-		c.Seconds = strconv.FormatFloat(e.MedianUs/1e6, 'f', 9, 64)
+		c.time, c.Seconds = junitTime(e.MedianUs/1e6), strconv.FormatFloat(e.MedianUs/1e6, 'f', 9, 64)
 		lines = append(lines, Duration(e.MedianUs)+" "+Spread(e))
 	}
 	if peerRatio > 0 {

@@ -2,6 +2,7 @@ package ci
 
 import (
 	"encoding/xml"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,13 +69,26 @@ func TestJUnitIsNotGreenWhenTheRunIsNot(t *testing.T) {
 	var got struct {
 		Failures int `xml:"failures,attr"`
 		Errors   int `xml:"errors,attr"`
-		Skipped  int `xml:"skipped,attr"`
+		Suites   []struct {
+			Skipped int `xml:"skipped,attr"`
+		} `xml:"testsuite"`
 	}
 	if err := xml.Unmarshal([]byte(clitest.Run(t, 0, "report", path, "--junit", "-").Stdout), &got); err != nil {
 		t.Fatal(err)
 	}
-	if got.Failures != 1 || got.Errors != 1 || got.Skipped != 1 {
+	if got.Failures != 1 || got.Errors != 1 || got.Suites[0].Skipped != 1 {
 		t.Errorf("got %+v, want one of each", got)
+	}
+}
+
+// These are the rules of the xUnit plugin's junit-10.xsd for the two outer elements.
+func TestJUnitSuitsTheXUnitPlugin(t *testing.T) {
+	text := clitest.Run(t, 0, "report", next, "--junit", "-").Stdout
+	const counts = ` name="[^"]*" tests="\d+" failures="\d+" errors="\d+" time="\d+\.\d{3}"`
+	for element, attributes := range map[string]string{"<testsuites": counts, "<testsuite": counts + ` skipped="\d+"`} {
+		if n := len(regexp.MustCompile(element+attributes+">").FindAllString(text, -1)); n == 0 || n != strings.Count(text, element+" ") {
+			t.Errorf("a %s> has other attributes than%s:\n%s", element, attributes, text)
+		}
 	}
 }
 

@@ -13,11 +13,12 @@ import (
 
 	"example.com/wgslbench/headless/internal/export"
 	"example.com/wgslbench/internal/cases/suite"
-	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/run/tune"
 	"example.com/wgslbench/internal/text/spell"
 )
 
@@ -25,6 +26,7 @@ type exportFlags struct {
 	input              inputFlags
 	device             deviceFlags
 	variant, from, out string
+	tuning             string
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -65,6 +67,9 @@ With --from it is what ran in that result file. No file is ever overwritten.`,
 	f.device.register(cmd)
 	cmd.Flags().StringVar(&f.variant, "variant", "", "export the variant `NAME`, in place of the one in --kernels or else the default")
 	cmd.Flags().StringVar(&f.from, "from", "", "export what ran in the result `FILE`")
+	cmd.Flags().StringVar(&f.tuning, "tuning", "", "export the variant and tunables that tune wrote to `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("tuning", "from")
+	cmd.MarkFlagsMutuallyExclusive("tuning", "variant")
 	cmd.Flags().StringVar(&f.out, "out", "", "write into `DIR`, in place of a folder named OP-NAME-VARIANT")
 	return cmd
 }
@@ -122,32 +127,49 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 		return export.Kernel{}, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
 	}
 	call := in.calls[slices.Index(ids, id)]
-	if !askBrowser {
-		k, err := export.Portable(in.library, call, f.variant)
+	want, tuning := export.Want{Variant: f.variant}, &tune.File{}
+	if f.tuning != "" {
+		if tuning, err = readTuning(f.tuning); err != nil {
+			return export.Kernel{}, err
+		}
+		if tuning.Choices = tuning.For(call.Case); len(tuning.Choices) == 0 {
+			return export.Kernel{}, fmt.Errorf("%s has no choice for %s", f.tuning, id)
+		}
+		want = export.Want{Variant: tuning.Choices[0].Variant, Tunables: tuning.Choices[0].Tunables}
+	}
+	if !askBrowser && len(tuning.Choices) <= 1 { // among several, the browser's device decides
+		k, err := export.Portable(in.library, call, want)
 		if !errors.Is(err, export.ErrNeedsDevice) {
 			return k, err
 		}
 		a.say("%v, so it is planned for the browser's device.", err)
 	}
-	d, name, err := a.browserDevice(ctx, &f.device, in.library)
+	run, err := a.emptyRun(ctx, &f.device, in.library)
 	if err != nil {
 		return export.Kernel{}, err
 	}
-	return export.ForDevice(in.library, call, f.variant, d, name)
+	name := report.Adapter(&run.Environment)
+	if choice, found := tuning.Find(run, call.Case); found {
+		want = export.Want{Variant: choice.Variant, Tunables: choice.Tunables}
+	} else if f.tuning != "" {
+		return export.Kernel{}, fmt.Errorf("%s has no choice for %s on %s", f.tuning, id, name)
+	}
+	return export.ForDevice(in.library, call, want, run.Environment.Info, name)
 }
 
-func (a *app) browserDevice(ctx context.Context, f *deviceFlags, lib *library.Library) (d device.Info, name string, err error) {
+// emptyRun opens the browser's device only to learn what it is.
+func (a *app) emptyRun(ctx context.Context, f *deviceFlags, lib *library.Library) (*result.File, error) {
 	s, err := a.startServer(ctx, 0)
 	if err != nil {
-		return d, "", err
+		return nil, err
 	}
 	defer s.Close()
-	c, err := a.connect(ctx, s, f, lib, runner.Options{})
+	c, err := a.connect(ctx, s, f, lib, runner.Options{Settings: result.Settings{Cache: result.Warm}})
 	if err != nil {
-		return d, "", err
+		return nil, err
 	}
 	defer c.close()
-	return c.File.Environment.Info, report.Adapter(&c.File.Environment), nil
+	return c.File, nil
 }
 
 // completeBuiltinCase offers OP/NAME for the first argument, and files for the rest.

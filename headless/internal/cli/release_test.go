@@ -191,3 +191,11 @@ func TestAReleasedTuningStillApplies(t *testing.T) {
 		t.Errorf("got %+v, %v", p, err)
 	}
 }
+
+func TestAReleasedTuningIsExported(t *testing.T) {
+	out, from := t.TempDir(), []string{release + "/copies/EyeLike-wide", "--tuning", release + "/tuning.json"}
+	clitest.Run(t, 0, append([]string{"export", "EyeLike/bytes", "--out", out}, from...)...)
+	clitest.Contains(t, string(must(os.ReadFile(out+"/plan.json"))), `"variant": "wide"`, `"workgroupSize": 64`)
+	_, calls := releasedFolder(t, from[0])
+	clitest.Contains(t, clitest.Run(t, 2, append([]string{"export", calls[0].Case.ID()}, from...)...).Stderr, "has no choice for")
+}

@@ -103,6 +103,7 @@ func (a *app) interrupted(ctx context.Context, also error) error {
 // report writes the files that were asked for, and prints the tables.
 func (a *app) report(r *checkedRun, outcome job.Outcome) error {
 	defer a.warnIdle(r.in.library, outcome.Runs) // below the table, where it is seen
+	defer a.warnOfUnusedTuning(r, outcome.Runs)
 	err := a.writeOutputs(&r.outputFlags, outcome.Runs, outcome.Comparisons)
 	if r.takesStdout() {
 		return err

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/ortweb"
 	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/run/runner"
-	"example.com/wgslbench/internal/run/tune"
 )
 
 // speedFlags set tuned choices in place of the defaults, and the peer beside them.
@@ -50,16 +47,4 @@ func (a *app) prepareSpeed(ctx context.Context, f *speedFlags, s *server.Server,
 	s.Handle("GET /peer/{name}", runtime)
 	options.Peer, options.PeerURL = "onnxruntime-web "+runtime.Version, "peer/"
 	return nil
-}
-
-func readTuning(path string) (*tune.File, error) {
-	data, err := disk.ReadLimited(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, disk.Cause(err))
-	}
-	f, err := tune.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return f, nil
 }

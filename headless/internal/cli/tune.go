@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,10 +58,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	if f.budget <= 0 {
 		return errors.New("--budget must be above zero")
 	}
-	tuning, err := readTuning(f.file)
-	if errors.Is(err, fs.ErrNotExist) {
-		tuning, err = &tune.File{}, nil
-	}
+	_, err = tuningSoFar(f.file)
 	if err := errors.Join(err, f.validate(in), disk.Writable(f.file)); err != nil {
 		return err
 	}
@@ -80,7 +76,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	calls := a.casesFor(in, c.File.Environment.Software)
 	for i, call := range calls {
 		a.say("[%d/%d] %s", i+1, len(calls), call.Case.ID())
-		if err := a.tuneCase(ctx, f, c.Session, call, tuning); err != nil {
+		if err := a.tuneCase(ctx, f, c.Session, call); err != nil {
 			return err
 		}
 	}
@@ -90,7 +86,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	return cmp.Or(exitOf[job.Judge(c.File)], in.leftOut)
 }
 
-func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, call *op.Call, tuning *tune.File) error {
+func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, call *op.Call) error {
 	out, choice, err := s.Tune(ctx, call, f.budget)
 	if err != nil {
 		return exitError{statusFailed, err}
@@ -98,8 +94,7 @@ func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, cal
 	if _, err := io.WriteString(a.stdout, tuneText(out)); err != nil || choice == nil {
 		return err
 	}
-	tuning.Put(*choice)
-	return disk.Write(f.file, tuning.Write)
+	return addChoice(f.file, *choice)
 }
 
 func tuneText(out tune.Outcome) string {

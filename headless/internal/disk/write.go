@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/gofrs/flock"
 )
 
 // Writable says why Write would fail for a path, so that it can be refused before a long run.
@@ -76,4 +78,14 @@ func cannotWrite(path string, err error) error {
 		return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 	}
 	return nil
+}
+
+// Exclusively runs a change to a file while no other wgslbench of this user runs one.
+// The lock lies in the temporary folder, so that none is left among the user's files.
+func Exclusively(change func() error) error {
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("wgslbench-%d.lock", os.Getuid())))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	return errors.Join(change(), lock.Unlock())
 }

@@ -16,31 +16,38 @@ import (
 // ErrNeedsDevice marks a variant that cannot run the case on the least WebGPU device, but may on a real one.
 var ErrNeedsDevice = errors.New("on the least WebGPU device")
 
+// Want names a variant, and may set its tunables. With no name it is the user's own, or else the default.
+type Want struct {
+	Variant  string
+	Tunables map[string]int
+}
+
 // Portable plans a variant with no optional feature, and within WebGPU's
 // default limits except for the size of buffers, which the case decides.
-func Portable(lib *library.Library, call *op.Call, variant string) (Kernel, error) {
+func Portable(lib *library.Library, call *op.Call, want Want) (Kernel, error) {
 	d := device.Baseline()
 	d.Limits["maxBufferSize"], d.Limits["maxStorageBufferBindingSize"] = 1<<31, 1<<31
 	if err := plan.Fits(call, d); err != nil {
 		return Kernel{}, err
 	}
-	k, err := ForDevice(lib, call, variant, d, "any WebGPU device")
+	k, err := ForDevice(lib, call, want, d, "any WebGPU device")
 	if plan.IsUnfit(err) {
 		err = fmt.Errorf("%w %w", err, ErrNeedsDevice)
 	}
 	return k, err
 }
 
-// ForDevice plans the named variant. With no name it takes the user's own, or else the default.
-func ForDevice(lib *library.Library, call *op.Call, variant string, d device.Info, deviceName string) (Kernel, error) {
+// ForDevice plans a variant for a device.
+func ForDevice(lib *library.Library, call *op.Call, want Want, d device.Info, deviceName string) (Kernel, error) {
 	if err := plan.Fits(call, d); err != nil {
 		return Kernel{}, err
 	}
 	o := lib.Find(call.Case.Op)
-	option, err := choose(runner.Survey(o, call, d), variant)
+	option, err := choose(runner.Survey(o, call, d), want.Variant)
 	if err != nil {
 		return Kernel{}, err
 	}
+	option.Tunables = want.Tunables
 	p, err := plan.Build(option.Request)
 	if err != nil {
 		return Kernel{}, fmt.Errorf("the variant %s: %w", option.Variant.Name, err)

@@ -14,7 +14,7 @@ func TestEveryBuiltinCaseGivesASmallPage(t *testing.T) {
 	s := suite.New(lib, "")
 	s.AddBuiltin()
 	for _, call := range s.Calls {
-		k, err := Portable(lib, call, "")
+		k, err := Portable(lib, call, Want{Variant: ""})
 		var files map[string][]byte
 		if err == nil {
 			files, err = Files(k)
@@ -37,7 +37,7 @@ func TestAFeatureNeedsARealDevice(t *testing.T) {
 	if err := append(problems, s.Problems...).Err(); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Portable(lib, s.Calls[0], ""); !errors.Is(err, ErrNeedsDevice) {
+	if _, err := Portable(lib, s.Calls[0], Want{Variant: ""}); !errors.Is(err, ErrNeedsDevice) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,6 +24,11 @@ const (
 	cpuUnrest = 8
 	// cpuBurst is how many times slower load can make one case's whole timing, while no other time or ceiling shows it.
 	cpuBurst = 1.5
+	// mostNoise is the largest ratio that any estimate of noise may excuse. The estimates grow
+	// with a machine's load, and would otherwise let a slowdown of any size pass.
+	mostNoise = 4
+	// mostCPUNoise takes its place for a kernel that did not change, on a CPU that others share.
+	mostCPUNoise = 8
 )
 
 // noise is what a comparison as a whole shows of the deviation between runs.
@@ -98,7 +103,10 @@ func (n noise) margin(r *Row) float64 {
 			variance += run * run / (runs * runs)
 		}
 	}
-	return n.z * math.Sqrt(variance)
+	if n.sameCPU && r.sameShaders() {
+		return min(n.z*math.Sqrt(variance), math.Log(mostCPUNoise))
+	}
+	return min(n.z*math.Sqrt(variance), math.Log(mostNoise))
 }
 
 // explainsGain is true of a modest gain by a kernel that did not change, on the same CPU: the

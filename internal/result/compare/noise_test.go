@@ -80,6 +80,21 @@ func TestAlarms(t *testing.T) {
 	}
 }
 
+func TestNoNoiseExcusesAVastSlowdown(t *testing.T) {
+	for _, c := range []struct {
+		hash   string
+		factor float64
+		want   Verdict
+	}{{"changed", 461, Slower}, {"changed", 5, Slower}, {"changed", 2, Noisy}, {"unchanged", 5, Noisy}, {"unchanged", 10, Slower}} {
+		m := newMachine(0.001, 0.002, true)
+		base, next := m.side(1, 1), m.side(1, c.factor)
+		base.Runs[0].Ceilings.DispatchUs, next.Runs[0].Results[0].ShaderHash = 5, c.hash // the base was measured under load
+		if got := Sides(base, next, DefaultThreshold).Rows[0].Verdict; got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
 // Nothing else in a comparison shows their noise, since the long kernels hold still.
 func TestShortKernelsVaryWithTheLaunch(t *testing.T) {
 	m := newMachine(0.002, 0.002, false)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -33,7 +34,7 @@ func (d *Demands) Apply(f *result.File) {
 		}
 	}
 	for i := range f.Results {
-		if e := &f.Results[i]; d.FailOnSkip && e.Status == result.Skip && !e.Peer && e.KnownFailure == "" {
+		if e := &f.Results[i]; d.FailOnSkip && e.Status == result.Skip && !e.Peer && e.KnownFailure == "" && !servedAsReference(f, e) {
 			violate("--fail-on-skip: %s was skipped: %s", strings.TrimSpace(e.ID()+" "+e.Variant), e.Reason)
 		}
 	}
@@ -45,6 +46,15 @@ func (d *Demands) Apply(f *result.File) {
 			violate("--require: %s ran on no case%s", name, whyNot(f, name))
 		}
 	}
+}
+
+// servedAsReference reports whether an entry is that of a plain variant which others were checked against.
+// Nothing can check it in turn, so it is a skip, but one that leaves no case unchecked.
+func servedAsReference(f *result.File, plain *result.Entry) bool {
+	return plain.Plan != nil && Names(manifest.Plain, plain.Op, plain.Variant) && slices.ContainsFunc(f.Results, func(e result.Entry) bool {
+		checked := e.Status == result.Fail || e.Status == result.Pass && e.Check != nil && e.Check.Float64Elements == 0
+		return checked && !e.Peer && e.Op == plain.Op && e.Case == plain.Case
+	})
 }
 
 // Names reports whether a required name means this variant. A FOLDER: before the variant may be left out.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -70,6 +71,26 @@ func TestBadKnownFailures(t *testing.T) {
 	} {
 		if _, problems := ReadKnown("known.json", []byte(text)); problems.Err() == nil || !strings.Contains(problems.Error(), want) {
 			t.Errorf("%s: got %v, want an error about %s", text, problems, want)
+		}
+	}
+}
+
+func TestAReferenceIsNoSkipIfAnotherWasCheckedAgainstIt(t *testing.T) {
+	ran := &plan.Plan{}
+	for _, c := range []struct {
+		skipped result.Entry
+		beside  string
+		fails   bool
+	}{
+		{result.Entry{Variant: "plain", Plan: ran}, "a", false},
+		{result.Entry{Variant: "plain", Plan: ran}, "another case", true},
+		{result.Entry{Variant: "plain"}, "a", true},
+		{result.Entry{Variant: "tiled", Plan: ran}, "a", true},
+	} {
+		c.skipped.Case, c.skipped.Status = "a", result.Skip
+		f := &result.File{Results: []result.Entry{{Case: c.beside, Variant: "fast", Status: result.Pass, Check: &result.Check{PlainElements: 9}}, c.skipped}}
+		if (&Demands{FailOnSkip: true}).Apply(f); Failed(f) != c.fails {
+			t.Errorf("%+v: %q", c, f.Violations)
 		}
 	}
 }

@@ -20,6 +20,8 @@ import (
 type outcome struct {
 	result.Entry
 	refused bool
+	// blamed says that it broke the device or the browser when it ran alone.
+	blamed bool
 }
 
 // givesWay says whether a default with this outcome leaves the case to the next variant. The WGSL of
@@ -84,7 +86,9 @@ func (s *Session) send(ctx context.Context, call *op.Call, task *protocol.Task) 
 		return s.failAll(call, task, err), nil
 	}
 	if fatal := s.recover(ctx, broken); fatal != nil || kernels(task) == 1 && task.Ahead == nil {
-		return s.failAll(call, task, err), fatal
+		outcomes := s.failAll(call, task, err)
+		outcomes[0].blamed = true
+		return outcomes, fatal
 	}
 	task.Ahead = nil // a later case's shader may have been what broke the compiler
 	var outcomes []outcome
@@ -96,6 +100,11 @@ func (s *Session) send(ctx context.Context, call *op.Call, task *protocol.Task) 
 		alone, fatal := s.send(ctx, call, &single)
 		if outcomes = append(outcomes, alone...); fatal != nil {
 			return outcomes, fatal
+		}
+	}
+	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.blamed }) {
+		for i := range outcomes {
+			outcomes[i].Warnings = append(outcomes[i].Warnings, fmt.Sprintf("retried alone, since the first attempt at this case broke off: %v", err))
 		}
 	}
 	return outcomes, nil

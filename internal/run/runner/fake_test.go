@@ -15,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
 )
@@ -51,6 +52,10 @@ func (e *scripted) Call(ctx context.Context, request protocol.Request) (protocol
 			return protocol.Response{Error: "the device was lost", Lost: true}, nil
 		case "kills":
 			return response, errors.New("the browser died")
+		case "flaky":
+			if e.restarts == 0 {
+				return response, errors.New("the browser died")
+			}
 		case "interrupted":
 			e.interrupt()
 			return response, ctx.Err()
@@ -165,6 +170,20 @@ func TestRecovery(t *testing.T) {
 		}
 		if e.opens < 2 || (e.restarts > 0) != want.restarts {
 			t.Errorf("%s: %d devices and %d restarts", guilty, e.opens, e.restarts)
+		}
+	}
+}
+
+func TestADeathThatDoesNotRecurIsRecorded(t *testing.T) {
+	for variant, want := range map[string]bool{"flaky": true, "kills": false} {
+		_, s, call := script(t, "all", variant)
+		s.Timeout = time.Hour
+		if _, err := s.Run(t.Context(), call); err != nil {
+			t.Fatal(err)
+		}
+		var text strings.Builder
+		if err := report.Text(&text, s.File, false); err != nil || strings.Contains(text.String(), "broke off: the browser died") != want {
+			t.Errorf("%s: %v\n%s", variant, err, &text)
 		}
 	}
 }

@@ -97,5 +97,9 @@ func (s *Session) applyTuning(call *op.Call, options, ranking []Option) (tuned [
 		return ranking, "", fmt.Sprintf("the tuning file's choice of %s cannot run (%v), so the default ran", choice.Variant, option.Err)
 	}
 	options[i] = option
-	return slices.Insert(ranking, 0, option), fmt.Sprintf("tuned in %s: %s %s", choice.Browser, choice.Variant, plan.TunableText(choice.Tunables)), ""
+	where := choice.Browser
+	if choice.Cache != "" && choice.Cache != s.Cache {
+		where += ", for a " + choice.Cache + " cache"
+	}
+	return slices.Insert(ranking, 0, option), fmt.Sprintf("tuned in %s: %s %s", where, choice.Variant, plan.TunableText(choice.Tunables)), ""
 }

@@ -69,9 +69,9 @@ func (f *File) Put(c Choice) {
 // Find returns the choice for a case in a run. It prefers one that was tuned for the run's cache, and then one from
 // this very version of the browser. Browsers update themselves, so it otherwise takes the latest from another.
 func (f *File) Find(run *result.File, c *casefile.Case) (found Choice, ok bool) {
-	env, signature, best := &run.Environment, c.Signature(), 0
-	for _, choice := range f.Choices {
-		if choice.Signature != signature || choice.Adapter != env.Adapter || result.BrowserFamily(choice.Browser) != result.BrowserFamily(env.Browser) {
+	env, best := &run.Environment, 0
+	for _, choice := range f.For(c) {
+		if choice.Adapter != env.Adapter || result.BrowserFamily(choice.Browser) != result.BrowserFamily(env.Browser) {
 			continue
 		}
 		rank := 0
@@ -89,4 +89,28 @@ func (f *File) Find(run *result.File, c *casefile.Case) (found Choice, ok bool) 
 		}
 	}
 	return found, ok
+}
+
+// For lists the choices for a case, on any adapter.
+func (f *File) For(c *casefile.Case) []Choice {
+	signature := c.Signature()
+	return slices.DeleteFunc(slices.Clone(f.Choices), func(choice Choice) bool { return choice.Signature != signature })
+}
+
+// Unused says why no case of a run had a choice. It is empty if one had.
+func (f *File) Unused(run *result.File) string {
+	why := "none is for their shapes and attributes"
+	for _, e := range run.Results {
+		c := run.Definitions[e.ID()].Case
+		if c == nil {
+			continue
+		}
+		if _, found := f.Find(run, c); found {
+			return ""
+		}
+		if others := f.For(c); len(others) > 0 {
+			why = fmt.Sprintf("it was tuned on %s in %s", others[0].Adapter, others[0].Browser)
+		}
+	}
+	return why
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/tensor"
 )
@@ -51,15 +52,42 @@ func Locate(open Open, path string, want Want) (resolved string, at int, err err
 	if open == nil {
 		return "", 0, fmt.Errorf("%s: data files cannot be read from here", path)
 	}
-	f, err := open(path)
+	f, err := openData(open, path)
 	if err != nil {
 		return "", 0, err
+	}
+	if want.Kind == Safetensors && strings.HasSuffix(strings.ToLower(path), ".json") {
+		if f, path, err = openShard(open, f, path, want.Tensor); err != nil {
+			return "", 0, err
+		}
 	}
 	defer func() { _ = f.Close() }() // nothing was written
 	if at, err = locate(f, want); err != nil {
 		return "", 0, fmt.Errorf("%s: %w", path, err)
 	}
 	return f.Path, at, nil
+}
+
+func openData(open Open, path string) (File, error) {
+	f, err := open(path)
+	if err != nil {
+		return f, err
+	}
+	if err := CheckFetched(f); err != nil {
+		_ = f.Close() // nothing was written
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+// CheckFetched fails for the few lines of text that stand in a clone for a large file, until Git LFS fetches it.
+func CheckFetched(file io.ReaderAt) error {
+	const pointer = "version https://git-lfs"
+	start := make([]byte, len(pointer))
+	if n, _ := file.ReadAt(start, 0); string(start[:n]) == pointer { // a shorter file is no pointer
+		return errors.New("this is a Git LFS pointer, and not the file itself; `git lfs pull` fetches that")
+	}
+	return nil
 }
 
 func locate(f File, want Want) (at int, err error) {

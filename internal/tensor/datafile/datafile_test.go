@@ -2,6 +2,8 @@ package datafile
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -10,9 +12,10 @@ import (
 )
 
 const (
-	npyHead = "{'descr': '<f2', 'fortran_order': False, 'shape': (2, 3), }\n"
-	stHead  = `{"__metadata__": {"a": "b"}, "weight": {"dtype": "F16", "shape": [2, 3], "data_offsets": [4, 16]}}`
-	payload = "twelve bytes"
+	npyHead    = "{'descr': '<f2', 'fortran_order': False, 'shape': (2, 3), }\n"
+	stHead     = `{"__metadata__": {"a": "b"}, "weight": {"dtype": "F16", "shape": [2, 3], "data_offsets": [4, 16]}}`
+	lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"
+	payload    = "twelve bytes"
 )
 
 func npy(header string) string {
@@ -67,9 +70,34 @@ func TestWrongFiles(t *testing.T) {
 		{Safetensors, stWith("[4, 16]", "[9223372036854775790, 9223372036854775802]"), "truncated"},
 		{Safetensors, stWith("[2, 3]", `"big"`), "damaged"},
 		{Raw, "abc" + payload, "negative"},
+		{Safetensors, lfsPointer, "Git LFS pointer"},
+		{NPY, lfsPointer, "Git LFS pointer"},
+		{Raw, lfsPointer, "Git LFS pointer"},
 	} {
 		if _, err := find(c.kind, c.contents, -1); err == nil || !strings.HasPrefix(err.Error(), "file: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+func TestAShardedIndexIsFollowed(t *testing.T) {
+	files := map[string]string{
+		"m/model.safetensors.index.json": `{"weight_map": {"weight": "2.safetensors", "bias": "1.safetensors", "lost": "3.safetensors"}}`,
+		"m/1.safetensors":                lfsPointer,
+		"m/2.safetensors":                safetensors(stHead),
+	}
+	open := func(path string) (File, error) {
+		if files[path] == "" {
+			return File{}, errors.New(path + " is missing")
+		}
+		return File{ReaderAt: strings.NewReader(files[path]), Closer: io.NopCloser(nil), Size: len(files[path]), Path: path}, nil
+	}
+	for name, want := range map[string]string{
+		"weight": payload, "bias": "m/1.safetensors: this is a Git LFS pointer", "lost": "m/3.safetensors is missing", "wieght": `did you mean "weight"`,
+	} {
+		path, at, err := Locate(open, "m/model.safetensors.index.json", Want{Kind: Safetensors, DType: tensor.Float16, Shape: tensor.Shape{2, 3}, Tensor: name})
+		if got := fmt.Sprint(err, files[path][at:]); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/spell"
@@ -48,4 +49,23 @@ func safetensorsHeader(f File, name string) (stored, error) {
 		return stored{}, fmt.Errorf("truncated: %q starts at offset %d, but the file has %d bytes", name, first, f.Size)
 	}
 	return stored{dtype, entry.Shape, 8 + len(header) + first}, nil
+}
+
+// openShard closes the index of a sharded model, and opens the file that it names for a tensor.
+func openShard(open Open, index File, indexPath, name string) (shard File, shardPath string, err error) {
+	defer func() { _ = index.Close() }() // nothing was written
+	var contents struct {
+		Shards map[string]string `json:"weight_map"`
+	}
+	data, err := readHeader(index, 0, uint64(index.Size))
+	if err != nil || json.Unmarshal(data, &contents) != nil || contents.Shards == nil {
+		return shard, "", fmt.Errorf(`%s: not a safetensors index, which is JSON with a "weight_map"`, indexPath)
+	}
+	file, listed := contents.Shards[name]
+	if !listed {
+		return shard, "", fmt.Errorf("%s: has no tensor %q%s", indexPath, name, spell.Hint(name, slices.Sorted(maps.Keys(contents.Shards))))
+	}
+	shardPath = indexPath[:strings.LastIndexAny(indexPath, `/\`)+1] + file
+	shard, err = openData(open, shardPath)
+	return shard, shardPath, err
 }

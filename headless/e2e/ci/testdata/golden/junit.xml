@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="wgslbench" tests="8" failures="1" errors="0" skipped="1">
-  <testsuite name="EyeLike" tests="4" failures="0" errors="0" skipped="0">
+<testsuites name="wgslbench" tests="8" failures="1" errors="0" time="0.001">
+  <testsuite name="EyeLike" tests="4" failures="0" errors="0" time="0.000" skipped="0">
     <properties>
       <property name="browser" value="Firefox 150.0"></property>
       <property name="adapter" value="Example GPU"></property>
@@ -19,7 +19,7 @@
       <system-out>3.00 µs ±0.4%</system-out>
     </testcase>
   </testsuite>
-  <testsuite name="GatherBlockQuantized" tests="4" failures="1" errors="0" skipped="1">
+  <testsuite name="GatherBlockQuantized" tests="4" failures="1" errors="0" time="0.001" skipped="1">
     <properties>
       <property name="browser" value="Firefox 150.0"></property>
       <property name="adapter" value="Example GPU"></property>
