@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"example.com/wgslbench/headless/internal/scaffold"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/result"
 )
 

@@ -21,7 +21,7 @@ func validate(t *testing.T, schema, path string) error {
 }
 
 func TestTheProjectsFilesMatchTheSchemas(t *testing.T) {
-	const scaffold = "headless/internal/scaffold/"
+	const scaffold = "internal/kernel/scaffold/"
 	for schema, patterns := range map[string][]string{
 		"manifest": {"kernels/*/manifest.json", "examples/*/manifest.json", scaffold + "operator/manifest.json"},
 		"cases":    {"cases/*.json", "testdata/oracle/*.json", "examples/*/cases.json", scaffold + "operator/cases.json", scaffold + "cases/*.json"},

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/headless/internal/scaffold"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/report"
 )
 
