@@ -5,7 +5,7 @@ LINT := bin/golangci-lint-$(LINT_VERSION)
 
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-.PHONY: build module site dist run bench test lint linter browser clean
+.PHONY: build module site dist run bench test test-windows lint linter browser clean
 
 build: module ## bin/wgslbench, with the WebAssembly module inside
 	go build $(GOFLAGS_BUILD) -tags embedwasm -o bin/wgslbench ./headless/cmd/wgslbench
@@ -23,6 +23,10 @@ bench: browser build ## the same, beside ONNX Runtime Web
 test: ## every test, those in real browsers too
 	@scripts/install-browser chrome firefox chromedriver
 	go test -timeout 30m ./...
+
+test-windows: ## the browser drivers' Windows build, under Wine
+	@scripts/install-browser wine
+	scripts/test-windows
 
 site: module ## dist/site, the static page
 	rm -rf dist/site

@@ -1,5 +1,5 @@
-# Copy this to .github/workflows/ in a checkout of wgslbench. For kernels of your own, add
-# --kernels DIR and the path of their cases to each test and run command.
+# Copy this to .github/workflows/ in the repository that has your kernels, here in the folder my-op.
+# Replace OWNER/wgslbench@main with the place and version of wgslbench that you use.
 name: kernels
 
 on:
@@ -10,54 +10,37 @@ on:
 permissions:
   contents: read
 
-defaults:
-  run:
-    shell: bash
-
 jobs:
-  # Needs no GPU. Chrome's SwiftShader has subgroups, and Firefox's lavapipe has shader-f16.
+  # Needs no GPU. Chrome's software adapter has subgroups, and Firefox's has shader-f16.
   check:
     runs-on: ubuntu-latest
-    container: debian:stable
     timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
         browser: [chrome, firefox]
     steps:
-      - run: apt-get update -q && apt-get install -y -q ca-certificates git make
       - uses: actions/checkout@v5
-      - uses: actions/setup-go@v6
+      - id: wgslbench
+        uses: OWNER/wgslbench@main
         with:
-          go-version-file: go.mod
-      - name: Install the browser and build
-        run: |
-          git config --global --add safe.directory "$GITHUB_WORKSPACE"
-          scripts/install-browser ${{ matrix.browser }}
-          make build
-      - name: Check every variant
-        run: >-
-          bin/wgslbench test testdata/oracle --browser ${{ matrix.browser }}
-          --fail-on-skip --require plain --known-failures examples/known-failures.json
-          --json result.json --junit junit.xml --html report.html --markdown summary.md
-      - name: Show the summary
-        if: ${{ !cancelled() && hashFiles('summary.md') != '' }}
-        run: cat summary.md >> "$GITHUB_STEP_SUMMARY"
+          kernels: my-op
+          browser: ${{ matrix.browser }}
       - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && steps.wgslbench.outputs.reports != '' }}
         with:
-          name: results-${{ matrix.browser }}
-          path: |
-            result.json
-            junit.xml
-            report.html
+          name: reports-${{ matrix.browser }}
+          path: ${{ steps.wgslbench.outputs.reports }}
 
-  # Needs a runner with a GPU and Chrome; set the repository variable GPU_RUNNER to its label.
+  # Needs a runner with a GPU; set the repository variable GPU_RUNNER to its label.
   # A pull request's code runs on that machine, so those from forks are left out.
   speed:
     if: ${{ vars.GPU_RUNNER != '' && github.event.pull_request.head.repo.full_name == github.repository }}
     runs-on: ${{ vars.GPU_RUNNER }}
     timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v5
         with:
@@ -66,20 +49,19 @@ jobs:
         with:
           path: base
           ref: ${{ github.event.pull_request.base.sha }}
-      - uses: actions/setup-go@v6
+      - uses: OWNER/wgslbench@main
         with:
-          go-version-file: new/go.mod
+          command: none
       - name: Time both commits in alternation
         run: |
-          make -C base build
-          make -C new build
           rm -rf times && mkdir -p times/base times/new
           for round in 1 2; do
-            base/bin/wgslbench run --adapter hardware --json "times/base/$round.json"
-            new/bin/wgslbench run --adapter hardware --json "times/new/$round.json"
+            for side in base new; do
+              wgslbench run --adapter hardware --kernels "$side/my-op" "$side/my-op" --json "times/$side/$round.json"
+            done
           done
       - name: Compare them
-        run: new/bin/wgslbench compare times/base times/new --threshold 5% --markdown times/summary.md
+        run: wgslbench compare times/base times/new --threshold 5% --markdown times/summary.md
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('times/summary.md') != '' }}
         run: cat times/summary.md >> "$GITHUB_STEP_SUMMARY"

@@ -96,3 +96,9 @@ func TestABrowserThatEndsAtOnceIsExplained(t *testing.T) {
 	}
 	clitest.Contains(t, clitest.Run(t, 3, "test", cases, "--browser", silent).Stderr, "is it Chrome or Chromium?")
 }
+
+func TestChromeMayServeADebuggerToo(t *testing.T) {
+	log := temp(t, "browser.log")
+	clitest.Run(t, 0, "doctor", "--browser", "chrome", "--browser-arg=--remote-debugging-port=0", "--browser-log", log)
+	clitest.Contains(t, read(log), "DevTools listening on")
+}

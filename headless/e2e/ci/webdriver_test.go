@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"sync/atomic"
 	"testing"
 
@@ -25,6 +26,9 @@ type endpoint struct {
 
 func startChromedriver(t *testing.T) *endpoint {
 	cmd := exec.Command("chromedriver", "--port=0")
+	if cmd.Err != nil && runtime.GOOS != "linux" {
+		t.Skip("chromedriver is missing, and only Linux has a package of it")
+	}
 	lines := bufio.NewScanner(must(cmd.StdoutPipe()))
 	if err := cmd.Start(); err != nil {
 		t.Fatalf("%v; scripts/install-browser chromedriver installs it", err)

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 )
@@ -24,9 +23,6 @@ func Advice(kind string, hasSoftware bool) (steps []string) {
 	}
 	if kind == Firefox && runtime.GOOS == "linux" && !hasSoftware && len(drivers) == 0 {
 		steps = append(steps, "With no GPU, Firefox needs lavapipe: install mesa-vulkan-drivers.")
-	}
-	if _, err := os.Stat("/snap/bin/firefox"); kind == Firefox && !hasSoftware && err == nil {
-		steps = append(steps, "A snap cannot read a profile in /tmp: set TMPDIR to ~/snap/firefox/common, or use Mozilla's own package.")
 	}
 	if !hasSoftware || mayHaveGPU() {
 		steps = append(steps, "--browser-log FILE keeps the browser's own messages, and --headed shows its window.")

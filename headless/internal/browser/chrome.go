@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -28,12 +29,19 @@ var chromeFlags = []string{
 	"--password-store=basic", "--use-mock-keychain", // no prompt to unlock a key ring
 }
 
+// Without these the browser may start itself again, as a process that lacks the pipes:
+// Chrome from an administrator's terminal, and Edge under a compatibility layer.
+var windowsFlags = []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"}
+
 // localGPUFlags are those that give Chrome this machine's GPU, and nil if it has none.
 func localGPUFlags(headed bool) []string {
 	if !mayHaveGPU() {
 		return nil
 	}
 	flags := []string{"--enable-gpu"}
+	if runtime.GOOS == "windows" {
+		flags = append(flags, "--force-high-performance-gpu") // it ignores powerPreference, and a laptop would time its integrated GPU
+	}
 	if runtime.GOOS != "linux" {
 		return flags
 	}
@@ -51,6 +59,9 @@ func chromeCommandLines(c setup, gpuFlags []string, root bool) (lines [][]string
 	base := slices.Clone(chromeFlags)
 	if !c.Headed {
 		base = append(base, "--headless")
+	}
+	if runtime.GOOS == "windows" {
+		base = append(base, windowsFlags...)
 	}
 	if root {
 		base = append(base, "--no-sandbox") // Chrome refuses to start as root with it
@@ -89,6 +100,7 @@ func mergeFlags(flags []string) []string {
 		switch {
 		case value == "false" && i >= 0:
 			merged = slices.Delete(merged, i, i+1)
+		case value == "false": // Chrome would take the flag as given, whatever its value
 		case i < 0:
 			merged = append(merged, flag)
 		case strings.HasSuffix(name, "-features") && value != "":
@@ -121,14 +133,13 @@ func startChrome(ctx context.Context, s *server.Server, c setup, path string, fl
 		return nil, err
 	}
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.UserDataDir(tree.dir), chromedp.Env(tree.environment()...), chromedp.ModifyCmdFunc(tree.adopt),
-	}
-	for _, flag := range flags {
-		if name, value, hasValue := strings.Cut(flag[2:], "="); hasValue {
-			options = append(options, chromedp.Flag(name, value))
-		} else {
-			options = append(options, chromedp.Flag(name, true))
-		}
+		chromedp.ExecPath(path), chromedp.UserDataDir(tree.dir), chromedp.Env(tree.environment()...),
+		chromedp.Flag("no-sandbox", false), // the flags decide that
+		// They go past chromedp, which would give up its pipe on seeing --remote-debugging-port. Chrome serves both.
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
+			cmd.Args = slices.Insert(cmd.Args, len(cmd.Args)-1, flags...) // before the URL
+			tree.adopt(cmd)
+		}),
 	}
 	if c.Log != nil {
 		options = append(options, chromedp.CombinedOutput(c.Log), chromedp.Flag("enable-logging", "stderr"))
@@ -154,7 +165,7 @@ func startChrome(ctx context.Context, s *server.Server, c setup, path string, fl
 		}
 		return nil, fmt.Errorf("starting %s: %w", path, err)
 	}
-	t.version = strings.Replace(strings.TrimPrefix(info.Product, "Headless"), "/", " ", 1)
+	t.version = strings.NewReplacer("Headless", "", "Edg/", "Edge ", "/", " ").Replace(info.Product)
 	return t, nil
 }
 

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,6 +26,9 @@ const (
 	Chrome  = "chrome"
 	Firefox = "firefox"
 )
+
+// edge is a Chrome, with this word for its path.
+const edge = "edge"
 
 // Choice is one browser.
 type Choice struct {
@@ -73,13 +77,15 @@ func (c Config) Choose() (Choice, error) {
 		return Choice{kindOf(c.Browser), c.Browser}, nil
 	case kind == Chrome || kind == Firefox || c.Remote.URL != "" && kind != "chromium":
 		return Choice{kind, path}, nil
+	case kind == edge:
+		return Choice{Chrome, cmp.Or(path, edge)}, nil
 	case !hasPath && c.Remote.URL == "" && firstProgram([]string{kind}) != "":
 		return Choice{kindOf(kind), kind}, nil
 	case kind == "chromium":
 		return Choice{Chrome, path}, nil
 	}
-	return Choice{}, fmt.Errorf("unknown browser %q%s (give chrome, firefox or a path, or reach another through --webdriver)",
-		kind, spell.Hint(kind, []string{Chrome, Firefox}))
+	return Choice{}, fmt.Errorf("unknown browser %q%s (give chrome, edge, firefox or a path, or reach another through --webdriver)",
+		kind, spell.Hint(kind, []string{Chrome, edge, Firefox}))
 }
 
 // kindOf goes by the last part of a path that names a browser.

@@ -7,6 +7,7 @@ import (
 
 func TestChoose(t *testing.T) {
 	for text, want := range map[string]Choice{
+		"edge":                       {Chrome, edge},
 		"firefox":                    {Firefox, ""},
 		"firefox=/opt/a=b/run":       {Firefox, "/opt/a=b/run"},
 		"chrome=./firefox":           {Chrome, "./firefox"},
@@ -43,7 +44,7 @@ func TestChromeFallsBackOnlyOnAuto(t *testing.T) {
 }
 
 func TestMergeFlags(t *testing.T) {
-	got := mergeFlags([]string{"--headless", "--enable-features=A", "--use-angle=vulkan", "enable-features=B", "--use-angle=gl", "--headless=false"})
+	got := mergeFlags([]string{"--headless", "--enable-features=A", "--use-angle=vulkan", "enable-features=B", "--use-angle=gl", "--headless=false", "--no-sandbox=false"})
 	if want := []string{"--enable-features=A,B", "--use-angle=gl"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

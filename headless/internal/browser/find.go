@@ -1,76 +1,102 @@
 package browser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 )
+
+// product is a browser, and where each system's installers put it.
+type product struct {
+	// programs are looked for on PATH, or by their paths.
+	programs []string
+	// apps are bundles on macOS, and their program.
+	apps [][2]string
+	// windows are paths below a folder of programs.
+	windows []string
+}
+
+var (
+	chromeProduct = product{
+		programs: []string{
+			"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "chrome-headless-shell", "chromium-headless-shell",
+			"/opt/google/chrome/chrome", "/usr/bin/chromium", "/snap/bin/chromium",
+		},
+		apps:    [][2]string{{"Google Chrome", "Google Chrome"}, {"Chromium", "Chromium"}},
+		windows: []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`},
+	}
+	edgeProduct = product{
+		programs: []string{"microsoft-edge", "microsoft-edge-stable", "msedge"},
+		apps:     [][2]string{{"Microsoft Edge", "Microsoft Edge"}},
+		windows:  []string{`Microsoft\Edge\Application\msedge.exe`},
+	}
+	firefoxProduct = product{
+		programs: []string{"firefox", "firefox-esr", "firefox-nightly", "firefox-developer-edition"},
+		apps:     [][2]string{{"Firefox", "firefox"}, {"Firefox Nightly", "firefox"}, {"Firefox Developer Edition", "firefox"}},
+		windows:  []string{`Mozilla Firefox\firefox.exe`},
+	}
+)
+
+// installed gives the path of the product's program, or "".
+func (p product) installed() string {
+	candidates := slices.Clone(p.programs)
+	for _, root := range []string{"/Applications", filepath.Join(os.Getenv("HOME"), "Applications")} {
+		for _, app := range p.apps {
+			candidates = append(candidates, filepath.Join(root, app[0]+".app", "Contents", "MacOS", app[1]))
+		}
+	}
+	for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+		for _, path := range p.windows {
+			if root := os.Getenv(variable); root != "" {
+				candidates = append(candidates, filepath.Join(root, path))
+			}
+		}
+	}
+	return firstProgram(candidates)
+}
 
 // Find returns the path of the browser's program.
 func (c Choice) Find() (string, error) {
 	switch {
+	case c.Path == edge:
+		return foundOr(edgeProduct.installed(), "no Edge was found: install it from https://www.microsoft.com/edge, or pass --browser PATH")
 	case c.Path != "":
 		return program(c.Path)
 	case c.Kind == Firefox:
-		return findFirefox()
+		return foundOr(firefoxProduct.installed(), "no Firefox was found: "+howToInstall(
+			"Debian's firefox-esr and mesa-vulkan-drivers packages, or Firefox from https://www.firefox.com", "firefox", "Mozilla.Firefox",
+		)+", or pass --browser firefox=PATH")
 	}
 	return FindChrome()
 }
 
-func findFirefox() (string, error) {
-	candidates := []string{"firefox", "firefox-esr", "firefox-nightly", "firefox-developer-edition"}
-	advice := "install Debian's firefox-esr and mesa-vulkan-drivers packages, or Firefox from https://www.firefox.com"
-	switch runtime.GOOS {
-	case "darwin":
-		advice = "install it with `brew install --cask firefox`"
-		for _, root := range []string{"/Applications", filepath.Join(os.Getenv("HOME"), "Applications")} {
-			for _, app := range []string{"Firefox", "Firefox Nightly", "Firefox Developer Edition"} {
-				candidates = append(candidates, filepath.Join(root, app+".app", "Contents", "MacOS", "firefox"))
-			}
-		}
-	case "windows":
-		advice = "install it with `winget install Mozilla.Firefox`"
-		for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-			candidates = append(candidates, filepath.Join(os.Getenv(root), "Mozilla Firefox", "firefox.exe"))
-		}
-	}
-	if path := firstProgram(candidates); path != "" {
-		return path, nil
-	}
-	return "", errors.New("no Firefox was found: " + advice + ", or pass --browser firefox=PATH")
+// FindChrome returns the path of Chrome or Chromium, or else of Edge, which every Windows has.
+func FindChrome() (string, error) {
+	return foundOr(cmp.Or(chromeProduct.installed(), edgeProduct.installed()), "no Chrome or Chromium was found: "+howToInstall(
+		"Debian's chromium package, or Chrome from https://www.google.com/chrome", "google-chrome", "Google.Chrome",
+	)+", or pass --browser PATH")
 }
 
-// FindChrome returns the path of Chrome or Chromium: from PATH, or from where its installers put it.
-func FindChrome() (string, error) {
-	candidates := []string{
-		"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "chrome-headless-shell", "chromium-headless-shell",
+func foundOr(path, message string) (string, error) {
+	if path == "" {
+		return "", errors.New(message)
 	}
-	advice := "install Debian's chromium package, or Chrome from https://www.google.com/chrome"
+	return path, nil
+}
+
+func howToInstall(linux, cask, winget string) string {
 	switch runtime.GOOS {
 	case "darwin":
-		advice = "install it with `brew install --cask google-chrome`"
-		for _, root := range []string{"/Applications", filepath.Join(os.Getenv("HOME"), "Applications")} {
-			for _, app := range []string{"Google Chrome", "Chromium"} {
-				candidates = append(candidates, filepath.Join(root, app+".app", "Contents", "MacOS", app))
-			}
-		}
+		return "install it with `brew install --cask " + cask + "`"
 	case "windows":
-		advice = "install it with `winget install Google.Chrome`"
-		for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-			for _, app := range []string{`Google\Chrome`, "Chromium"} {
-				candidates = append(candidates, filepath.Join(os.Getenv(root), app, "Application", "chrome.exe"))
-			}
-		}
-	default:
-		candidates = append(candidates, "/opt/google/chrome/chrome", "/usr/bin/chromium", "/snap/bin/chromium")
+		return "install it with `winget install " + winget + "`"
 	}
-	if path := firstProgram(candidates); path != "" {
-		return path, nil
-	}
-	return "", errors.New("no Chrome or Chromium was found: " + advice + ", or pass --browser PATH")
+	return "install " + linux
 }
 
 func firstProgram(candidates []string) string {

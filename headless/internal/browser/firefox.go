@@ -69,7 +69,7 @@ type firefox struct {
 }
 
 func startFirefox(ctx context.Context, s *server.Server, c setup, path string, args []string) (tab, error) {
-	tree, err := newProcessTree(os.TempDir())
+	tree, err := newProcessTree(firefoxTempDir("/snap/bin/firefox"))
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +78,9 @@ func startFirefox(ctx context.Context, s *server.Server, c setup, path string, a
 	cmd := exec.Command(path, slices.Concat(args, []string{"--profile", tree.dir, t.URL})...)
 	// The crash reporter has a helper that leaves the process tree.
 	cmd.Env = slices.Concat(os.Environ(), tree.environment(), []string{"MOZ_CRASHREPORTER_DISABLE=1", "MOZ_DISABLE_AUTO_SAFE_MODE=1"})
+	if !canWriteIn(os.Getenv("HOME")) { // Firefox would hang without a word, even though its profile is elsewhere
+		cmd.Env = append(cmd.Env, "HOME="+tree.dir)
+	}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, time.Second
 	tree.adopt(cmd)
 	if err = writePrefs(tree.dir, slices.Concat(quietPrefs, firefoxPrefs, c.Prefs)); err == nil {
@@ -99,6 +102,20 @@ func startFirefox(ctx context.Context, s *server.Server, c setup, path string, a
 	}
 	t.version = firefoxVersion(ctx, path)
 	return t, nil
+}
+
+// firefoxTempDir is where profiles go. Ubuntu's Firefox is a snap, which has a /tmp of its own, but shares this folder.
+func firefoxTempDir(snap string) string {
+	shared := filepath.Join(os.Getenv("HOME"), "snap", "firefox", "common")
+	if _, err := os.Stat(snap); err != nil || os.MkdirAll(shared, 0o700) != nil {
+		return os.TempDir()
+	}
+	return shared
+}
+
+func canWriteIn(dir string) bool {
+	made, err := os.MkdirTemp(dir, ".wgslbench")
+	return err == nil && os.Remove(made) == nil && dir != ""
 }
 
 // await returns once the page answers.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -28,11 +30,18 @@ func newProcessTree(parent string) (*processTree, error) {
 
 // adopt takes a command that has not started yet.
 func (t *processTree) adopt(cmd *exec.Cmd) {
-	t.cmd, cmd.SysProcAttr = cmd, treeAttributes()
+	t.cmd = cmd
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{}) // on Windows, chromedp has put its pipes' handles there
+	setApart(cmd.SysProcAttr)
+	if cmd.Cancel != nil { // left alone, the end of its context would kill only the root
+		cmd.Cancel = func() error { t.kill(); return nil }
+	}
 }
 
 // environment sends the temporary files, which a killed browser leaves, to the tree's folder.
-func (t *processTree) environment() []string { return []string{"TMPDIR=" + t.dir} }
+func (t *processTree) environment() []string {
+	return []string{"TMPDIR=" + t.dir, "TMP=" + t.dir} // the second is Windows's
+}
 
 // end kills the processes and removes the folder.
 func (t *processTree) end() {

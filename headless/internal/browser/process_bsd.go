@@ -5,4 +5,4 @@ package browser
 import "syscall"
 
 // In a group of its own, a browser is spared the terminal's interrupt, which would look like a crash.
-func treeAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+func setApart(attributes *syscall.SysProcAttr) { attributes.Setpgid = true }

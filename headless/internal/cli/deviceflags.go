@@ -43,7 +43,7 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 
 func (f *deviceFlags) registerBrowser(cmd *cobra.Command, browsers string) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Browser, "browser", browsers, "the `BROWSER,...` to use: chrome, firefox, a PATH, or chrome=PATH or firefox=PATH")
+	flags.StringVar(&f.Browser, "browser", browsers, "the `BROWSER,...` to use: chrome, edge, firefox, a PATH, or chrome=PATH or firefox=PATH")
 	flags.StringArrayVar(&f.Args, "browser-arg", nil, "add `ARG` to the browser's command line, or chrome:ARG or firefox:ARG to one's; may be repeated")
 	flags.StringArrayVar(&f.prefs, "pref", nil, "set Firefox's preference `NAME=VALUE`; may be repeated")
 	flags.BoolVar(&f.Headed, "headed", false, "show the browser's window")

@@ -71,21 +71,11 @@ func build(ctx context.Context, sources fs.FS, dir string) error {
 	if err := os.CopyFS(work, sources); err != nil {
 		return err
 	}
-	goCommand := func(args ...string) (string, error) {
-		cmd := exec.CommandContext(ctx, "go", args...)
-		var stderr strings.Builder
-		cmd.Dir, cmd.Stderr, cmd.Env = work, &stderr, append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWORK=off", "GOFLAGS=")
-		out, err := cmd.Output()
-		if err != nil {
-			err = fmt.Errorf("%w\n%s", err, stderr.String())
-		}
-		return strings.TrimSpace(string(out)), err
-	}
 	linker := "-ldflags=-s -w " + version.LinkerFlag()
-	if _, err := goCommand("build", "-trimpath", "-buildvcs=false", linker, "-o", "out/wgslbench.wasm", "./wasm"); err != nil {
+	if _, err := goCommand(ctx, work, "build", "-trimpath", "-buildvcs=false", linker, "-o", "out/wgslbench.wasm", "./wasm"); err != nil {
 		return err
 	}
-	root, err := goCommand("env", "GOROOT")
+	root, err := goCommand(ctx, work, "env", "GOROOT")
 	if err != nil {
 		return err
 	}
@@ -101,6 +91,18 @@ func build(ctx context.Context, sources fs.FS, dir string) error {
 		return nil // ours, or the same from another process
 	}
 	return err
+}
+
+// goCommand runs Go for WebAssembly, without the user's own flags. An empty GOFLAGS would not override `go env -w`, so it has a harmless one.
+func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWORK=off", "GOFLAGS=-mod=readonly")
+	out, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%w\n%s", err, stderr.String())
+	}
+	return strings.TrimSpace(string(out)), err
 }
 
 // prune removes the modules of other versions that have not been used for a week.
