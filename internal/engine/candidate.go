@@ -55,7 +55,15 @@ func (t *trial) firstCall(c *candidate) error {
 }
 
 func (t *trial) verify(c *candidate, later bool) error {
-	v := &verifier{trial: t, outputs: t.outputs, scratch: c.instance.scratch, later: later, accuracy: c.accuracy}
+	within := func(accuracy *manifest.Accuracy) error { return t.verifyWithin(c, later, accuracy) }
+	if _, isPeer := c.kernel.(peerKernel); isPeer {
+		return t.verifyPeer(c, within)
+	}
+	return within(c.accuracy)
+}
+
+func (t *trial) verifyWithin(c *candidate, later bool, accuracy *manifest.Accuracy) error {
+	v := &verifier{trial: t, outputs: t.outputs, scratch: c.instance.scratch, later: later, accuracy: accuracy}
 	err := v.verify()
 	v.evidence.WorstShare, v.evidence.Digest = max(v.evidence.WorstShare, c.Check.WorstShare), c.Check.Digest
 	*c.Check = v.evidence

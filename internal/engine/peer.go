@@ -1,36 +1,61 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/result"
 )
 
 // peerKernel is ONNX Runtime Web's. It runs once on our buffers while its
 // dispatches are recorded; from then on those are checked and timed like any others.
-type peerKernel struct {
-	harness *harness
-	task    *protocol.Task
-	session gpu.Session
-	took    time.Duration
-	err     error
-}
+type peerKernel struct{ caseModel }
 
-func (k *peerKernel) ready() (time.Duration, error) {
-	if k.session == nil && k.err == nil {
-		start := time.Now()
-		k.session, k.err = k.harness.browser.NewSession(k.task.Peer.URL, k.harness.Device, k.task.Peer.Model)
-		k.took = time.Since(start)
+// access is unknown, so the inputs are watched for changes.
+func (peerKernel) access(string) plan.Access { return plan.ReadWrite }
+
+func (k peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
+	session, err := k.load(gpu.GPUOnly, tensors)
+	if err != nil {
+		return nil, skipIfRefused(err)
 	}
-	return k.took, skipIfRefused(k.err)
+	held.add(session.Close)
+
+	// An output that is updated in place starts as a copy of its input, and then stands for both.
+	var starts []plan.Start
+	fed := maps.Clone(tensors)
+	for _, port := range k.Outputs {
+		if port.InPlaceOf != "" {
+			starts, fed[port.InPlaceOf] = append(starts, plan.Start{Tensor: port.Tensor, From: port.InPlaceOf}), tensors[port.Tensor]
+		}
+	}
+	started, errStart := findStarted(starts, tensors)
+	inputs, errInputs := k.views(held, k.Inputs, fed)
+	outputs, errOutputs := k.views(held, k.Outputs, tensors)
+	if err := cmp.Or(errStart, errInputs, errOutputs); err != nil {
+		return nil, err
+	}
+	recording, err := session.Record(inputs, outputs)
+	switch {
+	case err != nil:
+		return nil, skipIfRefused(err)
+	case recording.Copies > 0:
+		return nil, plan.UnfitError("the peer copies between buffers, which a timed pass cannot hold")
+	case len(recording.Program) == 0:
+		return nil, plan.UnfitError("the peer dispatched nothing on the GPU")
+	}
+	restore := k.harness.restoring(held, started)
+	return &instance{program: slices.Concat(restore, recording.Program), restore: restore, steps: recording.Program, started: started}, nil
 }
 
 // skipIfRefused makes a skip of the runtime's own refusals.
@@ -45,44 +70,70 @@ func skipIfRefused(err error) error {
 	return plan.UnfitError("the peer lacks this case: " + refusal.Error())
 }
 
-// access is unknown, so the inputs are watched for changes. A model that was refused needs none loaded.
-func (k *peerKernel) access(string) plan.Access {
-	if _, err := k.ready(); err != nil {
-		return ""
-	}
-	return plan.ReadWrite
-}
+// The peer is plainly wrong where an error is above these shares of the output's typical size and of the element.
+// Sums of 8,192 terms in float16 stay below them, and so do operands that are rounded to int8.
+const plainlyWrongOfTypical, plainlyWrongOfElement = 0.25, 0.05
 
-func (k *peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
-	views := func(list []casefile.Tensor) (views []gpu.Tensor) {
-		for _, t := range list {
-			s := tensors[t.Name]
-			if slices.Contains(k.task.Peer.Widen, t.Name) {
-				s = k.widened(held, s)
-			}
-			views = append(views, gpu.Tensor{Name: s.Name, DType: s.DType, Shape: s.Shape, Buffer: s.buffer})
+// verifyPeer holds the peer to the operator's bound and, if it misses that, calls it less accurate unless it is plainly wrong.
+func (t *trial) verifyPeer(c *candidate, verify func(*manifest.Accuracy) error) error {
+	if !c.LessAccurate {
+		err := verify(nil)
+		if _, wrong := errors.AsType[*result.Failure](err); !wrong {
+			return err
 		}
-		return views
 	}
-	program, err := k.session.Record(views(k.task.Case.Inputs), views(k.task.Case.Outputs))
-	if err == nil && len(program) == 0 {
-		return nil, plan.UnfitError("the peer dispatched nothing on the GPU")
+	typical, worst, err := t.sampleErrors()
+	if err != nil {
+		return err
 	}
-	return &instance{program: program, steps: program}, skipIfRefused(err)
+	tolerance := casefile.Tolerance{Abs: plainlyWrongOfTypical * typical, Rel: plainlyWrongOfElement}
+	if err = verify(&manifest.Accuracy{BoundScale: 1, Tolerance: tolerance}); err == nil && !c.LessAccurate {
+		c.LessAccurate = true
+		c.Notes = append(c.Notes, fmt.Sprintf("less accurate than the bound: sampled errors reach %.2g%% of the output's root mean square", 100*worst))
+	}
+	return err
 }
 
-// widened holds the same values as int64.
-func (k *peerKernel) widened(held *cleanup, s *slot) *slot {
-	f := &files{browser: k.harness.browser, urls: k.task.URLs}
-	narrow := s.Data.Elements(s.DType, s.Count(), f.read)
-	wide := k.harness.newSlot(held, &casefile.Tensor{Name: s.Name, DType: tensor.Int64, Shape: s.Shape}, inputGuard)
-	elements := gen.Elements(func(i int) uint64 { return tensor.Int64.Encode(s.DType.Decode(narrow(i))) })
-	wide.buffer.Write(0, elements.Pack(tensor.Int64, 0, s.Count()))
-	return wide
+// sampleErrors gives the least root mean square among the float outputs, and the largest error as a share of its own output's.
+func (t *trial) sampleErrors() (typical, worst float64, err error) {
+	for _, s := range t.outputs {
+		indices, want, err := t.sampledReference(s)
+		if err != nil {
+			return 0, 0, err
+		}
+		got, err := t.elements(s, indices)
+		if err != nil {
+			return 0, 0, err
+		}
+		var squares, largest float64
+		for i, w := range want {
+			if difference := math.Abs(s.DType.Decode(got[i]) - w); !math.IsNaN(difference) && !math.IsInf(w, 0) {
+				squares, largest = squares+w*w, max(largest, difference)
+			}
+		}
+		if rms := math.Sqrt(squares / float64(len(want))); rms > 0 && s.DType.IsFloat() {
+			typical, worst = min(cmp.Or(typical, rms), rms), max(worst, largest/rms)
+		}
+	}
+	return typical, worst, nil
 }
 
-func (k *peerKernel) close() {
-	if k.session != nil {
-		k.session.Close()
+// sampledReference gives some of an output's elements as the best reference has them.
+func (t *trial) sampledReference(s *slot) (indices []int, values []float64, err error) {
+	if truth, ok := t.truth[s.Name]; ok {
+		for _, e := range truth.elements {
+			values = append(values, e.Value)
+		}
+		return truth.indices, values, nil
 	}
+	reference := t.plain[s.Name]
+	if reference == nil {
+		return nil, nil, nil
+	}
+	indices = check.Sample(s.Shape, check.Samples)
+	bits, err := t.elements(reference, indices)
+	for _, b := range bits {
+		values = append(values, s.DType.Decode(b))
+	}
+	return indices, values, err
 }

@@ -23,7 +23,7 @@ func (v *verifier) againstPlain(s *slot, rule check.Rule) error {
 	}
 	fault := "are wrong"
 	if v.truth == nil && want != s {
-		fault += ", going by plain"
+		fault += ", going by " + v.referenceName
 	}
 	failure, c, err := v.differences(s, want, v.plain[plan.BoundName(s.Name)], rule.Twice(), fault)
 	if err != nil {
@@ -58,7 +58,7 @@ func (v *verifier) blame(s *slot, rule check.Rule, index int, disagreement *resu
 	}
 	// From now on the element is among the sampled, or plain itself would pass by agreeing with itself.
 	truth.indices, truth.elements = append(truth.indices, index), append(truth.elements, want)
-	v.truth[s.Name], v.plainFault = truth, plainIsWrong(tally.Failure())
+	v.truth[s.Name], v.plainFault = truth, v.plainIsWrong(tally.Failure())
 	if rule.Share(got[0], want) <= 1 {
 		return v.plainFault
 	}
@@ -69,7 +69,7 @@ func (v *verifier) blame(s *slot, rule check.Rule, index int, disagreement *resu
 func (v *verifier) blameWithoutFloat64(s *slot, rule check.Rule, disagreement *result.Failure) error {
 	if plain := v.plain[s.Name]; plain != nil && v.byItself(s, rule) == nil {
 		if failure, ok := errors.AsType[*result.Failure](v.byItself(plain, check.RuleFor(v.call, s.DType, nil))); ok {
-			return plainIsWrong(failure)
+			return v.plainIsWrong(failure)
 		}
 	}
 	return disagreement

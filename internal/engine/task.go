@@ -17,7 +17,7 @@ type job struct {
 	*harness
 	*protocol.Task
 	candidates []*candidate
-	reference  *planKernel
+	reference  kernel
 }
 
 // run checks each kernel on its first call, times those that pass, and checks
@@ -32,6 +32,8 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 	j := &job{harness: h, Task: task}
 	if task.Reference != nil {
 		j.reference = h.compile(task.Reference)
+	} else if task.ONNXReference != nil {
+		j.reference = cpuReference{caseModel{h, task.ONNXReference}}
 	}
 	for _, p := range task.Plans {
 		isReference := task.Reference != nil && p.Variant == task.Reference.Variant && maps.Equal(p.Tunables, task.Reference.Tunables)
@@ -41,9 +43,7 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 		h.pipelines.get(&task.Ahead[i])
 	}
 	if task.Peer != nil {
-		peer := &peerKernel{harness: h, task: task}
-		defer peer.close()
-		j.candidates = append(j.candidates, &candidate{kernel: peer})
+		j.candidates = append(j.candidates, &candidate{kernel: peerKernel{caseModel{h, task.Peer}}})
 	}
 
 	j.runTrial(call, j.onOwnData)

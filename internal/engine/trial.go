@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
@@ -28,6 +29,8 @@ type trial struct {
 	// plain has the reference variant's outputs and bounds, if one ran, and plainFault what was wrong with them.
 	plain      slots
 	plainFault error
+	// referenceName is "plain", unless an ONNX reference has taken its place.
+	referenceName string
 }
 
 // truth is an output's float64 reference, computed once for the elements that are looked at.
@@ -38,7 +41,7 @@ type truth struct {
 }
 
 // setUp loads the inputs that the kernels bind, and computes the references.
-func (t *trial) setUp(kernels []kernel, reference *planKernel) error {
+func (t *trial) setUp(kernels []kernel, reference kernel) error {
 	t.tensors, t.writableDigests = slots{}, map[string][]byte{}
 	if reference != nil {
 		kernels = append(slices.Clip(kernels), reference)
@@ -106,7 +109,11 @@ func (t *trial) computeTruth() {
 
 // runReference runs plain into buffers of its own. A fault in it is kept for
 // later: a kernel that is wrong by float64 too should be told so first.
-func (t *trial) runReference(reference *planKernel) error {
+func (t *trial) runReference(reference kernel) error {
+	t.referenceName = manifest.Plain
+	if model, ok := reference.(cpuReference); ok {
+		t.referenceName = model.Name
+	}
 	if _, err := reference.ready(); err != nil {
 		if diagnostics, ok := errors.AsType[compileError](err); ok {
 			for i := range diagnostics {
@@ -125,7 +132,7 @@ func (t *trial) runReference(reference *planKernel) error {
 	t.Run(in.program...)
 	err = (&verifier{trial: t, outputs: outputs, scratch: in.scratch, reference: true}).verify()
 	if failure, ok := errors.AsType[*result.Failure](err); ok {
-		t.plainFault, err = plainIsWrong(failure), nil
+		t.plainFault, err = t.plainIsWrong(failure), nil
 	}
 	t.plain = slots{}
 	for _, s := range slices.Concat(outputs, in.scratch) {
@@ -135,6 +142,10 @@ func (t *trial) runReference(reference *planKernel) error {
 }
 
 // plainIsWrong is an error and no failure, since the kernel under test may be right.
-func plainIsWrong(f *result.Failure) error {
-	return fmt.Errorf("the reference variant plain is wrong, so this kernel cannot be judged: %s", f.Error())
+func (t *trial) plainIsWrong(f *result.Failure) error {
+	name := t.referenceName
+	if name == manifest.Plain {
+		name = "variant plain"
+	}
+	return fmt.Errorf("the reference %s is wrong, so this kernel cannot be judged: %s", name, f.Error())
 }

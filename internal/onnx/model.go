@@ -2,93 +2,160 @@
 package onnx
 
 import (
+	"cmp"
 	"math"
 	"slices"
-
-	"google.golang.org/protobuf/encoding/protowire"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
 // Variant is the name of the peer's entries.
 const Variant = "ort-web"
 
-// message is a protocol buffer in the making. The field numbers below are those of onnx.proto.
-type message []byte
-
-func (m message) bytes(field protowire.Number, value []byte) message {
-	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), value)
+// CaseModel is a model that computes a case's outputs from its inputs.
+type CaseModel struct {
+	Graph []byte `json:"graph"`
+	// Files are external data that no tensor of the case holds, by their paths.
+	Files   map[string][]byte `json:"files,omitempty"`
+	Inputs  []Port            `json:"inputs"`
+	Outputs []Port            `json:"outputs"`
+	// Weights are the inputs that are initializers. Each is an external data file of its Name.
+	Weights []Port `json:"weights,omitempty"`
 }
 
-func (m message) text(field protowire.Number, value string) message {
-	return m.bytes(field, []byte(value))
+// Port joins a tensor of the model to one of the case.
+type Port struct {
+	Name   string `json:"name"`
+	Tensor string `json:"tensor"`
+	// Widen says that the model takes the case's integers as int64.
+	Widen bool `json:"widen,omitempty"`
+	// OnCPU says that the runtime wants the input there, and would otherwise copy it back from the GPU.
+	OnCPU bool `json:"onCPU,omitempty"`
+	// InPlaceOf names the case's input whose buffer an output updates.
+	InPlaceOf string `json:"inPlaceOf,omitempty"`
 }
 
-func (m message) int(field protowire.Number, value int) message {
-	return protowire.AppendVarint(protowire.AppendTag(m, field, protowire.VarintType), uint64(value))
-}
-
-// Model encodes a call of a built-in operator. ONNX has no unsigned indices and
-// ONNX Runtime wants int64 positions, so it also lists the inputs to be widened.
-func Model(o *op.Operator, c *casefile.Case) (model []byte, widen []string) {
-	const irVersion, onnxOpset, contribOpset = 10, 22, 1
-	var node, graph message
-	last := slices.IndexFunc(o.Inputs, func(p op.Param) bool { return p.Name == c.Inputs[len(c.Inputs)-1].Name })
-	for _, p := range o.Inputs[:last+1] {
-		t := c.Tensor(p.Name)
-		if t == nil {
-			node = node.text(1, "") // inputs go by position
-			continue
-		}
-		dtype := t.DType
-		if p.Index && dtype != tensor.Int64 {
-			dtype, widen = tensor.Int64, append(widen, t.Name)
-		}
-		node, graph = node.text(1, t.Name), graph.bytes(11, valueInfo(t, dtype))
+// ModelOf makes the model of a case: one node, or the file that the operator has as its reference.
+func ModelOf(o *op.Operator, c *casefile.Case) *CaseModel {
+	node, opset := Node{Domain: o.Domain, Op: o.Name}, 0
+	if r := o.ONNX; r != nil && r.Graph != nil {
+		return &CaseModel{Graph: r.Graph, Files: r.Files, Inputs: portsInOrder(c, o.Inputs, r.Inputs), Outputs: portsInOrder(c, o.Outputs, r.Outputs)}
+	} else if r != nil {
+		node.Domain, node.Op = op.SplitName(r.Name)
+		node.Domain, opset = domainOf(node.Domain), r.Opset
 	}
-	for i := range c.Outputs {
-		t := &c.Outputs[i]
-		node, graph = node.text(2, t.Name), graph.bytes(12, valueInfo(t, t.DType))
+	w := nodeWriter{c: c, node: node, file: File{Opsets: map[string]int{op.ONNXDomain: usualOpset}}}
+	w.file.Opsets[node.Domain] = cmp.Or(opset, node.usualVersion())
+	for i, position := range op.Positions(o.Inputs) {
+		w.addInput(o.Inputs[i], position)
+	}
+	for i, position := range op.Positions(o.Outputs) {
+		w.addOutput(o.Outputs[i], position)
 	}
 	for _, a := range o.Attrs {
-		if value, given := c.Attrs[a.Name]; given && !value.Equal(a.Default) {
-			node = node.bytes(5, attribute(a, value))
+		// A defined operator's defaults need not be ONNX's.
+		if value, given := c.Attrs[a.Name]; given && (o.ONNX != nil || a.Input > 0 || !value.Equal(a.Default)) {
+			w.addAttr(a, value)
 		}
 	}
-	if node = node.text(4, o.Name); o.Domain != op.ONNXDomain {
-		node = node.text(7, o.Domain)
-	}
-	return message{}.int(1, irVersion).bytes(7, graph.bytes(1, node).text(2, c.Name)).
-		bytes(8, message{}.text(1, "").int(2, onnxOpset)).
-		bytes(8, message{}.text(1, "com.microsoft").int(2, contribOpset)), widen
+	w.file.Nodes = []Node{w.node}
+	w.Graph = w.file.Encode()
+	return &w.CaseModel
 }
 
-func valueInfo(t *casefile.Tensor, dtype tensor.DType) message {
-	var shape message
-	for _, d := range t.Shape {
-		shape = shape.bytes(1, message{}.int(1, d))
-	}
-	return message{}.text(1, t.Name).bytes(2, message{}.bytes(1, message{}.int(1, dtype.ONNX()).bytes(2, shape)))
-}
-
-func attribute(a op.Attr, value formula.Value) message {
-	const typeField, typeFloat, typeInt, typeString, typeInts = 20, 1, 2, 3, 7
-	m := message{}.text(1, a.Name)
-	switch a.Type {
-	case op.Float:
-		m = protowire.AppendFixed32(protowire.AppendTag(m, 2, protowire.Fixed32Type), math.Float32bits(float32(value.Num)))
-		return m.int(typeField, typeFloat)
-	case op.String:
-		return m.text(4, value.Str).int(typeField, typeString)
-	case op.Ints:
-		for _, item := range value.Items {
-			m = m.int(8, int(item.Num))
+func portsInOrder(c *casefile.Case, params []op.Param, declared []casefile.Tensor) (ports []Port) {
+	for i, p := range params {
+		if t := c.Tensor(p.Name); t != nil {
+			widen := declared[i].DType == tensor.Int64 && t.DType != tensor.Int64 && !t.DType.IsFloat()
+			ports = append(ports, Port{Name: declared[i].Name, Tensor: t.Name, Widen: widen})
 		}
-		return m.int(typeField, typeInts)
 	}
-	n, _ := value.Int() // the contract has checked it
-	return m.int(3, n).int(typeField, typeInt)
+	return ports
+}
+
+// usualOpset is the version of ai.onnx that nodes get. The runtime's GPU kernels follow new ones late:
+// several, such as Elu's, end at 21.
+const usualOpset = 21
+
+// laterOperators gives the first version of those that are newer than usualOpset.
+var laterOperators = map[string]int{"Attention": 23, "RMSNormalization": 23, "RotaryEmbedding": 23, "Swish": 24, "TensorScatter": 24}
+
+func (n *Node) usualVersion() int {
+	if !n.Standard() {
+		return 1
+	}
+	return max(usualOpset, laterOperators[n.Op])
+}
+
+// nodeWriter holds a one-node model while it is made.
+type nodeWriter struct {
+	CaseModel
+	c    *casefile.Case
+	node Node
+	file File
+}
+
+// place puts a name at a position of a node's inputs or outputs. Those that are left out before it have none.
+func place(names []string, position int, name string) []string {
+	names = append(names, make([]string, max(position+1-len(names), 0))...)
+	names[position] = name
+	return names
+}
+
+func (w *nodeWriter) addInput(p op.Param, position int) {
+	t := w.c.Tensor(p.Name)
+	if t == nil {
+		return
+	}
+	port, dtype := Port{Name: t.Name, Tensor: t.Name, Widen: p.Index && t.DType != tensor.Int64, OnCPU: p.OnCPU}, t.DType
+	if port.Widen {
+		dtype = tensor.Int64
+	}
+	w.node.Inputs = place(w.node.Inputs, position, t.Name)
+	if p.Weight && t.Count() > 0 {
+		w.Weights, w.file.Initializers = append(w.Weights, port), append(w.file.Initializers, Tensor{Name: t.Name, DType: dtype, Shape: t.Shape})
+	} else {
+		w.Inputs, w.file.Inputs = append(w.Inputs, port), append(w.file.Inputs, declare(t.Name, dtype, t.Shape))
+	}
+}
+
+func (w *nodeWriter) addOutput(p op.Param, position int) {
+	t := w.c.Tensor(p.Name)
+	if t == nil {
+		return
+	}
+	port := Port{Name: t.Name, Tensor: t.Name}
+	if input := w.c.Tensor(p.InPlaceOf); input != nil && slices.Equal(input.Shape, t.Shape) {
+		port.InPlaceOf = input.Name
+	}
+	w.node.Outputs = place(w.node.Outputs, position, t.Name)
+	w.Outputs, w.file.Outputs = append(w.Outputs, port), append(w.file.Outputs, declare(t.Name, t.DType, t.Shape))
+}
+
+func (w *nodeWriter) addAttr(a op.Attr, value formula.Value) {
+	items := value.Items
+	if value.Kind != formula.List {
+		items = []formula.Value{value}
+	}
+	if a.Input == 0 {
+		fractional := slices.ContainsFunc(items, func(v formula.Value) bool { return v.Num != math.Trunc(v.Num) })
+		w.node.Attrs = append(w.node.Attrs, Attr{Name: a.Name, Value: value, Float: a.Type == op.Float || fractional})
+		return
+	}
+	elements := gen.Elements(func(i int) uint64 { return tensor.Int64.Encode(items[i].Num) })
+	data := &gen.Spec{Kind: gen.Values, Packed: elements.Pack(tensor.Int64, 0, len(items))}
+	w.file.Initializers = append(w.file.Initializers, Tensor{Name: a.Name, DType: tensor.Int64, Shape: tensor.Shape{len(items)}, Data: data})
+	w.node.Inputs = place(w.node.Inputs, a.Input, a.Name)
+}
+
+func declare(name string, dtype tensor.DType, shape tensor.Shape) Value {
+	v := Value{Name: name, DType: dtype, Dims: []Dim{}}
+	for _, size := range shape {
+		v.Dims = append(v.Dims, Dim{Size: size})
+	}
+	return v
 }

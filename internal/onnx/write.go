@@ -13,6 +13,21 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
+// message is a protocol buffer in the making. The field numbers below are those of onnx.proto.
+type message []byte
+
+func (m message) bytes(field protowire.Number, value []byte) message {
+	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), value)
+}
+
+func (m message) text(field protowire.Number, value string) message {
+	return m.bytes(field, []byte(value))
+}
+
+func (m message) int(field protowire.Number, value int) message {
+	return protowire.AppendVarint(protowire.AppendTag(m, field, protowire.VarintType), uint64(value))
+}
+
 // Encode writes the model. A tensor whose values are not listed becomes external data:
 // where its Data says, or else all of a file that has the tensor's own name.
 func (f *File) Encode() []byte {

@@ -12,7 +12,7 @@ import (
 )
 
 // Declaration is a contract given as data, by a user's manifest. It has no
-// float64 reference: the plain variant or expected data takes that place.
+// float64 reference: an ONNX reference, the plain variant or expected data takes that place.
 type Declaration struct {
 	Name string
 	// Fusion, if set, gives the tensors, the attributes and the work.
@@ -26,6 +26,7 @@ type Declaration struct {
 	Bytes, Flops *formula.Expr
 	Tolerance    casefile.Tolerance
 	Random       *DeclaredRandom
+	ONNX         *ONNXReference
 }
 
 // DeclaredInput is an input, with the types that it may have (any, if none
@@ -56,7 +57,7 @@ type Named struct {
 
 // Operator makes the contract that the declaration describes.
 func (d *Declaration) Operator() *Operator {
-	o := &Operator{Name: d.Name, Attrs: d.Attrs, Contract: d.bind}
+	o := &Operator{Name: d.Name, Attrs: d.Attrs, Contract: d.bind, ONNX: d.ONNX}
 	if d.Random != nil {
 		o.Draw = func(drawer *random.Drawer) { drawer.Err = d.Random.draw(drawer, o) }
 	}
@@ -140,4 +141,7 @@ func (d *Declaration) bind(b *Binder) {
 	}
 	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...)))
 	b.Flops, b.Tolerance = e.float("flops", d.Flops, b.Flops), d.Tolerance
+	if d.ONNX != nil && !d.ONNX.HasTolerance {
+		b.Tolerance = toleranceAgainstCPU(b.Case)
+	}
 }

@@ -33,6 +33,8 @@ type Operator struct {
 	Contract func(*Binder)
 	// Draw makes a random valid case. It is nil if the operator has none.
 	Draw func(*random.Drawer)
+	// ONNX is set for a defined operator whose outputs ONNX Runtime can compute.
+	ONNX *ONNXReference
 	// Fusion is set for an operator that is defined as a graph of others.
 	Fusion *Fusion
 }
@@ -48,6 +50,10 @@ type Param struct {
 	Index bool
 	// Weight marks an input that is constant in a model.
 	Weight bool
+	// OnCPU marks an input that ONNX Runtime reads on the CPU.
+	OnCPU bool
+	// InPlaceOf names the input whose buffer an output updates in a model, where their shapes are equal.
+	InPlaceOf string
 	// Unsupported marks an optional tensor of the ONNX schema that makes a case a skip.
 	Unsupported bool
 }
@@ -70,6 +76,8 @@ type Attr struct {
 	Optional bool
 	// Only lists the values that leave an unsupported option off. Any other makes a case a skip.
 	Only []formula.Value
+	// Input is its place in an ONNX node, if it is a constant int64 input there. A case may give it either way.
+	Input int
 }
 
 // AttrType is the type of an attribute in ONNX.

@@ -27,6 +27,9 @@ func (t *table) peerRow(e *result.Entry) {
 	case result.Skip, result.Error:
 		t.wrapped(indent, e.Reason)
 	}
+	for _, note := range e.Notes {
+		t.wrapped(indent, "note, of the peer: "+note)
+	}
 	for _, warning := range e.Warnings {
 		t.wrapped(indent, "warning, of the peer: "+warning)
 	}
@@ -47,6 +50,9 @@ func (t *table) peerMeans() {
 		fmt.Fprintf(&t.Builder, "  %-24.24s %7s  over %s", Printable(cmp.Or(m.Op, "All")), ratio, Count(m.Cases, "case"))
 		if m.LeftOut > 0 {
 			fmt.Fprintf(&t.Builder, "; %d left out", m.LeftOut)
+		}
+		if m.LessAccurate > 0 {
+			fmt.Fprintf(&t.Builder, "; the peer is less accurate in %d", m.LessAccurate)
 		}
 		t.WriteString("\n")
 	}

@@ -29,6 +29,8 @@ type Entry struct {
 	Default bool `json:"default,omitempty"`
 	// Peer marks another runtime's kernel, run for comparison.
 	Peer bool `json:"peer,omitempty"`
+	// LessAccurate marks a peer that misses the operator's bound, but is not plainly wrong. A note has its error.
+	LessAccurate bool `json:"lessAccurate,omitempty"`
 	// Unchecked marks a time that was asked for although nothing could check the kernel.
 	Unchecked bool `json:"unchecked,omitempty"`
 

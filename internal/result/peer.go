@@ -13,8 +13,8 @@ type PeerRatio struct {
 type PeerMean struct {
 	Op    string
 	Ratio float64
-	// Cases have a ratio; LeftOut have none.
-	Cases, LeftOut int
+	// Cases have a ratio; LeftOut have none. In LessAccurate of the Cases, the peer is.
+	Cases, LeftOut, LessAccurate int
 }
 
 // PeerRatios has an item for each case that the peer was asked to run.
@@ -52,7 +52,9 @@ func (f *File) PeerMeans() []PeerMean {
 				means[op] = &PeerMean{Op: op}
 			}
 			if m := means[op]; r.Ratio > 0 {
-				m.Cases++
+				if m.Cases++; r.Peer.LessAccurate {
+					m.LessAccurate++
+				}
 				m.Ratio = math.Pow(m.Ratio, 1-1/float64(m.Cases)) * math.Pow(r.Ratio, 1/float64(m.Cases))
 			} else {
 				m.LeftOut++

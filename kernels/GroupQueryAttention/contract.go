@@ -21,7 +21,7 @@ var Operator = &op.Operator{
 		{Name: "pastKeyT", ONNX: "past_key", Optional: true},
 		{Name: "pastValueT", ONNX: "past_value", Optional: true},
 		{Name: "seqlensKT", ONNX: "seqlens_k"},
-		{Name: "totalSequenceLengthT", ONNX: "total_sequence_length"},
+		{Name: "totalSequenceLengthT", ONNX: "total_sequence_length", OnCPU: true},
 		{Name: "cosCacheT", ONNX: "cos_cache", Optional: true, Weight: true},
 		{Name: "sinCacheT", ONNX: "sin_cache", Optional: true, Weight: true},
 		{Name: "positionIdsT", ONNX: "position_ids", Optional: true, Unsupported: true},
@@ -34,8 +34,8 @@ var Operator = &op.Operator{
 	},
 	Outputs: []op.Param{
 		{Name: "outputT", ONNX: "output"},
-		{Name: "presentKeyT", ONNX: "present_key"},
-		{Name: "presentValueT", ONNX: "present_value"},
+		{Name: "presentKeyT", ONNX: "present_key", InPlaceOf: "pastKeyT"},
+		{Name: "presentValueT", ONNX: "present_value", InPlaceOf: "pastValueT"},
 		{Name: "outputQkT", ONNX: "output_qk", Optional: true, Unsupported: true},
 	},
 	Attrs: []op.Attr{

@@ -34,6 +34,7 @@ func TestPeer(t *testing.T) {
 		"gather-worked-example": result.Pass, // needs its indices widened
 		"mrope-scale":           result.Pass, // has a float and a list among its attributes
 		"bnb4-worked-example":   result.Pass,
+		"gqa-decode-with-room":  result.Pass, // updates its cache in place, and reads a length on the CPU
 		"eye-1x1":               result.Skip,
 		"conv-f16-decode-k3":    result.Skip, // the peer needs shader-f16
 	}
@@ -55,7 +56,7 @@ func TestPeer(t *testing.T) {
 	if len(ratios) != len(want) || f.Count() != (result.Counts{Pass: len(want)}) {
 		t.Errorf("%d ratios and verdicts %+v, for %d cases", len(ratios), f.Count(), len(want))
 	}
-	if !strings.Contains(out, "over 4 cases; 2 left out") || !strings.Contains(out, "on the CPU") {
+	if !strings.Contains(out, "over 5 cases; 2 left out") || !strings.Contains(out, "on the CPU") {
 		t.Errorf("the report does not say what was left out:\n%s", out)
 	}
 }

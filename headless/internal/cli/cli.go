@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"example.com/wgslbench/headless/internal/ortweb"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result/version"
 )
@@ -41,6 +42,7 @@ func (e exitError) Unwrap() error { return e.cause }
 
 // app is where a command writes.
 type app struct {
+	runtime        ortweb.OnDemand
 	stdout, stderr io.Writer
 }
 
@@ -58,7 +60,7 @@ func (a *app) colour() bool { return isTerminal(a.stdout) && os.Getenv("NO_COLOR
 
 // Main runs a command line and returns its exit status. The end of the context is an interrupt.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout, stderr}
+	a := &app{stdout: stdout, stderr: stderr}
 	root := &cobra.Command{
 		Use:   "wgslbench",
 		Short: "Check and time WebGPU kernels in a real browser",

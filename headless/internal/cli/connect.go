@@ -19,7 +19,12 @@ func (a *app) startServer(ctx context.Context, port int) (*server.Server, error)
 	if err != nil {
 		return nil, exitError{statusNoDevice, err}
 	}
-	return server.Start(files, port)
+	s, err := server.Start(files, port)
+	if err == nil {
+		a.runtime.Log = a.stderr
+		s.Handle("GET /"+runner.RuntimePath+"{name}", &a.runtime)
+	}
+	return s, err
 }
 
 // connection is a session in a browser of its own.

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/ortweb"
-	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/run/runner"
 )
 
@@ -25,8 +24,8 @@ func (f *speedFlags) register(cmd *cobra.Command) {
 	complete(cmd, "peer", ortPeer)
 }
 
-// prepareSpeed reads the tuning file and serves the peer, before any browser starts.
-func (a *app) prepareSpeed(ctx context.Context, f *speedFlags, s *server.Server, options *runner.Options) (err error) {
+// prepareSpeed reads the tuning file and finds the peer, before any browser starts.
+func (a *app) prepareSpeed(ctx context.Context, f *speedFlags, options *runner.Options) (err error) {
 	if f.tuning != "" {
 		if options.Tuning, err = readTuning(f.tuning); err != nil {
 			return err
@@ -44,7 +43,9 @@ func (a *app) prepareSpeed(ctx context.Context, f *speedFlags, s *server.Server,
 	if err != nil {
 		return err
 	}
-	s.Handle("GET /peer/{name}", runtime)
-	options.Peer, options.PeerURL = "onnxruntime-web "+runtime.Version, "peer/"
+	if f.peerDir != "" {
+		a.runtime.Chosen.Store(&runtime)
+	}
+	options.Peer, options.PeerURL = "onnxruntime-web "+runtime.Version, runner.RuntimePath
 	return nil
 }

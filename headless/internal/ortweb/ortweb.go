@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync/atomic"
 )
 
 // The pinned release, and the SHA-512 of its package.
@@ -28,10 +29,12 @@ const (
 	archive   = "onnxruntime-web-" + Version + ".tgz"
 )
 
-// Files are the two builds that have the WebGPU kernels: jspi, and asyncify for browsers without JSPI.
+// Files are the two builds that have the WebGPU kernels (jspi, and asyncify for browsers without JSPI),
+// and the one that has all of the CPU's.
 var Files = []string{
 	"ort.jspi.min.mjs", "ort-wasm-simd-threaded.jspi.mjs", "ort-wasm-simd-threaded.jspi.wasm",
 	"ort.webgpu.min.mjs", "ort-wasm-simd-threaded.asyncify.mjs", "ort-wasm-simd-threaded.asyncify.wasm",
+	"ort.wasm.min.mjs", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm",
 }
 
 // Runtime is a folder that has the files.
@@ -55,13 +58,18 @@ func In(folder string) (Runtime, error) {
 
 // Cached returns the pinned release. If it must fetch it, it says so on log.
 func Cached(ctx context.Context, log io.Writer) (Runtime, error) {
+	return cachedWith(ctx, log, Files[0])
+}
+
+// cachedWith fetches the release unless the cache has one of its files. Earlier versions of wgslbench kept fewer.
+func cachedWith(ctx context.Context, log io.Writer, file string) (Runtime, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return Runtime{}, err
 	}
 	dir := filepath.Join(cache, "wgslbench", "onnxruntime-web-"+Version)
-	if r, err := In(dir); err == nil {
-		return r, nil
+	if _, err := os.Stat(filepath.Join(dir, file)); err == nil {
+		return In(dir)
 	}
 	_, _ = fmt.Fprintf(log, "Fetching onnxruntime-web %s from npm, once, into %s\n", Version, dir)
 	if err := install(ctx, dir); err != nil {
@@ -70,9 +78,9 @@ func Cached(ctx context.Context, log io.Writer) (Runtime, error) {
 	return In(dir)
 }
 
-// install works beside dir and renames, so that the cache never has half a package.
+// install works beside dir and renames, so that the cache never has half a file.
 func install(ctx context.Context, dir string) error {
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	work, err := os.MkdirTemp(filepath.Dir(dir), "fetching-")
@@ -88,11 +96,12 @@ func install(ctx context.Context, dir string) error {
 	if err := unpack(data, integrity, unpacked); err != nil {
 		return err
 	}
-	err = os.Rename(unpacked, dir)
-	if _, missing := In(dir); missing == nil {
-		return nil // ours, or the same from another process
+	for _, name := range slices.Backward(Files) { // the first marks the peer's files as all there
+		if err := os.Rename(filepath.Join(unpacked, name), filepath.Join(dir, name)); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // download prefers npm itself, which knows the user's registry and proxy.
@@ -156,4 +165,24 @@ func (r Runtime) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript") // Windows' registry may say otherwise
 	}
 	http.ServeFile(w, request, filepath.Join(r.Dir, name))
+}
+
+// OnDemand serves a runtime that was chosen, or else the pinned release, which it fetches when a browser first asks for it.
+type OnDemand struct {
+	Chosen atomic.Pointer[Runtime]
+	Log    io.Writer
+}
+
+func (d *OnDemand) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	name := path.Base(request.URL.Path)
+	if chosen := d.Chosen.Load(); chosen != nil {
+		chosen.ServeHTTP(w, request)
+	} else if !slices.Contains(Files, name) {
+		http.NotFound(w, request)
+	} else if r, err := cachedWith(request.Context(), d.Log, name); err != nil {
+		_, _ = fmt.Fprintln(d.Log, err)
+		http.Error(w, err.Error(), http.StatusBadGateway)
+	} else {
+		r.ServeHTTP(w, request)
+	}
 }

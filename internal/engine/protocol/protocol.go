@@ -5,6 +5,7 @@ package protocol
 import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -36,12 +37,14 @@ type Task struct {
 	Plans []*plan.Plan   `json:"plans"`
 	// Reference is the plain variant with its bounds. Small cases of a built-in operator need none.
 	Reference *plan.Plan `json:"reference,omitempty"`
+	// ONNXReference, if set, takes the place of Reference, and runs on the CPU.
+	ONNXReference *Model `json:"onnxReference,omitempty"`
 	// Declared stands in for the contract of an operator that a manifest defines.
 	Declared *Declared `json:"declared,omitempty"`
 	// URLs says where to fetch each data file that the case names, by its path.
 	URLs map[string]string `json:"urls,omitempty"`
 	// Peer, if set, is run after the plans and has the last outcome.
-	Peer *Peer `json:"peer,omitempty"`
+	Peer *Model `json:"peer,omitempty"`
 	// Ahead are steps of the coming tasks, to be compiled while this one runs.
 	Ahead []plan.Step `json:"ahead,omitempty"`
 
@@ -61,13 +64,13 @@ type Declared struct {
 	Twin *casefile.Case `json:"twin,omitempty"`
 }
 
-// Peer is the case as a model for ONNX Runtime Web.
-type Peer struct {
+// Model is the case as a model for ONNX Runtime Web.
+type Model struct {
 	// URL is the folder that has the runtime's files.
-	URL   string `json:"url"`
-	Model []byte `json:"model"`
-	// Widen lists the inputs that the model takes as int64.
-	Widen []string `json:"widen,omitempty"`
+	URL string `json:"url"`
+	// Name is what messages call a reference.
+	Name string `json:"name,omitempty"`
+	*onnx.CaseModel
 }
 
 // Response answers a request.

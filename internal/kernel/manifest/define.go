@@ -1,16 +1,18 @@
 package manifest
 
 import (
+	"io/fs"
+
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-func declaration(name string, node jsondoc.Node) *op.Declaration {
+func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 	if node.Get("graph").Present() {
 		return fusedDeclaration(name, node)
 	}
-	node.OnlyKeys("inputs", "attrs", "checks", "outputs", "sizes", "bytes", "flops", "tolerance", "relTolerance", "random")
+	node.OnlyKeys("inputs", "attrs", "checks", "outputs", "sizes", "bytes", "flops", "tolerance", "relTolerance", "random", "reference", "opset")
 	d := &op.Declaration{
 		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
 	}
@@ -29,8 +31,8 @@ func declaration(name string, node jsondoc.Node) *op.Declaration {
 		d.Inputs = append(d.Inputs, in)
 	}
 	for _, m := range node.Get("attrs").Members() {
-		m.OnlyKeys("default")
-		d.Attrs = append(d.Attrs, op.Attr{Name: m.Name, Default: m.Get("default").Value()})
+		m.OnlyKeys("default", "type")
+		d.Attrs = append(d.Attrs, op.Attr{Name: m.Name, Type: attrType(m), Default: m.Get("default").Value()})
 	}
 	d.Checks = checks(node.Get("checks"))
 	for _, m := range node.Get("outputs").Required().Members() {
@@ -49,6 +51,7 @@ func declaration(name string, node jsondoc.Node) *op.Declaration {
 		d.Tolerance = *t
 	}
 	d.Random = random(node.Get("random"), node.Get("inputs"))
+	d.ONNX = onnxReference(node, d, files)
 	return d
 }
 

@@ -133,7 +133,7 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 		identifier(root.Get("op"), m.Op)
 	}
 	if define := root.Get("define"); define.Present() {
-		m.Define = declaration(m.Op, define)
+		m.Define = declaration(m.Op, define, files)
 	}
 	if root.Get("variants").IsList() && root.Get("variants").Len() == 0 {
 		root.Get("variants").Errorf("a manifest needs at least one variant")

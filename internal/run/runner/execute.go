@@ -40,11 +40,15 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 		return s.failAll(call, task, err), nil
 	}
 	task.Quick, task.Ahead = quick, s.stepsAhead()
-	if o := s.Library.Find(call.Case.Op); s.PeerURL != "" && o.IsBuiltin() && o.Fusion == nil {
-		task.Peer = &protocol.Peer{URL: s.PeerURL}
-		task.Peer.Model, task.Peer.Widen = onnx.Model(o.Operator, call.Case)
+	var noPeer error
+	task.Peer, noPeer = s.peer(call)
+	outcomes, err := s.send(ctx, call, task)
+	if err == nil && noPeer != nil {
+		absent := outcome{Entry: s.Unrun(call, onnx.Variant, noPeer)}
+		absent.Peer = true
+		outcomes = append(outcomes, absent)
 	}
-	return s.send(ctx, call, task)
+	return outcomes, err
 }
 
 func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error) {
@@ -63,11 +67,12 @@ func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error
 			task.Declared.Twin = twin.Case
 		}
 	}
-	if check.Small(call) {
+	o := s.Library.Find(call.Case.Op)
+	if task.ONNXReference = onnxReference(o, call); task.ONNXReference != nil || check.Small(call) {
 		return task, nil
 	}
 	var err error
-	task.Reference, err = plan.Reference(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
+	task.Reference, err = plan.Reference(o, call, s.File.Environment.Info)
 	return task, err
 }
 

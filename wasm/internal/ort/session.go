@@ -1,12 +1,15 @@
 //go:build js && wasm
 
-// Package ort runs ONNX Runtime Web on the engine's own device and buffers, and
-// records what it dispatches, so that only its GPU work is timed.
+// Package ort runs ONNX Runtime Web. As the peer it uses the engine's own device and buffers, and
+// what it dispatches is recorded, so that only its GPU work is timed. As a reference it runs on the CPU.
 package ort
 
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 	"syscall/js"
 
 	"example.com/wgslbench/internal/engine/gpu"
@@ -19,83 +22,133 @@ type object = map[string]any
 // Session is one model, loaded.
 type Session struct {
 	runtime, session, device js.Value
-	// spared are buffers that the runtime was done with, but that recorded dispatches still use.
-	spared []js.Value
+	// kept are buffers that only the recorded dispatches still use.
+	kept []js.Value
 }
 
-// load imports the runtime. The browser keeps the module, so only the first time costs.
-func load(folder string) (js.Value, error) {
+// load imports a build of the runtime. The browser keeps the module, so only the first time costs.
+func load(folder string, provider gpu.Provider) (js.Value, error) {
 	build := "ort.webgpu.min.mjs" // the asyncify build
-	if js.Global().Get("WebAssembly").Get("Suspending").Truthy() {
+	if provider == gpu.CPU {
+		build = "ort.wasm.min.mjs" // the GPU builds leave out some of the CPU's operators and types
+	} else if js.Global().Get("WebAssembly").Get("Suspending").Truthy() {
 		build = "ort.jspi.min.mjs"
 	}
 	base := js.Global().Get("URL").New(folder, js.Global().Get("location").Get("href")).Get("href").String()
 	importModule := js.Global().Get("Function").New("url", "return import(url)") // import is syntax, so Go cannot call it
 	runtime, err := promise.Await(importModule.Invoke(base + build))
 	if err != nil {
-		return runtime, fmt.Errorf("loading ONNX Runtime Web: %w", err)
+		return runtime, fmt.Errorf("loading ONNX Runtime Web, which only the wgslbench command serves: %w", err)
 	}
 	runtime.Get("env").Get("wasm").Set("numThreads", 1)
 	runtime.Get("env").Set("logLevel", "fatal") // its errors come back as rejections too
 	return runtime, nil
 }
 
-// NewSession loads a model. It fails if any of the model would run on the CPU.
-func NewSession(folder string, d *webgpu.Device, model []byte) (gpu.Session, error) {
+// NewSession loads a model.
+func NewSession(folder string, d *webgpu.Device, m gpu.Model) (gpu.Session, error) {
 	const logFatalOnly = 4
-	runtime, err := load(folder)
+	runtime, err := load(folder, m.Provider)
 	if err != nil {
 		return nil, err
 	}
-	defer lendDevice(d.JS())()
-	session, err := promise.Await(runtime.Get("InferenceSession").Call("create", promise.Array(model), object{
-		"executionProviders":      []any{"webgpu"},
-		"preferredOutputLocation": "gpu-buffer",
-		"logSeverityLevel":        logFatalOnly,
-		"extra":                   object{"session": object{"disable_cpu_ep_fallback": "1"}},
-	}))
+	files, err := externalData(m.Files)
 	if err != nil {
-		return nil, gpu.RefusalError(err.Error())
+		return nil, err
+	}
+	options := object{"executionProviders": []any{"wasm"}, "externalData": files, "logSeverityLevel": logFatalOnly}
+	if m.Provider != gpu.CPU {
+		options["executionProviders"], options["preferredOutputLocation"] = []any{"webgpu"}, "gpu-buffer"
+	}
+	if m.Provider == gpu.GPUOnly {
+		options["extra"] = object{"session": object{"disable_cpu_ep_fallback": "1"}}
+	}
+	defer lendDevice(d.JS())()
+	session, err := promise.Await(runtime.Get("InferenceSession").Call("create", promise.Array(m.Graph), options))
+	if err != nil {
+		return nil, refusal(err)
 	}
 	return &Session{runtime: runtime, session: session, device: d.JS()}, nil
 }
 
-func (s *Session) tensors(list []gpu.Tensor) object {
-	byName := object{}
-	for _, t := range list {
-		dims := make([]any, len(t.Shape))
-		for i, d := range t.Shape {
-			dims[i] = d
+func externalData(files []gpu.DataFile) ([]any, error) {
+	list := []any{}
+	for _, f := range files {
+		file := object{"path": f.Path, "data": f.URL}
+		if f.Buffer != nil {
+			data, err := f.Buffer.(*webgpu.Buffer).ReadJS(f.Size)
+			if err != nil {
+				return nil, err
+			}
+			file["data"] = js.Global().Get("Uint8Array").New(data)
+		} else if f.URL == "" {
+			file["data"] = promise.Array(f.Bytes)
 		}
-		byName[t.Name] = s.runtime.Get("Tensor").Call("fromGpuBuffer", t.Buffer.(*webgpu.Buffer).JS(), object{"dataType": t.DType.String(), "dims": dims})
+		list = append(list, file)
 	}
-	return byName
+	return list, nil
+}
+
+// preamble matches what the runtime's messages have before the cause.
+var preamble = regexp.MustCompile(`(?s)^.*(ERROR_MESSAGE|Status Message): `)
+
+func refusal(cause any) error {
+	return gpu.RefusalError(strings.Join(strings.Fields(preamble.ReplaceAllString(fmt.Sprint(cause), "")), " "))
+}
+
+// refuseIfThrown is deferred, for a type that the runtime does not take.
+func refuseIfThrown(err *error) {
+	if thrown := recover(); thrown != nil {
+		*err = refusal(thrown)
+	}
 }
 
 // Record runs the model once, and returns its dispatches.
-func (s *Session) Record(inputs, outputs []gpu.Tensor) (program gpu.Program, err error) {
-	r := startRecording()
-	defer func() {
-		r.stop()
-		s.spared = append(s.spared, r.spared...)
-		if thrown := recover(); thrown != nil { // such as for a type that it keeps off the GPU
-			err = gpu.RefusalError(fmt.Sprint(thrown))
-		}
-	}()
-	if _, err := promise.Await(s.session.Call("run", s.tensors(inputs), s.tensors(outputs))); err != nil {
-		return nil, gpu.RefusalError(err.Error())
+func (s *Session) Record(inputs, outputs []gpu.Tensor) (_ gpu.Recording, err error) {
+	r := startRecording(s.device)
+	defer func() { s.kept = append(s.kept, r.stop()...) }()
+	defer refuseIfThrown(&err)
+	if _, err := promise.Await(s.session.Call("run", s.inPlace(inputs), s.inPlace(outputs))); err != nil {
+		return r.Recording, refusal(err)
 	}
-	if r.other != "" {
-		return nil, errors.New("the peer calls " + r.other + ", which cannot be replayed in a timed pass")
+	if r.indirect {
+		return r.Recording, errors.New("the peer calls dispatchWorkgroupsIndirect, which is not recorded")
 	}
-	return r.program, nil
+	return r.Recording, nil
 }
 
-// Close frees the model, and the buffers that were spared for the recordings.
+// Compute runs the model on copies of the inputs, and fills the outputs' buffers.
+func (s *Session) Compute(inputs, outputs []gpu.Tensor) (err error) {
+	defer refuseIfThrown(&err)
+	feeds := object{}
+	for _, t := range inputs {
+		data, err := t.Buffer.(*webgpu.Buffer).ReadJS(t.DType.Bytes(t.Shape.Count()))
+		if err != nil {
+			return err
+		}
+		feeds[t.Name] = s.onCPU(t, data)
+	}
+	results, err := promise.Await(s.session.Call("run", feeds))
+	if err != nil {
+		return refusal(err)
+	}
+	for _, t := range outputs {
+		result := results.Get(t.Name)
+		if dtype, shape := result.Get("type").String(), shapeOf(result); dtype != t.DType.String() || !slices.Equal(shape, t.Shape) {
+			return gpu.RefusalError(fmt.Sprintf("its output %s is %s%v, where the operator defines %s%v", t.Name, dtype, shape, t.DType, t.Shape))
+		}
+		if err := t.Buffer.(*webgpu.Buffer).WriteJS(result.Get("data")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close frees the model, and the buffers that were kept for the recordings.
 func (s *Session) Close() {
 	defer lendDevice(s.device)()
 	_, _ = promise.Await(s.session.Call("release")) // nothing more is wanted of it
-	for _, buffer := range s.spared {
+	for _, buffer := range s.kept {
 		buffer.Call("destroy")
 	}
 }

@@ -102,3 +102,29 @@ func (r Reading) Wait() ([]byte, error) {
 	}
 	return promise.Bytes(r.staging.buffer.Call("getMappedRange")), nil
 }
+
+// ReadJS returns the first bytes as an ArrayBuffer. They bypass Go, whose memory never shrinks.
+func (b *Buffer) ReadJS(size int) (js.Value, error) {
+	r := b.Read(0, (size+3)&^3).(Reading)
+	defer r.staging.Destroy()
+	if _, err := b.device.wait(r.mapped); err != nil {
+		return js.Undefined(), err
+	}
+	return r.staging.buffer.Call("getMappedRange").Call("slice", 0, size), nil
+}
+
+// WriteJS stores a typed array at the start. The rest of its last word stays as it is.
+func (b *Buffer) WriteJS(array js.Value) error {
+	bytes := js.Global().Get("Uint8Array").New(array.Get("buffer"), array.Get("byteOffset"), array.Get("byteLength"))
+	whole := bytes.Length() &^ 3
+	b.device.queue.Call("writeBuffer", b.buffer, 0, bytes, 0, whole)
+	if whole == bytes.Length() {
+		return nil
+	}
+	last, err := b.Read(whole, 4).Wait()
+	if err == nil {
+		js.CopyBytesToGo(last, bytes.Call("subarray", whole))
+		b.Write(whole, last)
+	}
+	return err
+}

@@ -1,0 +1,111 @@
+package manifest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/onnx"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/text/spell"
+)
+
+// mostModelBytes bounds a reference model with its data, which travel to the browser with every case.
+const mostModelBytes = 32 << 20
+
+// onnxReference reads a definition's "reference" and "opset".
+func onnxReference(define jsondoc.Node, d *op.Declaration, files fs.FS) *op.ONNXReference {
+	node, opset := define.Get("reference"), define.Get("opset")
+	r := &op.ONNXReference{
+		Name: node.Text(), Opset: opset.Int(0), HasTolerance: define.Get("tolerance").Present() || define.Get("relTolerance").Present(),
+	}
+	isModel := strings.EqualFold(path.Ext(r.Name), ".onnx")
+	if opset.Present() && (r.Opset < 1 || isModel || !node.Present()) {
+		opset.Errorf(`must be a version from 1 up, beside a "reference" that names an operator`)
+	}
+	switch _, name := op.SplitName(r.Name); {
+	case !node.IsText():
+		return nil
+	case isModel:
+		if err := readModel(r, d, files); err != nil {
+			node.Errorf("%s: %v", r.Name, err)
+		}
+	case !wgslName.MatchString(name) || strings.ContainsAny(r.Name, `/\`):
+		node.Errorf(`%q is neither an operator, such as "ai.onnx.Relu", nor the path of an .onnx file`, r.Name)
+	}
+	return r
+}
+
+func readModel(r *op.ONNXReference, d *op.Declaration, files fs.FS) (err error) {
+	name, room := path.Clean(r.Name), mostModelBytes
+	read := func(name string) ([]byte, error) {
+		if !fs.ValidPath(name) {
+			return nil, fmt.Errorf("%s is outside the manifest's folder", name)
+		}
+		f, err := files.Open(name)
+		if err != nil {
+			present, _ := fs.Glob(files, "*.onnx*") // the pattern is valid
+			return nil, fmt.Errorf("cannot read %q beside the manifest%s", name, spell.Hint(name, present))
+		}
+		defer func() { _ = f.Close() }() // nothing was written
+		data, err := io.ReadAll(io.LimitReader(f, int64(room)+1))
+		if room -= len(data); room < 0 {
+			err = fmt.Errorf("a reference and its data may have %d MiB; make large weights inputs of the operator", mostModelBytes>>20)
+		}
+		return data, err
+	}
+	if r.Graph, err = read(name); err != nil {
+		return err
+	}
+	r.Files = map[string][]byte{}
+	model, err := onnx.Read(inMemory(r.Graph), func(location string) (_ datafile.File, err error) {
+		if r.Files[location] == nil {
+			r.Files[location], err = read(path.Join(path.Dir(name), location))
+		}
+		return inMemory(r.Files[location]), err
+	})
+	if err != nil {
+		return err
+	}
+	for _, v := range model.Inputs {
+		if !slices.ContainsFunc(model.Initializers, func(t onnx.Tensor) bool { return t.Name == v.Name }) {
+			r.Inputs = append(r.Inputs, casefile.Tensor{Name: v.Name, DType: v.DType})
+		}
+	}
+	for _, v := range model.Outputs {
+		r.Outputs = append(r.Outputs, casefile.Tensor{Name: v.Name, DType: v.DType})
+	}
+	if len(r.Inputs) != len(d.Inputs) || len(r.Outputs) < len(d.Outputs) {
+		return fmt.Errorf("inputs and outputs map in order, but the model has %d and %d, and the operator %d and %d",
+			len(r.Inputs), len(r.Outputs), len(d.Inputs), len(d.Outputs))
+	}
+	return nil
+}
+
+func inMemory(data []byte) datafile.File {
+	return datafile.File{ReaderAt: bytes.NewReader(data), Closer: io.NopCloser(nil), Size: len(data)}
+}
+
+// floatAttrs are the names that ONNX's and ONNX Runtime's operators give to floats. JSON cannot tell 1.0 from 1.
+var floatAttrs = []string{
+	"alpha", "beta", "bias", "clip", "epsilon", "extrapolation_value", "gamma", "lambd", "max", "min", "momentum",
+	"ratio", "scale", "softcap", "spatial_scale", "value_float",
+}
+
+// attrType is the type under which a defined operator's attribute reaches its reference. Text, lists and fractions show their own.
+func attrType(m jsondoc.Member) op.AttrType {
+	switch node := m.Get("type"); {
+	case node.Text() == "float", !node.Present() && slices.Contains(floatAttrs, m.Name):
+		return op.Float
+	case node.Present() && node.Text() != "int":
+		node.Errorf(`must be "float" or "int"`)
+	}
+	return op.Int
+}

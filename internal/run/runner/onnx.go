@@ -1,0 +1,35 @@
+package runner
+
+import (
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/onnx"
+	"example.com/wgslbench/internal/op"
+)
+
+// RuntimePath is where the local server has ONNX Runtime Web's files, beside the engine's own.
+const RuntimePath = "peer/"
+
+// onnxReference is the model that computes a call's expected outputs, or nil if its operator has none.
+func onnxReference(o *library.Operator, call *op.Call) *protocol.Model {
+	if o.ONNX == nil {
+		return nil
+	}
+	return &protocol.Model{URL: RuntimePath, Name: o.ONNX.Name, CaseModel: onnx.ModelOf(o.Operator, call.Case)}
+}
+
+// peer is the model that the peer runs for a call, or else an UnfitError that says why there is none.
+// Both are nil unless the run has a peer.
+func (s *Session) peer(call *op.Call) (*protocol.Model, error) {
+	switch o := s.Library.Find(call.Case.Op); {
+	case s.PeerURL == "":
+		return nil, nil
+	case o.Fusion != nil:
+		return nil, plan.UnfitError("there is no peer: " + o.Name + " is a fusion of several operators, and no ONNX node")
+	case !o.IsBuiltin() && o.ONNX == nil:
+		return nil, plan.UnfitError(`there is no peer: ` + o.Name + `'s "define" has no "reference" to say which ONNX operator or model it is`)
+	default:
+		return &protocol.Model{URL: s.PeerURL, CaseModel: onnx.ModelOf(o.Operator, call.Case)}, nil
+	}
+}
