@@ -75,7 +75,8 @@ func skipIfRefused(err error) error {
 const plainlyWrongOfTypical, plainlyWrongOfElement = 0.25, 0.05
 
 // verifyPeer holds the peer to the operator's bound and, if it misses that, calls it less accurate unless it is plainly wrong.
-func (t *trial) verifyPeer(c *candidate, verify func(*manifest.Accuracy) error) error {
+func (t *trial) verifyPeer(c *candidate, within func(*manifest.Accuracy) error) error {
+	verify := func(a *manifest.Accuracy) error { return t.allowPadding(within(a)) }
 	if !c.LessAccurate {
 		err := verify(nil)
 		if _, wrong := errors.AsType[*result.Failure](err); !wrong {
@@ -90,6 +91,16 @@ func (t *trial) verifyPeer(c *candidate, verify func(*manifest.Accuracy) error) 
 	if err = verify(&manifest.Accuracy{BoundScale: 1, Tolerance: tolerance}); err == nil && !c.LessAccurate {
 		c.LessAccurate = true
 		c.Notes = append(c.Notes, fmt.Sprintf("less accurate than the bound: sampled errors reach %.2g%% of the output's root mean square", 100*worst))
+	}
+	return err
+}
+
+// allowPadding excuses writes to the rest of an output's last 16 bytes, since the peer's own buffers end no sooner.
+func (t *trial) allowPadding(err error) error {
+	if f, ok := errors.AsType[*result.Failure](err); ok && strings.HasPrefix(f.Fault, "past the end") {
+		if s := t.tensors[f.Tensor]; s.DType.Bytes(f.Wrong) <= -s.Bytes()&15 {
+			return nil
+		}
 	}
 	return err
 }

@@ -61,7 +61,7 @@ func TestONNXReferences(t *testing.T) {
 		"WrongNode": {elu, "select(exp(value) - 1, value, value > 0)", "fail: going by ai.onnx.Elu", "pass"},
 		"Model":     {`"reference": "model.onnx",`, "max(3 * value, 0)", "pass", "pass"},
 		"Unknown":   {`"reference": "ai.onnx.Nonesuch",`, "value", "error: the reference ai.onnx.Nonesuch cannot compute", "error"},
-		"Reshaped":  {`"reference": "ai.onnx.Transpose",`, "value", "error: float32[21, 3], where the operator defines float32[3, 21]", "error"},
+		"Reshaped":  {`"reference": "ai.onnx.Transpose",`, "value", "error: Inferred=21 Declared=3", "error"},
 		"Alone":     {"", "value", "skip: unchecked", `skip: has no "reference"`},
 	}
 	root, path := t.TempDir(), filepath.Join(t.TempDir(), "result.json")
