@@ -68,9 +68,6 @@ func Build(r Request) (*Plan, error) {
 	if err == nil {
 		b.plan.Steps, err = b.steps(r.Variant.Steps)
 	}
-	if err == nil {
-		err = b.withinLimits()
-	}
 	if err != nil {
 		return nil, err
 	}

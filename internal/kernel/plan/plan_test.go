@@ -207,6 +207,8 @@ func TestSkipsAndMistakes(t *testing.T) {
 		{`"requires": "n > 10", "let": {"a": "1 / (n - 10)"}, ` + template("1"), "", "requires n > 10", true},
 		{`"features": ["subgroups"], ` + template("1"), "", "needs the feature subgroups", true},
 		{plainWGSL(`{"binding": 1, "tensor": "y"}`), "enable f16;" + ownBindings, "needs the feature shader-f16", true},
+		{template("1"), "@compute @workgroup_size(32, 16) fn main() {}", "512 threads in a workgroup", true},
+		{template("1"), "var<workgroup> a: array<vec4f, 1025>; @compute @workgroup_size(1) fn main() { _ = a; }", "16400 bytes of workgroup memory", true},
 		{template("65536"), "", "65536 workgroups", true},
 		{`"scratch": {"s": {"dtype": "float32", "count": 1e9}}, ` + template("1"), "", "maxStorageBufferBindingSize", true},
 		{`"let": {"a": "1 / (n - 10)"}, ` + template("1"), "", "let.a: division by zero", false},

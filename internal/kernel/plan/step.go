@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -57,7 +58,8 @@ func (b *builder) complete(step *Step, def manifest.Step) error {
 	if err := write(step, def); err != nil {
 		return err
 	}
-	if err := b.addFeatures(step.Code); err != nil {
+	module := wgsl.Parse(step.Code)
+	if err := cmp.Or(b.addFeatures(module), b.withinLimits(step, module)); err != nil {
 		return err
 	}
 	if largest := slices.Max(step.Groups[:]); largest > b.maxGroups() {
@@ -75,8 +77,8 @@ var featureOf = map[string]string{
 
 // addFeatures records the features that a shader enables. On a device without
 // one it is then a skip and no compiler error, even if the manifest is silent.
-func (b *builder) addFeatures(code string) error {
-	for _, extension := range wgsl.Parse(code).Enables {
+func (b *builder) addFeatures(module *wgsl.Module) error {
+	for _, extension := range module.Enables {
 		switch feature := featureOf[extension]; {
 		case feature == "" || slices.Contains(b.plan.Features, feature):
 		case !b.Device.Has(feature):

@@ -114,6 +114,11 @@ func (m *Module) Declares(name string) bool {
 
 // UsedBy lists the buffers that an entry point, or any function that it calls, mentions.
 func (m *Module) UsedBy(entry string) []Buffer {
+	reached := m.reachedFrom(entry)
+	return slices.DeleteFunc(slices.Clone(m.Buffers), func(b Buffer) bool { return !reached[b.Name] })
+}
+
+func (m *Module) reachedFrom(entry string) map[string]bool {
 	reached := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
@@ -133,5 +138,5 @@ func (m *Module) UsedBy(entry string) []Buffer {
 		}
 	}
 	visit(entry)
-	return slices.DeleteFunc(slices.Clone(m.Buffers), func(b Buffer) bool { return !reached[b.Name] })
+	return reached
 }
