@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/op"
 	causalconv "example.com/wgslbench/kernels/CausalConvWithState"
+	conv "example.com/wgslbench/kernels/Conv"
 	eyelike "example.com/wgslbench/kernels/EyeLike"
 	gatherquantized "example.com/wgslbench/kernels/GatherBlockQuantized"
 	attention "example.com/wgslbench/kernels/GroupQueryAttention"
@@ -15,21 +16,26 @@ import (
 	matmul "example.com/wgslbench/kernels/MatMul"
 	matmulbnb4 "example.com/wgslbench/kernels/MatMulBnb4"
 	matmulnbits "example.com/wgslbench/kernels/MatMulNBits"
+	softmax "example.com/wgslbench/kernels/Softmax"
+	"example.com/wgslbench/kernels/copies"
+	"example.com/wgslbench/kernels/elementwise"
+	"example.com/wgslbench/kernels/norms"
 )
 
 // Operators lists the built-in operators.
 func Operators() []*op.Operator { return slices.Clone(operators) }
 
-var operators = []*op.Operator{
+var operators = slices.Concat([]*op.Operator{
 	causalconv.Operator,
 	eyelike.Operator,
 	gatherquantized.Operator,
 	attention.Operator,
-	mrotary.Operator,
 	matmulbnb4.Operator,
 	matmulnbits.Operator,
 	matmul.Operator,
-}
+	conv.Operator,
+	softmax.Operator,
+}, mrotary.Operators, norms.Operators, elementwise.Operators, copies.Operators)
 
 // Files is the operators' folders, and the folder common with what their shaders include.
 //

@@ -20,7 +20,8 @@ func TestAnOperatorsPageHasItsNames(t *testing.T) {
 		}
 		c, _ := o.RandomCase(1, 0)
 		call := optest.Read(string(random.File([]random.Case{c}))).Calls[0]
-		names := slices.Concat(op.Names(o.Inputs), op.Names(o.Outputs), call.Sizes.Names())
+		params := slices.DeleteFunc(slices.Concat(o.Inputs, o.Outputs), func(p op.Param) bool { return p.Numbered && p.Optional })
+		names := slices.Concat(op.Names(params), call.Sizes.Names())
 		for _, a := range o.Attrs {
 			names = append(names, a.Name)
 		}

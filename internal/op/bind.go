@@ -26,7 +26,9 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	if c.Unsupported = cmp.Or(c.Unsupported, o.unsupported(given)); c.Unsupported != "" {
 		return b.Call, nil
 	}
-	c.Inputs = b.arrange("inputs", o.Inputs, given.Inputs)
+	c.Attrs = formula.Scope{}
+	maps.Copy(c.Attrs, given.Attrs)
+	c.Inputs = b.arrange("inputs", o.Inputs, b.takeConstants(o, given.Inputs))
 	c.Outputs = b.arrange("outputs", o.Outputs, given.Outputs)
 	complete := b.OK()
 	for _, p := range o.Inputs {
@@ -73,9 +75,7 @@ func (b *Binder) arrange(field string, params []Param, tensors []casefile.Tensor
 
 // applyDefaults reports whether every required attribute is there.
 func (b *Binder) applyDefaults(o *Operator) (complete bool) {
-	attrs := formula.Scope{}
-	maps.Copy(attrs, b.Case.Attrs)
-	b.Case.Attrs, complete = attrs, true
+	attrs, complete := b.Case.Attrs, true
 	var names []string
 	for _, a := range o.Attrs {
 		names = append(names, a.Name)

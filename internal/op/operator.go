@@ -54,6 +54,8 @@ type Param struct {
 	OnCPU bool
 	// InPlaceOf names the input whose buffer an output updates in a model, where their shapes are equal.
 	InPlaceOf string
+	// Numbered marks one of a list of tensors; see NumberedParams.
+	Numbered bool
 	// Unsupported marks an optional tensor of the ONNX schema that makes a case a skip.
 	Unsupported bool
 }
@@ -142,7 +144,7 @@ type Element struct {
 	Exact bool
 }
 
-// Scope is what a case's expressions can read: args, attrs, shapes, ranks and dtypes.
+// Scope is what a case's expressions can read: op, args, attrs, shapes, ranks and dtypes.
 func Scope(c *casefile.Case) formula.Scope {
 	shapes, ranks, dtypes := formula.Scope{}, formula.Scope{}, formula.Scope{}
 	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
@@ -151,7 +153,7 @@ func Scope(c *casefile.Case) formula.Scope {
 		dtypes[t.Name] = formula.Str(t.DType.String())
 	}
 	return formula.Scope{
-		"args": formula.Nested(c.Args), "attrs": formula.Nested(c.Attrs),
+		"op": formula.Str(c.Op), "args": formula.Nested(c.Args), "attrs": formula.Nested(c.Attrs),
 		"shapes": formula.Nested(shapes), "ranks": formula.Nested(ranks), "dtypes": formula.Nested(dtypes),
 	}
 }

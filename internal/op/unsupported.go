@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -29,4 +30,18 @@ func (o *Operator) unsupported(c *casefile.Case) string {
 		return ""
 	}
 	return fmt.Sprintf("wgslbench does not support %s with %s", o.Name, strings.Join(lacking, ", "))
+}
+
+// Lacks makes a skip of a case that ONNX allows and the operator does not take.
+func (b *Binder) Lacks(format string, args ...any) {
+	b.Case.Unsupported = fmt.Sprintf("wgslbench does not support %s with %s", b.Case.Op, fmt.Sprintf(format, args...))
+}
+
+// FloatInput returns an input that ONNX also allows to be float64, which makes the case a skip.
+func (b *Binder) FloatInput(name string) *casefile.Tensor {
+	if t := b.Input(name); t != nil && t.DType == tensor.Float64 {
+		b.Lacks("%s", t.DType)
+		return t
+	}
+	return b.Input(name, FloatTypes...)
 }

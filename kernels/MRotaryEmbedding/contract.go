@@ -1,4 +1,4 @@
-// Package mrotary is the operator MRotaryEmbedding.
+// Package mrotary has the operators MRotaryEmbedding and RotaryEmbedding, which is the same with one position for each token.
 package mrotary
 
 import (
@@ -12,28 +12,42 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// Operator is the contract.
-var Operator = &op.Operator{
-	Name: "MRotaryEmbedding", Domain: op.MicrosoftDomain, Words: []string{"rope", "rotary"},
-	Inputs: []op.Param{
+// Operators lists the contracts.
+var Operators = []*op.Operator{
+	{
+		Name: "MRotaryEmbedding", Domain: op.MicrosoftDomain, Words: []string{"rope", "rotary"},
+		Inputs: inputs, Outputs: outputs,
+		Attrs: append([]op.Attr{
+			{Name: "mrope_section", Type: op.Ints},
+			{Name: "mrope_layout", Default: formula.Num(0)},
+		}, sharedAttrs...),
+		Contract: bindThreePositions,
+		Draw:     drawThreePositions,
+	},
+	{
+		Name: "RotaryEmbedding", Domain: op.MicrosoftDomain, HasNamesake: true, Words: []string{"rope", "rotary"},
+		Inputs: inputs, Outputs: outputs, Attrs: sharedAttrs,
+		Contract: bindOnePosition,
+		Draw:     drawOnePosition,
+	},
+}
+
+var (
+	inputs = []op.Param{
 		{Name: "x", ONNX: "input"},
 		{Name: "positionIds", ONNX: "position_ids", Index: true},
 		{Name: "cos", ONNX: "cos_cache", Weight: true},
 		{Name: "sin", ONNX: "sin_cache", Weight: true},
-	},
-	Outputs: []op.Param{{Name: "y", ONNX: "output"}},
-	Attrs: []op.Attr{
-		{Name: "mrope_section", Type: op.Ints},
-		{Name: "mrope_layout", Default: formula.Num(0)},
+	}
+	outputs     = []op.Param{{Name: "y", ONNX: "output"}}
+	sharedAttrs = []op.Attr{
 		{Name: "interleaved", Default: formula.Num(0)},
 		{Name: "rotary_embedding_dim", Default: formula.Num(0)},
 		{Name: "num_heads", Default: formula.Num(0)},
 		{Name: "scale", Type: op.Float, Default: formula.Num(1)},
 		{Name: "is_packed_batching", Default: formula.Num(0)},
-	},
-	Contract: bind,
-	Draw:     draw,
-}
+	}
+)
 
 // call rotates the first 2*pairs of the D channels of each head, for B batches of S tokens.
 type call struct {
@@ -42,46 +56,75 @@ type call struct {
 	section                     []int
 	roundRobin, interleaved     bool
 	scale                       float64
+	// consecutive says that positionIds has only the position of each batch's first token.
+	consecutive bool
 	// roundedTables says that a kernel may round the scaled tables to float16, as ONNX Runtime does.
 	roundedTables bool
 }
 
-func bind(b *op.Binder) {
-	m := call{
-		roundRobin: b.OneOf("mrope_layout", 0, 1) == 1, interleaved: b.Integer("interleaved") == 1,
-		scale: float64(float32(b.Number("scale"))),
-	}
-	if math.IsInf(m.scale, 0) {
-		b.BadAttr("scale", "does not fit in a float32")
-	}
-	packed := b.Integer("is_packed_batching") == 1
-	rotary, numHeads := b.Between("rotary_embedding_dim", 0, tensor.MaxElements), b.Between("num_heads", 0, tensor.MaxElements)
+func bindThreePositions(b *op.Binder) {
+	m := call{roundRobin: b.OneOf("mrope_layout", 0, 1) == 1}
 	section, err := b.Case.Attrs["mrope_section"].IntList()
 	if err != nil || len(section) != 3 || slices.Min(section) < 0 || slices.Max(section) > tensor.MaxElements {
 		b.BadAttr("mrope_section", "must be three whole numbers, none negative, not %s", b.Case.Attrs["mrope_section"])
 	}
-	x, positions := b.Input("x", op.FloatTypes...), b.Input("positionIds", op.IndexTypes...)
-	cos, sin := b.InputLike("cos", x), b.InputLike("sin", x)
-	if len(cos.Shape) != 2 {
-		b.BadTensor(cos, "shape", "must be [rows, pairs], not %s", cos.Shape)
-	}
-	if b.OK() {
-		m.splitHeads(b, x, numHeads, rotary)
-	}
-	if !b.OK() {
+	if !m.readSizes(b, false) {
 		return
 	}
-
-	m.rows, m.section = cos.Shape[0], section
 	if total := section[0] + section[1] + section[2]; total != m.pairs {
 		b.BadAttr("mrope_section", "must add up to the %d rotated pairs, not to %d", m.pairs, total)
 	}
-	if m.S > m.rows && !packed {
+	b.Shape(b.Input("positionIds"), 3, m.B, m.S)
+	m.section = section
+	m.define(b)
+}
+
+func bindOnePosition(b *op.Binder) {
+	var m call
+	if !m.readSizes(b, true) {
+		return
+	}
+	positions := b.Input("positionIds")
+	if m.consecutive = len(positions.Shape) < 2 && positions.Count() == 1; !m.consecutive {
+		b.Shape(positions, m.B, m.S)
+	}
+	m.section = []int{m.pairs, 0, 0}
+	m.define(b)
+}
+
+// readSizes reports whether the shapes of x and cos make sense. With headsFromTables,
+// a case of rank 3 may leave out num_heads if it rotates whole heads.
+func (m *call) readSizes(b *op.Binder, headsFromTables bool) bool {
+	m.interleaved, m.scale = b.Integer("interleaved") == 1, float64(float32(b.Number("scale")))
+	if math.IsInf(m.scale, 0) {
+		b.BadAttr("scale", "does not fit in a float32")
+	}
+	rotary, numHeads := b.Between("rotary_embedding_dim", 0, tensor.MaxElements), b.Between("num_heads", 0, tensor.MaxElements)
+	x := b.Input("x", op.FloatTypes...)
+	b.Input("positionIds", op.IndexTypes...)
+	b.InputLike("sin", x)
+	cos := b.InputLike("cos", x)
+	if len(cos.Shape) != 2 {
+		b.BadTensor(cos, "shape", "must be [rows, pairs], not %s", cos.Shape)
+	}
+	if !b.OK() {
+		return false
+	}
+	if D := 2 * cos.Shape[1]; headsFromTables && numHeads == 0 && rotary == 0 && D > 0 && x.Shape.Last()%D == 0 {
+		numHeads = x.Shape.Last() / D
+	}
+	m.rows = cos.Shape[0]
+	m.splitHeads(b, x, numHeads, rotary)
+	return b.OK()
+}
+
+func (m *call) define(b *op.Binder) {
+	x, cos, sin, section := b.Input("x"), b.Input("cos"), b.Input("sin"), m.section
+	if packed := b.Integer("is_packed_batching") == 1; m.S > m.rows && !packed {
 		b.BadTensor(cos, "shape", "has %d rows for %d tokens; that needs is_packed_batching", m.rows, m.S)
 	}
 	b.Shape(cos, m.rows, m.pairs)
 	b.Shape(sin, m.rows, m.pairs)
-	b.Shape(positions, 3, m.B, m.S)
 	b.Output("y", x.DType, x.Shape)
 
 	m.roundedTables = x.DType == tensor.Float16 && m.scale != 1
@@ -89,12 +132,17 @@ func bind(b *op.Binder) {
 		"B": m.B, "S": m.S, "heads": m.heads, "D": m.D, "pairs": m.pairs, "rows": m.rows,
 		"section0": section[0], "section1": section[1], "section2": section[2],
 		"tokenStride": m.tokenStride, "headStride": m.headStride(),
-	}, map[string]bool{"roundRobin": m.roundRobin, "interleaved": m.interleaved, "roundedTables": m.roundedTables})
+	}, map[string]bool{
+		"roundRobin": m.roundRobin, "interleaved": m.interleaved, "consecutive": m.consecutive, "roundedTables": m.roundedTables,
+	})
 	b.Sizes["scale"] = formula.Num(m.scale)
 	b.Bytes = b.SizeOf("x", "y", "positionIds") + 2*float64(x.DType.Bytes(min(m.B*m.S, m.rows)*m.pairs))
 	b.Flops = 6 * float64(m.B*m.S*m.heads*m.pairs)
 	table := gen.Spec{Kind: gen.Uniform, Min: -1, Max: 1}
 	b.Valid["positionIds"], b.Valid["cos"], b.Valid["sin"] = op.IndicesBelow(m.rows), table, table
+	if m.consecutive {
+		b.Valid["positionIds"] = op.IndicesBelow(m.rows - m.S + 1)
+	}
 	b.Terms, b.Reference = 2, m.reference
 }
 
@@ -140,6 +188,13 @@ func (m *call) stream(pair int) int {
 	return 2
 }
 
+func (m *call) position(positions *gen.Reader, pair, token int) float64 {
+	if m.consecutive {
+		return positions.At(0) + float64(token%m.S)
+	}
+	return positions.At(m.stream(pair)*m.B*m.S + token)
+}
+
 func (m *call) reference(in op.Inputs, _ string) func(int) op.Element {
 	x, positions, cos, sin := in("x"), in("positionIds"), in("cos"), in("sin")
 	return func(i int) op.Element {
@@ -152,7 +207,7 @@ func (m *call) reference(in op.Inputs, _ string) func(int) op.Element {
 			pair, upper, distance = channel/2, channel%2 == 1, 1
 		}
 		token := i/(m.heads*m.S*m.D)*m.S + i/m.tokenStride%m.S
-		position := positions.At(m.stream(pair)*m.B*m.S + token)
+		position := m.position(positions, pair, token)
 		if position < 0 || position >= float64(m.rows) {
 			return op.Element{Value: x.At(i), Exact: true}
 		}

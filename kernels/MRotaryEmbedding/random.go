@@ -6,7 +6,25 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-func draw(d *random.Drawer) {
+func drawThreePositions(d *random.Drawer) {
+	B, S, rows, pairs := drawAllButPositions(d)
+	first := d.IntN(pairs + 1)
+	second := d.IntN(pairs - first + 1)
+	if d.OneIn(2) {
+		first, second = pairs-pairs/3*2, pairs/3
+	}
+
+	d.Attrs["mrope_section"] = formula.Ints([]int{first, second, pairs - first - second})
+	d.Attr("mrope_layout", d.IntN(2), 0)
+	d.Indices("positionIds", rows, 3, B, S)
+}
+
+func drawOnePosition(d *random.Drawer) {
+	B, S, rows, _ := drawAllButPositions(d)
+	d.Indices("positionIds", rows, random.Pick(d, []int{B, S}, []int{B, S}, []int{1})...)
+}
+
+func drawAllButPositions(d *random.Drawer) (B, S, rows, pairs int) {
 	s := d.Sizes(random.SmallElements, random.LargeElements/2, 3, 33, 520, 130)
 	B, heads, S, pairs := s[0], s[1], s[2], s[3]
 	if d.Common && !d.OneIn(4) { // as in real models
@@ -28,14 +46,6 @@ func draw(d *random.Drawer) {
 	if d.OneIn(5) {
 		rows, packed = d.Size(rows), 1
 	}
-	first := d.IntN(pairs + 1)
-	second := d.IntN(pairs - first + 1)
-	if d.OneIn(2) {
-		first, second = pairs-pairs/3*2, pairs/3
-	}
-
-	d.Attrs["mrope_section"] = formula.Ints([]int{first, second, pairs - first - second})
-	d.Attr("mrope_layout", d.IntN(2), 0)
 	d.Attr("interleaved", d.IntN(2), 0)
 	d.Attr("rotary_embedding_dim", rotary, 0)
 	d.Attr("num_heads", numHeads, 0)
@@ -45,7 +55,7 @@ func draw(d *random.Drawer) {
 	}
 	dtype := d.FloatType()
 	d.Activations("x", dtype, x...)
-	d.Indices("positionIds", rows, 3, B, S)
 	d.Input("cos", dtype, rows, pairs)
 	d.Input("sin", dtype, rows, pairs)
+	return B, S, rows, pairs
 }

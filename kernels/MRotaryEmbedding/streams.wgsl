@@ -8,4 +8,7 @@ fn stream(pair: u32) -> u32 {
 }
 
 // A row of the tables. It is not below `rows` if the position is out of range.
-fn position(pair: u32, token: u32) -> u32 { return u32(index_positionIds(stream(pair) * B * S + token)); }
+fn position(pair: u32, token: u32) -> u32 {
+  if (consecutive) { return u32(index_positionIds(0)) + token % S; }
+  return u32(index_positionIds(stream(pair) * B * S + token));
+}

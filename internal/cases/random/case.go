@@ -19,6 +19,8 @@ type Case struct {
 	Name   string           `json:"name"`
 	Attrs  formula.Scope    `json:"attrs,omitempty"`
 	Inputs map[string]Input `json:"inputs"`
+	// Outputs lists the optional ones that are wanted.
+	Outputs map[string]Input `json:"outputs,omitempty"`
 }
 
 // Input is a tensor in a case file's terms. What it leaves open, the operator chooses.

@@ -68,7 +68,7 @@ func TestCasesAreValidAndVaried(t *testing.T) {
 				t.Errorf("%d large and %d empty cases of %d", large, empty, count)
 			}
 			for _, p := range o.Inputs {
-				if n := inputs[p.Name]; n == 0 && !p.Unsupported || p.Optional && n == count {
+				if n := inputs[p.Name]; n == 0 && !p.Unsupported && !p.Numbered || p.Optional && n == count {
 					t.Errorf("%d of %d cases have %s", n, count, p.Name)
 				}
 			}

@@ -111,7 +111,7 @@ func bind(o *library.Operator, draft casefile.Draft) *op.Call {
 	}
 	scope := op.Scope(call.Case)
 	for name, v := range op.Scope(draft.Case) { // tensors keep the file's own names too
-		if name != "args" && name != "attrs" {
+		if name != "op" && name != "args" && name != "attrs" {
 			maps.Copy(scope[name].Fields, v.Fields)
 		}
 	}

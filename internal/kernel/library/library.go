@@ -84,22 +84,34 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 }
 
 func (l *Library) add(m *manifest.Manifest, label string) {
-	if l.index(m.Op) < 0 {
-		m.Node.Get("op").Errorf(`%q is not a known operator, and the manifest has no "define"%s`, m.Op, spell.Hint(m.Op, l.Names()))
-		return
-	}
-	if label == "" && l.Hides(m.Op) {
-		return
-	}
-	o := l.FindAt(m.Node.Get("op"), m.Node.Get("op").Text())
-	if o == nil {
-		return
+	var family []*op.Operator
+	for _, node := range m.Ops {
+		name := op.BareName(node.Text())
+		if l.index(name) < 0 {
+			node.Errorf(`%q is not a known operator, and the manifest has no "define"%s`, name, spell.Hint(name, l.Names()))
+			return
+		}
+		if label == "" && l.Hides(name) {
+			family = append(family, Builtin(name))
+			continue
+		}
+		o := l.FindAt(node, node.Text())
+		if o == nil {
+			return
+		}
+		o.addVariants(m.Variants, label)
+		family = append(family, o.Operator)
 	}
 	for _, v := range m.Variants {
+		checkNames(family, v)
+	}
+}
+
+func (o *Operator) addVariants(variants []*manifest.Variant, label string) {
+	for _, v := range variants {
 		if slices.ContainsFunc(o.Variants, func(w Variant) bool { return w.Folder == label && w.Name == v.Name }) {
 			v.Node.Get("name").Errorf("another manifest in this folder gives %s a variant of this name", o.Name)
 		}
-		checkNames(o.Operator, v)
 		o.Variants = append(o.Variants, Variant{Variant: v, Name: v.Name, Folder: label})
 	}
 }

@@ -2,6 +2,7 @@ package library
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
@@ -9,13 +10,36 @@ import (
 	"example.com/wgslbench/internal/text/spell"
 )
 
-// checkNames finds the tensors that a variant names but its operator lacks.
-func checkNames(o *op.Operator, v *manifest.Variant) {
-	inputs, outputs := op.Names(o.Inputs), op.Names(o.Outputs)
+// listedNames gives the names under which steps can list the parameters, NAME* among them.
+func listedNames(params []op.Param) []string {
+	names := op.Names(params)
+	if len(params) > 0 && params[0].Numbered {
+		names = append(names, strings.TrimSuffix(params[0].Name, "0")+"*")
+	}
+	return names
+}
+
+// distinct keeps the first of each name.
+func distinct(names []string) (kept []string) {
+	for _, name := range names {
+		if !slices.Contains(kept, name) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
+// checkNames finds the tensors that a variant names but none of its operators has.
+func checkNames(family []*op.Operator, v *manifest.Variant) {
+	var inputs, outputs []string
+	for _, o := range family {
+		inputs, outputs = append(inputs, listedNames(o.Inputs)...), append(outputs, listedNames(o.Outputs)...)
+	}
+	inputs, outputs = distinct(inputs), distinct(outputs)
 	known := slices.Concat(inputs, outputs)
 	for _, s := range v.Scratch {
 		if slices.Contains(known, s.Name) {
-			v.Node.Get("scratch", s.Name).Errorf("%s has a tensor of this name", o.Name)
+			v.Node.Get("scratch", s.Name).Errorf("%s has a tensor of this name", family[0].Name)
 		}
 		known = append(known, s.Name)
 	}

@@ -25,6 +25,8 @@ const (
 
 // Manifest is one file.
 type Manifest struct {
+	// Ops names the operator, or each of a family that share the variants. Op is the first, without its domain.
+	Ops      []jsondoc.Node
 	Op       string
 	Define   *op.Declaration // nil if the operator is defined elsewhere
 	Variants []*Variant
@@ -128,12 +130,13 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	}
 	root.OnlyKeys("format", "op", "define", "variants", "$schema")
 	root.Get("format").Version(Format)
-	m.Op = op.BareName(root.Get("op").Required().Text())
-	if root.Get("op").IsText() {
-		identifier(root.Get("op"), m.Op)
-	}
+	m.Ops = operators(root.Get("op").Required())
+	m.Op = op.BareName(m.Ops[0].Value().Str)
 	if define := root.Get("define"); define.Present() {
 		m.Define = declaration(m.Op, define, files)
+		if root.Get("op").IsList() {
+			root.Get("op").Errorf(`must be one name in a manifest with "define"`)
+		}
 	}
 	if root.Get("variants").IsList() && root.Get("variants").Len() == 0 {
 		root.Get("variants").Errorf("a manifest needs at least one variant")
@@ -148,6 +151,20 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 		m.Variants = append(m.Variants, v)
 	}
 	return m
+}
+
+// operators reads one name or a list of them.
+func operators(node jsondoc.Node) []jsondoc.Node {
+	names := []jsondoc.Node{node}
+	if node.IsList() && node.Len() > 0 {
+		names = node.Items()
+	}
+	for _, name := range names {
+		if text := name.Text(); name.IsText() {
+			identifier(name, op.BareName(text))
+		}
+	}
+	return names
 }
 
 var wgslName = regexp.MustCompile(`^[A-Za-z]\w*$`)

@@ -63,10 +63,10 @@ func Build(r Request) (*Plan, error) {
 		err = b.starts()
 	}
 	if err == nil {
-		b.plan.Prepare, err = b.steps(r.Variant.Prepare)
+		b.plan.Prepare, err = b.batchedSteps(r.Variant.Prepare)
 	}
 	if err == nil {
-		b.plan.Steps, err = b.steps(r.Variant.Steps)
+		b.plan.Steps, err = b.batchedSteps(r.Variant.Steps)
 	}
 	if err != nil {
 		return nil, err

@@ -141,7 +141,7 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 	var idleBounds []string
 	for _, name := range def.Bounds {
 		output := b.tensor(name)
-		if !b.WithBounds || !output.DType.IsFloat() {
+		if !b.WithBounds || output == nil || !output.DType.IsFloat() {
 			idleBounds = append(idleBounds, BoundName(name))
 			continue
 		}

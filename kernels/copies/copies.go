@@ -1,0 +1,42 @@
+// Package copies has the operators that move elements and leave their bits alone.
+package copies
+
+import (
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// Operators lists the contracts.
+var Operators = []*op.Operator{transpose, slice, gather, concat, split}
+
+// moved returns an input whose elements are copied.
+func moved(b *op.Binder, name string) *casefile.Tensor {
+	t := b.Input(name)
+	if t.DType.Bits() < 8 {
+		b.Lacks("%s", t.DType)
+	}
+	return t
+}
+
+// defineCopy counts the work, and tells shaders the grain: the most bytes, up to 16,
+// that divide each of the given counts of elements. Pieces of that size move whole.
+func defineCopy(b *op.Binder, data *casefile.Tensor, counts ...int) {
+	elementBytes := data.DType.Bytes(1)
+	all := 16
+	for _, count := range counts {
+		all |= count * elementBytes
+	}
+	b.Define(map[string]int{"elementBytes": elementBytes, "grain": all & -all}, nil)
+	for _, t := range b.Case.Outputs {
+		b.Bytes += 2 * float64(t.Bytes())
+	}
+}
+
+func defineLists(b *op.Binder, lists map[string][]int) {
+	for name, list := range lists {
+		b.Sizes[name] = formula.Ints(list)
+	}
+}
+
+func exactly(value float64) op.Element { return op.Element{Value: value, Exact: true} }

@@ -1,0 +1,123 @@
+package copies
+
+import (
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
+)
+
+var transpose = &op.Operator{
+	Name: "Transpose", Domain: op.ONNXDomain,
+	Inputs:   []op.Param{{Name: "data"}},
+	Outputs:  []op.Param{{Name: "output", ONNX: "transposed"}},
+	Attrs:    []op.Attr{{Name: "perm", Type: op.Ints, Optional: true}},
+	Contract: bindTranspose,
+	Draw:     drawTranspose,
+}
+
+var slice = &op.Operator{
+	Name: "Slice", Domain: op.ONNXDomain,
+	Inputs:  []op.Param{{Name: "data"}},
+	Outputs: []op.Param{{Name: "output"}},
+	Attrs: []op.Attr{
+		{Name: "starts", Type: op.Ints, Input: 1},
+		{Name: "ends", Type: op.Ints, Input: 2},
+		{Name: "axes", Type: op.Ints, Input: 3, Optional: true},
+		{Name: "steps", Type: op.Ints, Input: 4, Optional: true},
+	},
+	Contract: bindSlice,
+	Draw:     drawSlice,
+}
+
+// firstAxes is 0, 1, ... n-1.
+func firstAxes(n int) []int {
+	axes := make([]int, n)
+	for i := range axes {
+		axes[i] = i
+	}
+	return axes
+}
+
+func bindTranspose(b *op.Binder) {
+	data := moved(b, "data")
+	reversed := firstAxes(len(data.Shape))
+	slices.Reverse(reversed)
+	perm := b.Integers("perm", reversed)
+	if b.OK() && !slices.Equal(slices.Sorted(slices.Values(perm)), firstAxes(len(data.Shape))) {
+		b.BadAttr("perm", "must have each of the %d axes of data once, counted from 0, not %s", len(data.Shape), b.Case.Attrs["perm"])
+	}
+	if !b.OK() {
+		return
+	}
+	shape, strides, dense := make(tensor.Shape, len(perm)), make([]int, len(perm)), data.Shape.Strides(data.Shape)
+	for i, axis := range perm {
+		shape[i], strides[i] = data.Shape[axis], dense[axis]
+	}
+	bindStrided(b, data, shape, strides, 0)
+}
+
+func bindSlice(b *op.Binder) {
+	data := moved(b, "data")
+	starts, ends := b.Integers("starts", nil), b.Integers("ends", nil)
+	axes, steps := b.Integers("axes", firstAxes(len(starts))), b.Integers("steps", slices.Repeat([]int{1}, len(starts)))
+	for i, list := range [][]int{ends, axes, steps} {
+		if b.OK() && len(list) != len(starts) {
+			b.BadAttr([]string{"ends", "axes", "steps"}[i], "must have %d values, like starts, not %d", len(starts), len(list))
+		}
+	}
+	if slices.Contains(steps, 0) {
+		b.BadAttr("steps", "a step cannot be 0")
+	}
+	if !b.OK() {
+		return
+	}
+	rank, cut := len(data.Shape), map[int]bool{}
+	shape, strides, first := slices.Clone(data.Shape), data.Shape.Strides(data.Shape), 0
+	for i, axis := range axes {
+		if axis < -rank || axis >= rank || cut[(axis+rank)%rank] {
+			b.BadAttr("axes", "must be different axes of %s, not %s", data.Shape, tensor.Shape(axes))
+			return
+		}
+		axis = (axis + rank) % rank
+		step := min(max(steps[i], -shape[axis]-1), shape[axis]+1) // a longer one takes as few
+		start, count := span(shape[axis], starts[i], ends[i], step)
+		first += start * strides[axis]
+		shape[axis], strides[axis], cut[axis] = count, strides[axis]*step, true
+	}
+	bindStrided(b, data, shape, strides, first)
+}
+
+// span holds a slice to an axis of the given size, by ONNX's rules, and counts its elements.
+func span(size, start, end, step int) (first, count int) {
+	held := func(position, least, most int) int {
+		if position < 0 {
+			position += size
+		}
+		return min(max(position, least), most)
+	}
+	if step > 0 {
+		start, end = held(start, 0, size), held(end, 0, size)
+		return start, tensor.CeilDiv(max(end-start, 0), step)
+	}
+	start, end = held(start, 0, size-1), held(end, -1, size-1)
+	return start, tensor.CeilDiv(max(start-end, 0), -step)
+}
+
+// bindStrided makes the output a view of the data that begins at element first.
+func bindStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, strides []int, first int) {
+	b.Output("output", data.DType, shape)
+	walk := op.NewWalk(shape, strides)
+	strides, last, run := walk.Strides[0], len(walk.Dims)-1, 1
+	if strides[last] == 1 {
+		run = walk.Dims[last]
+	}
+	defineCopy(b, data, append([]int{first, run}, strides[:last]...)...)
+	b.Define(map[string]int{"rank": len(walk.Dims), "first": first, "run": run, "denseAxis": slices.Index(strides, 1)}, nil)
+	defineLists(b, map[string][]int{"dims": walk.Dims, "dataStrides": strides})
+	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
+		data := in("data")
+		return func(i int) op.Element { return exactly(data.At(first + walk.Offset(0, i))) }
+	}
+}
