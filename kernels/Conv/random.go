@@ -7,7 +7,11 @@ import (
 
 func draw(d *random.Drawer) {
 	K := random.Pick(d, 1, 3, 3, 4, d.Size(18), d.Size(40))
-	s := d.Sizes(random.SmallElements, random.LargeElements, 3, 1100, random.Pick(d, 4, 300, 4200))
+	steps := random.Pick(d, 4, 300, 4200)
+	if d.Large {
+		steps = 4200
+	}
+	s := d.Sizes(random.SmallElements, random.LargeElements, 3, 1100, steps)
 	B, C, outL := s[0], s[1], s[2]
 	d.SometimesEmpty(&B)
 	stride, dilation := 1, 1

@@ -10,7 +10,7 @@ func draw(d *random.Drawer) {
 	var s []int
 	// An element costs a whole row, so a small case has few or short rows.
 	for s == nil || !d.Large && s[0]*s[1]*s[1]*s[2] > 2*random.SmallProducts {
-		s = d.Sizes(random.SmallElements, random.LargeElements, 600, random.Pick(d, 300, 9000, 170000), random.Pick(d, 1, 1, 5, 300))
+		s = d.Sizes(random.SmallElements, random.LargeElements, 2100, random.Pick(d, 600, 9000, 170000), random.Pick(d, 1, 1, 5, 300))
 	}
 	d.SometimesEmpty(&s[0], &s[1], &s[2])
 	before, after := d.Factors(s[0]), d.Factors(s[2])

@@ -69,7 +69,11 @@ func (d *Drawer) Sizes(small, large int, mosts ...int) []int {
 	if d.Large {
 		least, most = large/4, large
 	}
-	for {
+	const patience = 1 << 14
+	for try := 1; ; try++ {
+		if try%patience == 0 { // the mosts may not reach so far
+			least /= 2
+		}
 		sizes := make(tensor.Shape, len(mosts))
 		for i := range sizes {
 			sizes[i] = d.Size(mosts[i])
