@@ -53,6 +53,11 @@ func (j *job) time(t *trial, candidates []*candidate) error {
 			c.Sampling.Copies = copies
 			j.Run(c.instance.program...) // the check that follows looks at the first copy
 		}
+		if !j.Quick && !j.Cold {
+			if c.StepsUs, err = j.timeSteps(c.instance, c.MedianUs); err != nil {
+				return err
+			}
+		}
 		if len(c.instance.prepare) > 0 && !j.Quick {
 			prepared, err := j.timeWarm(timing.Quick, c.instance.prepare)
 			if err != nil {

@@ -1,6 +1,11 @@
 package report
 
-import "example.com/wgslbench/internal/result"
+import (
+	"path"
+	"strings"
+
+	"example.com/wgslbench/internal/result"
+)
 
 // failureLines is an entry's reason, and the wrong elements after the one that the reason gives.
 func failureLines(e *result.Entry) []string {
@@ -25,6 +30,9 @@ func caveats(e *result.Entry) (lines []string) {
 func otherCaveats(e *result.Entry) (lines []string) {
 	if e.Plan != nil && e.Plan.Accuracy != nil {
 		lines = append(lines, "declared accuracy: "+e.Plan.Accuracy.Label)
+	}
+	if steps := StepTimes(e); steps != "" {
+		lines = append(lines, "steps: "+steps)
 	}
 	if e.PrepareUs > 0 {
 		lines = append(lines, "prepare steps, not in the time: "+Duration(e.PrepareUs))
@@ -53,4 +61,16 @@ func peerRatios(f *result.File) map[*result.Entry]float64 {
 		ratios[r.Ours] = r.Ratio
 	}
 	return ratios
+}
+
+// StepTimes spells the time of each step, after its shader and entry point. It is empty unless the entry has them.
+func StepTimes(e *result.Entry) string {
+	if !e.Timed() || e.Plan == nil || len(e.StepsUs) != len(e.Plan.Steps) {
+		return ""
+	}
+	var parts []string
+	for i, step := range e.Plan.Steps {
+		parts = append(parts, strings.TrimSpace(path.Base(step.Shader)+" "+step.Entry)+" "+Duration(e.StepsUs[i]))
+	}
+	return Printable(strings.Join(parts, ", "))
 }

@@ -108,7 +108,7 @@ func (c Clock) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measur
 		if s.doubt != "" && c.Kind == Timestamps {
 			wall := sampler{Clock{Kind: Wall, LatencyNs: c.LatencyNs}, effort, bench}
 			warnings := []string{s.doubt + ", so the wall clock was used"}
-			if s.Cold && s.MaxCalls > 0 {
+			if s.MaxCalls > 0 && (s.Cold || !s.Restored) {
 				warnings = append(warnings, "partly warm: the wall clock cannot leave out a sweep of the cache")
 			}
 			s = &series{index: i, Measurement: Measurement{Dropped: s.Dropped, Warnings: warnings}}

@@ -97,6 +97,7 @@ func timingFacts(e *result.Entry) (f facts) {
 			f.add("Cold cache", report.Count(s.Copies, "set")+" of buffers")
 		}
 	}
+	f.add("Steps", report.StepTimes(e))
 	if e.PrepareUs > 0 {
 		f.add("Prepare steps", report.Duration(e.PrepareUs)+", not in the time")
 	}

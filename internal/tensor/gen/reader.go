@@ -19,6 +19,8 @@ type Reader struct {
 
 type page struct {
 	number int // one more than the page's index, so that 0 is empty
+	// known has a bit for each value that has been computed. A walk down a column needs only one of a page.
+	known  uint64
 	values [pageSize]float64
 }
 
@@ -40,10 +42,11 @@ func (r *Reader) At(i int) float64 {
 	// The odd multiple keeps rows a power of two apart from sharing a slot.
 	p := &r.pages[(n+n/mostPages*1237)&(len(r.pages)-1)]
 	if p.number != n+1 {
-		p.number = n + 1
-		for j := range min(pageSize, r.count-n*pageSize) {
-			p.values[j] = r.dtype.Decode(r.elements(n*pageSize + j))
-		}
+		p.number, p.known = n+1, 0
 	}
-	return p.values[i&(pageSize-1)]
+	j := i & (pageSize - 1)
+	if p.known>>j&1 == 0 {
+		p.values[j], p.known = r.dtype.Decode(r.elements(i)), p.known|1<<j
+	}
+	return p.values[j]
 }

@@ -1,0 +1,30 @@
+package engine
+
+import (
+	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/engine/timing"
+)
+
+// timeSteps divides a call's time among its steps, or gives nil if the timer cannot. A step may count on
+// those around it, as one that resets a counter does, so whole calls run, with each step in a pass of its own.
+func (h *harness) timeSteps(in *instance, callUs float64) ([]float64, error) {
+	const budgetUs, leastCalls, mostCalls, mostSteps = 5e3, 3, 15, 32
+	steps := len(in.steps)
+	if steps < 2 || steps > mostSteps || !h.clock.Resolves(callUs/float64(steps)) {
+		return nil, nil
+	}
+	var passes []gpu.Pass
+	for range min(max(int(budgetUs/callUs), leastCalls), mostCalls) {
+		if len(in.restore) > 0 {
+			passes = append(passes, gpu.Pass{Calls: []gpu.Program{in.restore}})
+		}
+		for _, step := range in.steps {
+			passes = append(passes, gpu.Pass{Calls: []gpu.Program{{step}}, Timed: true})
+		}
+	}
+	batch, err := h.Time(passes)
+	if err != nil {
+		return nil, err
+	}
+	return timing.Apportion(callUs, batch.Stamps, steps), nil
+}
