@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -22,6 +23,13 @@ type candidate struct {
 	accuracy *manifest.Accuracy
 	// isReference marks the plain variant itself, which cannot vouch for its own result.
 	isReference bool
+	// weak has the outputs whose references were too weak for a pass on the case's own data.
+	weak map[string]*check.Survey
+}
+
+func (c *candidate) isPeer() bool {
+	_, ok := c.kernel.(peerKernel)
+	return ok
 }
 
 // settle ends a candidate on an error. Whatever time it had goes with it.
@@ -31,7 +39,7 @@ func (c *candidate) settle(when string, err error) {
 	}
 	c.Outcome = protocol.Outcome{Entry: result.Entry{Status: result.Error, Reason: err.Error(), CompileUs: c.CompileUs}}
 	if failure, ok := errors.AsType[*result.Failure](err); ok {
-		failure.When = when
+		failure.When = cmp.Or(failure.When, when)
 		c.Status, c.Failure, c.Reason = result.Fail, failure, failure.Error()
 	}
 	if plan.IsUnfit(err) {
@@ -40,6 +48,7 @@ func (c *candidate) settle(when string, err error) {
 	c.Diagnostics, _ = errors.AsType[compileError](err)
 }
 
+// firstCall checks a candidate on the case's own data, and records what a pass there is worth.
 func (t *trial) firstCall(c *candidate) error {
 	took, err := c.ready()
 	if err != nil {
@@ -51,23 +60,62 @@ func (t *trial) firstCall(c *candidate) error {
 	}
 	t.poison(check.Poison, t.outputs...)
 	t.Run(c.instance.program...)
-	return t.verify(c, false)
-}
-
-func (t *trial) verify(c *candidate, later bool) error {
-	within := func(accuracy *manifest.Accuracy) error { return t.verifyWithin(c, later, accuracy) }
-	if _, isPeer := c.kernel.(peerKernel); isPeer {
-		return t.verifyPeer(c, within)
+	if *c.Check, err = t.verify(c, c.instance, false); err != nil {
+		return err
 	}
-	return within(c.accuracy)
+	t.noteWeakChecks(c)
+	return cmp.Or(t.measureAgainstPlain(c), t.findWeakOutputs(c), t.recordDigest(c))
 }
 
-func (t *trial) verifyWithin(c *candidate, later bool, accuracy *manifest.Accuracy) error {
-	v := &verifier{trial: t, outputs: t.outputs, scratch: c.instance.scratch, later: later, accuracy: accuracy}
-	err := v.verify()
-	v.evidence.WorstShare, v.evidence.Digest = max(v.evidence.WorstShare, c.Check.WorstShare), c.Check.Digest
-	*c.Check = v.evidence
+// callAfresh checks a candidate with new scratch, on the data that the trial has now.
+func (t *trial) callAfresh(c *candidate) error {
+	var held cleanup
+	defer held.free()
+	in, err := c.bind(&held, t.tensors)
+	if err != nil {
+		return err
+	}
+	t.poison(check.Poison, t.outputs...)
+	t.Run(in.program...)
+	_, err = t.verify(c, in, false)
 	return err
+}
+
+// verify judges what a call left, and keeps the worst share of the bound.
+func (t *trial) verify(c *candidate, in *instance, later bool) (evidence result.Check, err error) {
+	within := func(accuracy *manifest.Accuracy) error {
+		v := &verifier{trial: t, outputs: t.outputs, scratch: in.scratch, later: later, accuracy: accuracy}
+		err := v.verify()
+		evidence = v.evidence
+		return err
+	}
+	if c.isPeer() {
+		err = t.verifyPeer(c, within)
+	} else {
+		err = within(c.accuracy)
+	}
+	c.Check.WorstShare = max(c.Check.WorstShare, evidence.WorstShare)
+	return evidence, err
+}
+
+// measureAgainstPlain takes a candidate's error on a sample, where plain is the only reference.
+func (t *trial) measureAgainstPlain(c *candidate) error {
+	for _, s := range t.outputs {
+		if t.truth != nil || s.Data != nil || !s.DType.IsFloat() {
+			continue
+		}
+		wanted, errWanted := t.wantedSample(s)
+		got, errGot := t.elements(s, wanted.indices)
+		if err := cmp.Or(errWanted, errGot); err != nil {
+			return err
+		}
+		var squares check.Squares
+		for i, want := range wanted.elements {
+			squares.Add(s.DType.Decode(got[i]), want.Value)
+		}
+		c.Check.RelativeError = max(c.Check.RelativeError, squares.RelativeError())
+	}
+	return nil
 }
 
 // uncheckable says why nothing can vouch for a candidate's outputs, or gives "".

@@ -2,21 +2,30 @@ package engine
 
 import (
 	"cmp"
+	"math"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 )
 
-// againstExpected holds every element to the file's expected data: within the
-// file's tolerance, or else within twice the bound.
-func (v *verifier) againstExpected(s *slot, rule check.Rule) error {
+// noSlack marks an exact element, as all are that have no bounds.
+const noSlack = -1
+
+// expectedRule is the file's tolerance, or else twice the bound.
+func (t *trial) expectedRule(s *slot, accuracy *manifest.Accuracy) check.Rule {
+	if s.Tolerance != nil {
+		return check.NewRule(s.DType, *s.Tolerance, accuracy)
+	}
+	return check.RuleFor(t.call, s.DType, accuracy).Twice()
+}
+
+// againstExpected holds every element to the file's expected data.
+func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 	if s.Data == nil {
 		return nil
 	}
-	if rule = rule.Twice(); s.Tolerance != nil {
-		rule = check.NewRule(s.DType, *s.Tolerance, v.accuracy)
-	}
-	tally := v.tally(s, rule, "differ from the expected data")
+	tally := v.tally(s, v.expectedRule(s, accuracy), "differ from the expected data")
 	err := chunks(s.Tensor, func(first, end int) error {
 		got, errGot := readChunk(s, first, end)
 		slack, errSlack := v.slackOfChunk(s, first, end)
@@ -39,20 +48,30 @@ func readChunk(s *slot, first, end int) ([]byte, error) {
 
 // slackOfChunk gives each element's bound from whichever reference covers them all.
 func (v *verifier) slackOfChunk(s *slot, first, end int) (func(i int) float64, error) {
-	const exact = -1
-	truth, bounds := v.truth[s.Name], v.plain[plan.BoundName(s.Name)]
-	switch {
+	switch truth := v.truth[s.Name]; {
 	case s.Tolerance != nil:
+		return readSlack(nil, first, end)
 	case len(truth.elements) == s.Count():
 		return func(i int) float64 {
 			if e := truth.elements[first+i]; !e.Exact {
 				return e.Slack
 			}
-			return exact
+			return noSlack
 		}, nil
-	case bounds != nil:
-		data, err := readChunk(bounds, first, end)
-		return func(i int) float64 { return bounds.DType.Decode(bounds.DType.Get(data, i)) }, err
 	}
-	return func(int) float64 { return exact }, nil
+	return readSlack(v.plain[plan.BoundName(s.Name)], first, end)
+}
+
+// readSlack reads a chunk of plain's bounds, which may be nil.
+func readSlack(bounds *slot, first, end int) (func(i int) float64, error) {
+	if bounds == nil {
+		return func(int) float64 { return noSlack }, nil
+	}
+	data, err := readChunk(bounds, first, end)
+	return func(i int) float64 {
+		if slack := bounds.DType.Decode(bounds.DType.Get(data, i)); !math.IsNaN(slack) {
+			return slack
+		}
+		return noSlack
+	}, err
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -41,10 +40,10 @@ func (f *files) fetch(url string, offset, n int) ([]byte, error) {
 
 // chunk gives the packed bytes of a tensor's data, for elements from first up to end.
 func (f *files) chunk(t *casefile.Tensor, first, end int) []byte {
-	if t.Data.Kind == gen.File {
+	if t.Data.Kind == gen.File && t.Data.Change.Kind == "" {
 		return f.read(t.Data.Path, t.Data.At+t.DType.Bytes(first), t.DType.Bytes(end-first))
 	}
-	return t.Data.Elements(t.DType, t.Count(), nil).Pack(t.DType, first, end)
+	return t.Data.Elements(t.DType, t.Count(), f.read).Pack(t.DType, first, end)
 }
 
 // chunks calls visit for each run of elements that fits chunkBytes.
@@ -62,12 +61,15 @@ func chunks(t *casefile.Tensor, visit func(first, end int) error) error {
 func (h *harness) load(s *slot, f *files) error {
 	if recipe, ok := s.Data.Recipe(s.DType); ok {
 		h.fill(s, recipe)
+		if s.Count()*s.DType.Bits()%32 != 0 {
+			writeGuard(s, f)
+		}
 		return nil
 	}
-	h.poison(inputGuard, s)
+	defer writeGuard(s, f)
 	return chunks(s.Tensor, func(first, end int) error {
 		data := f.chunk(s.Tensor, first, end)
-		s.buffer.Write(s.DType.Bytes(first), append(data, bytes.Repeat([]byte{0xff}, -len(data)&3)...))
+		s.buffer.Write(s.DType.Bytes(first), append(data, make([]byte, -len(data)&3)...))
 		if end < s.Count() {
 			return cmp.Or(h.Idle(), f.err) // the browser would otherwise hold every chunk at once
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
@@ -108,43 +107,24 @@ func (t *trial) allowPadding(err error) error {
 // sampleErrors gives the least root mean square among the float outputs, and the largest error as a share of its own output's.
 func (t *trial) sampleErrors() (typical, worst float64, err error) {
 	for _, s := range t.outputs {
-		indices, want, err := t.sampledReference(s)
+		wanted, err := t.wantedSample(s)
 		if err != nil {
 			return 0, 0, err
 		}
-		got, err := t.elements(s, indices)
+		got, err := t.elements(s, wanted.indices)
 		if err != nil {
 			return 0, 0, err
 		}
 		var squares, largest float64
-		for i, w := range want {
+		for i, want := range wanted.elements {
+			w := want.Value
 			if difference := math.Abs(s.DType.Decode(got[i]) - w); !math.IsNaN(difference) && !math.IsInf(w, 0) {
 				squares, largest = squares+w*w, max(largest, difference)
 			}
 		}
-		if rms := math.Sqrt(squares / float64(len(want))); rms > 0 && s.DType.IsFloat() {
+		if rms := math.Sqrt(squares / float64(len(got))); rms > 0 && s.DType.IsFloat() {
 			typical, worst = min(cmp.Or(typical, rms), rms), max(worst, largest/rms)
 		}
 	}
 	return typical, worst, nil
-}
-
-// sampledReference gives some of an output's elements as the best reference has them.
-func (t *trial) sampledReference(s *slot) (indices []int, values []float64, err error) {
-	if truth, ok := t.truth[s.Name]; ok {
-		for _, e := range truth.elements {
-			values = append(values, e.Value)
-		}
-		return truth.indices, values, nil
-	}
-	reference := t.plain[s.Name]
-	if reference == nil {
-		return nil, nil, nil
-	}
-	indices = check.Sample(s.Shape, check.Samples)
-	bits, err := t.elements(reference, indices)
-	for _, b := range bits {
-		values = append(values, s.DType.Decode(b))
-	}
-	return indices, values, err
 }

@@ -14,86 +14,108 @@ import (
 
 // againstPlain holds every element to the reference variant's, on the GPU.
 func (v *verifier) againstPlain(s *slot, rule check.Rule) error {
-	want := v.plain[s.Name]
-	if want == nil && v.truth == nil && s.DType.IsFloat() {
-		want = s // with no reference at all, the comparison still finds poison
-	}
-	if want == nil || s.Count() == 0 {
+	want, bounds := v.plain[s.Name], v.plain[plan.BoundName(s.Name)]
+	switch {
+	case s.Count() == 0 || want == nil && v.truth != nil:
 		return nil
+	case want == nil:
+		return v.findPoison(s, rule)
 	}
-	fault := "are wrong"
-	if v.truth == nil && want != s {
-		fault += ", going by " + v.referenceName
+	c, err := v.compare(s, want, bounds, rule.Twice())
+	if err == nil && c.wrong > 0 {
+		c.first, err = v.firstWrong(s, rule, c.first)
 	}
-	failure, c, err := v.differences(s, want, v.plain[plan.BoundName(s.Name)], rule.Twice(), fault)
 	if err != nil {
 		return err
 	}
-	if failure != nil {
-		return v.blame(s, rule, c.first, failure)
-	}
-	if want != s {
+	if c.wrong == 0 || c.first == s.Count() {
 		v.evidence.PlainElements += s.Count()
 		v.evidence.WorstShare = max(v.evidence.WorstShare, c.worst)
+		return nil
 	}
-	return nil
-}
-
-// blame lets float64 decide which of two kernels is wrong at an element where they disagree.
-func (v *verifier) blame(s *slot, rule check.Rule, index int, disagreement *result.Failure) error {
-	truth, ok := v.truth[s.Name]
-	if !ok {
-		return v.blameWithoutFloat64(s, rule, disagreement)
+	if v.truth != nil {
+		return v.describe(c, s, want, bounds, rule.Twice(), "are wrong")
 	}
-	got, errGot := v.elements(s, []int{index})
-	plain, errPlain := v.elements(v.plain[s.Name], []int{index})
-	if err := cmp.Or(errGot, errPlain); err != nil {
-		return err
-	}
-	want := truth.element(index)
-	tally := check.NewTally(s.Tensor, check.RuleFor(v.call, s.DType, nil), check.Poison, "looked at are wrong")
-	tally.Add(index, plain[0], want)
-	if tally.Failure() == nil {
-		return disagreement
-	}
-	// From now on the element is among the sampled, or plain itself would pass by agreeing with itself.
-	truth.indices, truth.elements = append(truth.indices, index), append(truth.elements, want)
-	v.truth[s.Name], v.plainFault = truth, v.plainIsWrong(tally.Failure())
-	if rule.Share(got[0], want) <= 1 {
-		return v.plainFault
-	}
-	return disagreement
-}
-
-// blameWithoutFloat64 spares a kernel if plain is wrong by itself, and the kernel is not.
-func (v *verifier) blameWithoutFloat64(s *slot, rule check.Rule, disagreement *result.Failure) error {
-	if plain := v.plain[s.Name]; plain != nil && v.byItself(s, rule) == nil {
-		if failure, ok := errors.AsType[*result.Failure](v.byItself(plain, check.RuleFor(v.call, s.DType, nil))); ok {
+	// Spare the kernel if plain is wrong by itself, and the kernel is not.
+	if cmp.Or(v.findPoison(s, rule), v.againstExpected(s, v.accuracy)) == nil {
+		if failure, ok := errors.AsType[*result.Failure](cmp.Or(v.findPoison(want, rule), v.againstExpected(want, nil))); ok {
 			return v.plainIsWrong(failure)
 		}
 	}
-	return disagreement
+	return v.describe(c, s, want, bounds, rule.Twice(), "are wrong, going by "+v.referenceName())
 }
 
-// byItself finds what needs no other kernel to show: a float that is still poison, or a break with the expected data.
-func (v *verifier) byItself(s *slot, rule check.Rule) error {
-	if s.DType.IsFloat() {
-		if failure, _, err := v.differences(s, s, nil, rule, "are wrong"); failure != nil {
-			return failure
-		} else if err != nil {
-			return err
+// findPoison finds a float that was never written, which needs no reference.
+func (v *verifier) findPoison(s *slot, rule check.Rule) error {
+	if !s.DType.IsFloat() {
+		return nil
+	}
+	return v.differences(s, s, rule, "are wrong")
+}
+
+// firstWrong goes through the elements that differ from plain's, from a given one on, and returns the first that
+// nothing excuses. It returns the output's count if there is none.
+func (v *verifier) firstWrong(s *slot, rule check.Rule, from int) (int, error) {
+	found := s.Count()
+	err := chunks(s.Tensor, func(first, end int) error {
+		if end <= from || found < s.Count() {
+			return nil
 		}
-	}
-	return v.againstExpected(s, rule)
+		gotChunk, errGot := readChunk(s, first, end)
+		plainChunk, errPlain := readChunk(v.plain[s.Name], first, end)
+		slack, errSlack := readSlack(v.plain[plan.BoundName(s.Name)], first, end)
+		err := cmp.Or(errGot, errPlain, errSlack)
+		for i := max(from-first, 0); i < end-first && err == nil && found == s.Count(); i++ {
+			var right bool
+			if right, err = v.excused(s, rule, first+i, s.DType.Get(gotChunk, i), s.DType.Get(plainChunk, i), slack(i)); !right {
+				found = first + i
+			}
+		}
+		return err
+	})
+	return found, cmp.Or(err, v.leewayErr)
 }
 
-// differences compares every element on the GPU, and describes the first that differ.
-func (v *verifier) differences(got, want, bounds *slot, rule check.Rule, fault string) (*result.Failure, comparison, error) {
-	const window = 4096
-	c, err := v.compare(got, want, bounds, rule)
-	if err != nil || c.wrong == 0 {
-		return nil, c, err
+// excused reports whether an element is right although it may differ from plain's. Where there is a float64
+// reference, that decides which of the two is wrong. The error says that it is plain.
+func (v *verifier) excused(s *slot, rule check.Rule, i int, got, plain uint64, slack float64) (bool, error) {
+	truth, leeway := v.truth[s.Name], v.leeway(s)
+	switch stored := check.Stored(s.DType, plain, slack); {
+	case got == plain && !s.DType.IsFloat(), s.DType.IsFloat() && rule.Twice().Share(got, stored) <= 1:
+		return true, nil
+	case v.truth == nil:
+		plainFlushed := stored.Value == 0 && rule.Share(plain, check.Stored(s.DType, got, noSlack)) <= 1
+		return s.DType.IsFloat() && !check.IsPoison(s.DType, plain, check.Poison) &&
+			(plainFlushed || rule.Twice().ShareWith(leeway, i, got, stored) <= 1), nil
 	}
+	want := truth.element(i)
+	right := rule.ShareWith(leeway, i, got, want) <= 1
+	tally := check.NewTally(s.Tensor, check.RuleFor(v.call, s.DType, nil), check.Poison, "looked at are wrong")
+	tally.Leeway = leeway
+	if tally.Add(i, plain, want); tally.Failure() == nil {
+		return right && s.DType.IsFloat(), nil // float64 cannot tell the widest integers apart
+	}
+	// From now on the element is among the sampled, or plain itself would pass by agreeing with itself.
+	truth.indices, truth.elements = append(truth.indices, i), append(truth.elements, want)
+	v.truth[s.Name], v.plainFault = truth, v.plainIsWrong(tally.Failure())
+	if right {
+		return false, v.plainFault
+	}
+	return false, nil
+}
+
+// differences compares two tensors within the rule's tolerance alone. If they differ, the error is a *result.Failure.
+func (v *verifier) differences(got, want *slot, rule check.Rule, fault string) error {
+	c, err := v.compare(got, want, nil, rule)
+	if err != nil || c.wrong == 0 {
+		return err
+	}
+	return v.describe(c, got, want, nil, rule, fault)
+}
+
+// describe makes a failure of a comparison that found wrong elements, and lists the first of them.
+func (v *verifier) describe(c comparison, got, want, bounds *slot, rule check.Rule, fault string) error {
+	const window = 4096
 	indices := check.All(min(window, got.Count()-c.first))
 	for i := range indices {
 		indices[i] += c.first
@@ -102,9 +124,10 @@ func (v *verifier) differences(got, want, bounds *slot, rule check.Rule, fault s
 	wantBits, errWant := v.elements(want, indices)
 	slack, errSlack := v.slack(bounds, indices)
 	if err := cmp.Or(errGot, errWant, errSlack); err != nil {
-		return nil, c, err
+		return err
 	}
 	tally := v.tally(got, rule, fault)
+	tally.Leeway = nil
 	for i, index := range indices {
 		tally.AddBits(index, gotBits[i], wantBits[i], slack[i])
 		if i == 0 && tally.Failure() == nil { // the GPU's rounding put it just over the bound
@@ -114,12 +137,12 @@ func (v *verifier) differences(got, want, bounds *slot, rule check.Rule, fault s
 	}
 	failure := tally.Failure()
 	failure.Wrong, failure.Compared, failure.Map = c.wrong, got.Count(), c.cells
-	return failure, c, nil
+	return failure
 }
 
-// slack reads plain's bounds for some elements. A negative one marks an exact element, as all are without bounds.
+// slack reads plain's bounds, which may be nil, for some elements.
 func (v *verifier) slack(bounds *slot, indices []int) ([]float64, error) {
-	slack := slices.Repeat([]float64{-1}, len(indices))
+	slack := slices.Repeat([]float64{noSlack}, len(indices))
 	if bounds == nil {
 		return slack, nil
 	}

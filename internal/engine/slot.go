@@ -13,8 +13,7 @@ import (
 
 const (
 	guardBytes = 256
-	// A read past the end of an input finds NaN, which spoils any result that it reaches.
-	inputGuard = 0xfff9fff9
+	inputGuard = check.NaNGuardWord
 	// An output's guard is an ordinary number in every type, so that adding to it shows too.
 	outputGuard = 0x3c4b3d5a
 )

@@ -5,11 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/result"
 )
 
 // job is a task in progress.
@@ -20,11 +18,9 @@ type job struct {
 	reference  kernel
 }
 
-// run checks each kernel on its first call, times those that pass, and checks
-// them again as the timing left them and once more from fresh poison. A case
-// with patterned data is then checked on random data too.
+// run compiles a task's kernels, and gives each its outcome.
 func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
-	call, twin, err := calls(task)
+	contract, call, err := bindTask(task)
 	if err != nil {
 		return nil, err
 	}
@@ -46,31 +42,19 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 		j.candidates = append(j.candidates, &candidate{kernel: peerKernel{caseModel{h, task.Peer}}})
 	}
 
-	j.runTrial(call, j.onOwnData)
-	if twin != nil {
-		j.runTrial(twin, j.onRandomData)
-	}
+	j.judge(contract, call)
 	var outcomes []protocol.Outcome
 	for _, c := range j.candidates {
-		if c.Status == "" {
-			c.Status = result.Pass
-		}
-		if c.Unchecked && c.Status == result.Pass {
-			c.Status, c.Check = result.Skip, nil
-		}
 		outcomes = append(outcomes, c.Outcome)
 	}
 	return outcomes, nil
 }
 
-// calls binds the task's case again, since a contract's functions do not travel.
-func calls(task *protocol.Task) (call, twin *op.Call, err error) {
+// bindTask binds the task's case again, since a contract's functions do not travel.
+// There is no contract for an operator that a manifest defines.
+func bindTask(task *protocol.Task) (*op.Operator, *op.Call, error) {
 	if d := task.Declared; d != nil {
-		call = &op.Call{Case: task.Case, Tolerance: d.Tolerance, Bytes: d.Bytes}
-		if d.Twin != nil {
-			twin = &op.Call{Case: d.Twin, Tolerance: d.Tolerance}
-		}
-		return call, twin, nil
+		return nil, &op.Call{Case: task.Case, Tolerance: d.Tolerance, Bytes: d.Bytes, Valid: d.Valid}, nil
 	}
 	contract := library.Builtin(task.Case.Op)
 	if contract == nil {
@@ -80,7 +64,7 @@ func calls(task *protocol.Task) (call, twin *op.Call, err error) {
 	if call == nil {
 		return nil, nil, fmt.Errorf("the case is not valid: %s", faults[0].Message)
 	}
-	return call, check.RandomTwin(call), nil
+	return contract, call, nil
 }
 
 // undecided lists the candidates that have no verdict yet.
@@ -103,43 +87,4 @@ func (j *job) forAllUndecided(step func() error) {
 			c.settle("", err)
 		}
 	}
-}
-
-func (j *job) runTrial(call *op.Call, steps func(*trial)) {
-	t := &trial{harness: j.harness, call: call, files: &files{browser: j.browser, urls: j.URLs}}
-	defer t.held.free()
-	var kernels []kernel
-	for _, c := range j.undecided() {
-		kernels = append(kernels, c.kernel)
-	}
-	j.forAllUndecided(func() error { return t.setUp(kernels, j.reference) })
-	steps(t)
-}
-
-func (j *job) onOwnData(t *trial) {
-	j.eachUndecided("", func(c *candidate) error {
-		if err := t.firstCall(c); err != nil {
-			return err
-		}
-		t.noteWeakChecks(c)
-		return t.recordDigest(c)
-	})
-	timed := slices.DeleteFunc(j.undecided(), func(c *candidate) bool { return !j.Timed || c.Unchecked && !j.TimeUnchecked })
-	if len(timed) > 0 {
-		j.forAllUndecided(func() error { return j.time(t, timed) })
-	}
-	j.checkAgain(t, len(timed) == 1 && len(j.candidates) == 1)
-}
-
-func (j *job) onRandomData(t *trial) {
-	j.eachUndecided("on random data, though the case's patterned data passes", func(c *candidate) error {
-		if c.Unchecked || t.uncheckable(c) != "" {
-			return nil
-		}
-		own := *c.Check
-		err := t.firstCall(c)
-		own.RandomData, own.WorstShare = true, max(own.WorstShare, c.Check.WorstShare)
-		c.Check = &own
-		return err
-	})
 }

@@ -20,8 +20,8 @@ type verifier struct {
 	accuracy         *manifest.Accuracy
 	// later is set for the call that starts from check.LaterPoison.
 	later bool
-	// reference is set while plain itself is checked as the reference.
-	reference bool
+	// ofPlain is set while plain itself is checked as the reference.
+	ofPlain bool
 
 	evidence result.Check
 }
@@ -42,7 +42,7 @@ func (v *verifier) verify() error {
 
 func (v *verifier) againstAll(s *slot, rule check.Rule) error {
 	sampled := v.againstFloat64(s, rule)
-	if _, wrong := errors.AsType[*result.Failure](sampled); v.reference || sampled != nil && (!wrong || v.plain == nil) {
+	if _, wrong := errors.AsType[*result.Failure](sampled); v.ofPlain || sampled != nil && (!wrong || v.plain == nil) {
 		return sampled
 	}
 	if v.plainFault != nil {
@@ -52,7 +52,7 @@ func (v *verifier) againstAll(s *slot, rule check.Rule) error {
 	if err := cmp.Or(v.againstPlain(s, rule), sampled); err != nil {
 		return err
 	}
-	return v.againstExpected(s, rule)
+	return v.againstExpected(s, v.accuracy)
 }
 
 func (v *verifier) inputsIntact() error {
@@ -77,10 +77,7 @@ func (v *verifier) describeChange(s *slot) error {
 	if err := v.load(original, v.files); err != nil {
 		return err
 	}
-	failure, _, err := v.differences(s, original, nil, check.Rule{DType: s.DType}, "of this input were changed")
-	if failure != nil {
-		return failure
-	}
+	err := v.differences(s, original, check.Rule{DType: s.DType}, "of this input were changed")
 	return cmp.Or(err, error(&result.Failure{Tensor: s.Name, Shape: s.Shape, Fault: "of this input were changed", Wrong: 1, Compared: s.Count()}))
 }
 
@@ -123,13 +120,16 @@ func (v *verifier) tally(s *slot, rule check.Rule, fault string) *check.Tally {
 	if v.later {
 		poison = check.LaterPoison(s.DType)
 	}
-	return check.NewTally(s.Tensor, rule, poison, fault)
+	tally := check.NewTally(s.Tensor, rule, poison, fault)
+	tally.Leeway = v.leeway(s)
+	return tally
 }
 
 func (v *verifier) conclude(tally *check.Tally) error {
 	if failure := tally.Failure(); failure != nil {
-		return failure
+		return cmp.Or(v.leewayErr, error(failure))
 	}
+	v.evidence.RelativeError = max(v.evidence.RelativeError, tally.Squares.RelativeError())
 	v.evidence.WorstShare = max(v.evidence.WorstShare, tally.Worst)
 	return nil
 }

@@ -38,6 +38,7 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 		}
 	}
 	if complete = b.applyDefaults(o) && complete; complete {
+		b.Widest = map[string]gen.Spec{}
 		o.Contract(b)
 	}
 	if !b.OK() {
@@ -46,6 +47,9 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	c.Outputs = b.arrange("outputs", o.Outputs, c.Outputs)
 	for i := range c.Inputs {
 		b.fill(&c.Inputs[i])
+	}
+	if !b.OK() {
+		return nil, b.faults
 	}
 	return b.Call, nil
 }
@@ -102,11 +106,22 @@ func (b *Binder) fill(t *casefile.Tensor) {
 		return
 	}
 	spec := b.Random(t)
-	if t.Hint.Min != nil || t.Hint.Max != nil {
-		if spec.Kind != gen.Uniform {
+	if t.Hint.Distinct {
+		if _, valid := b.Valid[t.Name]; !valid {
+			spec = IndicesBelow(t.Count())
+		}
+		spec.Kind = gen.Distinct
+	}
+	t.Open = t.Hint.Min == nil && t.Hint.Max == nil && !t.Hint.Distinct
+	if !t.Open {
+		if spec.Kind != gen.Uniform && spec.Kind != gen.Distinct {
 			spec = gen.Spec{Kind: gen.Uniform, Min: -1, Max: 1}
 		}
 		spec.Min, spec.Max = t.Hint.Narrow(spec.Min, spec.Max)
+	}
+	if err := spec.Suits(t.DType, t.Count()); err != nil {
+		b.BadTensor(t, "dist", "%v", err)
+		return
 	}
 	t.Data = new(spec.Seeded(t.Hint.Seed, t.DType, t.Count()))
 }

@@ -127,6 +127,7 @@ type Call struct {
 
 	// Graph is set for a call that is made of others.
 	Graph *Graph
+	Hints
 }
 
 // Inputs gives the reader of an input's values, or nil if the case leaves that input out.

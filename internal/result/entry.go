@@ -94,13 +94,15 @@ const (
 type Check struct {
 	// WorstShare is the largest error as a share of its bound.
 	WorstShare float64 `json:"worstShare"`
+	// RelativeError is the root mean square of the errors over that of the right values, in the worst output, on the case's own data.
+	RelativeError float64 `json:"relativeError,omitempty"`
 	// These count the output elements compared with each reference.
 	Float64Elements  int `json:"float64Elements"`
 	PlainElements    int `json:"plainElements"`
 	ExpectedElements int `json:"expectedElements"`
 	// OverFileTolerance counts compared elements that a tolerance in the case file would not allow.
 	OverFileTolerance int `json:"overFileTolerance,omitempty"`
-	// RandomData says that the case's data is patterned, and the kernel was checked on random data too.
+	// RandomData says that the case's data is patterned or narrower than the operator allows, and the kernel was checked on random data too.
 	RandomData bool `json:"randomData,omitempty"`
 	// Digest is equal for bit-identical outputs.
 	Digest string `json:"digest"`

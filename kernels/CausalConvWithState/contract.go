@@ -91,6 +91,7 @@ func bind(b *op.Binder) {
 		map[string]bool{"channelsLast": c.channelsLast, "silu": c.silu, "hasBias": bias != nil, "hasState": past != nil})
 	b.Bytes = b.SizeOf("inputT", "weightT", "biasT", "outputT", "presentStateT") + b.SizeOf("pastStateT")/float64(c.slots)
 	b.Flops = 2 * float64(input.Count()) * float64(c.K)
+	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"inputT", "pastStateT"}, Linear: !c.silu}
 	b.Terms, b.Reference = c.K, c.reference
 }
 

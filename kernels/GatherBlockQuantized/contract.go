@@ -102,6 +102,7 @@ func bind(b *op.Binder) {
 	b.Bytes = share*b.SizeOf("dataT", "scalesT", "zeroPointsT") + b.SizeOf("indicesT", "outputT")
 	b.Flops = float64(output.Count())
 	b.Valid["indicesT"], b.Valid["scalesT"] = op.IndicesBelow(g.rows), op.BlockScales
+	b.Widest["indicesT"] = op.IndicesFromBothEnds(g.rows)
 	b.Reference = g.reference
 }
 
@@ -128,7 +129,10 @@ func (g call) reference(in op.Inputs, _ string) func(int) op.Element {
 			zero = g.code(zeros, (line*g.zeroStride+block)*g.after+rest)
 		}
 		var product op.Sum
-		product.Add((g.code(data, at) - zero) * scales.At((line*g.blocks+block)*g.after+rest))
+		scale := scales.At((line*g.blocks+block)*g.after + rest)
+		// A kernel may scale the code and the zero point apart, and round each.
+		product.Add(g.code(data, at) * scale)
+		product.Add(-zero * scale)
 		return product.Element(1)
 	}
 }

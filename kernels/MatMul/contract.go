@@ -74,6 +74,7 @@ func bind(b *op.Binder) {
 	b.Sizes["batchShape"], b.Sizes["aSteps"], b.Sizes["bSteps"] = formula.Ints(batchShape), formula.Ints(c.aSteps), formula.Ints(c.bSteps)
 	b.Bytes = b.SizeOf("a", "b", "y")
 	b.Flops, b.MatrixUnits = 2*float64(batchShape.Count())*float64(c.M)*float64(c.K)*float64(c.N), c.half
+	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"a"}, Linear: true}
 	b.Terms, b.Reference = max(c.K, 1), c.reference
 }
 

@@ -82,6 +82,7 @@ func bind(b *op.Binder) {
 	b.Bytes = b.SizeOf("aT", "yT") + float64(tensor.CeilDiv(N*K, 2)+a.DType.Bytes(tensor.CeilDiv(N*K, m.blockSize)))
 	b.Flops, b.MatrixUnits = 2*float64(M)*float64(K)*float64(N), m.half
 	b.Valid["absmaxT"] = op.BlockScales
+	b.LongSum = op.LongSum{Terms: m.depth, Factors: []string{"aT"}, Linear: true}
 	b.Terms, b.Reference = m.depth, m.reference
 }
 

@@ -94,6 +94,7 @@ func bind(b *op.Binder) {
 	b.Flops, b.MatrixUnits = 2*float64(M)*float64(c.K)*float64(c.N), c.half
 	// Weights are of the same size whatever the codes' range.
 	b.Valid["scalesT"] = gen.Spec{Kind: gen.Uniform, Min: 0.03 / float64(int(1)<<c.bits), Max: 0.16 / float64(int(1)<<c.bits)}
+	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"aT"}, Linear: true}
 	b.Terms, b.Reference = c.K, c.reference
 }
 

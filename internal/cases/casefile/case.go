@@ -31,6 +31,9 @@ type Case struct {
 	Tunables     map[string]int   `json:"tunables,omitempty"`
 	TunableSpace map[string][]int `json:"tunableSpace,omitempty"`
 
+	// Extreme marks values that were chosen to be hard, for which a manifest's tolerance was not written.
+	Extreme bool `json:"extreme,omitempty"`
+
 	// Unsupported says why a valid case cannot be run, if it cannot.
 	Unsupported string `json:"unsupported,omitempty"`
 }
@@ -44,6 +47,8 @@ type Tensor struct {
 	Data *gen.Spec `json:"data,omitempty"`
 	// Tolerance is the file's own limit on an output's error.
 	Tolerance *Tolerance `json:"tolerance,omitempty"`
+	// Open marks an input for which the file gave neither contents nor a range.
+	Open bool `json:"open,omitempty"`
 	// Hint is what the file said of an input whose contents it left to the operator.
 	Hint Hint `json:"-"`
 }
@@ -52,6 +57,7 @@ type Tensor struct {
 type Hint struct {
 	Seed     uint64
 	Min, Max *float64
+	Distinct bool
 }
 
 // Tolerance allows |got - want| <= Abs + Rel*|want|.

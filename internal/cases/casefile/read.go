@@ -91,11 +91,12 @@ func (r *reader) draft(node jsondoc.Node, swept member) Draft {
 	}
 	node.Keys(
 		[]string{"attrs", "inputs", "outputs", "tunables", "sweep"},
-		[]string{"name", "op", "preset", "provenance", "vars", "args", "tunableSpace", "bench"})
+		[]string{"name", "op", "preset", "provenance", "vars", "args", "tunableSpace", "bench", "extreme"})
 	if attributes := node.Get("attributes"); attributes.Present() {
 		attributes.Errorf(`attributes go under "attrs"`)
 	}
 	c.Preset = preset(node.Get("preset"))
+	c.Extreme = node.Get("extreme").Bool()
 	c.Notes = notes(node.Get("provenance"))
 	c.Args = node.Get("vars").AtMost(maxEntries).Scope()
 	maps.Copy(c.Args, node.Get("args").AtMost(maxEntries).Scope())

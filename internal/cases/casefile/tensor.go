@@ -54,7 +54,8 @@ func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
 	if !ok {
 		return t
 	}
-	dist := m.Get("dist").Choice("generator", "normal", "uniform", "randint", "linearMod", "q4pair", "constant", "empty")
+	dist := m.Get("dist").Choice("generator",
+		"normal", "uniform", "randint", "distinct", "edges", "linearMod", "q4pair", "q4_0", "q8_0", "q4_k", "constant", "empty")
 	if data := m.Get("data"); data.Present() {
 		if dist != "" && dist != "empty" {
 			m.Errorf(`has both "data" and a "dist"; keep one`)
@@ -67,6 +68,7 @@ func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
 		warnUnused(m.Node, fmt.Sprintf("%s contents of type %s", cmp.Or(dist, "random"), t.DType), parameterKeys, parameters(dist, t.DType))
 	}
 	t.Hint = hint(c, m)
+	t.Hint.Distinct = dist == "distinct"
 	t.Data = generator(&t, dist, m.Node)
 	return t
 }
@@ -80,9 +82,9 @@ func parameters(dist string, t tensor.DType) []string {
 		return []string{"step", "mod"}
 	case dist == "constant":
 		return []string{"value"}
-	case dist == "q4pair":
+	case dist == "q4pair", dist == "edges", gen.Kind(dist).BlockBytes() > 0:
 		return nil
-	case t.IsFloat():
+	case t.IsFloat() && dist != "randint" && dist != "distinct":
 		return []string{"min", "max", "offset", "scale", "signed"}
 	}
 	return []string{"min", "max"}
@@ -152,7 +154,9 @@ func generator(t *Tensor, dist string, node jsondoc.Node) *gen.Spec {
 			return nil // Hint has the range
 		}
 		if dist == "randint" {
-			node.Get("dist").Errorf("randint needs an integer type, not %s", t.DType)
+			spec.Kind = gen.Whole
+			spec.Min, spec.Max = t.Hint.Narrow(0, 100)
+			return spec
 		}
 		from := offset - scale
 		if signed := node.Get("signed"); signed.Present() && !signed.Bool() {
@@ -166,6 +170,11 @@ func generator(t *Tensor, dist string, node jsondoc.Node) *gen.Spec {
 		}
 		spec.Kind = gen.Uniform
 		spec.Min, spec.Max = t.DType.Range()
+	case "edges", "q4_0", "q8_0", "q4_k":
+		spec.Kind = gen.Kind(dist)
+		if err := spec.Suits(t.DType, t.Count()); err != nil {
+			node.Get("dist").Errorf("%v", err)
+		}
 	case "linearMod":
 		return linearMod(node)
 	case "constant":

@@ -29,10 +29,12 @@ func LaterPoison(t tensor.DType) uint32 {
 // halfOverflow stands for infinity among float16 values: it is where the next one would lie.
 const halfOverflow = 65536
 
+const leastNormalHalf = 0x1p-14
+
 // Rule judges the elements of one tensor.
 type Rule struct {
 	DType tensor.DType
-	// Scale multiplies the operator's bound, and Tolerance is added to it.
+	// Scale multiplies the operator's bound, and Tolerance is added to it. With a Scale of 0, not even a flush is allowed.
 	Scale     float64
 	Tolerance casefile.Tolerance
 
@@ -94,6 +96,8 @@ func (r Rule) Share(got uint64, want op.Element) float64 {
 		return 0
 	case math.IsNaN(g) && math.IsNaN(w) && !IsPoison(r.DType, got, Poison):
 		return 0
+	case g == 0 && r.DType == tensor.Float16 && math.Abs(w)-bound < leastNormalHalf && r.Scale > 0:
+		return 0 // WGSL lets a subnormal result be flushed
 	case r.DType == tensor.Float16 && !math.IsInf(w, 0):
 		g, w = min(max(g, -halfOverflow), halfOverflow), min(max(w, -halfOverflow), halfOverflow)
 	}
@@ -101,6 +105,26 @@ func (r Rule) Share(got uint64, want op.Element) float64 {
 		return share
 	}
 	return math.Inf(1)
+}
+
+// ShareWith is Share for an element that may be off by its leeway too. A nil leeway is none.
+func (r Rule) ShareWith(leeway Leeway, i int, got uint64, want op.Element) float64 {
+	share := r.Share(got, want)
+	if share <= 1 || leeway == nil || !r.DType.IsFloat() || IsPoison(r.DType, got, Poison) {
+		return share
+	}
+	switch extra := leeway(i); {
+	case math.IsInf(extra, 1):
+		return 0
+	case extra > 0:
+		return r.Share(got, op.Element{Value: want.Value, Slack: max(want.Slack, 0) + extra})
+	}
+	return share
+}
+
+// Stored makes a wanted element of one that lies in a buffer. A negative slack marks it as exact.
+func Stored(t tensor.DType, bits uint64, slack float64) op.Element {
+	return op.Element{Value: t.Decode(bits), Slack: slack, Exact: slack < 0}
 }
 
 // IsPoison reports whether an element still has the bits that a poison word gave it.

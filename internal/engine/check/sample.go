@@ -4,10 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 const (
@@ -73,47 +71,4 @@ func spread(random *rand.Rand, size, n int) []int {
 	}
 	slices.Sort(numbers)
 	return numbers
-}
-
-// RandomTwin returns the call with random data in place of its patterned
-// or flat inputs, or nil if it has none. On those, a kernel that reads the wrong
-// element can still find the right value.
-func RandomTwin(call *op.Call) *op.Call {
-	twin, c := *call, *call.Case
-	twin.Case, c.Inputs, c.Outputs = &c, slices.Clone(c.Inputs), slices.Clone(c.Outputs)
-	changed := false
-	for i := range c.Inputs {
-		t := &c.Inputs[i]
-		if !t.Data.Patterned() && !t.Data.Flat() || t.Count() < 2 || slices.Contains(call.Unread, t.Name) {
-			continue
-		}
-		// Where only one value is valid, a flat input is as random as it can be.
-		if random := randomLike(call, t); t.Data.Patterned() || !random.Flat() {
-			t.Data, changed = new(random.Seeded(gen.SeedFor(t.Name), t.DType, t.Count())), true
-		}
-	}
-	if !changed {
-		return nil
-	}
-	for i := range c.Outputs {
-		c.Outputs[i].Data, c.Outputs[i].Tolerance = nil, nil
-	}
-	return &twin
-}
-
-// randomLike keeps to the pattern's own range where the operator's valid values are not known.
-func randomLike(call *op.Call, t *casefile.Tensor) gen.Spec {
-	if _, known := call.Valid[t.Name]; known || call.Reference != nil {
-		return call.Random(t)
-	}
-	element := t.Data.Elements(t.DType, t.Count(), nil)
-	spec := gen.Spec{Kind: gen.Uniform, Min: t.DType.Decode(element(0)), Max: t.DType.Decode(element(0))}
-	for i := range min(t.Count(), smallElements) {
-		value := t.DType.Decode(element(i))
-		spec.Min, spec.Max = min(spec.Min, value), max(spec.Max, value)
-	}
-	if width := spec.Max - spec.Min; t.DType.IsFloat() && (width == 0 || width-width != 0) {
-		return gen.Spec{Kind: gen.Uniform, Min: 0.5, Max: 1.5} // a constant or a non-finite pattern has no range
-	}
-	return spec
 }

@@ -19,7 +19,12 @@ const (
 
 // Tally judges the elements of one tensor, and gathers what a verdict needs.
 type Tally struct {
-	Worst   float64 // the largest share of the bound among right elements
+	Worst float64 // the largest share of the bound among right elements
+	// Leeway may excuse an element. It is not asked again once one is wrong.
+	Leeway Leeway
+	// Squares has the errors of the right elements.
+	Squares Squares
+
 	rule    Rule
 	poison  uint32
 	failure result.Failure
@@ -45,8 +50,9 @@ func NewMap(shape tensor.Shape) *result.Map {
 // Add judges element i.
 func (t *Tally) Add(i int, got uint64, want op.Element) {
 	t.failure.Compared++
-	if share := t.rule.Share(got, want); share <= 1 {
+	if share := t.rule.ShareWith(t.Leeway, i, got, want); share <= 1 {
 		t.Worst = max(t.Worst, share)
+		t.Squares.Add(t.rule.DType.Decode(got), want.Value)
 		return
 	}
 	t.Reject(i, got, strconv.FormatFloat(want.Value, 'g', 9, 64), t.rule.Bound(want))
@@ -57,7 +63,7 @@ func (t *Tally) Add(i int, got uint64, want op.Element) {
 func (t *Tally) AddBits(i int, got, want uint64, slack float64) {
 	dtype := t.rule.DType
 	if dtype.IsFloat() {
-		t.Add(i, got, op.Element{Value: dtype.Decode(want), Slack: slack, Exact: slack < 0})
+		t.Add(i, got, Stored(dtype, want, slack))
 		return
 	}
 	if t.failure.Compared++; got != want {
@@ -69,6 +75,7 @@ func (t *Tally) AddBits(i int, got, want uint64, slack float64) {
 func (t *Tally) Reject(i int, got uint64, want string, bound float64) {
 	f := &t.failure
 	f.Wrong++
+	t.Leeway = nil
 	cols := max(f.Shape.Last(), 1)
 	f.Map.Counts[i/cols/f.Map.CellRows*f.Map.Cols+i%cols/f.Map.CellCols]++
 	if len(f.Elements) == ShownElements {
@@ -92,4 +99,22 @@ func (t *Tally) Failure() *result.Failure {
 		return nil
 	}
 	return &t.failure
+}
+
+// Squares measures the size of errors.
+type Squares struct{ errors, wanted float64 }
+
+// Add counts an element, unless it or its wanted value is not finite.
+func (s *Squares) Add(got, want float64) {
+	if e := got - want; !math.IsNaN(e) && !math.IsInf(e, 0) {
+		s.errors, s.wanted = s.errors+e*e, s.wanted+want*want
+	}
+}
+
+// RelativeError is the root mean square of the errors, over that of the wanted values.
+func (s *Squares) RelativeError() float64 {
+	if ratio := math.Sqrt(s.errors / s.wanted); ratio < math.Inf(1) {
+		return ratio
+	}
+	return 0
 }

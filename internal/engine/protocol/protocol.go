@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Request has exactly one of its fields set.
@@ -60,8 +61,8 @@ type Task struct {
 type Declared struct {
 	Tolerance casefile.Tolerance `json:"tolerance"`
 	Bytes     float64            `json:"bytes"`
-	// Twin is the case on random data, if its own is patterned.
-	Twin *casefile.Case `json:"twin,omitempty"`
+	// Valid has the random contents of inputs that cannot take just any value.
+	Valid map[string]gen.Spec `json:"valid,omitempty"`
 }
 
 // Model is the case as a model for ONNX Runtime Web.

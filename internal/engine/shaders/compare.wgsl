@@ -22,6 +22,7 @@ struct Report {
 
 const WRONG = 2.0;
 const HALF_OVERFLOW = 65536.0;
+const LEAST_NORMAL_HALF = 0x1p-14;
 
 fn infinity() -> u32 { return select(0x7f800000u, 0x7c00u, params.bits == 16); }
 
@@ -30,7 +31,9 @@ fn magnitude(bits: u32) -> u32 { return bits & ((1u << (params.bits - 1)) - 1); 
 fn value(bits: u32) -> f32 {
   if (params.bits == 32) { return bitcast<f32>(bits); }
   if (magnitude(bits) >= 0x7c00) { return select(HALF_OVERFLOW, -HALF_OVERFLOW, bits >= 0x8000); }
-  return unpack2x16float(bits).x;
+  // unpack2x16float may flush a subnormal.
+  let size = select(bitcast<f32>((magnitude(bits) << 13) + (112u << 23)), f32(magnitude(bits)) * 0x1p-24, magnitude(bits) < 0x400);
+  return select(size, -size, bits >= 0x8000);
 }
 
 fn ulp(bits: u32) -> f32 {
@@ -51,6 +54,8 @@ fn share(a: u32, b: u32, slack: u32, poison: u32) -> f32 {
     bound += params.scale * (value(slack) + ulp(b));
   }
   let error = abs(value(a) - value(b));
+  // WGSL lets a subnormal result be flushed.
+  if (params.bits == 16 && params.scale > 0 && magnitude(a) == 0 && error - bound < LEAST_NORMAL_HALF) { return 0; }
   if (bound == 0 || error > bound) { return WRONG; }
   return min(error / bound, 1);
 }

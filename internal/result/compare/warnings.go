@@ -88,6 +88,7 @@ func essence(c *casefile.Case) string {
 			data := *t.Data
 			data.Path, t.Data = "", &data
 		}
+		t.Open = false
 		bare.Inputs = append(bare.Inputs, t)
 	}
 	for _, t := range c.Outputs {

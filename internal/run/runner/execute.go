@@ -62,10 +62,7 @@ func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error
 		}
 	}
 	if call.Reference == nil {
-		task.Declared = &protocol.Declared{Tolerance: call.Tolerance, Bytes: call.Bytes}
-		if twin := check.RandomTwin(call); twin != nil {
-			task.Declared.Twin = twin.Case
-		}
+		task.Declared = &protocol.Declared{Tolerance: call.Tolerance, Bytes: call.Bytes, Valid: call.Valid}
 	}
 	o := s.Library.Find(call.Case.Op)
 	if task.ONNXReference = onnxReference(o, call); task.ONNXReference != nil || check.Small(call) {

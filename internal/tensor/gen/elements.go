@@ -17,6 +17,10 @@ type ReadFile func(path string, offset, n int) []byte
 // Elements returns the function that computes the tensor's elements. Only a
 // spec of kind File uses read.
 func (s Spec) Elements(t tensor.DType, count int, read ReadFile) Elements {
+	if change := s.Change; change.Kind != "" {
+		s.Change = Change{}
+		return change.apply(t, s.Elements(t, count, read))
+	}
 	if r, ok := s.Recipe(t); ok {
 		return func(i int) uint64 { return uint64(r.Element(uint32(i))) }
 	}
@@ -25,6 +29,10 @@ func (s Spec) Elements(t tensor.DType, count int, read ReadFile) Elements {
 		return func(i int) uint64 { return t.Get(s.Packed, i) }
 	case Cycle:
 		return func(i int) uint64 { return t.Get(s.Packed, i%s.Period) }
+	case Edges:
+		return s.edges(t)
+	case Distinct:
+		return s.distinct(t)
 	case File:
 		return s.fileElements(t, count, read)
 	case LinearMod:
@@ -42,28 +50,12 @@ func (s Spec) Elements(t tensor.DType, count int, read ReadFile) Elements {
 			return t.Encode(s.Offset + float64(s.Scale*(math.Sin(float64(i)*s.SinStep)+math.Cos(float64(i)*s.CosStep))))
 		}
 	}
-	if s.Kind == Uniform && !t.IsFloat() {
+	if (s.Kind == Uniform || s.Kind == Whole) && !t.IsFloat() {
 		return s.wideIntegers(t)
 	}
 	// What remains, float64 and normal integers, is converted from float32.
 	single := s.Elements(tensor.Float32, count, nil)
 	return func(i int) uint64 { return t.Encode(tensor.Float32.Decode(single(i))) }
-}
-
-// wideIntegers draws 64-bit integers. Over a narrow range they are the very
-// values that a 32-bit tensor would have.
-func (s Spec) wideIntegers(t tensor.DType) Elements {
-	least, most := s.integerRange(t)
-	base, key := t.Encode(least), seedKey(s.Seed)
-	span := t.Encode(most) - base + 1
-	return func(i int) uint64 {
-		u := uint64(random(key, uint32(i))) << 32
-		if span > 1<<32 {
-			u |= uint64(random(^key, uint32(i)))
-		}
-		offset, _ := bits.Mul64(u, span)
-		return base + offset
-	}
 }
 
 func (s Spec) fileElements(t tensor.DType, count int, read ReadFile) Elements {

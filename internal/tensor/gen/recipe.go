@@ -22,6 +22,7 @@ type Recipe struct {
 	Base     uint32 // least value, as a two's complement integer
 	Span     uint32 // number of values; 0 stands for 2^32
 	Exponent int32  // a float is its integer value times 2^Exponent
+	Sparsity uint32
 }
 
 const (
@@ -29,11 +30,16 @@ const (
 	methodUniformFloat
 	methodNormalFloat
 	methodLinearMod
+	methodBlocks
+	methodCancelling // Base is the large value's bits, and Span the small one's
 )
+
+// These have a bit for each place in the period of Cancelling.
+const cancellingPeriod, cancellingLarge, cancellingNegative = 13, 0b0_0101_0101_0101, 0b0_0001_0100_0100
 
 // Words lays the recipe out for a uniform buffer.
 func (r Recipe) Words() []uint32 {
-	return []uint32{r.Method, r.Bits, r.Key, r.Base, r.Span, uint32(r.Exponent), 0, 0}
+	return []uint32{r.Method, r.Bits, r.Key, r.Base, r.Span, uint32(r.Exponent), r.Sparsity, 0}
 }
 
 // Constant is the recipe that repeats one 32-bit word.
@@ -43,16 +49,24 @@ func Constant(word uint32) Recipe {
 
 // Recipe returns the spec's integer form. Without one, the tensor is uploaded from Go.
 func (s Spec) Recipe(t tensor.DType) (Recipe, bool) {
-	r := Recipe{Bits: uint32(t.Bits()), Key: seedKey(s.Seed)}
+	r := Recipe{Bits: uint32(t.Bits()), Key: seedKey(s.Seed), Sparsity: s.Sparsity}
 	lo, hi := t.Range()
 	switch {
-	case t.Bits() > 32:
+	case t.Bits() > 32 || s.Change.Kind != "":
 		return r, false
+	case s.Kind.BlockBytes() > 0:
+		r.setBlocks(blockFormats[s.Kind])
+	case s.Kind == Cancelling:
+		r.Method, r.Base, r.Span = methodCancelling, uint32(t.Encode(s.Max)), uint32(t.Encode(s.Min))
+	case s.Kind == Whole && t.IsFloat():
+		least, most := s.integerRange(t)
+		least, most = clamp(least, -math.MaxInt32, math.MaxInt32), clamp(most, -math.MaxInt32, math.MaxInt32)
+		r.Method, r.Base, r.Span = methodUniformFloat, uint32(int64(least)), uint32(int64(most-least+1))
 	case s.Kind == Cycle && s.Period == 1:
 		r.Base, r.Span = uint32(t.Get(s.Packed, 0)), 1
 	case s.Kind == LinearMod && !t.IsFloat() && s.Mod <= 1<<16 && float64(s.Mod-1) <= hi:
 		r.Method, r.Key, r.Span = methodLinearMod, uint32(s.Step%s.Mod), uint32(s.Mod)
-	case s.Kind == Uniform && !t.IsFloat():
+	case s.Kind == Whole, s.Kind == Uniform && !t.IsFloat():
 		least, most := s.integerRange(t)
 		r.Base, r.Span = uint32(int64(least)), uint32(int64(most-least+1))
 	case s.Kind == Uniform && s.Min == s.Max:
@@ -110,10 +124,22 @@ func random(key, i uint32) uint32 { return mix(mix(i+key) ^ key) }
 
 // Element gives the bits of element i.
 func (r Recipe) Element(i uint32) uint32 {
-	if r.Method == methodLinearMod {
+	switch r.Method {
+	case methodLinearMod:
 		return i % r.Span * r.Key % r.Span
+	case methodBlocks:
+		return r.blockElement(i)
+	case methodCancelling:
+		place := i % cancellingPeriod
+		if cancellingLarge>>place&1 == 0 {
+			return r.Span
+		}
+		return r.Base | cancellingNegative>>place&1<<(r.Bits-1)
 	}
 	u := random(r.Key, i)
+	if r.Sparsity != 0 && mix(^u)%r.Sparsity != 0 {
+		return 0
+	}
 	if r.Method == methodNormalFloat {
 		v := mix(u + 0x9e3779b9)
 		u = (u>>16+u&0xffff+v>>16+v&0xffff)<<14 + (u*v)>>18 + 3<<13

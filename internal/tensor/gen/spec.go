@@ -7,6 +7,7 @@
 package gen
 
 import (
+	"fmt"
 	"hash/fnv"
 	"math"
 
@@ -29,6 +30,18 @@ const (
 	Linspace  Kind = "linspace"  // Min to Max in equal steps
 	Waves     Kind = "waves"     // Offset + Scale*(sin(i*SinStep) + cos(i*CosStep))
 	File      Kind = "file"      // packed bytes at Path
+	Whole     Kind = "whole"     // whole numbers from Min to Max, in any type
+	Distinct  Kind = "distinct"  // whole numbers from Min to Max, none twice while they last
+	Edges     Kind = "edges"     // integers that use all their bits, and mostly lie where a sign or a carry changes
+
+	// Cancelling repeats 13 floats: three of Max, three of -Max, and seven of Min between them.
+	// The period is odd, so a thread that steps by a power of two meets them all.
+	Cancelling Kind = "cancelling"
+
+	// GGUF's quantized blocks, with finite scales.
+	Q40 Kind = "q4_0"
+	Q80 Kind = "q8_0"
+	Q4K Kind = "q4_k"
 )
 
 // Spec defines every element of a tensor, given its type and size.
@@ -47,6 +60,10 @@ type Spec struct {
 	Period  int     `json:"period,omitempty"`
 	Path    string  `json:"path,omitempty"`
 	At      int     `json:"at,omitempty"` // byte offset of the first element in the file
+
+	// Sparsity, if set, keeps about one in that many Uniform or Normal floats. The others are zero.
+	Sparsity uint32 `json:"sparsity,omitempty"`
+	Change   Change `json:"change,omitzero"`
 }
 
 // Patterned reports whether the elements follow a rule so regular that a kernel
@@ -56,7 +73,7 @@ func (s Spec) Patterned() bool { return s.Kind == LinearMod || s.Kind == Cycle }
 // Flat reports whether the parameters leave a random or smooth kind only one value.
 func (s Spec) Flat() bool {
 	switch s.Kind {
-	case Uniform, Linspace:
+	case Uniform, Whole, Linspace:
 		return s.Min == s.Max
 	case Normal:
 		return s.Scale == 0
@@ -64,6 +81,21 @@ func (s Spec) Flat() bool {
 		return s.Scale == 0 || s.SinStep == 0 && s.CosStep == 0
 	}
 	return false
+}
+
+// Suits says why the spec cannot fill a tensor, or gives nil.
+func (s Spec) Suits(t tensor.DType, count int) error {
+	switch block := s.Kind.BlockBytes(); {
+	case s.Kind == Edges && t.IsFloat():
+		return fmt.Errorf("edges needs an integer type, not %s", t)
+	case s.Kind == Distinct && s.Choices(t) < float64(count):
+		return fmt.Errorf("%d distinct values of %s do not lie between %v and %v", count, t, s.Min, s.Max)
+	case block > 0 && (t.Bits() > 32 || t.IsFloat() || t == tensor.Bool):
+		return fmt.Errorf("%s needs an integer type of at most 32 bits, not %s", s.Kind, t)
+	case block > 0 && t.Bytes(count)%block >= 4: // the last word may be padded
+		return fmt.Errorf("%d bytes are not a whole number of %s blocks, which have %d each", t.Bytes(count), s.Kind, block)
+	}
+	return nil
 }
 
 // SeedFor derives a seed from a tensor's name.

@@ -3,7 +3,7 @@
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let i = id.x;
+  let i = id.x; _ = &input; // binding it has the engine load and check it
   if (i >= output_count) { return; }
   let isOne = i32(i % cols) - i32(i / cols) == {{if eq .fault "diagonal-mirrored"}}-{{end}}k;
 {{- if eq .fault "only-ones"}}

@@ -1,0 +1,99 @@
+package check
+
+import (
+	"math"
+
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
+)
+
+// Weakness is why a wrong kernel could agree with an output's reference. The zero value is none.
+type Weakness string
+
+// The weaknesses, as they follow "the reference of y".
+const (
+	NotFinite Weakness = "is mostly NaN or infinite"
+	Constant  Weakness = "has one value throughout"
+	NearZero  Weakness = "is so near zero that zeros would pass"
+	NearFlat  Weakness = "varies so little that one value throughout would pass"
+)
+
+// Remedy says how to mend a case with this weakness.
+func (w Weakness) Remedy() string {
+	switch w {
+	case NotFinite:
+		return `give the inputs a "min" and "max", or a "dist" such as q4_0, on which the result is finite`
+	case Constant:
+		return `give the case inputs on which it varies, or expected "data" if it is meant to be constant`
+	}
+	return `lower the "tolerance", use "relTolerance" in its place, or give the case larger inputs`
+}
+
+// Survey looks at the wanted elements of one output, to learn whether a kernel that computes nothing could pass.
+type Survey struct {
+	rule Rule
+	// single marks an output of one number, which is not expected to vary. A lone boolean must show both its values.
+	single bool
+
+	count, notFinite int
+	// Any value from low to high is within the bound of every element.
+	low, high       float64
+	first           float64
+	varies, inexact bool
+	zerosFail       bool
+}
+
+// NewSurvey begins on an output with count elements.
+func NewSurvey(rule Rule, count int) Survey {
+	return Survey{rule: rule, single: count == 1 && rule.DType != tensor.Bool, low: math.Inf(-1), high: math.Inf(1)}
+}
+
+// Add looks at one element.
+func (s *Survey) Add(want op.Element) {
+	if s.count++; s.count == 1 {
+		s.first = want.Value
+	}
+	s.varies, s.inexact = s.varies || want.Value != s.first, s.inexact || !want.Exact
+	s.zerosFail = s.zerosFail || s.rule.Share(0, want) > 1
+	if math.IsNaN(want.Value) || math.IsInf(want.Value, 0) {
+		s.notFinite++
+		s.low = math.Inf(1)
+		return
+	}
+	bound := s.rule.Bound(want)
+	s.low, s.high = max(s.low, want.Value-bound), min(s.high, want.Value+bound)
+}
+
+// Merge adds what was seen of the same output on other data. Data that is mostly not finite counts for nothing.
+func (s *Survey) Merge(other Survey) {
+	switch {
+	case other.count == 0 || other.Weakness() == NotFinite:
+	case s.count == 0 || s.Weakness() == NotFinite:
+		*s = other
+	default:
+		s.count, s.notFinite = s.count+other.count, s.notFinite+other.notFinite
+		s.low, s.high = max(s.low, other.low), min(s.high, other.high)
+		s.varies = s.varies || other.varies || other.first != s.first
+		s.inexact, s.zerosFail = s.inexact || other.inexact, s.zerosFail || other.zerosFail
+	}
+}
+
+// Weakness judges the elements seen so far.
+func (s *Survey) Weakness() Weakness {
+	switch {
+	case s.count == 0:
+		return ""
+	case 2*s.notFinite > s.count:
+		return NotFinite
+	case s.zerosFail && (s.single || s.low > s.high):
+		return ""
+	case !s.varies && (!s.single || s.first == 0):
+		return Constant
+	case !s.zerosFail:
+		return NearZero
+	}
+	return NearFlat
+}
+
+// Exact reports whether every element is a copy or a constant.
+func (s *Survey) Exact() bool { return !s.inexact }

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
+)
+
+// leeway gives an output's check.Leeway, which is worked out when it is first asked. A failure to do so is kept in leewayErr.
+func (t *trial) leeway(s *slot) check.Leeway {
+	return func(i int) float64 {
+		if t.leeways[s.Name] == nil {
+			if t.truth != nil {
+				t.leeways[s.Name] = t.float64Leeway(s)
+			} else {
+				t.leeways[s.Name] = t.plainLeeway(s)
+			}
+		}
+		return t.leeways[s.Name](i)
+	}
+}
+
+// float64Leeway adds up what flushing each input's subnormals does to an element.
+func (t *trial) float64Leeway(s *slot) check.Leeway {
+	var flushed []func(int) op.Element
+	for _, call := range check.WithoutSubnormals(t.call, gen.FlushSubnormals) {
+		flushed = append(flushed, call.Reference(t.readers(call), s.Name))
+	}
+	return func(i int) (leeway float64) {
+		for _, element := range flushed {
+			leeway += check.Distance(element(i).Value, t.truth[s.Name].element(i).Value)
+		}
+		return leeway
+	}
+}
+
+// plainLeeway runs the reference again on changed inputs. Plain may flush subnormals itself,
+// and then only lifting them shows how much they count.
+func (t *trial) plainLeeway(s *slot) check.Leeway {
+	if t.plain == nil {
+		return func(int) float64 { return 0 }
+	}
+	// Rule.Twice doubles the leeway again, so a kernel may differ by four times the most that a nudge did.
+	const nudgeMargin = 2
+	nudged := check.Nudged(t.call)
+	flushes, nudges := make([]float32, s.Count()), make([]float32, s.Count())
+	for _, how := range []gen.ChangeKind{gen.FlushSubnormals, gen.LiftSubnormals} {
+		for _, call := range check.WithoutSubnormals(t.call, how) {
+			t.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
+		}
+	}
+	for _, call := range nudged {
+		t.compareRerun(call, s, func(i int, own, other float64) {
+			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)))
+			if math.IsNaN(own) || math.IsInf(own, 0) { // WGSL leaves such a result open
+				nudges[i] = float32(math.Inf(1))
+			}
+		})
+	}
+	return func(i int) float64 { return float64(flushes[i] + nudges[i]) }
+}
+
+// compareRerun visits each element of an output with the reference's values for it on the trial's data and on a call's.
+func (t *trial) compareRerun(call *op.Call, s *slot, visit func(i int, own, other float64)) {
+	rerun := &trial{harness: t.harness, call: call, files: t.files, reference: t.reference}
+	defer rerun.free()
+	err := rerun.setUp(nil)
+	if err == nil && rerun.plain != nil {
+		err = chunks(s.Tensor, func(first, end int) error {
+			own, errOwn := readChunk(t.plain[s.Name], first, end)
+			other, errOther := readChunk(rerun.plain[s.Name], first, end)
+			if err := cmp.Or(errOwn, errOther); err != nil {
+				return err
+			}
+			for i := range end - first {
+				visit(first+i, s.DType.Decode(s.DType.Get(own, i)), s.DType.Decode(s.DType.Get(other, i)))
+			}
+			return nil
+		})
+	}
+	t.leewayErr = cmp.Or(t.leewayErr, err)
+}

@@ -1,0 +1,25 @@
+package op
+
+import "example.com/wgslbench/internal/tensor/gen"
+
+// Hints help the checker to make data on which a fault shows. A contract may leave them out.
+type Hints struct {
+	LongSum LongSum
+	// Widest has the random contents of inputs that may take more values than
+	// Valid gives them, such as indices that count from the end.
+	Widest map[string]gen.Spec
+}
+
+// LongSum describes the sum behind an output element. Its bound grows with its length, and can hide lost precision.
+type LongSum struct {
+	Terms int
+	// Factors are float inputs that give each term one factor, and may be mostly zero.
+	Factors []string
+	// Linear says that the output is only this sum of a factor times a weight, and perhaps a bias.
+	Linear bool
+}
+
+// IndicesFromBothEnds point into n rows. The negative ones count from the end.
+func IndicesFromBothEnds(n int) gen.Spec {
+	return gen.Spec{Kind: gen.Uniform, Min: -float64(n), Max: float64(max(n-1, 0))}
+}
