@@ -1,0 +1,62 @@
+package trust
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"testing"
+	"testing/fstest"
+
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+)
+
+// attentionCall is a float16 call with a norm and a rotation, and with room for 100 tokens of which it has 90.
+func attentionCall(t *testing.T, newTokens, channels int, attrs, pins string) *op.Call {
+	return load(t, fmt.Appendf(nil, `{"op": "GroupQueryAttention", "cases": [{"name": "pinned", "tunables": {%s},
+		"attrs": {"num_heads": 3, "kv_num_heads": 1, "do_rotary": 1, %s}, "inputs": {
+		"queryT": {"dtype": "f16", "shape": [1, %d, %d]},
+		"pastKeyT": {"dtype": "f16", "shape": [1, 1, 100, %[5]d]}, "pastValueT": {"dtype": "f16", "shape": [1, 1, 100, %[5]d]},
+		"qNormWeightT": {"dtype": "f16", "shape": [%[5]d]}, "kNormWeightT": {"dtype": "f16", "shape": [%[5]d]},
+		"cosCacheT": {"dtype": "f16", "shape": [100, 4]}, "sinCacheT": {"dtype": "f16", "shape": [100, 4]},
+		"seqlensKT": {"dtype": "i32", "shape": [1], "data": [89]}, "totalSequenceLengthT": {"dtype": "i32", "shape": [1], "data": [90]}}}]}`,
+		pins, attrs, newTokens, 5*channels, channels))[0]
+}
+
+// A software adapter has too few units for the defaults to split the keys.
+func TestAttentionSplitsItsKeys(t *testing.T) {
+	s := open(t, result.Settings{Variant: "teams"})
+	pass(t, s, attentionCall(t, 2, 24, "", `"keyTeams": 3, "teamKeys": 2, "splits": 17, "mergeLanes": 3`))
+	pass(t, s, attentionCall(t, 9, 16, `"local_window_size": 20`, `"pieces": 2, "rowTeams": 4, "keyTeams": 1, "teamKeys": 2, "splits": 2`))
+}
+
+func TestAttentionIsRightOnEmulatedUnits(t *testing.T) {
+	files, name, err := scaffold.Variant(builtins(t), "GroupQueryAttention/matrix")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files["matrix_units.wgsl"] = must(os.ReadFile("../../../kernels/GroupQueryAttention/testdata/matrix_units.wgsl"))
+	for _, edit := range []struct{ file, pattern, with string }{
+		{"manifest.json", `"features".*\n`, ""},
+		{"manifest.json", `"let": \{`, `"let": {"matrixM": 16, "matrixN": 16, "matrixK": 16, "subgroupMin": 32, "subgroupMax": 32,`},
+		{"matrix.wgsl", `@builtin\(subgroup_id\).*`,
+			"@builtin(local_invocation_index) index: u32) { inWorkgroup = index; let subgroup = index / 32; let lane = index % 32;"},
+	} {
+		files[edit.file] = regexp.MustCompile(edit.pattern).ReplaceAll(files[edit.file], []byte(edit.with))
+	}
+	folder := fstest.MapFS{}
+	for file, data := range files {
+		folder[file] = &fstest.MapFile{Data: data}
+	}
+	lib, problems := library.Load(library.Folder{Dir: "emulated", Files: folder})
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	s := open(t, result.Settings{})
+	s.Library, s.Variant = lib, name
+	// Scores this far apart raise a row's top after its first tile.
+	pass(t, s, attentionCall(t, 13, 48, `"scale": 3`, `"subgroups": 2, "tileKeys": 32, "splits": 1`))
+	pass(t, s, attentionCall(t, 13, 32, `"local_window_size": 20`, `"subgroups": 1, "tileKeys": 16, "slices": 2, "splits": 2`))
+}
