@@ -1,5 +1,5 @@
-// Package scaffold makes the kernel folders that `wgslbench new` writes. Each
-// works as it is, so that a user starts from a pass.
+// Package scaffold makes the kernel folders that `wgslbench new` and the page's editor start
+// from. A copy and a new operator work as they are, so that a user starts from a pass.
 package scaffold
 
 import (
@@ -12,7 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 )
 
-//go:embed operator
+//go:embed operator pasted
 var templates embed.FS
 
 const placeholder = "NewOperator"

@@ -10,7 +10,9 @@ import (
 	"sync"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
@@ -31,6 +33,8 @@ type Host interface {
 	Fetch(url string, offset, n int) ([]byte, error)
 	// SetQuery gives the page's URL this query, and no fragment. A step is one that Back returns from.
 	SetQuery(query string, step bool)
+	// Site is the page's URL, without its query.
+	Site() string
 	Download(name string, data []byte)
 	Copy(text string) error
 }
@@ -65,6 +69,8 @@ type App struct {
 	limit  int
 	target Target
 
+	// library and builtin have no user's files.
+	library         *library.Library
 	builtin         []*op.Call
 	served, dropped *workspace.Workspace
 	loaded          *workspace.Loaded
@@ -85,6 +91,9 @@ type App struct {
 	family   string
 	siding   siding
 	compared compared
+
+	editor editor
+	tuner  tuner
 
 	restoring bool
 	// writes counts those that the database has yet to finish, and written closes after the last.
@@ -111,18 +120,24 @@ func New(host Host, address string) *App {
 	a.loaded = a.served.Load(host.Fetch)
 	s := suite.New(a.loaded.Library, "")
 	s.AddBuiltin()
-	a.builtin = s.Calls
+	a.library, a.builtin, a.tuner = a.loaded.Library, s.Calls, newTuner(local)
+	a.mu.Lock() // reading a draft goes on in the background
+	defer a.mu.Unlock()
+	if a.editor.drafts = draft.Load(local); a.editor.draft() != nil {
+		a.readDraft(nil)
+	}
 	a.navigate(address)
 	return a
 }
 
 // navigate takes on the URL that the browser has gone to.
 func (a *App) navigate(address string) {
-	rawQuery, _, _ := strings.Cut(address, "#")
+	rawQuery, fragment, _ := strings.Cut(address, "#")
 	q, problems := query.Parse(rawQuery)
 	if a.query, a.choice, a.limit = q, nil, rowsAtOnce; problems != nil {
 		a.notify("warn", "Part of the URL was ignored.", strings.Join(problems, "; "))
 	}
+	a.openLink(fragment)
 }
 
 // Start opens the device, and brings in the saved runs and any served files. It watches those until the context ends.
@@ -166,7 +181,7 @@ func (a *App) dismiss(title string) {
 func (a *App) Handle(e Event) {
 	a.update(func() {
 		a.copied = false
-		if !a.handleResults(e) && !a.handleCompare(e) && !a.handleFiles(e) {
+		if !a.handleResults(e) && !a.handleCompare(e) && !a.handleFiles(e) && !a.handleEdit(e) && !a.handleTune(e) {
 			a.handleChoice(e)
 		}
 	})
@@ -198,7 +213,7 @@ func (a *App) handleChoice(e Event) {
 	case "stop":
 		a.stop()
 	case "copy":
-		go a.copy(a.choose().command)
+		go a.copy(a.choose().command, true)
 	case "clear":
 		a.setQuery(a.query.Widened())
 	case "untick":
@@ -235,11 +250,11 @@ func (a *App) setView(name string) {
 	}
 }
 
-func (a *App) copy(text string) {
+func (a *App) copy(text string, complain bool) {
 	err := a.host.Copy(text)
 	a.update(func() {
-		if a.copied = err == nil; err != nil {
-			a.notify("warn", "The browser refused to copy.", "Select the command and copy it yourself.")
+		if a.copied = err == nil; err != nil && complain {
+			a.notify("warn", "The browser refused to copy.", "Select the text and copy it yourself.")
 		}
 	})
 }

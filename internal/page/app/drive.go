@@ -39,6 +39,7 @@ type job struct {
 	sweep          *sweep // nil unless it is a run of cases
 	doing          string
 	done, total    int
+	share          float64 // of the work
 	slow, stopping bool
 	// doubtful says that the tab was hidden while the ceilings were measured.
 	doubtful bool

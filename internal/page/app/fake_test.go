@@ -12,13 +12,14 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
 )
 
-// fakeHost has an engine that passes every plan, and files and storage in memory.
+// fakeHost has an engine that judges plans by their text, and files and storage in memory.
 type fakeHost struct {
 	// onTask, if set, is called during each task, which fails if it does.
 	onTask func(ctx context.Context, name string) error
@@ -43,13 +44,29 @@ func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protoc
 	if h.onTask != nil {
 		err = h.onTask(ctx, request.Task.Case.Name)
 	}
-	for range request.Task.Plans {
-		r.Outcomes = append(r.Outcomes, protocol.Outcome{Entry: result.Entry{Status: result.Pass, MedianUs: 10, LowUs: 9.9, HighUs: 10.1}})
+	for _, p := range request.Task.Plans {
+		r.Outcomes = append(r.Outcomes, outcome(p))
 	}
 	return r, err
 }
 
+// outcome goes by words in the shader. A plan takes 10 µs, and half that if it is QUICK or has 64 threads.
+func outcome(p *plan.Plan) protocol.Outcome {
+	code, us := p.Steps[0].Code, 10.0
+	if before, _, found := strings.Cut(code, "MISSPELT"); found {
+		return protocol.Outcome{Entry: result.Entry{Status: result.Error}, Diagnostics: []protocol.Diagnostic{{Line: 1 + strings.Count(before, "\n"), Message: "unresolved name"}}}
+	}
+	if strings.Contains(code, "WRONG") {
+		return protocol.Outcome{Entry: result.Entry{Status: result.Fail, Reason: "an element is wrong"}}
+	}
+	if strings.Contains(code, "QUICK") || p.Tunables["workgroupSize"] == 64 {
+		us = 5
+	}
+	return protocol.Outcome{Entry: result.Entry{Status: result.Pass, MedianUs: us, LowUs: 0.99 * us, HighUs: 1.01 * us}}
+}
+
 func (*fakeHost) Restart(context.Context) error { return nil }
+func (*fakeHost) Site() string                  { return "https://example.com/" }
 func (*fakeHost) Copy(string) error             { return nil }
 
 func (h *fakeHost) locked(act func()) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
+	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
@@ -16,10 +18,23 @@ import (
 )
 
 // Drop takes files that were dropped or chosen: result files, case files, kernel folders and data files.
-func (a *App) Drop(files []workspace.DataFile) { a.take(workspace.Sort(files, a.host.Fetch)) }
+// A shader on its own goes to the editor.
+func (a *App) Drop(files []workspace.DataFile) {
+	if len(files) == 1 && filekind.ByName(files[0].Path) == filekind.Shader && files[0].Size <= wgsl.MaxBytes {
+		if code, err := a.host.Fetch(files[0].URL, 0, files[0].Size); err == nil {
+			a.update(func() { a.offerShader(string(jsondoc.Decode(code))) })
+			return
+		}
+	}
+	a.take(workspace.Sort(files, a.host.Fetch))
+}
 
-// Paste takes the text of a case file or a result file.
+// Paste takes the text of a case file, a result file or a shader.
 func (a *App) Paste(text string) {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") && len(wgsl.Parse(text).Entries) > 0 {
+		a.update(func() { a.offerShader(text) })
+		return
+	}
 	var name string
 	a.update(func() { name = a.pasteName(text) })
 	w := &workspace.Workspace{}

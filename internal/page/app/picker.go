@@ -76,6 +76,10 @@ type option struct {
 	On           bool
 }
 
+func sortOptions(options []option) {
+	slices.SortFunc(options, func(a, b option) int { return strings.Compare(strings.ToLower(a.Value), strings.ToLower(b.Value)) })
+}
+
 // facet is a parameter that narrows the list.
 type facet struct {
 	Name, Title string
@@ -106,7 +110,7 @@ func (a *App) picker() *picker {
 			newFacet("dtype", "Output type", q.DTypes, c.all, query.DType),
 		},
 	}
-	slices.SortFunc(p.Facets[0].Options, func(a, b option) int { return strings.Compare(strings.ToLower(a.Value), strings.ToLower(b.Value)) })
+	sortOptions(p.Facets[0].Options)
 	slices.SortStableFunc(p.Facets[1].Options, func(a, b option) int {
 		return slices.Index(casefile.Presets, a.Value) - slices.Index(casefile.Presets, b.Value)
 	})

@@ -20,7 +20,7 @@ type Frame struct {
 // Target is an element, or nothing if ID is empty.
 type Target struct {
 	ID string
-	// Focus gives the keyboard to the element, or to the first button in it.
+	// Focus gives the keyboard to the element, or to the first button or text area that shows in it.
 	Focus bool
 	// Line, if set, is where the caret goes in a text area.
 	Line int
@@ -48,11 +48,14 @@ type page struct {
 	Picker  *picker
 	Results *resultsTab
 	Compare *compareTab
+	Edit    *editTab
+	Tune    *tuneTab
 }
 
 type progress struct {
 	Doing          string
 	Done, Total    int
+	Share          float64
 	Slow, Stopping bool
 }
 
@@ -78,13 +81,17 @@ func (a *App) page() *page {
 		p.Device = new(view.NewDevice(a.environment))
 	}
 	if j := a.driver.job; j != nil {
-		p.Progress = &progress{report.Printable(j.doing), j.done, j.total, j.slow, j.stopping}
+		p.Progress = &progress{report.Printable(j.doing), j.done, j.total, j.share, j.slow, j.stopping}
 	}
 	switch a.query.View {
 	case query.ResultsView:
 		p.Results = a.resultsTab()
 	case query.CompareView:
 		p.Compare = a.compareTab()
+	case query.EditView:
+		p.Edit = a.editTab()
+	case query.TuneView:
+		p.Tune = a.tuneTab()
 	default:
 		p.Picker = a.picker()
 	}
@@ -101,5 +108,7 @@ func (a *App) tabs() []option {
 		{"cases", "Cases", len(a.choose().selected), a.query.View == ""},
 		{query.ResultsView, "Results", entries, a.query.View == query.ResultsView},
 		{query.CompareView, "Compare", len(a.runs), a.query.View == query.CompareView},
+		{query.EditView, "Edit", 0, a.query.View == query.EditView},
+		{query.TuneView, "Tune", 0, a.query.View == query.TuneView},
 	}
 }

@@ -3,10 +3,12 @@ package app
 import (
 	"slices"
 
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/result"
 )
 
 type resultsTab struct {
@@ -31,7 +33,7 @@ func (a *App) resultsTab() *resultsTab {
 		return &resultsTab{Waiting: waiting, Restoring: a.restoring}
 	}
 	f, r := shown.File, a.results(shown)
-	a.table.Limit = a.limit
+	a.table.Limit, a.table.Workable = a.limit, a.workable
 	t := &resultsTab{
 		Formats: formats, Stopped: !f.Complete && !a.isRunning(shown), Verdict: a.verdictOn(shown),
 		Overview: r.Overview(), Troubled: a.table.Troubled, Table: r.Table(a.table),
@@ -50,6 +52,16 @@ func (a *App) resultsTab() *resultsTab {
 		}
 	}
 	return t
+}
+
+// workable reports whether the page has an entry's case and variant, so that they can be edited and tuned.
+func (a *App) workable(e *result.Entry) bool {
+	o := a.loaded.Library.Find(e.Op)
+	if o == nil {
+		return false
+	}
+	_, ok := o.Variant(e.Variant)
+	return ok && slices.ContainsFunc(a.choose().all, func(call *op.Call) bool { return call.Case.ID() == e.ID() })
 }
 
 func (a *App) verdictOn(r *run) *view.SideVerdict {
@@ -95,17 +107,28 @@ func (a *App) handleResults(e Event) bool {
 	return true
 }
 
+// tableShown gives the table of the tab that shows, and its entries.
+func (a *App) tableShown() (*view.TableOptions, []result.Entry) {
+	if at := a.editor.shown; a.query.View == query.EditView && at != nil && at.results != nil {
+		return &a.editor.table, at.results.File.Results
+	} else if r := a.shown(); r != nil {
+		return &a.table, r.File.Results
+	}
+	return &a.table, nil
+}
+
 // openRow folds a row that is open, unless it is to stay so.
 func (a *App) openRow(id string, stay bool) {
-	if i, ok := view.RowIndex(id); ok && a.shown() != nil && i < len(a.shown().File.Results) {
-		key := view.Key(&a.shown().File.Results[i])
-		a.table.Open[key] = stay || !a.table.Open[key]
+	table, entries := a.tableShown()
+	if i, ok := view.RowIndex(id); ok && i < len(entries) {
+		key := view.Key(&entries[i])
+		table.Open[key] = stay || !table.Open[key]
 	}
 }
 
 // sort goes from ascending to descending, and then back to the order of the run.
 func (a *App) sort(column string) {
-	switch t := &a.table; {
+	switch t, _ := a.tableShown(); {
 	case t.Sort != column:
 		t.Sort, t.Descending = column, false
 	case t.Descending:

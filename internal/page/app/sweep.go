@@ -71,7 +71,7 @@ func (a *App) runCalls(ctx context.Context, j *job, s *runner.Session, calls []*
 		})
 		s.File.Complete = err == nil && i == len(calls)-1
 		a.update(func() {
-			j.done = i + 1
+			j.done, j.share = i+1, float64(i+1)/float64(len(calls))
 			each()
 		})
 		if err != nil {

@@ -41,6 +41,8 @@ type Query struct {
 const (
 	ResultsView = "results"
 	CompareView = "compare"
+	EditView    = "edit"
+	TuneView    = "tune"
 	Software    = "software"
 )
 
@@ -61,7 +63,7 @@ func (q *Query) words() map[string]word {
 		"cache":   {&q.Cache, []string{result.Warm, result.Cold}},
 		"limits":  {&q.Limits, []string{result.AdapterLimits, result.DefaultLimits}},
 		"adapter": {&q.Adapter, []string{"auto", Software}},
-		"view":    {&q.View, []string{"cases", ResultsView, CompareView}},
+		"view":    {&q.View, []string{"cases", ResultsView, CompareView, EditView, TuneView}},
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package view turns results into what the page and the HTML report show, and
-// renders it. All markup comes from html/template, so text from a file stays text.
+// renders it. Markup comes from html/template, or is escaped by it, so text from a file stays text.
 package view
 
 import (

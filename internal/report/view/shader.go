@@ -2,8 +2,6 @@ package view
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/plan"
@@ -45,38 +43,4 @@ func steps(p *plan.Plan) (list []Step) {
 		list = append(list, Step{report.Printable(s.Shader), joined(parts...), Code(s.Code)})
 	}
 	return list
-}
-
-// Code is WGSL.
-type Code string
-
-// Token is plain text followed by text that is set off.
-type Token struct{ Plain, Marked, Class string }
-
-var marked = regexp.MustCompile(`//.*|@\w+|\b(?:alias|break|const|continue|else|enable|fn|for|if|let|loop|override|return|struct|switch|var|while)\b`)
-
-// Tokens splits the code at its comments, attributes and keywords.
-func (c Code) Tokens() (tokens []Token) {
-	text := report.Printable(strings.NewReplacer("\t", "    ", "\r", "").Replace(strings.TrimRight(string(c), "\n")))
-	end := 0
-	for _, match := range marked.FindAllStringIndex(text, -1) {
-		class := "keyword"
-		switch text[match[0]] {
-		case '/':
-			class = "comment"
-		case '@':
-			class = "attribute"
-		}
-		tokens, end = append(tokens, Token{text[end:match[0]], text[match[0]:match[1]], class}), match[1]
-	}
-	return append(tokens, Token{Plain: text[end:]})
-}
-
-// Numbers has a line number for each line of the code.
-func (c Code) Numbers() string {
-	var numbers strings.Builder
-	for line := range strings.Count(strings.TrimRight(string(c), "\n"), "\n") + 1 {
-		numbers.WriteString(strconv.Itoa(line+1) + "\n")
-	}
-	return numbers.String()
 }

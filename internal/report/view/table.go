@@ -23,6 +23,8 @@ type TableOptions struct {
 	Open map[string]bool
 	// Limit is the most rows to show besides open ones, and 0 for all.
 	Limit int
+	// Workable, if set, says which entries' open rows lead on to the editor and the tuner.
+	Workable func(*result.Entry) bool
 	// Static is for a document without scripts.
 	Static bool
 }
@@ -54,6 +56,8 @@ type Row struct {
 	// Reason is why the entry did not pass.
 	Reason string
 	Detail *Detail
+	// Workable is the entry, if it can be edited and tuned.
+	Workable *result.Entry
 }
 
 // Group sums up an operator.
@@ -77,14 +81,14 @@ type Cells struct {
 }
 
 // layout says which optional parts a table has.
-type layout struct{ Static, Timed, HasPeer, HasChange bool }
+type layout struct{ Static, Timed, HasLimit, HasPeer, HasChange bool }
 
 // Key names an entry across runs.
 func Key(e *result.Entry) string { return e.ID() + "\n" + e.Variant }
 
 // Table lists the entries.
 func (r *Results) Table(o TableOptions) Table {
-	l := layout{o.Static, r.File.Settings.Timed, len(r.peers) > 0, len(r.changes) > 0}
+	l := layout{o.Static, r.File.Settings.Timed, slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.FloorUs > 0 }), len(r.peers) > 0, len(r.changes) > 0}
 	t := Table{Static: o.Static, Columns: l.columns(o)}
 	for i := range r.File.Results {
 		if troubled(&r.File.Results[i]) {
@@ -107,7 +111,9 @@ func (r *Results) Table(o TableOptions) Table {
 			op, row.Group = e.Op, r.group(e.Op)
 		}
 		if open {
-			row.Detail = r.detail(i)
+			if row.Detail = r.detail(i); o.Workable != nil && o.Workable(e) {
+				row.Workable = e
+			}
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -124,8 +130,10 @@ func (l layout) columns(o TableOptions) []Column {
 		columns = append(columns,
 			Column{Key: "time", Name: "Time", Tip: "The median time of one call"},
 			Column{Key: "spread", Name: "Spread", Tip: "The 95% interval of the median"},
-			Column{Key: "rate", Name: "Rate", Tip: "The operator's own count of bytes or operations, over the time"},
-			Column{Key: "share", Name: "Share of limit", Tip: "The least time that the measured ceilings allow, over the time taken"})
+			Column{Key: "rate", Name: "Rate", Tip: "The operator's own count of bytes or operations, over the time"})
+	}
+	if l.HasLimit {
+		columns = append(columns, Column{Key: "share", Name: "Share of limit", Tip: "The least time that the measured ceilings allow, over the time taken"})
 	} else {
 		columns = append(columns, Column{Key: "error", Name: "Worst error", Tip: "The largest error, as a share of its bound"})
 	}
@@ -239,7 +247,8 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 		if e.FloorUs > 0 {
 			c.Share, c.Bar, c.Limit = report.Share(e), width(e.Share()), string(e.Work.Limit)
 		}
-	} else if !l.Timed && hasError(e) {
+	}
+	if !l.HasLimit && hasError(e) {
 		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
 	}
 	if p, ok := r.peers[e]; p.Ratio > 0 {

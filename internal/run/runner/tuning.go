@@ -35,11 +35,16 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, budget time.Duration)
 	if s.record(call, nil, append([]result.Entry{out.Best}, wrong...)); out.Best.Status != result.Pass {
 		return out, nil, nil
 	}
+	return out, s.Choice(call, out), nil
+}
+
+// Choice is what a tuning file keeps of a search whose best candidate passed.
+func (s *Session) Choice(call *op.Call, out tune.Outcome) *tune.Choice {
 	env := &s.File.Environment
-	return out, &tune.Choice{
+	return &tune.Choice{
 		Adapter: env.Adapter, Browser: env.Browser, Signature: call.Case.Signature(), Cache: s.Cache, Case: call.Case.ID(),
 		Variant: out.Best.Variant, Tunables: out.Best.Plan.Tunables, MedianUs: out.Best.MedianUs, DefaultUs: out.Default.MedianUs,
-	}, nil
+	}
 }
 
 // Starts lists where a search for the fastest kernel begins: the default, then

@@ -28,6 +28,8 @@ type Search struct {
 	Try func(plans []*plan.Plan, quick bool) ([]result.Entry, error)
 	// Spent reports that the time budget is used up.
 	Spent func() bool
+	// Batch, if set, is how many candidates are tried at once.
+	Batch int
 
 	seen   map[string]bool
 	queue  []*point
@@ -70,7 +72,7 @@ func (s *Search) Run() (Outcome, error) {
 		if out.Exhausted = len(s.queue) == 0; out.Exhausted {
 			break
 		}
-		batch := s.queue[:min(len(s.queue), batchSize)]
+		batch := s.queue[:min(len(s.queue), cmp.Or(s.Batch, batchSize))]
 		s.queue = s.queue[len(batch):]
 		if err := s.try(batch, true); err != nil {
 			return out, err

@@ -3,13 +3,15 @@
 package page
 
 import (
+	"fmt"
 	"strings"
 	"syscall/js"
+	"unicode/utf16"
 
 	"example.com/wgslbench/internal/page/app"
 )
 
-// All calls on the DOM are in this file.
+// All calls on the DOM are in this file and in screen.go.
 var document = window.Get("document")
 
 type listeners struct {
@@ -66,6 +68,7 @@ func listen(l listeners) {
 		}
 	})
 	listenForDrops(l)
+	listenForKeys(l)
 }
 
 func listenForDrops(l listeners) {
@@ -97,14 +100,49 @@ func listenForDrops(l listeners) {
 	})
 }
 
+func listenForKeys(l listeners) {
+	on("keydown", func(event, target js.Value) {
+		if text(event.Get("key")) != "Enter" || event.Get("isComposing").Bool() {
+			return
+		}
+		switch {
+		case event.Get("ctrlKey").Bool() || event.Get("metaKey").Bool():
+			if !document.Call("getElementById", "edit-view").Truthy() {
+				return
+			}
+			l.event(app.Event{Name: "attempt"})
+		case attribute(target, "data-enter") != "":
+			l.event(app.Event{Name: attribute(target, "data-enter")})
+		case attribute(target, "name") == "text":
+			before := window.Get("Object").Invoke(target.Get("value")).Call("slice", 0, target.Get("selectionStart")).String()
+			line := before[strings.LastIndex(before, "\n")+1:]
+			document.Call("execCommand", "insertText", false, "\n"+line[:len(line)-len(strings.TrimLeft(line, " \t"))]) // the one way that can be undone
+		default:
+			return
+		}
+		event.Call("preventDefault")
+	})
+}
+
 func reveal(t app.Target) {
 	element := document.Call("getElementById", t.ID)
 	if !element.Truthy() {
 		return
 	}
-	element.Call("scrollIntoView", map[string]any{"block": "nearest"})
-	if button := element.Call("querySelector", "button"); button.Truthy() {
-		element = button
+	shown := element
+	if t.Line > 0 {
+		if line := element.Call("querySelector", fmt.Sprintf("pre > :nth-child(%d)", t.Line)); line.Truthy() {
+			shown = line
+		}
+	}
+	shown.Call("scrollIntoView", map[string]any{"block": "nearest"})
+	if inner := element.Call("querySelector", "button, .sheet:not([hidden]) textarea"); inner.Truthy() {
+		element = inner
+	}
+	if t.Line > 0 && element.Get("setSelectionRange").Truthy() {
+		lines := strings.SplitAfter(element.Get("value").String(), "\n")
+		caret := len(utf16.Encode([]rune(strings.Join(lines[:min(t.Line-1, len(lines))], ""))))
+		element.Call("setSelectionRange", caret, caret)
 	}
 	if t.Focus {
 		element.Call("focus", map[string]any{"preventScroll": true})
@@ -116,85 +154,4 @@ func saveAs(name, url string) {
 	link.Set("download", name)
 	link.Set("href", url)
 	link.Call("click")
-}
-
-// screen is the page's main element.
-type screen struct{ shown string }
-
-// show changes only the nodes that differ, so that focus, scrolling and unfolded parts stay as the user left them.
-func (s *screen) show(html string) {
-	if html != s.shown {
-		wanted := document.Call("createElement", "template")
-		wanted.Set("innerHTML", html)
-		patchChildren(document.Call("getElementById", "app"), wanted.Get("content"))
-		s.shown = html
-	}
-}
-
-func idOf(node js.Value) string {
-	if id := node.Get("id"); id.Truthy() {
-		return id.String()
-	}
-	return ""
-}
-
-func patchChildren(parent, wanted js.Value) {
-	node := parent.Get("firstChild")
-	for want := wanted.Get("firstChild"); !want.IsNull(); {
-		following := want.Get("nextSibling")
-		if id := idOf(want); id != "" && !node.IsNull() && id != idOf(node) {
-			if later := document.Call("getElementById", id); later.Truthy() && later.Get("parentNode").Equal(parent) {
-				node = removeUntil(node, later) // moving the later one up would take its focus away
-			}
-		}
-		switch {
-		case node.IsNull():
-			parent.Call("appendChild", want)
-		case node.Call("isEqualNode", want).Bool():
-			node = node.Get("nextSibling")
-		case idOf(node) != idOf(want) || node.Get("nodeName").String() != want.Get("nodeName").String():
-			parent.Call("insertBefore", want, node)
-		default:
-			patch(node, want)
-			node = node.Get("nextSibling")
-		}
-		want = following
-	}
-	removeUntil(node, js.Null())
-}
-
-func removeUntil(node, end js.Value) js.Value {
-	for !node.IsNull() && !node.Equal(end) {
-		next := node.Get("nextSibling")
-		node.Call("remove")
-		node = next
-	}
-	return node
-}
-
-func patch(node, want js.Value) {
-	kind := node.Get("nodeName").String()
-	if kind == "#text" {
-		node.Set("data", want.Get("data"))
-		return
-	}
-	for _, name := range items(node.Call("getAttributeNames")) {
-		if !want.Call("hasAttribute", name).Bool() && name.String() != "open" {
-			node.Call("removeAttribute", name)
-		}
-	}
-	for _, name := range items(want.Call("getAttributeNames")) {
-		if value := want.Call("getAttribute", name); !value.Equal(node.Call("getAttribute", name)) {
-			node.Call("setAttribute", name, value)
-		}
-	}
-	// Once the user has touched a control, its attributes no longer decide what it shows.
-	value := want.Get("value")
-	patchChildren(node, want)
-	if kind == "INPUT" {
-		node.Set("checked", want.Get("checked"))
-	}
-	if kind == "SELECT" || node.Call("matches", "[type=search], [type=number], [type=text]").Bool() && !node.Equal(document.Get("activeElement")) {
-		node.Set("value", value)
-	}
 }

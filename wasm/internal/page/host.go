@@ -49,6 +49,10 @@ func (*host) SetQuery(query string, step bool) {
 	_ = attempt(func() { window.Get("history").Call(method, nil, "", url) }) // a browser may ration these
 }
 
+func (*host) Site() string {
+	return window.Get("location").Get("origin").String() + window.Get("location").Get("pathname").String()
+}
+
 // address is the URL's query and fragment.
 func address() string {
 	return window.Get("location").Get("search").String() + window.Get("location").Get("hash").String()

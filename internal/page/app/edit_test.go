@@ -1,0 +1,174 @@
+package app
+
+import (
+	"archive/zip"
+	"context"
+	"html"
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/run/tune"
+)
+
+const shader = "plain.wgsl"
+
+// editing is a page with a copy of EyeLike's plain variant.
+func editing(t *testing.T) session {
+	s := begin(t, newHost(), "?view=edit")
+	s.do("from-variant", "plain")
+	s.do("copy-variant", "")
+	s.sees("Its own cases")
+	return s
+}
+
+// write puts a line at the top of a file.
+func (s session) write(file, line string) {
+	var text string
+	s.update(func() { text = s.editor.draft().Files[file] })
+	s.Handle(Event{Name: "text", Key: file, Value: line + "\n" + text})
+}
+
+func TestAttempts(t *testing.T) {
+	s := editing(t)
+	s.write(shader, "const QUICK = 1;")
+	s.do("attempt", "")
+	s.sees("Attempt 1,", "Right</b> <b>5.00 µs", "2.00× faster", "the default, wide, took 10.0 µs")
+
+	s.write(shader, "\nconst MISSPELT = 1;")
+	s.do("attempt", "")
+	s.sees("Attempt 2,", "Does not compile", `data-message="unresolved name"><i class=k>const</i> MISSPELT`, "plain.wgsl:2</button>")
+	s.write(shader, "")
+	s.lacks("data-message") // its line has moved
+
+	s.do("restore-attempt", "1")
+	s.sees("Attempt 1,", `id="attempt-3"`, "\nconst QUICK")
+	s.lacks("MISSPELT")
+	s.do("restore-attempt", "3")
+	s.sees("set aside by Restore", "MISSPELT")
+}
+
+func TestMistakesInJSONShowAtTheirLines(t *testing.T) {
+	s := editing(t)
+	s.Handle(Event{Name: "text", Key: "manifest.json", Value: "{\n\"op\": \"EyeLike\",\n\"variants\": 3}"})
+	s.sees("manifest.json:3</button>")
+	s.do("attempt", "")
+	s.sees("Attempt 1", "has an error")
+	s.do("go-to-line", "0")
+	if frame, _ := s.Render(); frame.Target.Line != 3 || !strings.Contains(frame.HTML, `class="wrong"`) {
+		t.Errorf("the target is %+v", frame.Target)
+	}
+}
+
+func TestEditsSurviveAStuckShaderAndAReload(t *testing.T) {
+	s := editing(t)
+	s.onTask = hangOn("square")
+	s.write(shader, "// mine")
+	s.do("attempt", "")
+	s.sees("EyeLike/square", `data-do="stop"`)
+	s.write(shader, "// typed meanwhile")
+	s.reloaded().sees("// typed meanwhile\n// mine")
+	s.do("stop", "")
+	s.sees("Stopped")
+}
+
+func TestEditsThatCannotBeStoredAreReported(t *testing.T) {
+	s := editing(t)
+	s.local.Full = true
+	s.write(shader, "// mine")
+	s.sees("Your edits will not survive a reload.")
+}
+
+func TestTheDownloadIsAKernelFolder(t *testing.T) {
+	s := editing(t)
+	s.write(shader, "// mine")
+	s.do("download-draft", "")
+	data := s.files["eyelike-plain.zip"]
+	archive, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	lib, problems := library.Load(library.Folder{Dir: "unpacked", Files: archive})
+	code, _ := fs.ReadFile(archive, "eyelike-plain/"+shader)
+	if _, ok := lib.Find("EyeLike").Variant("my-plain"); !ok || problems != nil || !strings.HasPrefix(string(code), "// mine") {
+		t.Errorf("the variant is there: %v; problems: %v; the shader: %.20s", ok, problems, code)
+	}
+}
+
+func TestALinkShowsItsKernelAndRunsNothing(t *testing.T) {
+	sender := editing(t)
+	sender.write(shader, "// sent <b>")
+	sender.do("share", "")
+	link := html.UnescapeString(regexp.MustCompile(`https://example.com/([^"]*)`).FindStringSubmatch(sender.sees(`id="link"`))[1])
+
+	s := editing(t)
+	s.write(shader, "// my own")
+	s.onTask = func(context.Context, string) error {
+		t.Error("something ran")
+		return nil
+	}
+	s = begin(t, s.fakeHost, link)
+	s.sees(`id="linked"`, "// sent &lt;b&gt;", "selected>eyelike-plain-2", "Its own cases")
+	s.do("draft", "eyelike-plain")
+	s.sees("// my own")
+	begin(t, s.fakeHost, link).lacks("eyelike-plain-3")
+	begin(t, s.fakeHost, link[:len(link)-20]).sees("was cut short")
+}
+
+func TestEveryWayToStartGivesAKernelThatRuns(t *testing.T) {
+	const pasted = `@group(0) @binding(0) var<storage, read_write> y: array<f32>; @compute @workgroup_size(32) fn main() { y[0] = 1; }`
+	for want, start := range map[string]func(session){
+		"plain took": func(s session) { s.do("operator-name", "my gelu"); s.do("new-operator", "") },
+		"wide, took": func(s session) { s.Paste(pasted); s.do("shader-operator", "EyeLike"); s.do("use-shader", "") },
+		"the same shader": func(s session) {
+			s.drop("mine.json", cases(1))
+			s.run()
+			s.do("open", "entry-0")
+			s.sees(`data-value="wide EyeLike/c0"`)
+			s.do("edit-entry", "wide EyeLike/c0")
+		},
+		"on c0": func(s session) {
+			s.drop("k/cases.json", cases(1), "k/s.wgsl", pasted, "k/manifest.json",
+				`{"op": "EyeLike", "variants": [{"name": "v", "steps": [{"shader": "s.wgsl", "bindings": [{"binding": 0, "tensor": "output"}], "groups": [1]}]}]}`)
+			s.do("copy-folder", "k")
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			s := begin(t, newHost(), "")
+			start(s)
+			s.do("attempt", "")
+			s.sees("Right</b>", want)
+		})
+	}
+}
+
+func TestTuning(t *testing.T) {
+	s := editing(t)
+	s.write(shader, "{{if eq .workgroupSize 128}}const WRONG = 1;{{end}}")
+	s.do("tune-draft", "")
+	s.do("tune", "")
+	s.sees("All candidates were tried. The choice is 2.00 times as fast", "an element is wrong", "Candidates", `class="mark`)
+	s = s.reloaded()
+	s.do("download-tuning", "")
+	if f, err := tune.Parse([]byte(s.files["tuning.json"])); err != nil || len(f.Choices) != 1 || f.Choices[0].Tunables["workgroupSize"] != 64 {
+		t.Errorf("%v: %s", err, s.files["tuning.json"])
+	}
+}
+
+func TestStoppingATuningStillChooses(t *testing.T) {
+	for presses, want := range map[int]string{1: "The search was stopped. The default is kept", 2: "nothing was chosen"} {
+		s := begin(t, newHost(), "?view=tune")
+		s.onTask = func(ctx context.Context, _ string) error {
+			for ; presses > 0; presses-- {
+				s.do("stop", "")
+			}
+			return ctx.Err()
+		}
+		s.drop("mine.json", cases(1))
+		s.do("tune-entry", "EyeLike/c0")
+		s.do("tune", "")
+		s.sees(want)
+	}
+}

@@ -1,0 +1,79 @@
+package app
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/wgslbench/internal/page/draft"
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/result"
+)
+
+// message is what a compiler or a reader says of a line of a draft. File is empty if it is about none.
+type message struct {
+	File    string
+	Line    int
+	Text    string
+	Warning bool
+	// source is that line as it then was.
+	source string
+}
+
+var place = regexp.MustCompile(`([^\s:]+):(\d+)(?::\d+)?: `)
+
+// locate takes the last place in a text that is in one of the files, since an included file's follows that of the file that includes it.
+func locate(text, dir string, files draft.Files) message {
+	for _, m := range slices.Backward(place.FindAllStringSubmatchIndex(text, -1)) {
+		name := strings.TrimPrefix(text[m[2]:m[3]], dir+"/")
+		if code, ok := files[name]; ok {
+			line, _ := strconv.Atoi(text[m[4]:m[5]]) // they are digits
+			return message{File: name, Line: line, Text: report.Printable(text[m[1]:]), source: lineOf(code, line)}
+		}
+	}
+	return message{Text: report.Printable(text)}
+}
+
+func lineOf(code string, number int) string {
+	if lines := strings.Split(code, "\n"); number >= 1 && number <= len(lines) {
+		return lines[number-1]
+	}
+	return ""
+}
+
+// messagesIn finds, in the reasons of a run's errors, the lines that name a place.
+func messagesIn(f *result.File, dir string, files draft.Files) (list []message) {
+	for i := range f.Results {
+		for line := range strings.SplitSeq(f.Results[i].Reason, "\n") {
+			if m := locate(line, dir, files); m.File != "" && !slices.Contains(list, m) {
+				list = append(list, m)
+			}
+		}
+	}
+	return list
+}
+
+// messages gives those of the last reading and of the attempt that shows. One whose line has moved or changed is left out.
+func (e *editor) messages() (list []message) {
+	d := e.draft()
+	if r := e.read; r != nil && r.draft == d {
+		for _, p := range r.Problems {
+			m := locate(p.String(), d.Name, r.files)
+			m.Warning = p.Warning
+			list = append(list, m)
+		}
+	}
+	if e.shown != nil {
+		list = append(list, e.shown.messages...)
+	}
+	return slices.DeleteFunc(list, func(m message) bool { return m.File != "" && lineOf(d.Files[m.File], m.Line) != m.source })
+}
+
+// goToMessage takes the message's place in the list.
+func (a *App) goToMessage(index string) {
+	messages := a.editor.messages()
+	if i, err := strconv.Atoi(index); err == nil && i >= 0 && i < len(messages) {
+		a.editor.file, a.target = messages[i].File, Target{ID: "editing", Focus: true, Line: messages[i].Line}
+	}
+}

@@ -1,0 +1,111 @@
+package view
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/report"
+)
+
+// Code is WGSL or JSON.
+type Code string
+
+// Lines gives the code in colours.
+func (c Code) Lines() template.HTML { return Marked(strings.TrimRight(string(c), "\n"), nil) }
+
+// Marked gives code in colours, as an element for each line, with a message after any line that has one.
+// It writes the markup itself, since a template takes too long for each key that is pressed.
+func Marked(code string, messages map[int]string) template.HTML {
+	var out strings.Builder
+	line := 1
+	open := func() {
+		if message, ok := messages[line]; ok {
+			out.WriteString(`<span class="wrong" data-message="` + escape(message) + `">`)
+		} else {
+			out.WriteString("<span>")
+		}
+	}
+	open()
+	var state colouring
+	for _, t := range wgsl.Scan(strings.ReplaceAll(code, "\r", "")) {
+		text, ends := strings.CutSuffix(t.Text, "\n")
+		if class := state.class(t); class != "" {
+			out.WriteString("<i class=" + class + ">" + escape(text) + "</i>")
+		} else {
+			out.WriteString(escape(text))
+		}
+		if ends {
+			out.WriteString("</span>")
+			line, state.quoted = line+1, false
+			open()
+		}
+	}
+	return template.HTML(out.String() + "</span>") // every piece of the code went through escape
+}
+
+func escape(text string) string {
+	parts := strings.Split(text, "\t") // a tab stays, so that columns are those of a text area
+	for i, part := range parts {
+		parts[i] = template.HTMLEscapeString(report.Printable(part))
+	}
+	return strings.Join(parts, "\t")
+}
+
+// The classes of tokens, which are short because a report has many.
+const (
+	commentClass   = "c"
+	keywordClass   = "k"
+	attributeClass = "a"
+	numberClass    = "n"
+	stringClass    = "s"
+	typeClass      = "t"
+	actionClass    = "m"
+)
+
+var (
+	keywords = strings.Fields(`alias break case const const_assert continue continuing default else enable false fn for if let loop
+		null override requires return struct switch true var while`)
+	typeNames = strings.Fields("array atomic bool f16 f32 i32 ptr u32")
+)
+
+// colouring is what the tokens so far say of the next. A string is JSON's, and an action is a template's.
+type colouring struct {
+	quoted, inAction bool
+	previous         string
+}
+
+func (c *colouring) class(t wgsl.Token) string {
+	previous := c.previous
+	c.previous = t.Text
+	switch {
+	case t.Text == `"` && previous != `\`:
+		c.quoted = !c.quoted
+		return stringClass
+	case c.quoted:
+		return stringClass
+	case t.Text == "{" && previous == "{":
+		c.inAction = true
+	case t.Text == "}":
+		c.inAction = false
+	case t.Kind == wgsl.Space:
+	case c.inAction:
+		return actionClass
+	case t.Kind == wgsl.Comment:
+		return commentClass
+	case t.Text == "@" || t.Text == "#" || previous == "@" || previous == "#":
+		return attributeClass
+	case t.Kind == wgsl.Number:
+		return numberClass
+	case slices.Contains(keywords, t.Text):
+		return keywordClass
+	case slices.Contains(typeNames, t.Text) || isVectorOrMatrix(t.Text):
+		return typeClass
+	}
+	return ""
+}
+
+func isVectorOrMatrix(name string) bool {
+	return len(name) >= 4 && (name[:3] == "vec" || name[:3] == "mat") && '2' <= name[3] && name[3] <= '4'
+}
