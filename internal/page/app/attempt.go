@@ -26,12 +26,20 @@ type attempt struct {
 	messages []message
 }
 
-// calls lists the draft's own cases, and the built-in ones of the operators that it has variants of.
-func (a *App) calls(r *reading) (own, builtin []*op.Call) {
-	return r.Calls, slices.DeleteFunc(slices.Clone(a.builtin), func(call *op.Call) bool {
-		return r.Library.Hides(call.Case.Op) || len(r.variantsOf(call.Case.Op)) == 0 ||
-			slices.ContainsFunc(r.Calls, func(own *op.Call) bool { return own.Case.ID() == call.Case.ID() })
-	})
+// calls lists the draft's own cases, and the user's and the built-in ones of the built-in operators that it has variants of.
+func (a *App) calls(r *reading) (own, others []*op.Call) {
+	seen := map[string]bool{}
+	for _, call := range r.Calls {
+		seen[call.Case.ID()] = true
+	}
+	for _, call := range slices.Concat(a.loaded.Calls, a.builtin) {
+		name := call.Case.Op
+		builtin := a.library.Find(name) != nil && !r.Library.Hides(name) && !a.loaded.Library.Hides(name)
+		if builtin && !seen[call.Case.ID()] && len(r.variantsOf(name)) > 0 {
+			seen[call.Case.ID()], others = true, append(others, call)
+		}
+	}
+	return r.Calls, others
 }
 
 // variantsOf names those that the draft gives an operator.
@@ -48,11 +56,11 @@ func (r *reading) variantsOf(operator string) (names []string) {
 
 // chosenCalls gives the cases that the draft is tried on, and the item of the menu that stands for them.
 func (a *App) chosenCalls(r *reading) ([]*op.Call, string) {
-	own, builtin := a.calls(r)
+	own, others := a.calls(r)
 	if r.draft.Case == draft.AllCases && len(own) > 1 {
 		return own, draft.AllCases
 	}
-	all := slices.Concat(own, builtin)
+	all := slices.Concat(own, others)
 	if len(all) == 0 {
 		return nil, ""
 	}

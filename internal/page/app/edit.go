@@ -175,8 +175,10 @@ func (a *App) readDraft(then func(*reading)) {
 	d := a.editor.draft()
 	r, w := &reading{draft: d, files: d.Files}, d.Workspace()
 	w.Dropped = a.dropped.Dropped // a copy of a dropped folder can still name its data files
+	urls := a.loaded.URLs         // and it can be tried on the user's other cases
 	go func() {
 		r.Loaded = w.Load(a.host.Fetch)
+		maps.Copy(r.URLs, urls)
 		a.update(func() {
 			if old := a.editor.read; a.editor.draft() == d && (old == nil || old.draft != d || maps.Equal(r.files, d.Files)) {
 				a.editor.read = r

@@ -76,7 +76,7 @@ func TestEditsSurviveAStuckShaderAndAReload(t *testing.T) {
 
 func TestEditsThatCannotBeStoredAreReported(t *testing.T) {
 	s := editing(t)
-	s.local.Full = true
+	s.fakeHost.local.Full = true
 	s.write(shader, "// mine")
 	s.sees("Your edits will not survive a reload.")
 }
@@ -128,6 +128,7 @@ func TestEveryWayToStartGivesAKernelThatRuns(t *testing.T) {
 			s.do("open", "entry-0")
 			s.sees(`data-value="wide EyeLike/c0"`)
 			s.do("edit-entry", "wide EyeLike/c0")
+			s.sees("selected>c0")
 		},
 		"on c0": func(s session) {
 			s.drop("k/cases.json", cases(1), "k/s.wgsl", pasted, "k/manifest.json",

@@ -65,9 +65,9 @@ func (a *App) editTab() *editTab {
 	t.Files = ed.fileTabs(t.Messages)
 	t.CanRemoveFile = ed.file != manifest.FileName && d.Files[ed.file] == ""
 	if r := ed.read; r != nil && r.draft == d {
-		own, builtin := a.calls(r)
+		own, others := a.calls(r)
 		_, chosen := a.chosenCalls(r)
-		if t.OwnCases, t.OtherCases = caseOptions(own, chosen), caseOptions(builtin, chosen); len(own) > 1 {
+		if t.OwnCases, t.OtherCases = caseOptions(own, chosen), caseOptions(others, chosen); len(own) > 1 {
 			t.OwnCases = append(t.OwnCases, option{Value: draft.AllCases, Label: "all " + report.Count(len(own), "case"), On: chosen == draft.AllCases})
 		}
 	}

@@ -106,6 +106,7 @@ type session struct {
 }
 
 func begin(t testing.TB, h *fakeHost, query string) session {
+	h.locked(func() { h.query = query })
 	s := session{New(h, query), h, t}
 	s.Start(t.Context())
 	<-s.restored

@@ -2,9 +2,11 @@ package view
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
@@ -113,7 +115,7 @@ func (a *Attempt) race(f *result.File, mine, rivals []*result.Entry) {
 	c := compare.Sides(only(f, rivals), only(f, mine), leastGain)
 	has := func(v compare.Verdict) bool { return c.Count(func(r *compare.Row) bool { return r.Verdict == v }) > 0 }
 	switch ratio := a.TimeUs / theirs; {
-	case slices.EqualFunc(mine, rivals, func(x, y *result.Entry) bool { return x.ShaderHash == y.ShaderHash }):
+	case slices.EqualFunc(mine, rivals, sameSteps):
 		a.Speed, a.Class = "the same shader", "same"
 	case has(compare.Faster) && !has(compare.Slower) && ratio < 1:
 		a.Speed, a.Class = times(1/ratio)+" faster", "faster"
@@ -126,6 +128,14 @@ func (a *Attempt) race(f *result.File, mine, rivals []*result.Entry) {
 	default:
 		a.Speed, a.Class = "as fast", "same"
 	}
+}
+
+// sameSteps does not go by the hash, which takes in the shaders' paths.
+func sameSteps(x, y *result.Entry) bool {
+	return slices.EqualFunc(x.Plan.AllSteps(), y.Plan.AllSteps(), func(a, b plan.Step) bool {
+		a.Shader, a.Origins = b.Shader, b.Origins
+		return reflect.DeepEqual(a, b)
+	})
 }
 
 // only is the side that has just these entries of a run.
