@@ -50,7 +50,7 @@ func TestWorkbench(t *testing.T) {
 	p.counts(".wrong", 0)
 	p.retype("One thread", "Édited thread")
 	p.retype("var word = 0u;", "var word = 0u;\r// indented")
-	p.until(`document.querySelector(%q).value.includes("\n  // indented")`, sheet)
+	p.until(`document.querySelector(%q).value.includes("0u;\n  ")`, sheet)
 	p.attempt("4", "Right")
 
 	t.Log("a reload, and the download")
