@@ -1,7 +1,6 @@
 package trust
 
 import (
-	"fmt"
 	"os"
 	"regexp"
 	"testing"
@@ -12,53 +11,57 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-// emulatedMatrix copies the matrix variant with plain WGSL in place of the
-// matrix units, so that all its indexing runs on an adapter that has none.
-func emulatedMatrix(t *testing.T) (lib *library.Library, name string) {
-	files, name, err := scaffold.Variant(builtins(t), "MatMulBnb4/matrix")
+// copyOf gives the files of a copy of a built-in variant, as `new --from` writes them, and the copy's name.
+func copyOf(t *testing.T, operator, variant string) (files map[string][]byte, name string) {
+	files, name, err := scaffold.Variant(builtins(t), operator+"/"+variant)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, edit := range []struct{ file, pattern, with string }{
-		{"manifest.json", `"features".*\n`, ""},
-		{"manifest.json", `matrix[MNK]`, "8"},
-		{"manifest.json", `subgroup(Min|Max)`, "16"},
-		{"matrix.wgsl", `(?m)^(enable|diagnostic|alias).*\n`, ""},
-		{"matrix.wgsl", `matrix[MNK]`, "8"},
-		{"matrix.wgsl", `, @builtin\(subgroup_id\) subgroup: u32\) \{`, ") { let subgroup = lane / 16; inSubgroup = lane % 16;"},
-		{"matrix.wgsl", `subgroupMatrixLoad<.*>\(&staged, (.*), pitch\)`, "$1"},
-		{"matrix.wgsl", `subgroupMatrixMultiplyAccumulate`, "multiplyAccumulate"},
-		{"matrix.wgsl", `subgroupMatrixStore<row_major>\(&staged, `, "storeSums("},
-	} {
-		files[edit.file] = regexp.MustCompile(edit.pattern).ReplaceAll(files[edit.file], []byte(edit.with))
-	}
-	files["matrix.wgsl"] = append(files["matrix.wgsl"], must(os.ReadFile("testdata/matrix_units.wgsl"))...)
+	return files, name
+}
+
+func libraryWith(t *testing.T, files map[string][]byte) *library.Library {
 	folder := fstest.MapFS{}
 	for file, data := range files {
 		folder[file] = &fstest.MapFile{Data: data}
 	}
-	lib, problems := library.Load(library.Folder{Dir: "emulated", Files: folder})
+	lib, problems := library.Load(library.Folder{Dir: "copy", Files: folder})
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	return lib, name
+	return lib
+}
+
+// emulateMatrixUnits puts plain WGSL in place of the matrix units and of float16 in a copy of a
+// product's matrix variant, so that all its indexing runs on an adapter that has none.
+func emulateMatrixUnits(files map[string][]byte) {
+	const sizes, shader, codes = "product/matrix.json", "product/matrix.wgsl", "product/linear_codes.wgsl"
+	for _, edit := range []struct{ file, pattern, with string }{
+		{sizes, `"features".*\n`, ""},
+		{sizes, `matrix[MNK]`, "8"},
+		{sizes, `subgroup(Min|Max)`, "16"},
+		{shader, `(?m)^(enable|diagnostic|alias .*subgroup).*\n`, ""},
+		{shader, `matrix[MNK]`, "8"},
+		{shader, `, @builtin\(subgroup_id\) subgroup: u32\) \{`, ") { let subgroup = lane / 16; inSubgroup = lane % 16;"},
+		{shader, `subgroupMatrixLoad<.*>\(&staged, (.*), pitch[AW]\)`, "$1"},
+		{shader, `subgroupMatrixMultiplyAccumulate`, "multiplyAccumulate"},
+		{shader, `subgroupMatrixStore<row_major>\(&staged, `, "storeSums("},
+		{codes, `bitcast<vec2h>`, "unpack2x16float"},
+		{codes, `bitcast<u32>\(vec2`, "pack2x16float(vec2"},
+		{codes, `-> vec2h`, "-> vec2f"},
+		{codes, `-> f16`, "-> f32"},
+	} {
+		files[edit.file] = regexp.MustCompile(edit.pattern).ReplaceAll(files[edit.file], []byte(edit.with))
+	}
+	files[shader] = append(files[shader], must(os.ReadFile("testdata/matrix_units.wgsl"))...)
 }
 
 func TestMatrixIsRightOnEmulatedUnits(t *testing.T) {
 	s := open(t, result.Settings{})
-	s.Library, s.Variant = emulatedMatrix(t)
-	for _, c := range []struct {
-		k    int
-		pins string
-	}{
-		{256, `"words": 2, "tileK": 128, "slices": 4`},
-		{203, `"words": 2, "tileK": 32, "splits": 3, "blocksN": 3, "subgroupsM": 2, "buffers": 2`},
-		{70, `"tileK": 32, "blocksM": 2, "subgroupsN": 2`},
-	} {
-		const m, n = 19, 37
-		pass(t, s, load(t, fmt.Appendf(nil, `{"op": "MatMulBnb4", "cases": [{"name": "product", "tunables": {%s},
-			"attrs": {"K": %d, "N": %d, "block_size": 16, "quant_type": 1}, "inputs": {
-			"aT": {"dtype": "f16", "shape": [%d, %[2]d]}, "bT": {"dtype": "uint8", "shape": [%[5]d]},
-			"absmaxT": {"dtype": "f16", "shape": [%[6]d]}}}]}`, c.pins, c.k, n, m, (c.k*n+1)/2, (c.k*n+15)/16))[0])
+	for _, call := range load(t, must(os.ReadFile("testdata/matrix.json"))) {
+		files, name := copyOf(t, call.Case.Op, "matrix")
+		emulateMatrixUnits(files)
+		s.Library, s.Variant = libraryWith(t, files), name
+		pass(t, s, call)
 	}
 }

@@ -87,7 +87,7 @@ func (b *builder) choose() error {
 	undefined := b.defineValues()
 	for _, condition := range v.Requires {
 		if holds, err := condition.Holds(b.scope); err != nil {
-			return cmp.Or(undefined, mistake(v.Field("requires"), err))
+			undefined = cmp.Or(undefined, mistake(v.Field("requires"), err))
 		} else if !holds {
 			return unfit("requires %s", condition.Source)
 		}

@@ -1,14 +1,18 @@
 // Stands in for 8 by 8 matrix units. Each of a subgroup's 16 threads keeps four sums of one row.
 // A loaded operand is just its place in `staged`.
+alias Right = u32;
 alias Sums = vec4f;
 var<private> inSubgroup: u32;
 
+fn valueOf(eight: u32, i: u32) -> f32 { return unpack2x16float(staged[eight][i / 2])[i % 2]; }
+
 fn multiplyAccumulate(a: u32, w: u32, sums: Sums) -> Sums {
   var result = sums;
-  let row = staged[a + inSubgroup / 2 * pitch];
-  for (var i = 0u; i < 16; i++) {
-    let column = staged[w + (inSubgroup % 2 * 4 + i / 4) * pitch];
-    result[i / 4] += dot(unpack2x16float(row[i % 4]), unpack2x16float(column[i % 4]));
+  for (var i = 0u; i < 32; i++) {
+    let k = i % 8;
+    let column = inSubgroup % 2 * 4 + i / 8;
+    let weight = valueOf(w + select(k, column, alongK) * pitchW, select(column, k, alongK));
+    result[i / 8] += valueOf(a + inSubgroup / 2 * pitchA, k) * weight;
   }
   return result;
 }

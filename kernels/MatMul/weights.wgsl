@@ -1,0 +1,20 @@
+// How the fast variants read b: a chunk is 16 bytes of one of its rows.
+
+{{include "batch.wgsl"}}
+{{include "product/words.wgsl" "loadWords=loadWordsOfB" "source=b" "count=b_count" "rowLength=N"}}
+alias Chunk = vec4u;
+
+fn prepareWeights(lane: u32, batch: u32) { selectBatch(batch); }
+const weightsNeedBarrier = false;
+
+// Past the end of K the weights are zero, as A is. Past N they reach only sums that are not stored.
+fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
+  let words = loadWordsOfB(firstB + select(k, min(k, K - 1), ragged) * N, n + beside, N % tileN != 0);
+  return select(Chunk(), words, !ragged || k < K);
+}
+
+fn unscaled(chunk: Chunk, j: u32) -> f32 { return select(bitcast<f32>(chunk[j % 4]), unpack2x16float(chunk[j / 2])[j % 2], float16); }
+
+fn scaleOf(chunk: Chunk) -> f32 { return 1; }
+
+fn eightWeights(chunk: Chunk, first: u32) -> vec4u { return chunk; }

@@ -1,0 +1,1 @@
+{{include "product/linear_codes.wgsl"}}

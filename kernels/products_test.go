@@ -1,0 +1,69 @@
+package kernels_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/device/devicetest"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/optest"
+	"example.com/wgslbench/internal/run/runner"
+)
+
+// products spans the rows, depths and widths of real models, and their odd neighbours, for the whole family.
+func products(t *testing.T) (calls []*op.Call) {
+	for i, m := range []int{1, 2, 5, 7, 9, 16, 17, 25, 36, 37, 65, 73, 129, 145, 300, 512, 2000} {
+		for j, size := range [][2]int{{64, 64}, {896, 4864}, {1023, 257}, {4096, 4096}, {4104, 4097}, {14336, 4096}} {
+			k, n, bits, blockSize := size[0], size[1], 2<<((i+j)%3), 16<<(i%2)
+			blocks := (k + blockSize - 1) / blockSize
+			dtype := []string{"f32", "f16"}[(i/2+j)%2]
+			for name, words := range map[string]string{
+				"MatMul": fmt.Sprintf("a:T:[%d,%d] b:T:[%[2]d,%d]", m, k, n),
+				"MatMulBnb4": fmt.Sprintf("K=%d N=%d block_size=16 quant_type=1 aT:T:[%d,%[1]d] bT:u8:[%[4]d] absmaxT:T:[%d]",
+					k, n, m, k*n/2+1, k*n/16+1),
+				"MatMulNBits": fmt.Sprintf("K=%d N=%d block_size=%d bits=%d aT:T:[%d,%[1]d] bT:u8:[%d,%[6]d,%d] scalesT:T:[%[2]d,%[6]d]",
+					k, n, blockSize, bits, m, blocks, blockSize*bits/8),
+			} {
+				calls = append(calls, optest.Words{Op: name}.Call(t, strings.ReplaceAll(words, ":T:", ":"+dtype+":")))
+			}
+		}
+	}
+	return calls
+}
+
+// A default whose tunables broke its own conditions would quietly give way to one that is right but slow.
+func TestProductsKeepTheirFastVariants(t *testing.T) {
+	profiles := devicetest.Profiles()
+	narrow, wide := profiles["nvidia"], profiles["nvidia"]
+	narrow.Limits = device.Baseline().Limits
+	wide.SubgroupMin, wide.SubgroupMax = 64, 64
+	devices := map[string]device.Info{
+		"default limits": device.Baseline(), "apple": profiles["apple"],
+		"nvidia": profiles["nvidia"], "nvidia with default limits": narrow, "nvidia with subgroups of 64": wide,
+	}
+
+	for _, call := range products(t) {
+		for name, d := range devices {
+			if plan.Fits(call, d) != nil {
+				continue
+			}
+			chosen := runner.Ranking(runner.Survey(optest.Library().Find(call.Case.Op), call, d))[0]
+			got, want := chosen.Variant.Name, ""
+			switch rows := call.Sizes["M"].Num; {
+			case rows == 1 && call.Case.Op != "MatMul":
+				want = "one-row"
+			case rows <= 2:
+				want = "few-rows"
+			case strings.HasPrefix(name, "nvidia") && call.MatrixUnits && call.Flops > 1<<30:
+				want = "matrix"
+			}
+			if chosen.Err != nil || got == manifest.Plain || want != "" && got != want {
+				t.Errorf("%s: %s gets %s, want %q; error %v", name, call.Case.Signature(), got, want, chosen.Err)
+			}
+		}
+	}
+}
