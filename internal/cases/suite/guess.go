@@ -39,9 +39,9 @@ func (e evidence) best(operators []*library.Operator, drafts []casefile.Draft) (
 }
 
 // guess picks the operator of cases that name none, or returns nil. It weighs the
-// strongest evidence first: inputs, attributes, whose operator it is, and last the cases' names.
+// strongest evidence first: tensors, attributes, whose operator it is, and last the cases' names.
 func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Operator {
-	fitting := slices.DeleteFunc(slices.Clone(operators), func(o *library.Operator) bool { return evidence(hasInputsOf).count(o, drafts) == 0 })
+	fitting := slices.DeleteFunc(slices.Clone(operators), func(o *library.Operator) bool { return evidence(hasTensorsOf).count(o, drafts) == 0 })
 	likely, _ := evidence(fits).best(fitting, drafts)
 	likely = preferUsers(likely, drafts)
 	likely, _ = evidence(namedAfter).best(likely, drafts)
@@ -51,7 +51,7 @@ func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Oper
 	}
 	// A lone input says little, since most operators call theirs "input" or "x", known to us or not.
 	o := likely[0]
-	if !o.IsBuiltin() || slices.ContainsFunc(drafts, func(d casefile.Draft) bool { return len(d.Case.Inputs) > 1 && hasInputsOf(o, d.Case) }) {
+	if !o.IsBuiltin() || slices.ContainsFunc(drafts, func(d casefile.Draft) bool { return len(d.Case.Inputs) > 1 && hasTensorsOf(o, d.Case) }) {
 		return o
 	}
 	if named, n := evidence(namedAfter).best(operators, drafts); n > 0 && !slices.Contains(named, o) {
@@ -72,7 +72,12 @@ func preferUsers(operators []*library.Operator, drafts []casefile.Draft) []*libr
 	})
 }
 
-func hasInputsOf(o *library.Operator, c *casefile.Case) bool {
+func hasTensorsOf(o *library.Operator, c *casefile.Case) bool {
+	for _, t := range c.Outputs {
+		if _, known := op.Find(o.Outputs, t.Name); !known {
+			return false
+		}
+	}
 	missing := 0
 	for _, p := range o.Inputs {
 		if !p.Optional {
@@ -89,7 +94,7 @@ func hasInputsOf(o *library.Operator, c *casefile.Case) bool {
 	return missing == 0 && (len(c.Inputs) > 0 || len(o.Inputs) == 0)
 }
 
-// fits reports whether a case has the operator's inputs and required attributes, and no others.
+// fits reports whether a case has the operator's tensors and required attributes, and no others.
 func fits(o *library.Operator, c *casefile.Case) bool {
 	known := 0
 	for _, a := range o.Attrs {
@@ -99,7 +104,7 @@ func fits(o *library.Operator, c *casefile.Case) bool {
 			return false
 		}
 	}
-	return known == len(c.Attrs) && hasInputsOf(o, c)
+	return known == len(c.Attrs) && hasTensorsOf(o, c)
 }
 
 var word = regexp.MustCompile(`[a-z]+|[0-9]+`)

@@ -47,7 +47,7 @@ func crowded(lib *library.Library) *library.Library {
 
 func TestGuesses(t *testing.T) {
 	const rotary = "x positionIds cos sin"
-	for _, c := range []struct{ users, folder, name, inputs, attrs, want string }{
+	for _, c := range []struct{ users, folder, name, tensors, attrs, want string }{
 		{"", "", "eyelike2048", "input", "", "EyeLike"},
 		{"", "", "f32-eye", "input", "", "EyeLike"},
 		{"", "", "diagonal-4x4", "input", "", "EyeLike"},
@@ -58,6 +58,7 @@ func TestGuesses(t *testing.T) {
 		{"", "", "matmul-2d", "a b", "", "MatMul"},
 		{"", "", "mul-f32", "a b", "", "Mul"},
 		{"", "", "pow-f32", "a b", "", ""},
+		{"", "", "eye", "input >mask", "", ""},
 		{"", "", "rotary-embedding", rotary, "mrope_section", "MRotaryEmbedding"},
 		{"", "", "decode", rotary, "", "RotaryEmbedding"},
 		{"", "", "conv-add", "inputT weightT", "misspelt", "CausalConvWithState"},
@@ -73,8 +74,12 @@ func TestGuesses(t *testing.T) {
 		{"", "eyelike", "a", "input", "", "EyeLike"},
 	} {
 		given := &casefile.Case{Name: c.name, Attrs: formula.Scope{}}
-		for name := range strings.FieldsSeq(c.inputs) {
-			given.Inputs = append(given.Inputs, casefile.Tensor{Name: name})
+		for name := range strings.FieldsSeq(c.tensors) {
+			if output, is := strings.CutPrefix(name, ">"); is {
+				given.Outputs = append(given.Outputs, casefile.Tensor{Name: output})
+			} else {
+				given.Inputs = append(given.Inputs, casefile.Tensor{Name: name})
+			}
 		}
 		for name := range strings.FieldsSeq(c.attrs) {
 			given.Attrs[name] = formula.Num(1)
