@@ -11,6 +11,9 @@ import (
 // ONNX Runtime's kernels are right ones, so its outputs must pass as any kernel's would.
 func TestReferencesAgreeWithTheOracle(t *testing.T) {
 	for _, o := range optest.Library().Operators {
+		if o.Fusion != nil { // its parts are its reference
+			continue
+		}
 		data, err := os.ReadFile("../testdata/oracle/" + o.Name + ".json")
 		s := optest.Read(string(data))
 		if err != nil || len(s.Problems) > 0 || len(s.Calls) == 0 {

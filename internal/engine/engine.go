@@ -53,6 +53,10 @@ func (e *Engine) Handle(request protocol.Request) (response protocol.Response) {
 		response.Ceilings, err = e.harness.ceilings()
 	case request.Task != nil:
 		response.Outcomes, err = e.harness.run(request.Task)
+		e.harness.pipelines.endTask()
+	case request.Step != nil:
+		response.Outcomes = e.harness.runModel(request.Step)
+		e.harness.pipelines.endTask()
 	}
 	if e.harness != nil && e.harness.Lost() != nil {
 		return protocol.Response{Error: e.harness.Lost().Error(), Lost: true}

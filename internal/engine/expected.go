@@ -26,6 +26,11 @@ func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 		return nil
 	}
 	tally := v.tally(s, v.expectedRule(s, accuracy), "differ from the expected data")
+	orBound := s.Tolerance != nil && s.Tolerance.OrBound
+	if orBound { // an element within the tolerance then counts as exact
+		tally = v.tally(s, check.RuleFor(v.call, s.DType, accuracy).Twice(), "differ from the expected data")
+	}
+	tolerated := v.expectedRule(s, accuracy)
 	err := chunks(s.Tensor, func(first, end int) error {
 		got, errGot := readChunk(s, first, end)
 		slack, errSlack := v.slackOfChunk(s, first, end)
@@ -34,7 +39,11 @@ func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 			return err
 		}
 		for i := range end - first {
-			tally.AddBits(first+i, s.DType.Get(got, i), s.DType.Get(want, i), slack(i))
+			gotBits, wantBits := s.DType.Get(got, i), s.DType.Get(want, i)
+			if orBound && s.DType.IsFloat() && tolerated.Share(gotBits, check.Stored(s.DType, wantBits, noSlack)) <= 1 {
+				gotBits = wantBits
+			}
+			tally.AddBits(first+i, gotBits, wantBits, slack(i))
 		}
 		return nil
 	})
@@ -49,7 +58,7 @@ func readChunk(s *slot, first, end int) ([]byte, error) {
 // slackOfChunk gives each element's bound from whichever reference covers them all.
 func (v *verifier) slackOfChunk(s *slot, first, end int) (func(i int) float64, error) {
 	switch truth := v.truth[s.Name]; {
-	case s.Tolerance != nil:
+	case s.Tolerance != nil && !s.Tolerance.OrBound:
 		return readSlack(nil, first, end)
 	case len(truth.elements) == s.Count():
 		return func(i int) float64 {

@@ -24,7 +24,6 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer h.pipelines.endTask()
 	j := &job{harness: h, Task: task}
 	if task.Reference != nil {
 		j.reference = h.compile(task.Reference)

@@ -21,6 +21,8 @@ type Operator struct {
 	AlsoIn []string
 	// HasNamesake says that another domain has a different operator of this name.
 	HasNamesake bool
+	// Since is the first opset in which the name has this meaning, where earlier ones give it another.
+	Since int
 
 	Inputs  []Param
 	Outputs []Param

@@ -140,6 +140,9 @@ func junitEntry(e *result.Entry, peerRatio float64) junitCase {
 	if e.Plan != nil && len(e.Plan.Tunables) > 0 {
 		lines = append(lines, plan.TunableText(e.Plan.Tunables))
 	}
+	if summary := ModelSummary(e); summary != "" {
+		lines = slices.Concat(lines, []string{summary}, modelLines(e), e.Notes)
+	}
 	c.Output = Printable(strings.Join(append(lines, caveats(e)...), "\n"))
 	return c
 }

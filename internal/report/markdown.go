@@ -87,6 +87,7 @@ func Markdown(w io.Writer, f *result.File) error {
 	m.list("Failures", failures)
 	m.list("Known failures", known)
 	m.entries(f)
+	m.models(f)
 	m.peerMeans(f)
 	m.list("Skipped", skips)
 	m.list("Caveats", notes)

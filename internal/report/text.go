@@ -110,6 +110,10 @@ func (t *table) entry(e *result.Entry) {
 			t.wrapped(indent, e.Failure.Tensor+element.String())
 		}
 	}
+	t.wrapped(indent, ModelSummary(e))
+	for _, line := range modelLines(e) {
+		t.WriteString(indent + line + "\n")
+	}
 	for _, caveat := range otherCaveats(e) {
 		t.wrapped(indent, caveat)
 	}

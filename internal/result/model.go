@@ -109,6 +109,9 @@ func (m *Model) ByLoss() []ModelCall {
 	return calls
 }
 
+// OfModel reports whether the entry is of a model's step, even one that did not run.
+func (e *Entry) OfModel() bool { return e.Model != nil || e.Variant == ModelVariant && e.Plan == nil }
+
 // TokensPerSecond is the rate of a decoder's step by its GPU time alone, and 0 for any other entry.
 func (e *Entry) TokensPerSecond() float64 {
 	if e.Model == nil || !e.Timed() {

@@ -95,6 +95,7 @@ func joinable(a, b Part) error {
 		{"generator", strconv.Itoa(a.Generator), strconv.Itoa(b.Generator)},
 		{"timed", strconv.FormatBool(a.Settings.Timed), strconv.FormatBool(b.Settings.Timed)},
 		{"cache", a.Settings.Cache, b.Settings.Cache},
+		{"no-fusion", strconv.FormatBool(a.Settings.NoFusion), strconv.FormatBool(b.Settings.NoFusion)},
 		{"limits", a.Settings.Limits, b.Settings.Limits},
 		{"units", strconv.Itoa(a.Settings.Units), strconv.Itoa(b.Settings.Units)},
 		{"without", strings.Join(a.Settings.Without, ","), strings.Join(b.Settings.Without, ",")},

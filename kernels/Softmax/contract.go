@@ -11,7 +11,7 @@ import (
 
 // Operator is the contract.
 var Operator = &op.Operator{
-	Name: "Softmax", Domain: op.ONNXDomain,
+	Name: "Softmax", Domain: op.ONNXDomain, Since: 13,
 	Inputs:   []op.Param{{Name: "x", ONNX: "input"}},
 	Outputs:  []op.Param{{Name: "y", ONNX: "output"}},
 	Attrs:    []op.Attr{{Name: "axis", Default: formula.Num(-1)}},

@@ -86,6 +86,7 @@ Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
 		a.doctorCommand(),
 		a.newCommand(),
 		a.exportCommand(),
+		a.importCommand(),
 	)
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)

@@ -22,6 +22,7 @@ import (
 // inputFlags say which kernels and cases to load.
 type inputFlags struct {
 	suite.Selection
+	models       modelFlags
 	op           string
 	kernels      []string
 	allowOutside bool
@@ -29,13 +30,14 @@ type inputFlags struct {
 
 func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Preset, "preset", "", "take the cases of the preset `NAME`: smoke, model, stress, edge, or all")
+	flags.StringVar(&f.Preset, "preset", "", "take the cases of the preset `NAME`: smoke, model, stress, edge, llm, or all")
 	flags.StringVar(&f.Filter, "filter", "", "take the cases whose OP/NAME matches `REGEX`")
 	flags.BoolVar(&f.Primary, "primary", false, "take only headline cases")
 	flags.StringVar(&f.op, "op", "", "the operator `NAME` of case files that name none")
 	flags.StringArrayVar(&f.kernels, "kernels", nil, "add the variants and operators in `DIR`; may be repeated")
-	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a case file name data files outside its own folder")
-	complete(cmd, "preset", append(casefile.Presets, "all")...)
+	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a case file or a model name data files outside its own folder")
+	complete(cmd, "preset", append(casefile.Presets, suite.ModelPreset, "all")...)
+	f.models.register(cmd)
 }
 
 // input is what was loaded.
@@ -58,16 +60,27 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 		return nil, err
 	}
 	s := suite.New(lib, f.op)
+	if s.Sizes, err = f.models.sizes(); err != nil {
+		return nil, err
+	}
 	if len(paths) == 0 {
 		s.AddBuiltin()
+		s.AddBuiltinModels()
 	}
-	files, problems := disk.CaseFiles(paths, f.allowOutside)
+	models, others := disk.Models(paths, f.allowOutside)
+	files, problems := disk.CaseFiles(others, f.allowOutside)
 	for _, file := range files {
 		s.Add(file)
+	}
+	for _, model := range models {
+		s.AddModel(model)
 	}
 	problems = append(problems, s.Problems...)
 	inKnownFile := func(p jsondoc.Problem) bool { return !p.Warning && !slices.Contains(s.Foreign, p.File) }
 	if err := a.sayProblems(problems); err != nil && (len(s.Calls) == 0 || slices.ContainsFunc(problems, inKnownFile)) {
+		return nil, err
+	}
+	if err := refuseIdleSizes(s); err != nil {
 		return nil, err
 	}
 	if len(paths) == 0 {

@@ -42,6 +42,7 @@ is faster beyond noise. The choices are added to the tuning file after each case
 	}
 	f.input.register(cmd)
 	f.device.register(cmd)
+	registerNoFusion(cmd, &f.options.NoFusion)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Variant, "variant", result.AllVariants, "search only the variant `NAME`, and the default")
 	choiceFlag(cmd, &f.options.Cache, "cache", "tune for a warm or a cold cache", result.Warm, result.Cold)
@@ -73,7 +74,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	}
 	defer c.close()
 
-	calls := a.casesFor(in, c.File.Environment.Software)
+	calls := c.TunedCases(a.casesFor(in, c.File.Environment.Software))
 	for i, call := range calls {
 		a.say("[%d/%d] %s", i+1, len(calls), call.Case.ID())
 		if err := a.tuneCase(ctx, f, c.Session, call); err != nil {

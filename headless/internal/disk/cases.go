@@ -37,7 +37,7 @@ func CaseFiles(paths []string, allowOutside bool) (files []suite.File, problems 
 			return
 		}
 		files = append(files, suite.File{
-			Name: path, Data: data, Optional: optional, Folders: enclosing(absolute), Open: dataOpener(filepath.Dir(absolute), allowOutside),
+			Name: path, Data: data, Optional: optional, Folders: enclosing(absolute), Open: dataOpener(filepath.Dir(absolute), "the case file's", allowOutside),
 		})
 	}
 	for _, path := range paths {
@@ -82,14 +82,14 @@ func enclosing(path string) (folders []string) {
 	return folders
 }
 
-// dataOpener opens data files relative to a case file's folder. Links are followed before the folder is checked.
-func dataOpener(dir string, allowOutside bool) datafile.Open {
+// dataOpener opens data files relative to the folder of a case file or a model. Links are followed before the folder is checked.
+func dataOpener(dir, whose string, allowOutside bool) datafile.Open {
 	return func(name string) (datafile.File, error) {
 		path := filepath.FromSlash(name)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		outside := fmt.Errorf("%s is outside the case file's folder; --allow-outside permits that", name)
+		outside := fmt.Errorf("%s is outside %s folder; --allow-outside permits that", name, whose)
 		if !allowOutside && !inside(dir, path) {
 			return datafile.File{}, outside
 		}

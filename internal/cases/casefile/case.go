@@ -64,6 +64,8 @@ type Hint struct {
 type Tolerance struct {
 	Abs float64 `json:"abs"`
 	Rel float64 `json:"rel"`
+	// OrBound also allows what is within the operator's bound, where that is wider.
+	OrBound bool `json:"orBound,omitempty"`
 }
 
 // Metric is the work that a file declares for one call.

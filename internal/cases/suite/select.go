@@ -12,7 +12,7 @@ import (
 // SoftwarePreset is what a software adapter runs when nothing is selected.
 const SoftwarePreset = "smoke"
 
-// Selection narrows a list of cases. The zero value takes them all.
+// Selection narrows a list of cases. The zero value takes them all, but for the large built-in models.
 type Selection struct {
 	// Preset is one preset's name, several joined by commas, or "all".
 	Preset string
@@ -36,6 +36,9 @@ func (s Selection) Apply(calls []*op.Call) ([]*op.Call, error) {
 	var selected []*op.Call
 	for _, call := range calls {
 		c := call.Case
+		if s == (Selection{}) && isLargeModel(call) {
+			continue
+		}
 		inPreset := s.Preset == "" || slices.Contains(presets, "all") || c.Preset != "" && slices.Contains(presets, c.Preset)
 		if inPreset && (c.Primary || !s.Primary) && (filter.MatchString(c.ID()) || c.ID() == s.Filter) {
 			selected = append(selected, call)

@@ -36,6 +36,13 @@ type Suite struct {
 	// Foreign names the files, met in a folder, that have cases of an unknown operator.
 	Foreign []string
 
+	// Sizes are for the models that are added after they are set. FreeSizes
+	// names the sizes that those leave open, and HasDecoder says that steps size one.
+	Sizes
+	FreeSizes  []string
+	HasDecoder bool
+	modelNames map[string]bool
+
 	library *library.Library
 	op      string
 	places  map[string]jsondoc.Problem // where each case was met, by its ID
@@ -43,7 +50,7 @@ type Suite struct {
 
 // New starts an empty suite. Files that name no operator are of the one called defaultOp, if that is given.
 func New(lib *library.Library, defaultOp string) *Suite {
-	return &Suite{library: lib, op: defaultOp, places: map[string]jsondoc.Problem{}}
+	return &Suite{library: lib, op: defaultOp, places: map[string]jsondoc.Problem{}, modelNames: map[string]bool{}}
 }
 
 // AddBuiltin adds the built-in cases, less those of an operator that a user's definition hides.

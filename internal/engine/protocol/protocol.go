@@ -15,6 +15,7 @@ type Request struct {
 	Open     *Open `json:"open,omitempty"`
 	Ceilings bool  `json:"ceilings,omitempty"`
 	Task     *Task `json:"task,omitempty"`
+	Step     *Step `json:"step,omitempty"`
 }
 
 // Open asks for a new device, in place of any earlier one.

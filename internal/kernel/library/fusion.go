@@ -40,7 +40,7 @@ func (l *Library) defineFused(s source) bool {
 // the default, so that their variants are timed in turn with it and held against it.
 func (l *Library) addUnfused(o *Operator) {
 	unfused := l.composed(manifest.Unfused, "Its parts one after another, each by its default variant")
-	o.partsPlain = new(l.composed(manifest.Plain, ""))
+	o.partsPlain = new(l.PlainParts())
 	if !o.IsBuiltin() {
 		o.Variants = slices.Insert(o.Variants, 0, unfused)
 		return
@@ -51,6 +51,9 @@ func (l *Library) addUnfused(o *Operator) {
 	}
 	o.Variants = slices.Insert(o.Variants, own, unfused)
 }
+
+// PlainParts is the variant that runs the calls of a graph one after another, each by its plain variant.
+func (l *Library) PlainParts() Variant { return l.composed(manifest.Plain, "") }
 
 func (l *Library) composed(name, summary string) Variant {
 	return Variant{Variant: &manifest.Variant{Name: name, Summary: summary}, Name: name, Parts: l}

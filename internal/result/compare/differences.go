@@ -63,6 +63,8 @@ func (c *Comparison) differences() []Difference {
 	d.add("driver", x.Driver, y.Driver)
 	d.add("timer", string(x.Timer.Kind), string(y.Timer.Kind))
 	d.add("cache", a.Settings.Cache, b.Settings.Cache)
+	fusion := map[bool]string{false: "on", true: "off"}
+	d.add("fusion", fusion[a.Settings.NoFusion], fusion[b.Settings.NoFusion])
 	if x.Units > 0 && y.Units > 0 { // files from before they were counted have none
 		d.add("units", strconv.Itoa(x.Units), strconv.Itoa(y.Units))
 	}

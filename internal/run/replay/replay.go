@@ -28,7 +28,7 @@ func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (
 	planned := false
 	for i := range f.Results {
 		e := &f.Results[i]
-		if e.Peer || !keep(e) {
+		if e.Peer || e.OfModel() || !keep(e) {
 			continue
 		}
 		if s.entries[e.ID()] == nil {
@@ -44,7 +44,7 @@ func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (
 		s.entries[e.ID()], planned = append(s.entries[e.ID()], e), planned || e.Plan != nil
 	}
 	if !planned {
-		return nil, errors.New("it has no shaders to run, or none of the variant asked for")
+		return nil, errors.New("it has no shaders to run, or none of the variant asked for; a model is not replayed")
 	}
 	return s, nil
 }

@@ -23,7 +23,7 @@ func (s *Session) stepsAhead() []plan.Step {
 	}
 	steps := []plan.Step{}
 	for _, call := range s.expected {
-		if !slices.Contains(s.announced, call) && plan.Fits(call, env.Info) == nil {
+		if !call.IsModel() && !slices.Contains(s.announced, call) && plan.Fits(call, env.Info) == nil {
 			steps = append(steps, s.likelySteps(call)...)
 		}
 	}

@@ -33,7 +33,7 @@ func (s *Session) record(call *op.Call, variants []result.Eligibility, entries [
 	if len(entries) > 0 {
 		s.File.Results = append(s.File.Results, entries...)
 		origin := result.UserDefined
-		if o := s.Library.Find(call.Case.Op); o != nil && o.IsBuiltin() {
+		if o := s.Library.Find(call.Case.Op); o != nil && o.IsBuiltin() || call.IsModel() {
 			origin = result.Builtin
 		}
 		s.File.Definitions[call.Case.ID()] = result.Definition{Case: call.Case, Origin: origin, Variants: variants}

@@ -53,13 +53,8 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 
 func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error) {
 	task := &protocol.Task{
-		Case: call.Case, Plans: plans, URLs: map[string]string{},
+		Case: call.Case, Plans: plans, URLs: s.dataURLs(call),
 		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked,
-	}
-	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
-		if t.Data != nil && t.Data.Kind == gen.File && s.DataURL != nil {
-			task.URLs[t.Data.Path] = s.DataURL(t.Data.Path)
-		}
 	}
 	if call.Reference == nil {
 		task.Declared = &protocol.Declared{Tolerance: call.Tolerance, Bytes: call.Bytes, Valid: call.Valid}
@@ -71,6 +66,17 @@ func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error
 	var err error
 	task.Reference, err = plan.Reference(o, call, s.File.Environment.Info)
 	return task, err
+}
+
+// dataURLs says where the engine can fetch each data file that a case names.
+func (s *Session) dataURLs(call *op.Call) map[string]string {
+	urls := map[string]string{}
+	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+		if t.Data != nil && t.Data.Kind == gen.File && s.DataURL != nil && urls[t.Data.Path] == "" {
+			urls[t.Data.Path] = s.DataURL(t.Data.Path)
+		}
+	}
+	return urls
 }
 
 // send runs a task. If that breaks the device or the browser, it gets another,

@@ -21,6 +21,7 @@ const (
 	Manifest      Kind = "a manifest"
 	Shader        Kind = "a shader"
 	Tensors       Kind = "a data file"
+	Model         Kind = "a model"
 	RawData       Kind = "raw data"
 	Tuning        Kind = "a tuning file"
 	KnownFailures Kind = "a file of known failures"
@@ -32,8 +33,9 @@ const (
 
 var extensions = map[string]Kind{
 	".wgsl": Shader,
-	".npy":  Tensors, ".safetensors": Tensors,
-	".bin": RawData, ".raw": RawData, ".dat": RawData,
+	".onnx": Model, ".gguf": Model, // so that the reader can say why it takes no GGUF file
+	".npy": Tensors, ".safetensors": Tensors,
+	".bin": RawData, ".raw": RawData, ".dat": RawData, ".data": RawData, ".onnx_data": RawData,
 }
 
 // ByName gives the kind of a file that need not be read to tell, and otherwise Unknown.

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/graph"
+	"example.com/wgslbench/internal/text/spell"
+)
+
+// modelFlags size the models that have no data sets.
+type modelFlags struct {
+	steps, dims []string
+}
+
+func (f *modelFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.steps, "step", nil, "give a decoder `NEW:TOTAL` tokens, in place of 1:1024 and 512:512; may be repeated")
+	cmd.Flags().StringArrayVar(&f.dims, "dim", nil, "give a model's free size a value, as `NAME=N`; may be repeated")
+}
+
+func registerNoFusion(cmd *cobra.Command, value *bool) {
+	cmd.Flags().BoolVar(value, "no-fusion", false, "run each node of a model by itself, with no fused operator")
+}
+
+func (f *modelFlags) sizes() (suite.Sizes, error) {
+	sizes := suite.Sizes{Dims: map[string]int{}}
+	for _, text := range f.steps {
+		step, err := graph.ParseStep(text)
+		if err != nil {
+			return sizes, fmt.Errorf("--step %s: %w", text, err)
+		} else if !slices.Contains(sizes.Steps, step) {
+			sizes.Steps = append(sizes.Steps, step)
+		}
+	}
+	for _, text := range f.dims {
+		name, number, _ := strings.Cut(text, "=")
+		size, err := strconv.ParseInt(number, 10, 32)
+		if err != nil || size < 0 {
+			return sizes, fmt.Errorf("--dim %s: write NAME=N, with a whole number from 0 to 2^31 - 1", text)
+		}
+		sizes.Dims[name] = int(size)
+	}
+	return sizes, graph.CheckSizes(sizes.Steps, sizes.Dims)
+}
+
+// refuseIdleSizes keeps a flag that sized nothing from passing for one that did.
+func refuseIdleSizes(s *suite.Suite) error {
+	if len(s.Steps) > 0 && !s.HasDecoder {
+		return errors.New("--step is for a decoder's .onnx file, whose inputs have a free sequence_length; a data set has its own sizes, and --dim sets any other")
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Dims)) {
+		if !slices.Contains(s.FreeSizes, name) {
+			return fmt.Errorf("--dim: no model has a free size %q%s", name, spell.Hint(name, slices.Compact(slices.Sorted(slices.Values(s.FreeSizes)))))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/cases/llm"
+	"example.com/wgslbench/internal/graph"
+	"example.com/wgslbench/internal/onnx"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// ModelPreset is the preset of the built-in models.
+const ModelPreset = "llm"
+
+// DataSetPrefix begins the names of a test folder's data sets.
+const DataSetPrefix = "test_data_set_"
+
+// Model is an ONNX file, and perhaps the test folder around it.
+type Model struct {
+	Name string
+	// Open opens the files in its folder: the model by the last part of its Name, its data files and its data sets.
+	// The error for an absent file wraps fs.ErrNotExist.
+	Open datafile.Open
+	// Folder is the name of that folder, and DataSets are those of the data sets in it, if it is a test folder.
+	Folder   string
+	DataSets []string
+}
+
+// Sizes are the choices for the models that have no data sets.
+type Sizes struct {
+	// Steps replace a decoder's usual two, and Dims give free sizes their values.
+	Steps []graph.Step
+	Dims  map[string]int
+}
+
+// AddModel adds a case for each of a model's data sets, or else for each step.
+func (s *Suite) AddModel(m Model) {
+	base := filepath.Base(m.Name)
+	file, err := readWith(m.Open, base, func(f datafile.File) (*onnx.File, error) { return onnx.Read(f, m.Open) })
+	if err != nil {
+		s.Problems = append(s.Problems, jsondoc.Problem{File: m.Name, Message: strings.TrimPrefix(err.Error(), base+": ")})
+		return
+	}
+	for _, set := range m.DataSets {
+		r := graph.Request{Name: m.Folder + "-" + strings.TrimPrefix(set, DataSetPrefix), File: file}
+		if r.Data, err = readDataSet(m.Open, set, file); err != nil {
+			s.Problems = append(s.Problems, jsondoc.Problem{File: m.Name, Subject: set, Message: err.Error()})
+		} else {
+			s.addStep(m.Name, r)
+		}
+	}
+	if len(m.DataSets) > 0 {
+		return
+	}
+	name := strings.TrimSuffix(base, path.Ext(base))
+	if s.modelNames[name] { // exporters call most files model.onnx
+		name = m.Folder + "-" + name
+	}
+	s.modelNames[name] = true
+	s.addSteps(m.Name, name, file, nil)
+}
+
+// AddBuiltinModels adds the built-in models, whose weights are generated.
+func (s *Suite) AddBuiltinModels() {
+	first := len(s.Calls)
+	s.addSteps("the built-in model "+llm.Tiny.Name, llm.Tiny.Name, llm.Tiny.Graph(), map[graph.Step]graph.Step{graph.Decode: {New: 1, Total: 64}, graph.Prefill: {New: 24, Total: 24}})
+	for _, d := range []llm.Decoder{llm.Llama, llm.Qwen} {
+		s.addSteps("the built-in model "+d.Name, d.Name, d.Graph(), nil)
+	}
+	for _, call := range s.Calls[first:] {
+		call.Case.Preset = ModelPreset
+	}
+}
+
+// isLargeModel marks the built-in models that take a GPU many seconds and a gigabyte, and so run only when they are selected.
+func isLargeModel(call *op.Call) bool {
+	return call.IsModel() && call.Case.Preset == ModelPreset && !strings.HasPrefix(call.Case.Name, llm.Tiny.Name)
+}
+
+// addSteps adds a model without data. Shorter has steps that stand in for the usual ones.
+func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.Step]graph.Step) {
+	s.FreeSizes = append(s.FreeSizes, graph.FreeSizes(file)...)
+	if !graph.IsDecoder(file) {
+		s.addStep(where, graph.Request{Name: name, File: file, Dims: s.Dims})
+		return
+	}
+	s.HasDecoder = true
+	steps := s.Steps
+	if len(steps) == 0 {
+		steps = graph.DefaultSteps(s.Dims)
+	}
+	for _, step := range steps {
+		r := graph.Request{Name: name + "-" + step.Name(), File: file, Step: &step, Dims: s.Dims}
+		if short, ok := shorter[step]; ok && len(s.Steps) == 0 {
+			r.Step = &short
+		}
+		if !s.addStep(where, r) {
+			return
+		}
+	}
+}
+
+func (s *Suite) addStep(where string, r graph.Request) bool {
+	r.Library = s.library
+	call, err := graph.Build(r)
+	if err == nil && r.Data != nil {
+		call, err = graph.AsOperatorCase(call, r.File)
+	}
+	if err == nil {
+		if first, taken := s.places[call.Case.ID()]; taken {
+			err = fmt.Errorf("duplicate name: %s gives %s too", first.File, call.Case.ID())
+		}
+	}
+	if err != nil {
+		problem := jsondoc.Problem{File: where, Subject: fmt.Sprintf("case %q", r.Name), Message: err.Error()}
+		if r.Step != nil {
+			problem.Subject += fmt.Sprintf(" (--step %d:%d)", r.Step.New, r.Step.Total)
+		}
+		s.Problems = append(s.Problems, problem)
+		return false
+	}
+	s.Calls, s.places[call.Case.ID()] = append(s.Calls, call), jsondoc.Problem{File: where}
+	return true
+}
+
+func readWith[T any](open datafile.Open, name string, read func(datafile.File) (T, error)) (value T, err error) {
+	f, err := open(name)
+	if err != nil {
+		return value, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	if value, err = read(f); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return value, err
+}
+
+func readDataSet(open datafile.Open, set string, model *onnx.File) (data *graph.DataSet, err error) {
+	data = &graph.DataSet{}
+	if data.Tolerance, err = readTolerance(open); err != nil {
+		return nil, err
+	}
+	if data.Inputs, err = readTensors(open, set+"/input_%d.pb", model.Inputs); err != nil {
+		return nil, err
+	}
+	data.Outputs, err = readTensors(open, set+"/output_%d.pb", model.Outputs)
+	return data, err
+}
+
+// readTensors reads numbered files until one is absent. It leaves unread one of a lacking type, which may be no tensor at all.
+func readTensors(open datafile.Open, pattern string, declared []onnx.Value) (tensors []onnx.Tensor, err error) {
+	for i := 0; ; i++ {
+		read := onnx.ReadTensor
+		if i < len(declared) && declared[i].Lacking != "" {
+			read = func(datafile.File) (onnx.Tensor, error) { return onnx.Tensor{}, nil }
+		}
+		t, err := readWith(open, fmt.Sprintf(pattern, i), read)
+		if errors.Is(err, fs.ErrNotExist) {
+			return tensors, nil
+		} else if err != nil {
+			return nil, err
+		}
+		tensors = append(tensors, t)
+	}
+}
+
+// readTolerance reads a test folder's data.json. Without one, an element may be within ONNX's default or within our bound.
+func readTolerance(open datafile.Open) (casefile.Tolerance, error) {
+	const name = "data.json"
+	usual := casefile.Tolerance{Abs: 1e-7, Rel: 1e-3, OrBound: true}
+	t, err := readWith(open, name, func(f datafile.File) (casefile.Tolerance, error) {
+		data, err := io.ReadAll(io.NewSectionReader(f, 0, int64(min(f.Size, jsondoc.MaxBytes+1))))
+		doc := jsondoc.Parse(name, data)
+		absolute, relative := doc.Root().Get("atol"), doc.Root().Get("rtol")
+		t := casefile.Tolerance{Abs: absolute.Float(usual.Abs), Rel: relative.Float(usual.Rel), OrBound: !absolute.Present() && !relative.Present()}
+		if min(t.Abs, t.Rel) < 0 {
+			doc.Root().Errorf("a tolerance cannot be negative")
+		}
+		return t, errors.Join(err, doc.Problems.Err())
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return usual, nil
+	}
+	return t, err
+}

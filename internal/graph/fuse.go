@@ -1,0 +1,159 @@
+package graph
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/internal/text/formula"
+)
+
+// Accept decides whether a fused node takes the place of the nodes that it matches.
+type Accept func(fused op.Node, replaced []op.Node) bool
+
+// fuser finds the graphs of fused operators among a model's nodes, by their structure alone.
+type fuser struct {
+	// nodes has nil where a node was fused into another.
+	nodes   []*op.Node
+	writer  map[string]int
+	readers map[string][]int
+	results map[string]bool
+	calls   map[string]*op.Call
+	accept  Accept
+}
+
+// Fuse tries the groups of fused operators in turn, and within a group the larger graphs first.
+func Fuse(g *op.Graph, groups [][]*op.Operator, accept Accept) *op.Graph {
+	f := &fuser{writer: map[string]int{}, readers: map[string][]int{}, results: map[string]bool{}, calls: map[string]*op.Call{}, accept: accept}
+	for _, place := range g.Results {
+		f.results[place.Tensor] = true
+	}
+	f.nodes = make([]*op.Node, len(g.Nodes))
+	for i := range g.Nodes {
+		f.put(i, &g.Nodes[i])
+	}
+	for _, operators := range groups {
+		for _, p := range patternsOf(operators) {
+			for i := range f.nodes {
+				f.extend(p, match{tensors: map[string]string{}}, i)
+			}
+		}
+	}
+	fused := &op.Graph{Results: g.Results, Model: g.Model}
+	for _, node := range f.nodes {
+		if node != nil {
+			fused.Nodes = append(fused.Nodes, *node)
+		}
+	}
+	return fused
+}
+
+func (f *fuser) put(i int, node *op.Node) {
+	f.nodes[i] = node
+	for _, t := range node.Call.Case.Inputs {
+		name := node.Tensors[t.Name].Tensor
+		f.readers[name] = append(f.readers[name], i)
+	}
+	for _, t := range node.Call.Case.Outputs {
+		f.writer[node.Tensors[t.Name].Tensor] = i
+	}
+}
+
+// complete replaces the nodes of a whole match, if that changes no result, and reports whether it did.
+func (f *fuser) complete(p *pattern, m match) bool {
+	c, ok := f.caseOf(p, m)
+	if !ok {
+		return false
+	}
+	key := callKey(c)
+	if _, tried := f.calls[key]; !tried {
+		f.calls[key], _ = p.operator.Bind(c) // its checks may refuse the match
+	}
+	call := f.calls[key]
+	if call == nil || call.Case.Unsupported != "" {
+		return false
+	}
+	node := op.Node{Name: f.nodes[m.heaviest(f.nodes)].Name, Operator: p.operator, Call: call, Tensors: map[string]op.Place{}}
+	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+		node.Tensors[t.Name] = op.Place{Tensor: m.tensors[t.Name]}
+		if m.tensors[t.Name] == "" {
+			node.Tensors[t.Name] = op.Place{Tensor: t.Name + " of " + node.Name}
+		}
+	}
+	var replaced []op.Node
+	for i, part := range p.order {
+		if !m.steps[i].makes(call.Graph.Nodes[part].Call, f.nodes) {
+			return false
+		}
+	}
+	for _, i := range slices.Sorted(slices.Values(m.indices())) {
+		replaced, node.Replaces = append(replaced, *f.nodes[i]), append(node.Replaces, f.nodes[i].Name)
+	}
+	at, ok := f.placeFor(&node, m.indices())
+	if !ok || !f.accept(node, replaced) {
+		return false
+	}
+	for _, i := range m.indices() {
+		f.nodes[i] = nil
+	}
+	f.put(at, &node)
+	return true
+}
+
+// caseOf makes the fused operator's case. It fails if the model needs a tensor that the operator keeps to itself.
+func (f *fuser) caseOf(p *pattern, m match) (*casefile.Case, bool) {
+	c := &casefile.Case{Op: p.operator.Name, Name: f.nodes[m.heaviest(f.nodes)].Name, Attrs: maps.Clone(p.form.Choices)}
+	if c.Attrs == nil {
+		c.Attrs = formula.Scope{}
+	}
+	inside := m.indices()
+	for i, step := range m.steps {
+		part, node := &p.form.Parts[p.order[i]], f.nodes[step.node]
+		for name, value := range node.Call.Case.Attrs {
+			if _, fixed := part.Fixed[name]; !fixed {
+				c.Attrs[part.AttrName(name)] = value
+			}
+		}
+		for _, t := range node.Call.Case.Inputs {
+			from, written := f.writer[node.Tensors[t.Name].Tensor]
+			if t.Name = part.Tensors[step.param(node, t.Name)]; p.written[t.Name] || c.Tensor(t.Name) != nil {
+				continue
+			} else if written && slices.Contains(inside, from) {
+				return nil, false
+			}
+			if t.Data.Kind != gen.Values {
+				t.Data = nil
+			}
+			c.Inputs = append(c.Inputs, t)
+		}
+		for _, t := range node.Call.Case.Outputs {
+			if !f.neededOutside(node.Tensors[t.Name].Tensor, inside) {
+				continue
+			} else if !slices.Contains(p.operator.Fusion.Outputs, part.Tensors[t.Name]) {
+				return nil, false
+			}
+			c.Outputs = append(c.Outputs, casefile.Tensor{Name: part.Tensors[t.Name]})
+		}
+	}
+	return c, true
+}
+
+func (f *fuser) neededOutside(tensor string, inside []int) bool {
+	return f.results[tensor] || slices.ContainsFunc(f.readers[tensor], func(i int) bool { return f.nodes[i] != nil && !slices.Contains(inside, i) })
+}
+
+// placeFor puts a fused node where its last part was, or else its first, if the order of all reads and writes then holds.
+func (f *fuser) placeFor(node *op.Node, inside []int) (int, bool) {
+	first, last := slices.Min(inside), slices.Max(inside)
+	readEarly := slices.ContainsFunc(node.Call.Case.Outputs, func(t casefile.Tensor) bool {
+		return slices.ContainsFunc(f.readers[node.Tensors[t.Name].Tensor], func(i int) bool {
+			return i < last && f.nodes[i] != nil && !slices.Contains(inside, i)
+		})
+	})
+	if !readEarly {
+		return last, true
+	}
+	return first, !slices.ContainsFunc(node.Call.Case.Inputs, func(t casefile.Tensor) bool { return f.writer[node.Tensors[t.Name].Tensor] > first })
+}

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/wgslbench/internal/result"
+)
+
+// shownLosses is how many of a model's calls a report lists by the time that they lose.
+const shownLosses = 5
+
+// ModelSummary gives the figures of a model's step that its row lacks, or "" for any other entry.
+func ModelSummary(e *result.Entry) string {
+	m := e.Model
+	if m == nil || m.Dispatches == 0 {
+		return ""
+	}
+	var parts []string
+	add := func(known bool, format string, args ...any) {
+		if known {
+			parts = append(parts, fmt.Sprintf(format, args...))
+		}
+	}
+	add(e.TokensPerSecond() > 0, "%.*f tokens/s", decimalsFor(e.TokensPerSecond()), e.TokensPerSecond())
+	add(e.Timed() && e.FloorUs > 0 && !e.Peer, "floor %s", Duration(e.FloorUs))
+	add(len(m.Nodes) > 0, "%d nodes", len(m.Nodes))
+	add(true, "%d dispatches", m.Dispatches)
+	add(m.GPUBytes > 0, "%.*f MiB on the GPU", decimalsFor(float64(m.GPUBytes)/(1<<20)), float64(m.GPUBytes)/(1<<20))
+	add(m.HostUs > 0, "%s to encode and submit", Duration(m.HostUs))
+	return strings.Join(parts, ", ")
+}
+
+func decimalsFor(x float64) int {
+	if x < 10 {
+		return 2
+	}
+	return 0
+}
+
+// modelTables are rows of cells, each table with its heading first: where a step's time goes, and which calls lose most of it.
+func modelTables(e *result.Entry) (tables [][][]string) {
+	if e.Model == nil || !e.Timed() || len(e.Model.Calls) == 0 {
+		return nil
+	}
+	shares := [][]string{{"operator", "nodes", "time", "share"}}
+	for _, s := range e.Model.ByOperator() {
+		shares = append(shares, []string{s.Op, fmt.Sprint(s.Count), Duration(s.Us), fmt.Sprintf("%.0f%%", 100*s.Share)})
+	}
+	losses := [][]string{{"furthest from their floors", "variant", "nodes", "each", "floor", "lost"}}
+	calls := e.Model.ByLoss()
+	for _, c := range calls[:min(len(calls), shownLosses)] {
+		losses = append(losses, []string{CallName(&c), c.Variant, fmt.Sprint(c.Count), Duration(c.MedianUs), Duration(c.FloorUs), Duration(c.LostUs())})
+	}
+	return slices.DeleteFunc([][][]string{shares, losses}, func(rows [][]string) bool { return len(rows) == 1 })
+}
+
+// CallName tells one of a model's calls from the others, by the shapes of its first input and output.
+func CallName(c *result.ModelCall) string {
+	if len(c.Case.Inputs) == 0 || len(c.Case.Outputs) == 0 {
+		return c.Case.Op
+	}
+	compact := func(shape fmt.Stringer) string { return strings.ReplaceAll(shape.String(), " ", "") }
+	return fmt.Sprintf("%s %s→%s", c.Case.Op, compact(c.Case.Inputs[0].Shape), compact(c.Case.Outputs[0].Shape))
+}
+
+// modelLines lays the tables out for a terminal or a log, with the first column to the left and the others to the right.
+func modelLines(e *result.Entry) (lines []string) {
+	for _, rows := range modelTables(e) {
+		widths := make([]int, len(rows[0]))
+		for _, row := range rows {
+			for i := range row {
+				row[i] = Printable(row[i])
+				widths[i] = max(widths[i], len([]rune(row[i])))
+			}
+		}
+		for _, row := range rows {
+			line := fmt.Sprintf("%-*s", widths[0], row[0])
+			for i, cell := range row[1:] {
+				line += fmt.Sprintf("  %*s", widths[i+1], cell)
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// models gives each timed step of a model a section.
+func (m *markdown) models(f *result.File) {
+	for i := range f.Results {
+		e := &f.Results[i]
+		if e.Peer || !e.Timed() || ModelSummary(e) == "" {
+			continue
+		}
+		m.paragraph("### %s", escape(e.ID()+" "+e.Variant))
+		m.paragraph("%s.", escape(strings.Join(slices.Concat([]string{Duration(e.MedianUs) + ": " + ModelSummary(e)}, e.Notes), "; ")))
+		for _, rows := range modelTables(e) {
+			for _, row := range rows {
+				for j := range row {
+					row[j] = escape(row[j])
+				}
+			}
+			m.table(1, rows[0], rows[1:])
+		}
+	}
+}

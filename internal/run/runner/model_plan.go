@@ -1,0 +1,199 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/graph"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+)
+
+// wayPlanner chooses a variant for each call of a model's step.
+type wayPlanner struct {
+	*Session
+	step *op.Call
+	// wanted names the variant that takes every call that it can, or is "".
+	wanted string
+	// refused has the reason for each OP/VARIANT whose experimental shader did not compile.
+	refused map[string]string
+	choices map[*op.Call]*choice
+}
+
+// choice is how one call runs.
+type choice struct {
+	plan *plan.Plan
+	err  error
+	// wanted marks the wanted variant, and tuned one from the tuning file.
+	wanted, tuned bool
+	// guests names the users' variants that could take its place.
+	guests []string
+}
+
+// plannedWay is a step with all its choices made.
+type plannedWay struct {
+	protocol.Way
+	variant string
+	nodes   []op.Node
+	uses    []graph.Use
+	// taken counts the nodes that the wanted variant runs, and tuned the calls that the tuning file decides.
+	taken, tuned int
+	guests       []string
+	err          error
+}
+
+func (p *wayPlanner) choose(node op.Node) *choice {
+	if c := p.choices[node.Call]; c != nil {
+		return c
+	}
+	c := &choice{err: plan.Fits(node.Call, p.File.Environment.Info)}
+	if p.choices[node.Call] = c; c.err != nil {
+		return c
+	}
+	o := p.Library.Of(node.Operator)
+	options := Survey(o, node.Call, p.File.Environment.Info)
+	candidates := Ranking(options)
+	if node.Replaces != nil { // a fusion is worth its place only where a variant of it is preferred
+		options = slices.DeleteFunc(options, func(o Option) bool { return o.Variant.Name == manifest.Unfused })
+		candidates = slices.DeleteFunc(Ranking(options), func(o Option) bool { return !o.Preferred && o.Err == nil })
+	}
+	for _, option := range options {
+		if p.isGuest(option) && (len(candidates) == 0 || option.Variant.Name != candidates[0].Variant.Name) {
+			c.guests = append(c.guests, option.Variant.Name)
+		}
+	}
+	if tuned, note, _ := p.applyTuning(node.Call, Survey(o, node.Call, p.File.Environment.Info), candidates); note != "" {
+		if candidates, c.tuned = tuned, true; node.Replaces != nil && tuned[0].Variant.Name == manifest.Unfused {
+			candidates = nil
+		}
+	}
+	wanted := slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return !p.wants(o) })
+	c.err = p.whyNone(o, options)
+	for i, option := range slices.Concat(wanted, candidates) {
+		if p.refused[o.Name+"/"+option.Variant.Name] != "" && i >= len(wanted) {
+			continue
+		}
+		if built, err := plan.Build(option.Request); !plan.IsUnfit(err) {
+			c.plan, c.err, c.wanted = built, err, i < len(wanted)
+			break
+		}
+	}
+	return c
+}
+
+// isGuest reports whether a user's variant would run beside the default, were the call a case.
+func (p *wayPlanner) isGuest(o Option) bool {
+	return o.Variant.Folder != "" && o.Variant.Variant.Name != manifest.Plain && !plan.IsUnfit(o.Err) &&
+		(o.Preferred || o.Err != nil || p.Variant == result.AllVariants)
+}
+
+func (p *wayPlanner) wants(o Option) bool {
+	if p.wanted == p.Variant { // it was asked for by name
+		return p.wanted != "" && (o.Variant.Name == p.wanted || o.Variant.Variant.Name == p.wanted)
+	}
+	return o.Variant.Name == p.wanted && p.isGuest(o)
+}
+
+// arrange fuses the step's nodes and turns copies into views, but leaves the wanted variant its nodes.
+// It also lists the users' variants that were met on the way.
+func (p *wayPlanner) arrange() (g *op.Graph, guests []string) {
+	isWanted := func(node op.Node) bool { return p.wanted != "" && p.choose(node).wanted }
+	var users, builtin []*op.Operator
+	for _, o := range p.Library.Operators {
+		if o.Fusion != nil && !p.NoFusion && o.IsBuiltin() {
+			builtin = append(builtin, o.Operator)
+		} else if o.Fusion != nil && !p.NoFusion {
+			users = append(users, o.Operator)
+		}
+	}
+	g = graph.Fuse(p.step.Graph, [][]*op.Operator{users, builtin}, func(fused op.Node, replaced []op.Node) bool {
+		c := p.choose(fused)
+		guests = append(guests, c.guests...)
+		return !plan.IsUnfit(c.err) && (c.wanted || !slices.ContainsFunc(replaced, isWanted))
+	})
+	// A start copies a whole buffer, so what it copies cannot be a view.
+	started := map[string]bool{}
+	for _, node := range g.Nodes {
+		if chosen := p.choose(node).plan; chosen != nil {
+			for _, start := range chosen.Start {
+				started[node.Tensors[start.From].Tensor] = true
+			}
+		}
+	}
+	g = graph.WithViews(g, func(node op.Node) bool {
+		return isWanted(node) || slices.ContainsFunc(node.Call.Case.Outputs, func(t casefile.Tensor) bool { return started[node.Tensors[t.Name].Tensor] })
+	})
+	if slices.ContainsFunc(p.Library.Operators, hasUsersVariant) {
+		for _, node := range p.step.Graph.Nodes {
+			guests = append(guests, p.choose(node).guests...)
+		}
+	}
+	slices.Sort(guests)
+	return g, slices.Compact(guests)
+}
+
+func hasUsersVariant(o *library.Operator) bool {
+	return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.Folder != "" })
+}
+
+// planWay makes all that the engine needs to run a step one way.
+func (s *Session) planWay(step *op.Call, wanted string, refused map[string]string) *plannedWay {
+	p := &wayPlanner{Session: s, step: step, wanted: wanted, refused: refused, choices: map[*op.Call]*choice{}}
+	g, guests := p.arrange()
+	w := &plannedWay{variant: cmp.Or(wanted, result.ModelVariant), nodes: g.Nodes, uses: graph.Distinct(step.Case.Name, g.Nodes), guests: guests}
+	numbers := map[*op.Call]int{}
+	for _, node := range g.Nodes {
+		c := p.choose(node)
+		if c.wanted {
+			w.taken++
+		}
+		if _, seen := numbers[node.Call]; seen {
+			continue
+		}
+		task, err := s.nodeTask(w.uses[len(numbers)].Call, c)
+		if err != nil {
+			w.err = fmt.Errorf("node %s (%s): %w", node.Name, node.Operator.Name, err)
+			return w
+		}
+		if numbers[node.Call], w.Calls = len(w.Calls), append(w.Calls, task); c.tuned {
+			w.tuned++
+		}
+	}
+	w.Program = graph.Schedule(step.Case, g, func(node op.Node) (int, *plan.Plan) { return numbers[node.Call], p.choose(node).plan })
+	return w
+}
+
+// nodeTask is an untimed task that has its reference however small it is, since most nodes are checked against that alone.
+func (s *Session) nodeTask(call *op.Call, c *choice) (*protocol.Task, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	task, err := s.task(call, []*plan.Plan{c.plan})
+	if task.Timed, task.Cold = false, false; err == nil && task.Reference == nil && call.Reference != nil && c.plan.Variant != manifest.Plain {
+		task.Reference, err = plan.Reference(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
+	}
+	return task, err
+}
+
+// TunedCases replaces each step of a model by the distinct calls that it makes on this device, since those are what is tuned.
+func (s *Session) TunedCases(calls []*op.Call) (cases []*op.Call) {
+	seen := map[string]bool{}
+	for _, call := range calls {
+		if !call.IsModel() || plan.Fits(call, s.File.Environment.Info) != nil {
+			cases = append(cases, call)
+			continue
+		}
+		for _, use := range s.planWay(call, "", nil).uses {
+			if signature := use.Call.Case.Signature(); !seen[signature] {
+				cases, seen[signature] = append(cases, use.Call), true
+			}
+		}
+	}
+	return cases
+}
