@@ -15,5 +15,5 @@ var Templates embed.FS
 
 // Style is the style sheet for results, which the HTML report carries inside it.
 //
-//go:embed site/base.css site/results.css
+//go:embed site/base.css site/model.css site/results.css
 var Style embed.FS

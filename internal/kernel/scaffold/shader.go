@@ -228,13 +228,13 @@ func (g *guess) value(field string) string {
 
 // dispatch gives a thread to each element of the first output, and asks for the features that the shader enables.
 func (g *guess) dispatch() {
-	sizes, width := append(g.module.WorkgroupSize(g.module.Entries[0]), 1, 1), 1
+	sizes, width := g.module.Workgroup(g.module.Entries[0], nil).Size, 1
 	for i, b := range g.buffers() {
 		if g.Slots[i].Tensor == g.Writes[0] {
 			_, width = g.element(g.module.TypeOf(b.Name))
 		}
 	}
-	x, shape := cmp.Or(sizes[0], 64)*width, "shapes."+g.Writes[0]
+	x, shape := max(sizes[0], 1)*width, "shapes."+g.Writes[0]
 	if g.Groups = []string{fmt.Sprintf("ceilDiv(numel(%s), %d)", shape, x)}; sizes[1] > 1 {
 		g.Groups = []string{fmt.Sprintf("ceilDiv(dim(%s, -1), %d)", shape, x), fmt.Sprintf("ceilDiv(numel(%s) / dim(%[1]s, -1), %d)", shape, sizes[1])}
 	}

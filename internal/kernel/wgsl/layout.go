@@ -37,20 +37,3 @@ func (m *Module) Members(structName string) (members []Member) {
 	}
 	return members
 }
-
-// WorkgroupSize gives an entry point's threads along each axis. An axis whose size cannot be worked out has 0.
-func (m *Module) WorkgroupSize(entry string) (sizes []int) {
-	for arguments := m.declared[entry].attributes["workgroup_size"]; !arguments.done(); {
-		size := arguments.through(",")
-		if d := m.declared[size.String()]; d.keyword == "override" {
-			d.rest.through("=")
-			size = d.rest
-		}
-		if v := evaluate(size, m.scope(nil).lookup); v.isInteger() {
-			sizes = append(sizes, int(v.number))
-		} else {
-			sizes = append(sizes, 0)
-		}
-	}
-	return sizes
-}

@@ -97,6 +97,8 @@ func (a *App) handleResults(e Event) bool {
 	case e.Name == "reveal":
 		a.openRow(e.Value, true)
 		a.target = Target{ID: e.Value, Focus: true}
+	case e.Name == "unfold":
+		a.target = Target{ID: e.Value}
 	case e.Name == "open":
 		a.openRow(e.Value, false)
 	case e.Name == "download":

@@ -132,7 +132,7 @@ func (a *Attempt) race(f *result.File, mine, rivals []*result.Entry) {
 
 // sameSteps does not go by the hash, which takes in the shaders' paths.
 func sameSteps(x, y *result.Entry) bool {
-	return slices.EqualFunc(x.Plan.AllSteps(), y.Plan.AllSteps(), func(a, b plan.Step) bool {
+	return x.Plan != nil && y.Plan != nil && slices.EqualFunc(x.Plan.AllSteps(), y.Plan.AllSteps(), func(a, b plan.Step) bool {
 		a.Shader, a.Origins = b.Shader, b.Origins
 		return reflect.DeepEqual(a, b)
 	})

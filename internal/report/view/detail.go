@@ -17,6 +17,7 @@ import (
 type Detail struct {
 	Warnings, Notes     []string
 	Failure             *Failure
+	Model               *Model
 	Samples             *plot.Figure
 	Case, Timing, Check []Fact
 	Variants            []Variant
@@ -37,7 +38,7 @@ func (r *Results) detail(index int) *Detail {
 	}
 	e, c := &r.File.Results[index], r.caseOf(index)
 	d := &Detail{
-		Failure: newFailure(e.Failure), Samples: samples(e), Variants: r.variants(e), Steps: steps(e.Plan),
+		Failure: newFailure(e.Failure), Samples: samples(e), Variants: r.variants(e), Steps: steps(e), Model: newModel(e, RowID(index)),
 		Case: caseFacts(e, c), Timing: timingFacts(e), Check: checkFacts(e), Warnings: e.Warnings, Notes: e.Notes,
 	}
 	if c != nil && c.Notes != "" {
@@ -50,10 +51,18 @@ func (r *Results) detail(index int) *Detail {
 func caseFacts(e *result.Entry, c *casefile.Case) (f facts) {
 	f.add("Name", e.ID())
 	f.add("Known failure", e.KnownFailure)
-	if c == nil {
-		c = &casefile.Case{}
+	return append(f, tensorFacts(e, cmp.Or(c, &casefile.Case{}))...)
+}
+
+// tensorFacts are a call's tensors, its attributes and its work.
+func tensorFacts(e *result.Entry, c *casefile.Case) (f facts) {
+	const mostTensors = 16 // a model has hundreds
+	tensors := slices.Concat(c.Inputs, c.Outputs)
+	if len(tensors) > mostTensors {
+		f.add("Tensors", report.Count(len(c.Inputs), "input")+", "+report.Count(len(c.Outputs), "output"))
+		tensors = nil
 	}
-	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
+	for _, t := range tensors {
 		f.add(t.Name, fmt.Sprintf("%s %s", t.DType, t.Shape))
 	}
 	var attrs, declared []string
@@ -117,6 +126,13 @@ func hasError(e *result.Entry) bool {
 	return c != nil && (c.WorstShare > 0 || c.Float64Elements+c.PlainElements+c.ExpectedElements > 0)
 }
 
+func relativeError(e *result.Entry) string {
+	if e.Check == nil || e.Check.RelativeError == 0 {
+		return ""
+	}
+	return strings.Replace(fmt.Sprintf("%.1e", e.Check.RelativeError), "e-0", "e-", 1)
+}
+
 func checkFacts(e *result.Entry) (f facts) {
 	c := e.Check
 	if c == nil {
@@ -125,6 +141,7 @@ func checkFacts(e *result.Entry) (f facts) {
 	if hasError(e) {
 		f.add("Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
 	}
+	f.add("Relative error", relativeError(e))
 	against := func(reference string, elements int) {
 		if elements > 0 {
 			f.add("Against "+reference, report.Count(elements, "element"))
@@ -157,7 +174,7 @@ func (r *Results) variants(current *result.Entry) (list []Variant) {
 		case e.Status != result.Pass && e != current:
 			v.Why = e.Reason
 		case e.Peer:
-			v.Why = "the peer"
+			v.Why = strings.Join(append([]string{"the peer"}, e.Notes...), "; ")
 		case e.Default:
 			v.Why = "the default here"
 		}

@@ -20,7 +20,9 @@ const (
 	reportBytes, rowBytes = 14 << 20, 700
 	// leastDetailBytes is left for details however many rows there are.
 	leastDetailBytes = 2 << 20
-	mostFamilies     = 36
+	// fewRows is as many as a report may have for its models to start unfolded.
+	fewRows      = 2
+	mostFamilies = 36
 )
 
 // head is what every document starts with.
@@ -89,7 +91,7 @@ func (r *Results) addDetails(renderer *Renderer, rows []Row) (bare int, err erro
 			if room <= 0 || troubled(e) != wanted {
 				continue
 			}
-			row.Detail, row.Cells.Folds, row.Cells.Open = r.detail(row.Index), true, e.Failure != nil
+			row.Detail, row.Cells.Folds, row.Cells.Open = r.detail(row.Index), true, e.Failure != nil || e.Model != nil && len(rows) <= fewRows
 			html, err := renderer.memo("detail", row.Detail)
 			if err != nil {
 				return 0, err

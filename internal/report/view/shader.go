@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/result"
 )
 
 // Step is one dispatch, with the WGSL that ran.
@@ -14,7 +15,8 @@ type Step struct {
 	Code            Code
 }
 
-func steps(p *plan.Plan) (list []Step) {
+func steps(e *result.Entry) (list []Step) {
+	p := e.Plan
 	if p == nil {
 		return nil
 	}
@@ -39,6 +41,8 @@ func steps(p *plan.Plan) (list []Step) {
 		}
 		if i < len(p.Prepare) {
 			parts = append(parts, "a prepare step")
+		} else if len(e.StepsUs) == len(p.Steps) {
+			parts = append(parts, duration(e.StepsUs[i-len(p.Prepare)]))
 		}
 		list = append(list, Step{report.Printable(s.Shader), joined(parts...), Code(s.Code)})
 	}

@@ -75,20 +75,25 @@ type Cells struct {
 	Open, Folds        bool // only a static row that has details folds
 	Remark, Warning    string
 	Time, Spread, Rate string
+	Relative           string
 	Share, Bar, Limit  string
 	Peer, PeerTip      string
 	Change             Change
 }
 
 // layout says which optional parts a table has.
-type layout struct{ Static, Timed, HasLimit, HasPeer, HasChange bool }
+type layout struct{ Static, Timed, HasRelative, HasLimit, HasPeer, HasChange bool }
 
 // Key names an entry across runs.
 func Key(e *result.Entry) string { return e.ID() + "\n" + e.Variant }
 
 // Table lists the entries.
 func (r *Results) Table(o TableOptions) Table {
-	l := layout{o.Static, r.File.Settings.Timed, slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.FloorUs > 0 }), len(r.peers) > 0, len(r.changes) > 0}
+	l := layout{
+		Static: o.Static, Timed: r.File.Settings.Timed, HasPeer: len(r.peers) > 0, HasChange: len(r.changes) > 0,
+		HasLimit:    slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.FloorUs > 0 }),
+		HasRelative: slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.Check != nil && e.Check.RelativeError > 0 }),
+	}
 	t := Table{Static: o.Static, Columns: l.columns(o)}
 	for i := range r.File.Results {
 		if troubled(&r.File.Results[i]) {
@@ -131,6 +136,9 @@ func (l layout) columns(o TableOptions) []Column {
 			Column{Key: "time", Name: "Time", Tip: "The median time of one call"},
 			Column{Key: "spread", Name: "Spread", Tip: "The 95% interval of the median"},
 			Column{Key: "rate", Name: "Rate", Tip: "The operator's own count of bytes or operations, over the time"})
+	}
+	if l.HasRelative {
+		columns = append(columns, Column{Key: "relative", Name: "Error", Tip: "The root mean square of the errors, over that of the right values"})
 	}
 	if l.HasLimit {
 		columns = append(columns, Column{Key: "share", Name: "Share of limit", Tip: "The least time that the measured ceilings allow, over the time taken"})
@@ -196,11 +204,15 @@ func (r *Results) sortValue(e *result.Entry, column string) (text string, number
 		return e.Variant, 0
 	case column == "error" && hasError(e):
 		return "", e.Check.WorstShare
+	case column == "relative" && e.Check != nil:
+		return "", e.Check.RelativeError
 	case !e.Timed():
 	case column == "time":
 		return "", e.MedianUs
 	case column == "spread" && hasInterval(e):
 		return "", e.Spread()
+	case column == "rate" && e.TokensPerSecond() > 0:
+		return "tokens", e.TokensPerSecond()
 	case column == "rate" && r.computeBound(e):
 		return "operations", e.Gflops()
 	case column == "rate" && e.Work.Bytes > 0:
@@ -219,6 +231,8 @@ func (r *Results) computeBound(e *result.Entry) bool { return r.File.Ceilings.Co
 
 func (r *Results) rate(e *result.Entry) string {
 	switch {
+	case e.TokensPerSecond() > 0:
+		return tokenRate(e) + " tokens/s"
 	case r.computeBound(e):
 		return flopRate(e.Gflops())
 	case e.Work.Bytes > 0:
@@ -230,7 +244,7 @@ func (r *Results) rate(e *result.Entry) string {
 func (r *Results) cells(e *result.Entry, l layout) Cells {
 	c := Cells{
 		layout: l, Status: e.Status, Case: report.Printable(e.Case), Variant: report.Printable(e.Variant),
-		Warning: report.Printable(strings.Join(e.Warnings, "\n")), Change: r.changes[e],
+		Warning: report.Printable(strings.Join(e.Warnings, "\n")), Change: r.changes[e], Relative: relativeError(e),
 	}
 	if e.Unchecked {
 		c.Remark = "unchecked"
@@ -252,7 +266,7 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
 	}
 	if p, ok := r.peers[e]; p.Ratio > 0 {
-		c.Peer, c.PeerTip = times(p.Ratio), report.Printable(p.Peer.Variant+": "+report.Duration(p.Peer.MedianUs))
+		c.Peer, c.PeerTip = times(p.Ratio), report.Printable(p.Peer.Variant+": "+report.Duration(p.Peer.MedianUs)+"\n"+strings.Join(p.Peer.Notes, "\n"))
 	} else if ok {
 		c.Peer, c.PeerTip = "–", joined(p.Peer.Variant, string(p.Peer.Status), p.Peer.Reason)
 	}

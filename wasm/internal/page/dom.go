@@ -129,6 +129,10 @@ func reveal(t app.Target) {
 	if !element.Truthy() {
 		return
 	}
+	for folded := element.Call("closest", "details:not([open])"); folded.Truthy(); folded = element.Call("closest", "details:not([open])") {
+		folded.Set("open", true)
+		folded.Call("querySelector", "summary").Call("focus", map[string]any{"preventScroll": true})
+	}
 	shown := element
 	if t.Line > 0 {
 		if line := element.Call("querySelector", fmt.Sprintf("pre > :nth-child(%d)", t.Line)); line.Truthy() {

@@ -1,0 +1,269 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/plot"
+	"example.com/wgslbench/internal/result"
+)
+
+// Model is where the time of a model's step goes.
+type Model struct {
+	Tiles             []Tile
+	Operators, Layers []Part
+	// Calls has the slowest first. More counts those that are left out.
+	Calls []Call
+	More  int
+	// Culprit is the node that did not pass, if one did not.
+	Culprit *Use
+}
+
+// Part is some of a step's nodes: those of an operator, or of a layer.
+type Part struct {
+	Name, Count, Time, Share string
+	// Style is an operator's.
+	Style  int
+	Pieces []Piece
+	Uses   []Use
+	// More counts the uses that are left out.
+	More   int
+	Broken bool
+}
+
+// Piece is an operator's length in a part's bar.
+type Piece struct {
+	Style      int
+	Width, Tip string
+}
+
+// Use is a line of a part, which leads to a call unless ID is empty.
+type Use struct {
+	ID, Name, Detail, Time string
+	Style                  int
+	// Status is set if it did not pass.
+	Status result.Status
+}
+
+// Call is one distinct call of a step.
+type Call struct {
+	ID, Op, Variant, Shapes string
+	Style                   int
+	// Each is how often it is made, and how long it takes. Total is their product, and Lost the part of that above its floor.
+	Each, Total, Lost string
+	Share, Bar        string
+	Case, Timing      []Fact
+	Steps             []Step
+}
+
+// The most that a model's view lists, which keeps one of 10,000 nodes quick to show.
+const mostCalls, mostLayers, mostUses = 80, 200, 60
+
+// breakdown is a model's entry while it is laid out.
+type breakdown struct {
+	*result.Model
+	// ids has the ID of each call that is listed.
+	ids     map[int]string
+	styles  map[string]int
+	totalUs float64
+}
+
+func newModel(e *result.Entry, rowID string) *Model {
+	if e.Model == nil {
+		return nil
+	}
+	b := &breakdown{Model: e.Model, ids: map[int]string{}, styles: map[string]int{}}
+	shares := e.Model.ByOperator()
+	for i, s := range shares {
+		b.styles[s.Op], b.totalUs = min(i, plot.Styles-1), b.totalUs+s.Us // the least ones share the last style, which is grey
+	}
+	m, order := &Model{Tiles: modelTiles(e)}, b.order()
+	for _, i := range order[:min(len(order), mostCalls)] {
+		b.ids[i] = rowID + "-call-" + strconv.Itoa(i)
+		m.Calls = append(m.Calls, b.call(i))
+	}
+	m.More = len(order) - len(m.Calls)
+	for _, s := range shares {
+		m.Operators = append(m.Operators, b.operator(s, shares[0].Us, order))
+	}
+	m.Layers = b.layers()
+	if i := slices.IndexFunc(b.Nodes, broken); i >= 0 {
+		m.Culprit = new(b.use(&b.Nodes[i]))
+	}
+	return m
+}
+
+func broken(n result.ModelNode) bool { return n.Status == result.Fail || n.Status == result.Error }
+
+func modelTiles(e *result.Entry) (tiles []Tile) {
+	m := e.Model
+	add := func(known bool, name, value, note string) {
+		if known {
+			tiles = append(tiles, Tile{Name: name, Value: value, Note: note})
+		}
+	}
+	add(e.Timed(), "Step", report.Duration(e.MedianUs), "GPU time")
+	add(e.TokensPerSecond() > 0, "Tokens a second", tokenRate(e), report.Count(m.Tokens, "token")+" a step")
+	if e.Timed() {
+		add(e.FloorUs > 0, "Floor", report.Duration(e.FloorUs), report.Share(e)+" of the time")
+	}
+	add(m.Dispatches > 0, "Dispatches", report.Grouped(m.Dispatches), "for "+report.Count(len(m.Nodes), "node"))
+	add(m.GPUBytes > 0, "GPU memory", Bytes(float64(m.GPUBytes)), "weights included")
+	add(m.HostUs > 0, "Host time", report.Duration(m.HostUs), "to encode and submit")
+	return tiles
+}
+
+func tokenRate(e *result.Entry) string {
+	if rate := e.TokensPerSecond(); rate < 1000 {
+		return report.Digits(rate)
+	}
+	return report.Grouped(int(e.TokensPerSecond()))
+}
+
+// order has the calls' indices: any that went wrong, and then from the slowest down.
+func (b *breakdown) order() []int {
+	rank, order := make([]int, len(b.Calls)), make([]int, len(b.Calls))
+	for _, n := range b.Nodes {
+		if broken(n) {
+			rank[n.Call] = -1
+		}
+	}
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(x, y int) int {
+		return cmp.Or(rank[x]-rank[y], cmp.Compare(b.Calls[y].TotalUs(), b.Calls[x].TotalUs()))
+	})
+	return order
+}
+
+func (b *breakdown) style(op string) int {
+	if style, ok := b.styles[op]; ok {
+		return style
+	}
+	return plot.Styles - 1
+}
+
+// duration is empty for a time that was not taken.
+func duration(us float64) string {
+	if us <= 0 {
+		return ""
+	}
+	return report.Duration(us)
+}
+
+func (b *breakdown) share(us float64) string {
+	if us <= 0 {
+		return ""
+	}
+	return percent(us / b.totalUs)
+}
+
+func (b *breakdown) call(index int) Call {
+	c := &b.Calls[index]
+	e := &result.Entry{MedianUs: c.MedianUs, FloorUs: c.FloorUs, Work: c.Work, ShaderHash: c.ShaderHash, Plan: c.Plan}
+	v := Call{
+		ID: b.ids[index], Op: report.Printable(c.Case.Op), Variant: report.Printable(c.Variant), Shapes: Shapes(c.Case.Inputs), Style: b.style(c.Case.Op),
+		Each: strings.TrimSpace(report.Grouped(c.Count) + " × " + duration(c.MedianUs)), Total: duration(c.TotalUs()),
+		Case: tensorFacts(e, c.Case), Timing: timingFacts(e), Steps: steps(e),
+	}
+	if c.Count == 0 {
+		v.Each = "once, beforehand"
+	}
+	if e.Timed() && e.FloorUs > 0 {
+		v.Lost, v.Share, v.Bar = duration(c.LostUs()), report.Share(e), width(e.Share())
+	}
+	return v
+}
+
+func (b *breakdown) operator(s result.OperatorShare, slowestUs float64, order []int) Part {
+	p := Part{Name: report.Printable(s.Op), Count: report.Count(s.Count, "call"), Time: duration(s.Us), Share: b.share(s.Us), Style: b.style(s.Op)}
+	if s.Us > 0 {
+		p.Pieces = []Piece{{Style: p.Style, Width: width(s.Us / slowestUs)}}
+	}
+	for _, i := range order {
+		if c := &b.Calls[i]; c.Case.Op == s.Op && c.Count > 0 {
+			p.add(Use{ID: b.ids[i], Name: Shapes(c.Case.Inputs[:min(len(c.Case.Inputs), 2)]), Detail: fmt.Sprintf("%d × %s", c.Count, report.Printable(c.Variant)), Time: duration(c.TotalUs()), Style: p.Style})
+		}
+	}
+	return p
+}
+
+func (p *Part) add(u Use) {
+	if len(p.Uses) < mostUses || u.Status != "" {
+		p.Uses = append(p.Uses, u)
+	} else {
+		p.More++
+	}
+}
+
+func (b *breakdown) use(n *result.ModelNode) Use {
+	c := &b.Calls[n.Call]
+	u := Use{ID: b.ids[n.Call], Name: report.Printable(cmp.Or(n.Name, "a node without a name")), Detail: report.Printable(c.Case.Op), Time: duration(c.MedianUs), Style: b.style(c.Case.Op)}
+	if len(n.Replaces) > 1 {
+		u.Detail += ", in place of " + report.Count(len(n.Replaces), "node")
+	}
+	if broken(*n) {
+		u.Status = n.Status
+	}
+	return u
+}
+
+// layers goes by the nodes' names. A node without a number joins the layer that is running, unless none is left to come.
+func (b *breakdown) layers() []Part {
+	last := -1
+	for i := range b.Nodes {
+		if b.Nodes[i].Layer() >= 0 {
+			last = i
+		}
+	}
+	var parts []Part
+	var times []map[string]float64 // by operator
+	places, name := map[string]int{}, "before"
+	for i := range b.Nodes {
+		n := &b.Nodes[i]
+		switch layer := n.Layer(); {
+		case b.Calls[n.Call].Count == 0:
+			continue
+		case last < 0:
+			name = "all nodes"
+		case i > last || len(parts) >= mostLayers:
+			name = "after"
+		case layer >= 0:
+			name = "layer " + strconv.Itoa(layer)
+		}
+		if _, ok := places[name]; !ok {
+			places[name], parts, times = len(parts), append(parts, Part{Name: name}), append(times, map[string]float64{})
+		}
+		p := &parts[places[name]]
+		p.add(b.use(n))
+		p.Broken = p.Broken || broken(*n)
+		times[places[name]][b.Calls[n.Call].Case.Op] += b.Calls[n.Call].MedianUs
+	}
+	b.measure(parts, times)
+	return parts
+}
+
+// measure gives each layer its time, and a bar with its operators in the order of their shares of the step.
+func (b *breakdown) measure(parts []Part, times []map[string]float64) {
+	totals := make([]float64, len(parts))
+	for i := range parts {
+		for _, us := range times[i] {
+			totals[i] += us
+		}
+	}
+	operators := b.ByOperator()
+	for i := range parts {
+		p := &parts[i]
+		p.Count, p.Time, p.Share = report.Count(len(p.Uses)+p.More, "node"), duration(totals[i]), b.share(totals[i])
+		for _, s := range operators {
+			if us := times[i][s.Op]; us > 0 {
+				p.Pieces = append(p.Pieces, Piece{b.style(s.Op), width(us / slices.Max(totals)), joined(s.Op, duration(us))})
+			}
+		}
+	}
+}
