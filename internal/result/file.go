@@ -127,6 +127,20 @@ type Eligibility struct {
 	Preferred bool   `json:"preferred,omitempty"`
 }
 
+// Calls lists what the run's kernels computed: its cases, and for a model the calls that it made.
+func (f *File) Calls() (calls []*casefile.Case) {
+	for i := range f.Results {
+		if e := &f.Results[i]; e.Model != nil {
+			for _, call := range e.Model.Calls {
+				calls = append(calls, call.Case)
+			}
+		} else if c := f.Definitions[e.ID()].Case; c != nil {
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
 // Counts is the number of entries of each status.
 type Counts struct{ Pass, Fail, Skip, Error int }
 

@@ -14,7 +14,7 @@ func (a *app) drive(ctx context.Context, r *checkedRun) (began bool, err error) 
 		return false, err
 	}
 	defer s.Close()
-	if err := a.prepareSpeed(ctx, &r.speed, &r.options); err != nil {
+	if err := a.loadTuningAndPeer(ctx, &r.speed, &r.options); err != nil {
 		return false, err
 	}
 	for i, lane := range r.job.Lanes {

@@ -25,8 +25,8 @@ func (a *app) warnOfCaselessOperators(lib *library.Library) {
 	}
 }
 
-// warnOfIdleOp keeps --op from passing for a selection.
-func (a *app) warnOfIdleOp(o *library.Operator, paths []string, calls []*op.Call) {
+// warnOfUnusedOp keeps --op from passing for a selection.
+func (a *app) warnOfUnusedOp(o *library.Operator, paths []string, calls []*op.Call) {
 	if o != nil && (len(paths) == 0 || !slices.ContainsFunc(calls, func(call *op.Call) bool { return call.Case.Op == o.Name })) {
 		a.say("warning: --op is only for case files that name no operator; --filter %s/ selects by operator", o.Name)
 	}

@@ -87,7 +87,7 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 		a.warnOfCaselessOperators(lib)
 	}
 	a.warnOfUnloadedKernels(paths, f.kernels)
-	a.warnOfIdleOp(lib.Find(f.op), paths, s.Calls)
+	a.warnOfUnusedOp(lib.Find(f.op), paths, s.Calls)
 	in := &input{library: lib, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
 	if len(s.Foreign) > 0 {
 		in.leftOut = fmt.Errorf("%d cases are valid, but those of an unknown operator were left out: %s", len(s.Calls), strings.Join(s.Foreign, ", "))

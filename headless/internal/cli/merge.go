@@ -12,7 +12,7 @@ import (
 
 func (a *app) mergeCommand() *cobra.Command {
 	var outputs outputFlags
-	var demands gateFlags
+	var demands demandFlags
 	cmd := &cobra.Command{
 		Use:   "merge RESULT.json...",
 		Short: "Join the result files of shards; needs no browser",
@@ -28,7 +28,7 @@ The exit status is the one that the whole run would have had, and 1 if a shard i
 	return cmd
 }
 
-func (a *app) merge(outputs *outputFlags, demands *gateFlags, args []string) error {
+func (a *app) merge(outputs *outputFlags, demands *demandFlags, args []string) error {
 	if len(args) == 0 {
 		return errors.New("merge needs the result files to join; see wgslbench merge --help")
 	}

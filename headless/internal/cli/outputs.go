@@ -109,7 +109,7 @@ func (a *app) writeOutputs(f *outputFlags, runs []result.Part, comparisons []*co
 				write = func(w io.Writer) error { return writeMarkdown(w, runs, comparisons) }
 			}
 			if o.path == &f.json && len(runs[i].Results) == 0 {
-				if failed := a.setAside(path); failed != nil {
+				if failed := a.backUpResults(path); failed != nil {
 					err = errors.Join(err, failed)
 					continue
 				}

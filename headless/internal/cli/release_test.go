@@ -158,6 +158,12 @@ func TestAReleasedResultOpensWhole(t *testing.T) {
 	clitest.Run(t, 0, "merge", file, "--known-failures", release+"/known-failures.json")
 }
 
+// The release had no Add, so its result is of the user's, and must not be held to the built-in one.
+func TestAReleasedResultKeepsItsOwnOperator(t *testing.T) {
+	out := clitest.Run(t, 2, "export", "Add/odd-length", "--from", release+"/result.json", "--out", t.TempDir())
+	clitest.Contains(t, out.Stderr, "Add is not built in")
+}
+
 func TestAReleasedPlanIsStillWritten(t *testing.T) {
 	out := t.TempDir()
 	clitest.Run(t, 0, "export", "MyOp/known-values", "--kernels", release+"/my-op", "--from", release+"/result.json", "--out", out)

@@ -31,8 +31,8 @@ func wouldBeLost(path string, kind filekind.Kind) error {
 	return fmt.Errorf("%s is %s, and would be lost; give another name", path, kind)
 }
 
-// spareInputs refuses to write over a file that the run reads, since raw data cannot be told by its content.
-func spareInputs(outputs, inputs []string) error {
+// refuseToOverwrite refuses to write over a file that the run reads, since raw data cannot be told by its content.
+func refuseToOverwrite(outputs, inputs []string) error {
 	for _, path := range outputs {
 		old, err := os.Stat(path)
 		if err != nil || path == stdoutPath {
@@ -55,8 +55,8 @@ func holdsResults(path string) bool {
 	return err == nil && len(f.Results) > 0
 }
 
-// setAside keeps the results that an empty run is about to replace. Left in place, they would pass for that run's.
-func (a *app) setAside(path string) error {
+// backUpResults keeps the results that an empty run is about to replace. Left in place, they would pass for that run's.
+func (a *app) backUpResults(path string) error {
 	if path == stdoutPath || !holdsResults(path) {
 		return nil
 	}

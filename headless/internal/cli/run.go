@@ -33,10 +33,10 @@ type checkedRun struct {
 }
 
 func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
-	if err := cmp.Or(f.validate(in), f.validateCases(in), a.loadKnownFailures(&f.gate)); err != nil {
+	if err := cmp.Or(f.validate(in), f.validateCases(in), a.loadKnownFailures(&f.demands)); err != nil {
 		return nil, err
 	}
-	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.gate.Demands, Threshold: f.threshold}
+	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.demands.Demands, Threshold: f.threshold}
 	if f.script != nil {
 		j.Step = f.script.Run
 	}
@@ -102,7 +102,7 @@ func (a *app) interrupted(ctx context.Context, also error) error {
 
 // report writes the files that were asked for, and prints the tables.
 func (a *app) report(r *checkedRun, outcome job.Outcome) error {
-	defer a.warnIdle(r.in.library, outcome.Runs) // below the table, where it is seen
+	defer a.warnOfUnrunVariants(r.in.library, outcome.Runs) // below the table, where it is seen
 	defer a.warnOfUnusedTuning(r, outcome.Runs)
 	err := a.writeOutputs(&r.outputFlags, outcome.Runs, outcome.Comparisons)
 	if r.takesStdout() {

@@ -23,7 +23,7 @@ type runFlags struct {
 	input     inputFlags
 	device    deviceFlags
 	speed     speedFlags
-	gate      gateFlags
+	demands   demandFlags
 	options   runner.Options
 	label     string
 	shard     shardFlag
@@ -42,7 +42,7 @@ type runFlags struct {
 func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
 	f.input.register(cmd)
 	f.device.register(cmd)
-	f.gate.register(cmd)
+	f.demands.register(cmd)
 	f.registerOutputs(cmd)
 	registerNoFusion(cmd, &f.options.NoFusion)
 	flags := cmd.Flags()
@@ -71,7 +71,7 @@ func (f *runFlags) validate(in *input) error {
 		if name != "" && name != result.AllVariants && !slices.ContainsFunc(lib.Operators, f.hasVariant) {
 			return fmt.Errorf("--variant: unknown variant %q%s", name, spell.Hint(name, lib.VariantNames()))
 		}
-		if err := f.gate.validate(lib); err != nil {
+		if err := f.demands.validate(lib); err != nil {
 			return err
 		}
 	}
@@ -87,7 +87,7 @@ func (f *runFlags) validate(in *input) error {
 	for _, o := range f.asked() {
 		written = append(written, f.paths(o, names)...)
 	}
-	return cmp.Or(f.validateOutputs(names), f.device.validate(lib), spareInputs(written, namedFiles(in)))
+	return cmp.Or(f.validateOutputs(names), f.device.validate(lib), refuseToOverwrite(written, namedFiles(in)))
 }
 
 // lanes gives the browsers that the flags name, and a lane for each.

@@ -24,8 +24,8 @@ func (f *speedFlags) register(cmd *cobra.Command) {
 	complete(cmd, "peer", ortPeer)
 }
 
-// prepareSpeed reads the tuning file and finds the peer, before any browser starts.
-func (a *app) prepareSpeed(ctx context.Context, f *speedFlags, options *runner.Options) (err error) {
+// loadTuningAndPeer reads the tuning file and finds the peer, before any browser starts.
+func (a *app) loadTuningAndPeer(ctx context.Context, f *speedFlags, options *runner.Options) (err error) {
 	if f.tuning != "" {
 		if options.Tuning, err = readTuning(f.tuning); err != nil {
 			return err

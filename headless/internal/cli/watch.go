@@ -50,7 +50,7 @@ func (a *app) watch(ctx context.Context, f *runFlags, given *pflag.FlagSet, path
 		return err
 	}
 	defer s.Close()
-	if err := a.prepareSpeed(ctx, &f.speed, &f.options); err != nil {
+	if err := a.loadTuningAndPeer(ctx, &f.speed, &f.options); err != nil {
 		return err
 	}
 	if w.conn, err = a.connect(ctx, s, &f.device, in.library, f.options); err != nil {

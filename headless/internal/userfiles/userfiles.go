@@ -35,20 +35,20 @@ type Sources struct {
 	DataURL func(path string) string
 }
 
-// Feed is the handler of workspace.Route.
-type Feed struct {
+// Handler answers at workspace.Route.
+type Handler struct {
 	mu      sync.Mutex
 	current *workspace.Workspace
 	changed chan struct{} // closed when current is replaced
 }
 
 // Start reads the files, and watches them until the context ends.
-func Start(ctx context.Context, s Sources) *Feed {
-	f := &Feed{changed: make(chan struct{})}
+func Start(ctx context.Context, s Sources) *Handler {
+	h := &Handler{changed: make(chan struct{})}
 	files := watch.Files{Paths: slices.Concat(s.Paths, s.Kernels)}
 	load := func(before watch.State) watch.State {
 		w, named := s.read()
-		f.replace(w)
+		h.replace(w)
 		files.Paths = slices.Concat(s.Paths, s.Kernels, named)
 		state := watch.Files{Paths: named}.State()
 		maps.Copy(state, before) // a file that was saved while it was read must still count as changed
@@ -64,29 +64,29 @@ func Start(ctx context.Context, s Sources) *Feed {
 			state = load(saved)
 		}
 	}()
-	return f
+	return h
 }
 
-func (f *Feed) replace(w *workspace.Workspace) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	close(f.changed)
-	f.current, f.changed = w, make(chan struct{})
+func (h *Handler) replace(w *workspace.Workspace) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	close(h.changed)
+	h.current, h.changed = w, make(chan struct{})
 }
 
-func (f *Feed) latest() (*workspace.Workspace, <-chan struct{}) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.current, f.changed
+func (h *Handler) latest() (*workspace.Workspace, <-chan struct{}) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.current, h.changed
 }
 
 // ServeHTTP waits for a change if the parameter "after" is the present revision.
-func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	current, changed := f.latest()
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	current, changed := h.latest()
 	if r.URL.Query().Get("after") == current.Revision {
 		select {
 		case <-changed:
-			current, _ = f.latest()
+			current, _ = h.latest()
 		case <-time.After(longestWait):
 			current = &workspace.Workspace{Revision: current.Revision}
 		case <-r.Context().Done():

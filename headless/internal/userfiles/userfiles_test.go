@@ -13,7 +13,7 @@ import (
 	"example.com/wgslbench/internal/page/workspace"
 )
 
-func TestFeed(t *testing.T) {
+func TestHandler(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write := func(name, text string) {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {

@@ -51,6 +51,9 @@ func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (
 
 func bind(e *result.Entry, d result.Definition, lib *library.Library) (*op.Call, error) {
 	c, o := d.Case, lib.Find(e.Op)
+	if check := e.Check; d.Origin == "" && e.Status == result.Pass && check != nil && check.Float64Elements == 0 && check.PlainElements > 0 {
+		d.Origin = result.UserDefined // in older files, only a built-in operator was checked in float64
+	}
 	switch {
 	case c == nil || c.ID() != e.ID():
 		return nil, errors.New(`the file lacks the case's entry under "definitions"`)

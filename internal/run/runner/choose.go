@@ -23,12 +23,12 @@ type Option struct {
 func Survey(o *library.Operator, call *op.Call, d device.Info) []Option {
 	options := make([]Option, len(o.Variants))
 	for i, v := range o.Variants {
-		options[i] = weigh(plan.Request{Call: call, Variant: v, Device: d})
+		options[i] = newOption(plan.Request{Call: call, Variant: v, Device: d})
 	}
 	return options
 }
 
-func weigh(r plan.Request) Option {
+func newOption(r plan.Request) Option {
 	p, err := plan.Choose(r)
 	return Option{Request: r, Preferred: err == nil && p.Preferred, Err: err}
 }
@@ -49,9 +49,9 @@ func Ranking(options []Option) []Option {
 	return append(preferred, others...)
 }
 
-// guests lists what users' folders put beside the default: every variant that
+// userVariants lists what users' folders put beside the default: every variant that
 // does not prefer other cases. A folder's plain is left out if it has anything else.
-func guests(options []Option, chosen string) []Option {
+func userVariants(options []Option, chosen string) []Option {
 	return slices.DeleteFunc(slices.Clone(options), func(o Option) bool {
 		hasOthers := slices.ContainsFunc(options, func(other Option) bool {
 			return other.Variant.Folder == o.Variant.Folder && other.Variant.Name != o.Variant.Name && other.Preferred
@@ -66,9 +66,9 @@ func selected(options, ranking []Option, variant string) []Option {
 	switch variant {
 	case "":
 		if len(ranking) == 0 {
-			return guests(options, "")
+			return userVariants(options, "")
 		}
-		return append(ranking[:1:1], guests(options, ranking[0].Variant.Name)...)
+		return append(ranking[:1:1], userVariants(options, ranking[0].Variant.Name)...)
 	case result.AllVariants:
 		return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return plan.IsUnfit(o.Err) })
 	}

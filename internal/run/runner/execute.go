@@ -24,9 +24,9 @@ type outcome struct {
 	blamed bool
 }
 
-// givesWay says whether a default with this outcome leaves the case to the next variant. The WGSL of
+// fallsBack says whether a default with this outcome leaves the case to the next variant. The WGSL of
 // an experimental feature moves, and some limits of a device show only once the steps are planned.
-func (o *outcome) givesWay() bool {
+func (o *outcome) fallsBack() bool {
 	return o.refused && o.Plan.Experimental() || o.Status == result.Skip && o.Plan == nil
 }
 

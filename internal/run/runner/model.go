@@ -74,8 +74,8 @@ func (s *Session) planWays(step *op.Call, refused map[string]string) []*plannedW
 		return []*plannedWay{w}
 	}
 	ways := []*plannedWay{s.planWay(step, "", refused)}
-	for _, guest := range ways[0].guests {
-		if w := s.planWay(step, guest, refused); w.err != nil || w.taken > 0 {
+	for _, name := range ways[0].userVariants {
+		if w := s.planWay(step, name, refused); w.err != nil || w.taken > 0 {
 			ways = append(ways, w)
 		}
 	}

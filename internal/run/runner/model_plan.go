@@ -32,8 +32,8 @@ type choice struct {
 	err  error
 	// wanted marks the wanted variant, and tuned one from the tuning file.
 	wanted, tuned bool
-	// guests names the users' variants that could take its place.
-	guests []string
+	// userVariants names the users' variants that could take its place.
+	userVariants []string
 }
 
 // plannedWay is a step with all its choices made.
@@ -44,7 +44,7 @@ type plannedWay struct {
 	uses    []graph.Use
 	// taken counts the nodes that the wanted variant runs, and tuned the calls that the tuning file decides.
 	taken, tuned int
-	guests       []string
+	userVariants []string
 	err          error
 }
 
@@ -64,8 +64,8 @@ func (p *wayPlanner) choose(node op.Node) *choice {
 		candidates = slices.DeleteFunc(Ranking(options), func(o Option) bool { return !o.Preferred && o.Err == nil })
 	}
 	for _, option := range options {
-		if p.isGuest(option) && (len(candidates) == 0 || option.Variant.Name != candidates[0].Variant.Name) {
-			c.guests = append(c.guests, option.Variant.Name)
+		if p.runsBeside(option) && (len(candidates) == 0 || option.Variant.Name != candidates[0].Variant.Name) {
+			c.userVariants = append(c.userVariants, option.Variant.Name)
 		}
 	}
 	if tuned, note, _ := p.applyTuning(node.Call, Survey(o, node.Call, p.File.Environment.Info), candidates); note != "" {
@@ -87,8 +87,8 @@ func (p *wayPlanner) choose(node op.Node) *choice {
 	return c
 }
 
-// isGuest reports whether a user's variant would run beside the default, were the call a case.
-func (p *wayPlanner) isGuest(o Option) bool {
+// runsBeside reports whether a user's variant would run beside the default, were the call a case.
+func (p *wayPlanner) runsBeside(o Option) bool {
 	return o.Variant.Folder != "" && o.Variant.Variant.Name != manifest.Plain && !plan.IsUnfit(o.Err) &&
 		(o.Preferred || o.Err != nil || p.Variant == result.AllVariants)
 }
@@ -97,12 +97,12 @@ func (p *wayPlanner) wants(o Option) bool {
 	if p.wanted == p.Variant { // it was asked for by name
 		return p.wanted != "" && (o.Variant.Name == p.wanted || o.Variant.Variant.Name == p.wanted)
 	}
-	return o.Variant.Name == p.wanted && p.isGuest(o)
+	return o.Variant.Name == p.wanted && p.runsBeside(o)
 }
 
 // arrange fuses the step's nodes and turns copies into views, but leaves the wanted variant its nodes.
 // It also lists the users' variants that were met on the way.
-func (p *wayPlanner) arrange() (g *op.Graph, guests []string) {
+func (p *wayPlanner) arrange() (g *op.Graph, userVariants []string) {
 	isWanted := func(node op.Node) bool { return p.wanted != "" && p.choose(node).wanted }
 	var users, builtin []*op.Operator
 	for _, o := range p.Library.Operators {
@@ -114,7 +114,7 @@ func (p *wayPlanner) arrange() (g *op.Graph, guests []string) {
 	}
 	g = graph.Fuse(p.step.Graph, [][]*op.Operator{users, builtin}, func(fused op.Node, replaced []op.Node) bool {
 		c := p.choose(fused)
-		guests = append(guests, c.guests...)
+		userVariants = append(userVariants, c.userVariants...)
 		return !plan.IsUnfit(c.err) && (c.wanted || !slices.ContainsFunc(replaced, isWanted))
 	})
 	// A start copies a whole buffer, so what it copies cannot be a view.
@@ -131,11 +131,11 @@ func (p *wayPlanner) arrange() (g *op.Graph, guests []string) {
 	})
 	if slices.ContainsFunc(p.Library.Operators, hasUsersVariant) {
 		for _, node := range p.step.Graph.Nodes {
-			guests = append(guests, p.choose(node).guests...)
+			userVariants = append(userVariants, p.choose(node).userVariants...)
 		}
 	}
-	slices.Sort(guests)
-	return g, slices.Compact(guests)
+	slices.Sort(userVariants)
+	return g, slices.Compact(userVariants)
 }
 
 func hasUsersVariant(o *library.Operator) bool {
@@ -145,8 +145,8 @@ func hasUsersVariant(o *library.Operator) bool {
 // planWay makes all that the engine needs to run a step one way.
 func (s *Session) planWay(step *op.Call, wanted string, refused map[string]string) *plannedWay {
 	p := &wayPlanner{Session: s, step: step, wanted: wanted, refused: refused, choices: map[*op.Call]*choice{}}
-	g, guests := p.arrange()
-	w := &plannedWay{variant: cmp.Or(wanted, result.ModelVariant), nodes: g.Nodes, uses: graph.Distinct(step.Case.Name, g.Nodes), guests: guests}
+	g, userVariants := p.arrange()
+	w := &plannedWay{variant: cmp.Or(wanted, result.ModelVariant), nodes: g.Nodes, uses: graph.Distinct(step.Case.Name, g.Nodes), userVariants: userVariants}
 	numbers := map[*op.Call]int{}
 	for _, node := range g.Nodes {
 		c := p.choose(node)

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/device/devicetest"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
@@ -20,10 +22,17 @@ import (
 type planner struct{ device.Info }
 
 func (p planner) Call(_ context.Context, request protocol.Request) (response protocol.Response, err error) {
-	if request.Open != nil {
+	passed := protocol.Outcome{Entry: result.Entry{Status: result.Pass}}
+	switch {
+	case request.Open != nil:
 		response.Environment = &result.Environment{Info: p.Info}
-	} else {
-		response.Outcomes = slices.Repeat([]protocol.Outcome{{Entry: result.Entry{Status: result.Pass}}}, len(request.Task.Plans))
+	case request.Task != nil:
+		response.Outcomes = slices.Repeat([]protocol.Outcome{passed}, len(request.Task.Plans))
+	default:
+		for _, way := range request.Step.Ways {
+			passed.Model = &result.Model{Calls: make([]result.ModelCall, len(way.Calls)), Nodes: make([]result.ModelNode, len(way.Launches))}
+			response.Outcomes = append(response.Outcomes, passed)
+		}
 	}
 	return response, nil
 }
@@ -31,10 +40,11 @@ func (p planner) Call(_ context.Context, request protocol.Request) (response pro
 func (planner) Restart(context.Context) error { return nil }
 
 // A default must suit the device as it is: giving way is for what a manifest could not foresee.
-func TestEveryBuiltinCaseIsPlannedForEachVendor(t *testing.T) {
+func TestEveryBuiltinCaseAndModelIsPlannedForEachVendor(t *testing.T) {
 	lib, _ := library.Load()
 	cases := suite.New(lib, "")
-	if cases.AddBuiltin(); len(cases.Calls) == 0 || len(cases.Problems) > 0 {
+	cases.AddBuiltin()
+	if cases.AddBuiltinModels(); len(cases.Calls) == 0 || len(cases.Problems) > 0 {
 		t.Fatal(cases.Problems)
 	}
 	for vendor, d := range devicetest.Profiles() {
@@ -58,15 +68,41 @@ func TestEveryBuiltinCaseIsPlannedForEachVendor(t *testing.T) {
 func checkPlanned(t *testing.T, e *result.Entry) {
 	t.Helper()
 	if e.Status == result.Skip && strings.Contains(e.Reason, "maxStorageBufferBindingSize") {
+		t.Logf("%s is too large: %s", e.ID(), e.Reason)
 		return
 	}
 	if e.Status != result.Pass || len(e.Warnings) > 0 {
 		t.Errorf("%s %s: %s %s %q", e.ID(), e.Variant, e.Status, e.Reason, e.Warnings)
 		return
 	}
-	for _, step := range e.Plan.AllSteps() {
+	var steps []plan.Step
+	if e.Model == nil {
+		steps = e.Plan.AllSteps()
+	} else {
+		for _, call := range e.Model.Calls {
+			steps = append(steps, call.Plan.AllSteps()...)
+		}
+	}
+	for _, step := range steps {
 		if w := wgsl.Parse(step.Code).Workgroup(step.Entry, step.Constants); !w.Exact {
 			t.Errorf("%s %s: the workgroup of %s cannot be measured, so it may not fit: %+v", e.ID(), e.Variant, step.Shader, w)
+		}
+	}
+}
+
+func TestAModelTakesTheOperatorThatHidesABuiltinOne(t *testing.T) {
+	for _, name := range []string{"Mul", "MatMulNBits"} {
+		lib, _ := library.Load(library.Folder{Dir: "own", Files: fstest.MapFS{"a.wgsl": {}, "manifest.json": {Data: []byte(
+			`{"op": "` + name + `", "define": {"inputs": {"x": {}}, "outputs": {"y": {"dtype": "float32", "shape": "shapes.x"}}},
+			"variants": [{"name": "plain", "steps": [{"shader": "a.wgsl", "writes": ["y"], "groups": 1}]}]}`)}}})
+		cases := suite.New(lib, "")
+		cases.AddBuiltinModels()
+		s, err := runner.Open(t.Context(), planner{device.Baseline()}, lib, runner.Options{})
+		if err != nil || !lib.Hides(name) || cases.Problems.Err() != nil {
+			t.Fatal(name, err, cases.Problems)
+		}
+		if entries, err := s.Run(t.Context(), cases.Calls[0]); !strings.Contains(verdicts(entries), name+" (with input 1)") || err != nil {
+			t.Errorf("%s: %s, %v", name, verdicts(entries), err)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 	}
 
 	outcomes, err := s.runOptions(ctx, call, chosen)
-	for err == nil && s.Variant == "" && len(ranking) > 1 && outcomes[0].givesWay() {
+	for err == nil && s.Variant == "" && len(ranking) > 1 && outcomes[0].fallsBack() {
 		warnings := append(outcomes[0].Warnings, fmt.Sprintf("%s gave way to the next variant: %s", outcomes[0].Variant, outcomes[0].Reason))
 		ranking, tuningNote = ranking[1:], ""
 		others := slices.DeleteFunc(chosen[1:], func(o Option) bool { return o.Variant.Name == ranking[0].Variant.Name })

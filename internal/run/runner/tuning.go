@@ -97,7 +97,7 @@ func (s *Session) applyTuning(call *op.Call, options, ranking []Option) (tuned [
 	}
 	request := options[i].Request
 	request.Tunables = choice.Tunables
-	option := weigh(request)
+	option := newOption(request)
 	if option.Err != nil {
 		return ranking, "", fmt.Sprintf("the tuning file's choice of %s cannot run (%v), so the default ran", choice.Variant, option.Err)
 	}

@@ -100,11 +100,7 @@ func (f *File) For(c *casefile.Case) []Choice {
 // Unused says why no case of a run had a choice. It is empty if one had.
 func (f *File) Unused(run *result.File) string {
 	why := "none is for their shapes and attributes"
-	for _, e := range run.Results {
-		c := run.Definitions[e.ID()].Case
-		if c == nil {
-			continue
-		}
+	for _, c := range run.Calls() {
 		if _, found := f.Find(run, c); found {
 			return ""
 		}

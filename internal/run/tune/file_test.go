@@ -93,13 +93,16 @@ func TestWarmAndColdChoicesAreKeptApart(t *testing.T) {
 func TestAFileThatMatchesNoCaseSaysWhy(t *testing.T) {
 	c := &casefile.Case{Op: "Op", Name: "a"}
 	run := &result.File{Results: []result.Entry{{Op: "Op", Case: "a"}}, Definitions: map[string]result.Definition{"Op/a": {Case: c}}}
+	model := &result.File{Results: []result.Entry{{Model: &result.Model{Calls: []result.ModelCall{{Case: c}}}}}}
 	for want, choice := range map[string]Choice{
 		"":                                {Signature: c.Signature()},
 		"it was tuned on other in Chrome": {Signature: c.Signature(), Adapter: "other", Browser: "Chrome"},
 		"none is for their shapes and attributes": {Signature: "Other"},
 	} {
-		if got := (&File{Choices: []Choice{choice}}).Unused(run); got != want {
-			t.Errorf("got %q, want %q", got, want)
+		for _, run := range []*result.File{run, model} {
+			if got := (&File{Choices: []Choice{choice}}).Unused(run); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
 		}
 	}
 }

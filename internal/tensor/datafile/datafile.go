@@ -70,7 +70,8 @@ func Locate(open Open, path string, want Want) (resolved string, at int, err err
 
 func openData(open Open, path string) (File, error) {
 	f, err := open(path)
-	if err != nil {
+	const shortestPointer, longestPointer = 50, 1024 // in the page, each read is a request
+	if err != nil || f.Size < shortestPointer || f.Size > longestPointer {
 		return f, err
 	}
 	if err := CheckFetched(f); err != nil {

@@ -15,20 +15,20 @@ import (
 	"example.com/wgslbench/internal/text/spell"
 )
 
-// gateFlags are the demands of a CI job.
-type gateFlags struct {
+// demandFlags are the demands of a CI job.
+type demandFlags struct {
 	demand.Demands
 	knownFile string
 }
 
-func (f *gateFlags) register(cmd *cobra.Command) {
+func (f *demandFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.FailOnSkip, "fail-on-skip", false, "fail if any case was skipped")
 	flags.StringSliceVar(&f.Require, "require", nil, "fail if `VARIANT`, or OP/VARIANT, ran on no case; may be repeated")
 	flags.StringVar(&f.knownFile, "known-failures", "", "excuse the failures listed in `FILE`, and fail if one of them passes")
 }
 
-func (a *app) loadKnownFailures(f *gateFlags) error {
+func (a *app) loadKnownFailures(f *demandFlags) error {
 	if f.knownFile == "" {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (a *app) loadKnownFailures(f *gateFlags) error {
 }
 
 // validate refuses a mistyped variant before the run, and not after it.
-func (f *gateFlags) validate(lib *library.Library) error {
+func (f *demandFlags) validate(lib *library.Library) error {
 	for _, name := range f.Require {
 		if !slices.ContainsFunc(lib.Operators, func(o *library.Operator) bool {
 			return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return demand.Names(name, o.Name, v.Name) })
@@ -74,8 +74,8 @@ func (a *app) judge(runs []result.Part) error {
 	return exitOf[worst]
 }
 
-// warnIdle names each variant of a user's folder that no case suited. A green run would otherwise seem to vouch for it.
-func (a *app) warnIdle(lib *library.Library, runs []result.Part) {
+// warnOfUnrunVariants names each variant of a user's folder that no case suited. A green run would otherwise seem to vouch for it.
+func (a *app) warnOfUnrunVariants(lib *library.Library, runs []result.Part) {
 	for _, run := range runs {
 		for _, o := range lib.Operators {
 			for _, v := range o.Variants {
