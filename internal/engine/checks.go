@@ -14,7 +14,7 @@ import (
 // and checks them on further calls. Then it checks them on other data, where the case's own can hide a fault.
 // The contract is nil for an operator that a manifest defines.
 func (j *job) judge(contract *op.Operator, call *op.Call) {
-	t := &trial{harness: j.harness, call: call, files: &files{browser: j.browser, urls: j.URLs}, reference: j.reference}
+	t := &trial{harness: j.harness, call: call, files: &files{browser: j.browser, urls: j.URLs}, reference: j.reference, sentTruths: j.Truths}
 	defer t.free()
 	var kernels []kernel
 	for _, c := range j.candidates {

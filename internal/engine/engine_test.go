@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -73,7 +74,11 @@ func (r *rig) run(task protocol.Task) []protocol.Outcome {
 	r.Helper()
 	before := r.bytes
 	task.Case = r.call.Case
-	response := r.engine.Handle(protocol.Request{Task: &task})
+	var request protocol.Request
+	if text, err := json.Marshal(protocol.Request{Task: &task}); err != nil || json.Unmarshal(text, &request) != nil {
+		r.Fatal("the task cannot travel: ", err)
+	}
+	response := r.engine.Handle(request)
 	if response.Error != "" || r.bytes != before {
 		r.Fatalf("error %q, with %d bytes of buffers left", response.Error, r.bytes-before)
 	}
@@ -102,16 +107,16 @@ func TestWhomToBlame(t *testing.T) {
 		declared      bool
 		want          string
 	}{
-		"neither":                            {right, right, false, "pass"},
-		"the kernel, where float64 sees":     {off(0, 1), right, false, "fail: c[0, 0]"},
-		"the kernel, where only plain sees":  {off(unsampled, 1), right, false, "fail: 1 of 133200"},
-		"plain, where float64 sees":          {right, off(0, 1), false, plainIsWrong},
-		"plain, where only the kernel sees":  {right, off(unsampled, 1), false, plainIsWrong},
-		"both, each in its own way":          {off(unsampled, 1), off(unsampled, 2), false, "fail"},
-		"both alike, where float64 sees":     {off(0, 1), off(0, 1), false, "fail"},
-		"the kernel, without float64":        {right, off(unsampled, 1), true, "fail: going by plain"},
-		"plain, by a gap, without float64":   {right, unwritten, true, plainIsWrong},
-		"both, by one gap, without float64":  {unwritten, unwritten, true, "fail"},
+		"neither":                           {right, right, false, "pass"},
+		"the kernel, where float64 sees":    {off(0, 1), right, false, "fail: c[0, 0]"},
+		"the kernel, where only plain sees": {off(unsampled, 1), right, false, "fail: 1 of 133200"},
+		"plain, where float64 sees":         {right, off(0, 1), false, plainIsWrong},
+		"plain, where only the kernel sees": {right, off(unsampled, 1), false, plainIsWrong},
+		"both, each in its own way":         {off(unsampled, 1), off(unsampled, 2), false, "fail"},
+		"both alike, where float64 sees":    {off(0, 1), off(0, 1), false, "fail"},
+		"the kernel, without float64":       {right, off(unsampled, 1), true, "fail: going by plain"},
+		"plain, by a gap, without float64":  {right, unwritten, true, plainIsWrong},
+		"both, by one gap, without float64": {unwritten, unwritten, true, "fail"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, large)
@@ -203,4 +208,14 @@ func TestThePeerMayRoundMoreButNotBeWrong(t *testing.T) {
 			t.Errorf("%s: got %+v", name, o.Entry)
 		}
 	}
+}
+
+func TestTruthsThatAreSentAlongAreUsed(t *testing.T) {
+	r := newRig(t, large)
+	task := protocol.Task{Plans: []*plan.Plan{r.plan("right", r.add())}, Truths: check.ComputeTruths(library.Builtin("Add"), r.call)}
+	r.expect(r.run(task)[0], "pass")
+	for _, packed := range task.Truths {
+		packed[7] ^= 0x80 // the first element's sign
+	}
+	r.expect(r.run(task)[0], "fail: c[0, 0]")
 }

@@ -38,8 +38,8 @@ type fake struct {
 
 func newFake() *fake {
 	return &fake{compiled: map[string]int{}, shaders: map[string]shader{
-		"fill.wgsl": fakeFill, "start.wgsl": fakeStart, "digest.wgsl": fakeDigest, "pick.wgsl": fakePick, "compare.wgsl": fakeCompare,
-		"fma.wgsl": func([]words) {},
+		"fill.wgsl": unlessSweep(fakeFill), "digest.wgsl": unlessSweep(fakeDigest), "start.wgsl": fakeStart,
+		"pick.wgsl": fakePick, "compare.wgsl": fakeCompare, "fma.wgsl": func([]words) {},
 	}}
 }
 
@@ -159,13 +159,21 @@ func (w words) bytes() (data reading) {
 
 // The harness's own shaders follow. Each takes the bindings and parameters of its file in shaders/.
 
+// unlessSweep spares the time of the large buffer with which a cold run empties the cache.
+func unlessSweep(s shader) shader {
+	return func(b []words) {
+		if len(b[1]) < 1<<20 {
+			s(b)
+		}
+	}
+}
+
 func fakeFill(b []words) {
 	var recipe gen.Recipe
-	read, _ := binary.Decode(b[0].bytes(), binary.LittleEndian, &recipe)
-	count, guard := b[0][len(b[0])-3], b[0][len(b[0])-1]
-	if read == 0 {
-		panic("a recipe is no longer plain words")
+	if _, err := binary.Decode(b[0].bytes(), binary.LittleEndian, &recipe); err != nil {
+		panic(err)
 	}
+	count, guard := b[0][len(b[0])-3], b[0][len(b[0])-1]
 	for i := range b[1] {
 		if b[1][i] = guard; uint32(i) < count {
 			b[1][i] = recipe.Element(uint32(i))

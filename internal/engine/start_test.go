@@ -31,20 +31,9 @@ func TestEveryTimedCallFindsItsStart(t *testing.T) {
 			}
 		})
 		queue.Start = []plan.Start{{Tensor: "c", From: "a"}, {Tensor: "scratch", Fill: []uint32{0, 0}}}
-		if cold { // a sweep of the cache would take long here
-			r.shaders["fill.wgsl"], r.shaders["digest.wgsl"] = unlessLarge(fakeFill), unlessLarge(fakeDigest)
-		}
 		o := r.run(protocol.Task{Timed: true, Cold: cold, Plans: []*plan.Plan{queue}})[0]
 		if r.expectOneDispatchTime(o); idle > 0 || o.Sampling.Calls < 2 || o.LeastBytes != nil {
 			t.Errorf("cold %v: %d calls found no work; sampled %+v, with least bytes %v", cold, idle, o.Sampling, o.LeastBytes)
-		}
-	}
-}
-
-func unlessLarge(s shader) shader {
-	return func(b []words) {
-		if len(b[1]) < 1<<20 {
-			s(b)
 		}
 	}
 }

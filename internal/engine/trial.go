@@ -11,7 +11,6 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // trial is a case's tensors on the GPU, and what its outputs should be for the data that is in them now.
@@ -21,7 +20,8 @@ type trial struct {
 	call  *op.Call
 	files *files
 	// reference is the plain variant, or nil.
-	reference kernel
+	reference  kernel
+	sentTruths check.Truths
 
 	tensors         slots
 	inputs, outputs []*slot
@@ -137,34 +137,16 @@ func (t *trial) newOutputs(held *cleanup, tensors slots) (outputs []*slot) {
 	return outputs
 }
 
-func (t *trial) readers(call *op.Call) op.Inputs {
-	readers := map[string]*gen.Reader{}
-	for _, input := range call.Case.Inputs {
-		readers[input.Name] = gen.NewReader(input.DType, input.Count(), input.Data.Elements(input.DType, input.Count(), t.files.read))
-	}
-	return func(name string) *gen.Reader { return readers[name] }
-}
-
 func (t *trial) computeTruth(sampled bool) {
 	if t.call.Reference == nil {
 		return
 	}
-	inputs := t.readers(t.call)
+	data, inputs := check.DataSet{Call: t.call, Sampled: sampled}, check.Readers(t.call, t.files.read)
 	t.truth = map[string]truth{}
 	for _, output := range t.call.Case.Outputs {
 		tr := truth{element: t.call.Reference(inputs, output.Name)}
-		switch {
-		case sampled:
-			tr.indices = check.Sample(output.Shape, check.PrecisionSamples)
-		case check.Small(t.call):
-			tr.indices = check.All(output.Count())
-		default:
-			tr.indices = check.Sample(output.Shape, check.Samples)
-		}
-		tr.elements = make([]op.Element, len(tr.indices))
-		for i, index := range tr.indices {
-			tr.elements[i] = tr.element(index)
-		}
+		tr.indices = data.Indices(&output)
+		tr.elements = t.sentTruths.Elements(data, &output, tr.indices, tr.element)
 		t.truth[output.Name] = tr
 	}
 }

@@ -79,7 +79,7 @@ func (a *app) connectTo(ctx context.Context, s *server.Server, f *deviceFlags, t
 
 func (a *app) openDevice(ctx context.Context, s *server.Server, f *deviceFlags, t target, lib *library.Library, options runner.Options) (c *connection, err error) {
 	options.Without, options.Limits, options.Units, options.Timeout = f.without, f.limits, f.units, f.timeout
-	options.Software, options.DataURL = f.Adapter == browser.Software, s.DataURL
+	options.Software, options.DataURL, options.ComputeTruths = f.Adapter == browser.Software, s.DataURL, true
 	c = &connection{}
 	if f.log == stdoutPath {
 		t.Log = a.stderr

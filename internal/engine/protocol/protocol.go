@@ -4,6 +4,7 @@ package protocol
 
 import (
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/result"
@@ -47,6 +48,8 @@ type Task struct {
 	URLs map[string]string `json:"urls,omitempty"`
 	// Peer, if set, is run after the plans and has the last outcome.
 	Peer *Model `json:"peer,omitempty"`
+	// Truths spare the engine the computing of these float64 elements.
+	Truths check.Truths `json:"truths,omitempty"`
 	// Ahead are steps of the coming tasks, to be compiled while this one runs.
 	Ahead []plan.Step `json:"ahead,omitempty"`
 

@@ -1,34 +1,69 @@
 package runner
 
 import (
+	"context"
+	"maps"
 	"slices"
 
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 )
 
-// Expect says which cases Run will be given after the next one, so that the browser can compile them meanwhile.
+// Expect says which cases Run will be given after the next one, so that their shaders and
+// their float64 elements can be made ready meanwhile.
 func (s *Session) Expect(calls []*op.Call) {
 	s.expected = calls[:min(len(calls), protocol.TasksAhead)]
 }
 
-// stepsAhead plans the expected cases that the engine has not been told of. It is nil where a busy
-// compiler would show in the times: on a software adapter, and by the wall clock.
-func (s *Session) stepsAhead() []plan.Step {
-	env := &s.File.Environment
-	if len(s.expected) == 0 || env.Software || s.Timed && env.Timer.Kind != timing.Timestamps {
-		return nil
-	}
-	steps := []plan.Step{}
-	for _, call := range s.expected {
-		if !call.IsModel() && !slices.Contains(s.announced, call) && plan.Fits(call, env.Info) == nil {
-			steps = append(steps, s.likelySteps(call)...)
+// preparation is the work for a case that need not wait for its turn.
+type preparation struct {
+	done   chan struct{}
+	truths check.Truths
+}
+
+// workAhead completes a task with what was prepared for it, and begins on the expected cases. It does not
+// where a busy CPU would show in the times: on a software adapter, and by the wall clock.
+func (s *Session) workAhead(ctx context.Context, call *op.Call, task *protocol.Task) {
+	env, own := &s.File.Environment, s.prepare(call)
+	maps.DeleteFunc(s.prepared, func(other *op.Call, _ *preparation) bool { return other != call && !slices.Contains(s.expected, other) })
+	if len(s.expected) > 0 && !env.Software && (!s.Timed || env.Timer.Kind == timing.Timestamps) {
+		task.Ahead = []plan.Step{}
+		for _, next := range s.expected {
+			if s.prepared[next] == nil && !next.IsModel() && plan.Fits(next, env.Info) == nil {
+				s.prepare(next)
+				task.Ahead = append(task.Ahead, s.likelySteps(next)...)
+			}
 		}
 	}
-	s.announced, s.expected = s.expected, nil
-	return steps
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	select {
+	case <-own.done:
+		task.Truths = own.truths
+	case <-ctx.Done(): // the engine then has the same work, and can be stopped
+	}
+}
+
+// prepare starts to compute a call's float64 elements, unless that has been done.
+func (s *Session) prepare(call *op.Call) *preparation {
+	if s.prepared == nil {
+		s.prepared = map[*op.Call]*preparation{}
+	}
+	if s.prepared[call] == nil {
+		p, contract := &preparation{done: make(chan struct{})}, s.Library.Find(call.Case.Op).Operator
+		s.prepared[call] = p
+		go func() {
+			defer close(p.done)
+			defer func() { _ = recover() }() // the engine meets the same fault, and makes it the case's error
+			if s.ComputeTruths {
+				p.truths = check.ComputeTruths(contract, call)
+			}
+		}()
+	}
+	return s.prepared[call]
 }
 
 // likelySteps leaves out whatever cannot be planned: the case's own turn will report it.

@@ -39,7 +39,8 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 	if err != nil {
 		return s.failAll(call, task, err), nil
 	}
-	task.Quick, task.Ahead = quick, s.stepsAhead()
+	task.Quick = quick
+	s.workAhead(ctx, call, task)
 	var noPeer error
 	task.Peer, noPeer = s.peer(call)
 	outcomes, err := s.send(ctx, call, task)

@@ -45,6 +45,8 @@ type Options struct {
 	DataURL func(path string) string
 	// PeerURL is where the engine can load the peer from, if that is to run too.
 	PeerURL string
+	// ComputeTruths takes the float64 samples off the engine. The page, with its one thread, leaves them there.
+	ComputeTruths bool
 	// Tuning, if set, has choices that replace the defaults.
 	Tuning *tune.File
 }
@@ -58,8 +60,9 @@ type Session struct {
 	File *result.File
 
 	engine Engine
-	// expected are the cases that come after the next, and announced those whose shaders the engine was given.
-	expected, announced []*op.Call
+	// expected are the cases that come after the next.
+	expected []*op.Call
+	prepared map[*op.Call]*preparation
 }
 
 // NewFile is the result file of a run that starts now.

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
+)
+
+// Readers gives a call's inputs to its reference. Only an input from a data file uses read.
+func Readers(call *op.Call, read gen.ReadFile) op.Inputs {
+	readers := map[string]*gen.Reader{}
+	for _, input := range call.Case.Inputs {
+		readers[input.Name] = gen.NewReader(input.DType, input.Count(), input.Data.Elements(input.DType, input.Count(), read))
+	}
+	return func(name string) *gen.Reader { return readers[name] }
+}
+
+// Indices lists the elements of an output that are held to float64.
+func (d DataSet) Indices(output *casefile.Tensor) []int {
+	switch {
+	case d.Sampled:
+		return Sample(output.Shape, PrecisionSamples)
+	case Small(d.Call):
+		return All(output.Count())
+	}
+	return Sample(output.Shape, Samples)
+}
+
+// Truths are float64 elements that were computed before a task was sent, since native Go is
+// several times as fast as the engine, and can work ahead. They are packed, for JSON has no NaN.
+type Truths map[string][]byte
+
+// packedElement is an op.Element in Truths.
+const packedElement = 8 + 8 + 1
+
+// key tells an output on one set of data from all others of its task.
+func (d DataSet) key(output *casefile.Tensor) string {
+	inputs, _ := json.Marshal(d.Case.Inputs) // as they travel to the engine
+	return fmt.Sprintf("%s %x", output.Name, sha256.Sum256(inputs))
+}
+
+// Elements gives the elements at an output's Indices. It computes them unless they were sent along.
+func (t Truths) Elements(d DataSet, output *casefile.Tensor, indices []int, element func(int) op.Element) []op.Element {
+	var packed []byte
+	if len(t) > 0 {
+		packed = t[d.key(output)]
+	}
+	elements := make([]op.Element, len(indices))
+	for i, index := range indices {
+		if len(packed) != packedElement*len(indices) {
+			elements[i] = element(index)
+			continue
+		}
+		at := packed[packedElement*i:]
+		elements[i] = op.Element{
+			Value: math.Float64frombits(binary.LittleEndian.Uint64(at)), Slack: math.Float64frombits(binary.LittleEndian.Uint64(at[8:])), Exact: at[16] != 0,
+		}
+	}
+	return elements
+}
+
+// ComputeTruths covers the data that a right kernel is checked on. It leaves to the engine
+// a small call, whose elements would take longer to send, and one with data files.
+func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
+	fromFile := func(t casefile.Tensor) bool { return t.Data.Kind == gen.File }
+	if call.Reference == nil || Small(call) || slices.ContainsFunc(call.Case.Inputs, fromFile) {
+		return nil
+	}
+	sets := []DataSet{{Call: call}}
+	if twin := RandomTwin(call); twin != nil {
+		sets = append(sets, DataSet{Call: twin})
+	}
+	if data := PrecisionData(contract, call); data != nil {
+		sets = append(sets, *data)
+	}
+	truths := Truths{}
+	for _, d := range sets {
+		inputs := Readers(d.Call, nil)
+		for _, output := range d.Case.Outputs {
+			element := d.Reference(inputs, output.Name)
+			var packed []byte
+			for _, index := range d.Indices(&output) {
+				packed = appendElement(packed, element(index))
+			}
+			truths[d.key(&output)] = packed
+		}
+	}
+	return truths
+}
+
+func appendElement(packed []byte, e op.Element) []byte {
+	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(e.Value))
+	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(e.Slack))
+	if e.Exact {
+		return append(packed, 1)
+	}
+	return append(packed, 0)
+}
