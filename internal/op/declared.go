@@ -35,6 +35,8 @@ type DeclaredInput struct {
 	Param
 	DTypes   []tensor.DType
 	Min, Max *formula.Expr
+	// Dist, if set, is gen.Distinct or a kind of quantized blocks.
+	Dist gen.Kind
 }
 
 // DeclaredOutput is an output whose type and shape follow from the inputs.
@@ -135,8 +137,10 @@ func (d *Declaration) bind(b *Binder) {
 		e.scope[size.Name] = b.Sizes[size.Name]
 	}
 	for _, in := range d.Inputs {
-		if in.Max != nil && b.Case.Tensor(in.Name) != nil {
-			b.Valid[in.Name] = gen.Spec{Kind: gen.Uniform, Min: e.float("min", in.Min, 0), Max: e.float("max", in.Max, 0)}
+		if t := b.Case.Tensor(in.Name); t != nil && (in.Max != nil || in.Dist != "") {
+			b.Valid[in.Name] = gen.Spec{
+				Kind: cmp.Or(in.Dist, gen.Uniform), Min: e.float("min", in.Min, 0), Max: e.float("max", in.Max, IndicesBelow(t.Count()).Max),
+			}
 		}
 	}
 	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...)))

@@ -16,6 +16,8 @@ type DeclaredRandom struct {
 	Vars   []RandomVar
 	Attrs  []Named
 	Inputs []RandomInput
+	// Values lists the kinds of values that the operator is meant for, or none for all.
+	Values []random.Values
 }
 
 // RandomVar is a whole number from Min to Max, or one of Choices.
@@ -46,11 +48,22 @@ func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
 		}
 		call, faults := o.Bind(c)
 		if call != nil {
+			d.VaryValues(unrestricted(call), r.Values)
 			return nil
 		}
 		refusal = faults[0].Message
 	}
 	return fmt.Errorf(`%s's "random" gave no valid case in %d tries: %s`, o.Name, tries, refusal)
+}
+
+// unrestricted lists the inputs for which the manifest gives no range.
+func unrestricted(call *Call) (names []string) {
+	for _, t := range call.Case.Inputs {
+		if _, restricted := call.Valid[t.Name]; !restricted {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }
 
 func (r *DeclaredRandom) follow(d *random.Drawer) error {

@@ -4,7 +4,6 @@
 package op
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -94,16 +93,6 @@ const (
 	String
 	Ints
 )
-
-// RandomCase draws a seed's case number n. It fails only on a mistake in a manifest.
-func (o *Operator) RandomCase(seed uint64, n int) (random.Case, error) {
-	if o.Draw == nil {
-		return random.Case{}, fmt.Errorf(`%s's manifest has no "random" under "define", so no cases of it can be drawn`, o.Name)
-	}
-	d := random.NewDrawer(o.Name, seed, n)
-	o.Draw(d)
-	return d.Case, d.Err
-}
 
 // Call is a case that its operator has accepted.
 type Call struct {

@@ -68,6 +68,7 @@ func bind(b *op.Binder) {
 		"B": x.Shape[0], "C": c.C, "L": c.L, "K": c.K, "outL": c.outL, "stride": c.stride, "dilation": c.dilation, "padBefore": c.padBefore,
 	}, map[string]bool{"hasBias": bias != nil})
 	b.Bytes, b.Flops = b.SizeOf("x", "w", "bias", "y"), 2*float64(x.Shape[0]*c.C)*float64(c.outL)*float64(c.K)
+	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"x"}, Linear: true}
 	b.Terms, b.Reference = c.K, c.reference
 }
 

@@ -10,7 +10,7 @@ import (
 func draw(d *random.Drawer) {
 	s := d.Sizes(2*random.SmallElements, random.LargeElements, 600, random.Pick(d, 1, 1, 1, 5), 4200)
 	count, middle, cols := s[0], s[1], s[2]
-	rows := d.Size(max(min(300, random.LargeElements/(middle*cols)), 1))
+	rows := d.TableRows(max(min(300, random.LargeElements/(middle*cols)), 1), middle*cols)
 	d.SometimesEmpty(&count, &count, &rows, &cols)
 	bits, blockSize := random.Pick(d, 2, 4, 4, 8), random.Pick(d, 16, 32, 32, 64, 128, 256, 1024)
 	dtype, perElement, table := tensor.Uint8, 8/bits, []int{rows, cols}
@@ -34,6 +34,7 @@ func draw(d *random.Drawer) {
 	d.Attr("quantize_axis", quantizeAxis-random.Pick(d, 0, 0, rank), 1)
 	d.Input("dataT", dtype, along(rank-1, table[rank-1]/perElement)...)
 	d.Input("scalesT", d.FloatType(), along(quantizeAxis, blocks)...)
+	d.Unbounded = append(d.Unbounded, "scalesT")
 	if scales := d.Inputs["scalesT"]; d.OneIn(4) {
 		scales.Min, scales.Max = new(-1), new(1)
 		d.Inputs["scalesT"] = scales

@@ -28,6 +28,7 @@ func bindGather(b *op.Binder) {
 	b.Define(map[string]int{"outer": data.Shape[:axis].Count(), "rows": rows, "inner": inner, "indexCount": indexCount}, nil)
 	b.Bytes += b.SizeOf("indices")
 	b.Valid["indices"] = op.IndicesBelow(rows)
+	b.Widest["indices"] = op.IndicesFromBothEnds(rows)
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data, indices := in("data"), in("indices")
 		return func(i int) op.Element {

@@ -73,7 +73,8 @@ func drawSlice(d *random.Drawer) {
 
 func drawGather(d *random.Drawer) {
 	shape, axis := drawShape(d)
-	rows := d.Size(max(min(300, random.LargeElements/max(withSize(shape, axis, 1).Count(), 1)), 1))
+	rowElements := max(withSize(shape, axis, 1).Count(), 1)
+	rows := d.TableRows(max(min(300, random.LargeElements/rowElements), 1), 4*rowElements)
 	d.SometimesEmpty(&rows)
 	d.Attr("axis", eitherEnd(d, axis, len(shape)), 0)
 	d.Input("data", drawType(d), withSize(shape, axis, rows)...)

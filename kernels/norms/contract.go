@@ -112,5 +112,9 @@ func bindRows(b *op.Binder, axis int, scale *casefile.Tensor, addends ...*casefi
 		b.Bytes += float64(t.Bytes())
 	}
 	b.Valid[scale.Name] = gen.Spec{Kind: gen.Uniform, Min: 0.5, Max: 1.5}
+	b.LongSum.Terms = c.width
+	for _, t := range addends {
+		b.LongSum.Factors = append(b.LongSum.Factors, t.Name)
+	}
 	b.Terms, b.Reference = max(c.width, 1), c.reference
 }

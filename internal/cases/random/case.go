@@ -15,24 +15,29 @@ import (
 
 // Case is an item of a case file's list.
 type Case struct {
-	Op     string           `json:"op"`
-	Name   string           `json:"name"`
-	Attrs  formula.Scope    `json:"attrs,omitempty"`
-	Inputs map[string]Input `json:"inputs"`
+	Op   string `json:"op"`
+	Name string `json:"name"`
+	// Extreme marks values for which a manifest's tolerance was not written.
+	Extreme bool             `json:"extreme,omitempty"`
+	Attrs   formula.Scope    `json:"attrs,omitempty"`
+	Inputs  map[string]Input `json:"inputs"`
 	// Outputs lists the optional ones that are wanted.
 	Outputs map[string]Input `json:"outputs,omitempty"`
+
+	sizes []int // as they were drawn, in order
 }
 
 // Input is a tensor in a case file's terms. What it leaves open, the operator chooses.
 type Input struct {
-	DType tensor.DType `json:"dtype"`
-	Shape tensor.Shape `json:"shape"`
-	Seed  int          `json:"seed,omitempty"`
-	Dist  string       `json:"dist,omitempty"`
-	Scale float64      `json:"scale,omitempty"`
-	Min   *int         `json:"min,omitempty"`
-	Max   *int         `json:"max,omitempty"`
-	Data  *Cycle       `json:"data,omitempty"`
+	DType  tensor.DType `json:"dtype"`
+	Shape  tensor.Shape `json:"shape"`
+	Seed   int          `json:"seed,omitempty"`
+	Dist   string       `json:"dist,omitempty"`
+	Offset float64      `json:"offset,omitempty"`
+	Scale  float64      `json:"scale,omitempty"`
+	Min    *int         `json:"min,omitempty"`
+	Max    *int         `json:"max,omitempty"`
+	Data   *Cycle       `json:"data,omitempty"`
 }
 
 // Cycle is a list of values that repeats.

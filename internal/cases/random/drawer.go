@@ -18,13 +18,19 @@ type Drawer struct {
 	Aligned bool // every size is a multiple of a power of two
 	Large   bool // too large to check whole in float64, so that the GPU compares it with plain
 	Common  bool // none of the rare layouts that only plain serves
+	// Limits holds the sizes down, in the order in which they are drawn, and changes no other choice. It serves Shrink.
+	Limits []int
+	// Unbounded lists the float inputs that may have values of any size.
+	Unbounded []string
 	// Err is a mistake in the manifest that says how to draw.
 	Err error
+
+	number int
 }
 
 // NewDrawer begins a seed's case number n of an operator.
 func NewDrawer(operator string, seed uint64, n int) *Drawer {
-	d := &Drawer{Rand: rand.New(rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n)))}
+	d := &Drawer{Rand: rand.New(rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n))), number: n}
 	d.Case = Case{Op: operator, Name: Name(seed, n), Attrs: formula.Scope{}, Inputs: map[string]Input{}}
 	d.Aligned, d.Large, d.Common = d.OneIn(3), d.OneIn(8), !d.OneIn(4)
 	return d
@@ -46,7 +52,18 @@ func (d *Drawer) Rarely() bool { return !d.Common && d.OneIn(2) }
 func Pick[T any](d *Drawer, choices ...T) T { return choices[d.IntN(len(choices))] }
 
 // Size draws from 1 to most: mainly a small multiple of a power of two, or a neighbour of one.
-func (d *Drawer) Size(most int) int {
+func (d *Drawer) Size(most int) int { return d.limit(d.boundarySize(most), 1) }
+
+// limit records a size that was drawn, after holding it to its limit.
+func (d *Drawer) limit(size, least int) int {
+	if i := len(d.sizes); i < len(d.Limits) {
+		size = max(min(size, d.Limits[i]), least)
+	}
+	d.sizes = append(d.sizes, size)
+	return size
+}
+
+func (d *Drawer) boundarySize(most int) int {
 	for {
 		n := Pick(d, 1, 1, 1, 3, 5, 7) << d.IntN(bits.Len(uint(most)))
 		switch {
@@ -76,9 +93,12 @@ func (d *Drawer) Sizes(small, large int, mosts ...int) []int {
 		}
 		sizes := make(tensor.Shape, len(mosts))
 		for i := range sizes {
-			sizes[i] = d.Size(mosts[i])
+			sizes[i] = d.boundarySize(mosts[i])
 		}
 		if n := sizes.Count(); n >= least && n <= most {
+			for i := range sizes {
+				sizes[i] = d.limit(sizes[i], 1)
+			}
 			return sizes
 		}
 	}
@@ -117,6 +137,7 @@ func (d *Drawer) Input(name string, dtype tensor.DType, shape ...int) {
 // Activations are now and then small, large, or all of one sign.
 func (d *Drawer) Activations(name string, dtype tensor.DType, shape ...int) {
 	d.Input(name, dtype, shape...)
+	d.Unbounded = append(d.Unbounded, name)
 	in := d.Inputs[name]
 	if d.OneIn(8) {
 		in.Dist, in.Scale = "normal", Pick(d, 0.05, 20)
@@ -124,6 +145,17 @@ func (d *Drawer) Activations(name string, dtype tensor.DType, shape ...int) {
 		in.Min, in.Max = new(0), new(2)
 	}
 	d.Inputs[name] = in
+}
+
+// TableRows draws up to most rows or, one time in four, so many that an index needs more than 16 bits.
+// The table then has at most a few million elements, which may leave room for only the first kind.
+func (d *Drawer) TableRows(most, rowElements int) int {
+	const leastLong, longElements = 70_000, 1 << 23
+	room := longElements / max(rowElements, 1)
+	if d.OneIn(4) && room > most {
+		return d.Between(min(leastLong, room), min(4*leastLong, room))
+	}
+	return d.Size(most)
 }
 
 // Indices point into a table. Often some are out of range, by little or by all that their type allows.
@@ -146,12 +178,14 @@ func (d *Drawer) Indices(name string, rows int, shape ...int) {
 }
 
 // Between draws a boundary size in the range, or one of its ends, or else any number in it.
-func (d *Drawer) Between(least, most int) int {
+func (d *Drawer) Between(least, most int) int { return d.limit(d.between(least, most), least) }
+
+func (d *Drawer) between(least, most int) int {
 	if d.OneIn(8) {
 		return Pick(d, least, most)
 	}
 	for try := 0; try < 20 && least >= 0 && most > 1; try++ {
-		if n := d.Size(min(most, tensor.MaxElements)); n >= least {
+		if n := d.boundarySize(min(most, tensor.MaxElements)); n >= least {
 			return n
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"io/fs"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -17,10 +19,11 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
 	}
 	for _, m := range node.Get("inputs").Required().Members() {
-		m.OnlyKeys("dtypes", "optional", "min", "max")
+		m.OnlyKeys("dtypes", "optional", "min", "max", "dist")
 		in := op.DeclaredInput{
 			Param: op.Param{Name: identifier(m.Node, m.Name), Optional: m.Get("optional").Bool()},
 			Min:   m.Get("min").Expr(), Max: m.Get("max").Expr(),
+			Dist: gen.Kind(m.Get("dist").Choice("generator", "distinct", "q4_0", "q8_0", "q4_k")),
 		}
 		if in.Min != nil {
 			m.Get("max").Required()
@@ -50,7 +53,7 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 	if t := casefile.ReadTolerance(node); t != nil {
 		d.Tolerance = *t
 	}
-	d.Random = random(node.Get("random"), node.Get("inputs"))
+	d.Random = declaredRandom(node.Get("random"), node.Get("inputs"))
 	d.ONNX = onnxReference(node, d, files)
 	return d
 }
@@ -63,12 +66,19 @@ func checks(list jsondoc.Node) (checks []op.Check) {
 	return checks
 }
 
-func random(node, inputs jsondoc.Node) *op.DeclaredRandom {
+func declaredRandom(node, inputs jsondoc.Node) *op.DeclaredRandom {
 	if !node.Present() {
 		return nil
 	}
-	node.OnlyKeys("vars", "attrs", "inputs")
+	node.OnlyKeys("vars", "attrs", "inputs", "values")
 	r := &op.DeclaredRandom{Attrs: named(node.Get("attrs"))}
+	var kinds []string
+	for _, kind := range random.AllValues {
+		kinds = append(kinds, string(kind))
+	}
+	for _, item := range node.Get("values").Items() {
+		r.Values = append(r.Values, random.Values(item.Choice("kind of values", kinds...)))
+	}
 	for _, m := range node.Get("vars").Members() {
 		m.OnlyKeys("min", "max", "choices")
 		v := op.RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}

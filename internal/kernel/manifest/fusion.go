@@ -30,7 +30,7 @@ func fusedDeclaration(name string, node jsondoc.Node) *op.Declaration {
 	node.OnlyKeys("graph", "outputs", "checks", "sizes", "random")
 	return &op.Declaration{
 		Name: name, Checks: checks(node.Get("checks")), Sizes: named(node.Get("sizes")),
-		Random: random(node.Get("random"), node.Get("random", "inputs")),
+		Random: declaredRandom(node.Get("random"), node.Get("random", "inputs")),
 	}
 }
 
