@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -56,14 +58,19 @@ func modelTables(e *result.Entry) (tables [][][]string) {
 	return slices.DeleteFunc([][][]string{shares, losses}, func(rows [][]string) bool { return len(rows) == 1 })
 }
 
-// CallName tells one of a model's calls from the others, by the shapes of its first input and output.
+// CallName tells one of a model's calls from the others, by the sizes of its first input and output.
 func CallName(c *result.ModelCall) string {
-	if len(c.Case.Inputs) == 0 || len(c.Case.Outputs) == 0 {
-		return c.Case.Op
+	var shapes []string
+	for _, tensors := range [][]casefile.Tensor{c.Case.Inputs, c.Case.Outputs} {
+		if len(tensors) > 0 {
+			sizes := slices.DeleteFunc(strings.FieldsFunc(tensors[0].Shape.String(), isNotDigit), func(size string) bool { return size == "1" })
+			shapes = append(shapes, cmp.Or(strings.Join(sizes, "×"), "1"))
+		}
 	}
-	compact := func(shape fmt.Stringer) string { return strings.ReplaceAll(shape.String(), " ", "") }
-	return fmt.Sprintf("%s %s→%s", c.Case.Op, compact(c.Case.Inputs[0].Shape), compact(c.Case.Outputs[0].Shape))
+	return c.Case.Op + " " + strings.Join(slices.Compact(shapes), "→")
 }
+
+func isNotDigit(r rune) bool { return r < '0' || r > '9' }
 
 // modelLines lays the tables out for a terminal or a log, with the first column to the left and the others to the right.
 func modelLines(e *result.Entry) (lines []string) {

@@ -30,9 +30,6 @@ of your own fused operators are written too, wherever their graphs occur.`,
 		RunE: func(_ *cobra.Command, paths []string) error { return a.importModels(&flags, paths, dir) },
 	}
 	flags.register(cmd)
-	for _, name := range []string{"preset", "primary", "op"} { // they are about case files
-		_ = cmd.Flags().MarkHidden(name) // it has just been registered
-	}
 	cmd.Flags().StringVar(&dir, "out", "", "write the files into `DIR`")
 	return cmd
 }

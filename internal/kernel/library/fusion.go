@@ -2,38 +2,51 @@ package library
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// defineFused adds an operator that is a graph of others, and reports whether it did.
-// A built-in one is left out if a user's definition hides it or any of its parts.
-func (l *Library) defineFused(s source) bool {
-	builtin, hidden := s.label == "", s.label == "" && l.index(s.Op) >= 0
-	s.ReadFusion(func(name jsondoc.Node) *op.Operator {
-		if builtin && l.Hides(op.BareName(name.Text())) {
-			hidden = true
-			return nil
+// defineFused adds the operators that are graphs of others, and returns the sources that still count.
+// A built-in one is left out if a user's definition has taken its name or that of any of its parts.
+func (l *Library) defineFused(sources []source) []source {
+	var usersFused []string
+	for _, s := range sources {
+		if s.Fused() && s.label != "" {
+			usersFused = append(usersFused, s.Op)
 		}
-		part := l.FindAt(name, name.Text())
-		if part == nil {
-			return nil
-		} else if part.Fusion != nil {
-			name.Errorf("%s is fused itself; give its parts instead", part.Name)
+	}
+	takenByUser := func(name string) bool {
+		return l.Hides(name) || slices.ContainsFunc(usersFused, func(fused string) bool { return strings.EqualFold(fused, name) })
+	}
+	return slices.DeleteFunc(sources, func(s source) bool {
+		if !s.Fused() || s.doc.Faults() > 0 {
+			return false
 		}
-		return part.Operator
+		builtin := s.label == ""
+		hidden := builtin && (l.index(s.Op) >= 0 || takenByUser(s.Op))
+		s.ReadFusion(func(node jsondoc.Node) *op.Operator {
+			name := op.BareName(node.Text())
+			if builtin && takenByUser(name) {
+				hidden = true
+			} else if part := l.Find(name); takenByUser(name) && !l.Hides(name) || part != nil && part.Fusion != nil {
+				node.Errorf("%s is fused itself; give its parts instead", name)
+			} else if part := l.FindAt(node, node.Text()); part != nil {
+				return part.Operator
+			}
+			return nil
+		})
+		switch {
+		case hidden || s.doc.Faults() > 0:
+		case builtin:
+			l.Operators = append(l.Operators, &Operator{Operator: s.Define.Operator()})
+		default:
+			l.define(s)
+		}
+		return hidden
 	})
-	if hidden || s.doc.Faults() > 0 {
-		return false
-	}
-	if builtin {
-		l.Operators = append(l.Operators, &Operator{Operator: s.Define.Operator()})
-	} else {
-		l.define(s)
-	}
-	return true
 }
 
 // addUnfused gives a fused operator its baseline. For a user's operator that is

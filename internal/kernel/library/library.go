@@ -60,9 +60,7 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 			l.define(s)
 		}
 	}
-	sources = slices.DeleteFunc(sources, func(s source) bool {
-		return s.Fused() && s.doc.Faults() == 0 && !l.defineFused(s) && s.doc.Faults() == 0
-	})
+	sources = l.defineFused(sources)
 	// So do their variants, among which the default is.
 	for _, defining := range []bool{true, false} {
 		for _, s := range sources {

@@ -34,7 +34,8 @@ func TestEveryBuiltinOperatorEndsWithPlain(t *testing.T) {
 		t.Fatal(problems)
 	}
 	for _, o := range lib.Operators {
-		if list := names(o); len(list) == 0 || list[len(list)-1] != "plain" {
+		last := map[bool]string{false: "plain", true: "unfused"}[o.Fusion != nil]
+		if list := names(o); len(list) == 0 || list[len(list)-1] != last {
 			t.Errorf("%s has %v", o.Name, list)
 		}
 	}

@@ -29,6 +29,9 @@ func TestEveryCopyMakesTheShadersOfItsOriginal(t *testing.T) {
 	builtin, _ := library.Load()
 	for _, o := range builtin.Operators {
 		for _, original := range o.Variants {
+			if original.Parts != nil {
+				continue
+			}
 			t.Run(o.Name+"/"+original.Name, func(t *testing.T) {
 				files, name, err := Variant(builtin, o.Name+"/"+original.Name)
 				if err != nil {

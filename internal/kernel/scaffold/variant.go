@@ -31,6 +31,9 @@ func Variant(lib *library.Library, from string) (files map[string][]byte, name s
 		}
 		return nil, "", fmt.Errorf("%q is not one of %s", from, strings.Join(names, ", "))
 	}
+	if v.Parts != nil {
+		return nil, "", fmt.Errorf("%s has no shaders of its own; copy a variant of one of its parts", from)
+	}
 
 	files, name = map[string][]byte{}, "my-"+v.Name
 	for _, step := range slices.Concat(v.Prepare, v.Steps) {
@@ -80,6 +83,8 @@ func manifestOf(v library.Variant, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	top := root.Value.(*hujson.Object) // a fused operator's definition stays built in
+	top.Members = slices.DeleteFunc(top.Members, func(m hujson.ObjectMember) bool { return text(&m.Name) == "define" })
 	root.Find("/variants/0/name").Value = hujson.String(name)
 	fields := root.Find("/variants/0").Value.(*hujson.Object)
 	fields.Members = slices.DeleteFunc(fields.Members, func(m hujson.ObjectMember) bool { return text(&m.Name) == "prefer" })
