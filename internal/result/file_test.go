@@ -65,7 +65,11 @@ func TestTheSchemaHasEveryField(t *testing.T) {
 			return
 		}
 		if name, ok := strings.CutPrefix(node.Ref, "#/$defs/"); ok {
-			node = root.Defs[name]
+			steps := strings.Split(name, "/properties/")
+			node = root.Defs[steps[0]]
+			for _, step := range steps[1:] {
+				node = node.Properties[step]
+			}
 		}
 		switch kind := typ.Kind(); {
 		case kind == reflect.Pointer:
