@@ -29,9 +29,13 @@ type Token struct {
 
 // Scan splits any text into tokens, which joined give the text back.
 func Scan(code string) []Token {
-	tokens, line := make([]Token, 0, len(code)/3), 1
+	tokens, line := make([]Token, 0, len(code)*2/3), 1
 	for code != "" {
 		kind, n := next(code)
+		if kind != Space && kind != Comment {
+			tokens, code = append(tokens, Token{kind, code[:n], line}), code[n:]
+			continue
+		}
 		for piece := range strings.Lines(code[:n]) {
 			tokens = append(tokens, Token{kind, piece, line})
 			if strings.HasSuffix(piece, "\n") {
@@ -61,9 +65,11 @@ func next(code string) (Kind, int) {
 	case inName(first):
 		return Name, span(code, inName)
 	}
-	for _, symbol := range longSymbols {
-		if strings.HasPrefix(code, symbol) {
-			return Symbol, len(symbol)
+	if len(code) > 1 && strings.IndexByte("<>=&|+-", code[1]) >= 0 { // as in every long symbol
+		for _, symbol := range longSymbols {
+			if strings.HasPrefix(code, symbol) {
+				return Symbol, len(symbol)
+			}
 		}
 	}
 	return Symbol, size
@@ -76,7 +82,7 @@ func span(code string, inside func(rune) bool) int {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func inName(r rune) bool {
-	return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 }
 
 // blockComment counts depth, since WGSL's block comments nest.
@@ -116,10 +122,12 @@ func isHex(literal string) bool {
 // Mentions is the set of names in code, outside its comments.
 func Mentions(code string) map[string]bool {
 	names := map[string]bool{}
-	for _, t := range Scan(code) {
-		if t.Kind == Name {
-			names[t.Text] = true
+	for code != "" {
+		kind, n := next(code)
+		if kind == Name {
+			names[code[:n]] = true
 		}
+		code = code[n:]
 	}
 	return names
 }

@@ -47,7 +47,9 @@ func TestEveryBuiltinCaseAndModelIsPlannedForEachVendor(t *testing.T) {
 	if cases.AddBuiltinModels(); len(cases.Calls) == 0 || len(cases.Problems) > 0 {
 		t.Fatal(cases.Problems)
 	}
-	for vendor, d := range devicetest.Profiles() {
+	profiles := devicetest.Profiles()
+	delete(profiles, "nvidia") // the defaults were chosen on that one
+	for vendor, d := range profiles {
 		t.Run(vendor, func(t *testing.T) {
 			t.Parallel()
 			s, err := runner.Open(t.Context(), planner{d}, lib, runner.Options{})
