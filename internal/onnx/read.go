@@ -59,7 +59,7 @@ func refuseOtherKinds(head []byte) error {
 	switch {
 	case len(head) == 0:
 		return errors.New("the file is empty")
-	case isLFSPointer(head):
+	case datafile.IsLFSPointer(head):
 		return errors.New("this is a Git LFS pointer, not the model; `git lfs pull` fetches that")
 	case bytes.HasPrefix(head, []byte("GGUF")):
 		return errors.New("this is a GGUF file, which holds weights and no graph; wgslbench reads ONNX models")
@@ -68,8 +68,6 @@ func refuseOtherKinds(head []byte) error {
 	}
 	return nil
 }
-
-func isLFSPointer(head []byte) bool { return bytes.HasPrefix(head, []byte("version https://git-lfs")) }
 
 type reader struct {
 	*decoder

@@ -18,7 +18,7 @@ import (
 // ReadTensor reads a file that holds one tensor, as ONNX's test folders have them.
 func ReadTensor(f datafile.File) (Tensor, error) {
 	r := reader{decoder: &decoder{file: f}, external: &externalFiles{}}
-	if isLFSPointer(r.peek(span{0, min(f.Size, 64)})) {
+	if datafile.IsLFSPointer(r.peek(span{0, min(f.Size, 64)})) {
 		return Tensor{}, errors.New("this is a Git LFS pointer, not the tensor; `git lfs pull` fetches that")
 	}
 	t := r.tensor(span{0, f.Size})
@@ -165,7 +165,7 @@ func (e *externalFiles) get(name string) (*decoder, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("its data file %w", err)
 	}
-	if e.latest = (&decoder{file: f}); isLFSPointer(e.latest.peek(span{0, min(f.Size, 64)})) {
+	if e.latest = (&decoder{file: f}); datafile.IsLFSPointer(e.latest.peek(span{0, min(f.Size, 64)})) {
 		return nil, fmt.Errorf("its data file %s is a Git LFS pointer; `git lfs pull` fetches the weights", name)
 	}
 	return e.latest, nil

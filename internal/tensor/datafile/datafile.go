@@ -3,6 +3,7 @@
 package datafile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -69,27 +70,20 @@ func Locate(open Open, path string, want Want) (resolved string, at int, err err
 }
 
 func openData(open Open, path string) (File, error) {
+	const shortestPointer, longestPointer = 50, 1024 // no other file is read here, since in the page each read is a request
 	f, err := open(path)
-	const shortestPointer, longestPointer = 50, 1024 // in the page, each read is a request
 	if err != nil || f.Size < shortestPointer || f.Size > longestPointer {
 		return f, err
 	}
-	if err := CheckFetched(f); err != nil {
+	if head, _ := readHeader(f, 0, shortestPointer); IsLFSPointer(head) {
 		_ = f.Close() // nothing was written
-		return File{}, fmt.Errorf("%s: %w", path, err)
+		return File{}, fmt.Errorf("%s: this is a Git LFS pointer, and not the file itself; `git lfs pull` fetches that", path)
 	}
 	return f, nil
 }
 
-// CheckFetched fails for the few lines of text that stand in a clone for a large file, until Git LFS fetches it.
-func CheckFetched(file io.ReaderAt) error {
-	const pointer = "version https://git-lfs"
-	start := make([]byte, len(pointer))
-	if n, _ := file.ReadAt(start, 0); string(start[:n]) == pointer { // a shorter file is no pointer
-		return errors.New("this is a Git LFS pointer, and not the file itself; `git lfs pull` fetches that")
-	}
-	return nil
-}
+// IsLFSPointer knows the start of the few lines that stand in a clone for a large file, until Git LFS fetches it.
+func IsLFSPointer(head []byte) bool { return bytes.HasPrefix(head, []byte("version https://git-lfs")) }
 
 func locate(f File, want Want) (at int, err error) {
 	found := stored{want.DType, want.Shape, want.Offset}
