@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // checkAgain looks for kernels that were right only on their first call, or only with NaN after their inputs.
@@ -45,13 +44,7 @@ func (t *trial) runOnDecoyInputs(candidates []*candidate) error {
 	}
 	var changed []*slot
 	for _, s := range t.inputs {
-		// Which integers a defined operator can take is not known here.
-		if !s.DType.IsFloat() && t.call.Reference == nil {
-			continue
-		}
-		decoy := t.call.Random(s.Tensor)
-		decoy.Seed = ^gen.SeedFor(s.Name)
-		if recipe, ok := decoy.Recipe(s.DType); ok {
+		if recipe, ok := check.Decoy(t.call, s.Tensor); ok {
 			t.fill(s, recipe)
 			changed = append(changed, s)
 		}

@@ -138,7 +138,7 @@ func (t *trial) newOutputs(held *cleanup, tensors slots) (outputs []*slot) {
 }
 
 func (t *trial) computeTruth(sampled bool) {
-	if t.call.Reference == nil {
+	if t.call.Origin == op.InData {
 		return
 	}
 	data, inputs := check.DataSet{Call: t.call, Sampled: sampled}, check.Readers(t.call, t.files.read)

@@ -101,7 +101,7 @@ func (t *trial) readsAnInput() bool {
 // constantByNature reports whether an output that no data made vary is believed to be a constant. A contract is
 // believed. Plain is where an input has an axis of one element, as when a softmax or an argmax is taken over it.
 func constantByNature(call *op.Call, output *casefile.Tensor) bool {
-	return call.Reference != nil || slices.ContainsFunc(call.Case.Inputs, func(in casefile.Tensor) bool {
+	return call.Origin == op.InGo || slices.ContainsFunc(call.Case.Inputs, func(in casefile.Tensor) bool {
 		return output.DType != tensor.Bool && slices.Contains(in.Shape, 1)
 	})
 }

@@ -22,7 +22,7 @@ type Fault struct {
 func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	c := *given
 	c.Op = o.Name
-	b := &Binder{Call: &Call{Case: &c, Sizes: formula.Scope{}, Terms: 1, Valid: map[string]gen.Spec{}}, spelt: map[string]string{}}
+	b := &Binder{Call: &Call{Case: &c, Origin: InGo, Sizes: formula.Scope{}, Terms: 1, Valid: map[string]gen.Spec{}}, spelt: map[string]string{}}
 	if c.Unsupported = cmp.Or(c.Unsupported, o.unsupported(given)); c.Unsupported != "" {
 		return b.Call, nil
 	}

@@ -103,6 +103,7 @@ func (e evaluator) report(what string, expr *formula.Expr, err error) {
 }
 
 func (d *Declaration) bind(b *Binder) {
+	b.Origin = InData
 	for _, in := range d.Inputs {
 		b.Input(in.Name, in.DTypes...)
 	}

@@ -105,7 +105,9 @@ type Call struct {
 	// MatrixUnits says that the operations may run at the matrix units' rate.
 	MatrixUnits bool
 
-	// Reference is nil for an operator that a manifest defines.
+	// Origin says who knows the operator's values: which are valid, and which are right.
+	Origin Origin
+	// Reference computes the outputs of an operator that is defined InGo.
 	Reference Reference
 	// Terms is the cost of one reference element, in products.
 	Terms int
@@ -120,6 +122,18 @@ type Call struct {
 	Graph *Graph
 	Hints
 }
+
+// Origin is where an operator is defined.
+type Origin int
+
+// The origins.
+const (
+	// InData is a manifest's definition, a fusion or a model. Only the ranges in Valid are known to be
+	// valid, and the right outputs come from plain variants, an ONNX reference or expected data.
+	InData Origin = iota
+	// InGo is a built-in contract, with a float64 reference.
+	InGo
+)
 
 // Inputs gives the reader of an input's values, or nil if the case leaves that input out.
 type Inputs func(name string) *gen.Reader

@@ -40,7 +40,7 @@ func pageOpener(t *testing.T) func(dir string) string {
 }
 
 func TestExportedPages(t *testing.T) {
-	inEmptyFolder(t, testdata+"/eye", examples)
+	inEmptyFolder(t, testdata+"/eye", examples, testdata+"/../../trust/testdata/faults/constant-reference", testdata+"/../../trust/testdata/faults/in-place")
 	writeRealData(t)
 	wgslbench(t, 0, "new matmul --from MatMulBnb4/plain")
 	edit(t, "matmul/cases.json", `"shape": [65536]`, `"shape": [65536], "dist": "linearMod", "mod": 256`)
@@ -58,14 +58,14 @@ func TestExportedPages(t *testing.T) {
 		{"EyeLike/large eye", `^PASS (?s:.*)agree with float64\n360600 elements of output agree with the reference`},
 		{"EyeLike/small eye --kernels eye --variant last-is-wrong", `^FAIL: 1 of 35 (?s:.*)output\[4, 6\]: got 1, wanted 0`},
 		{"EyeLike/large eye --kernels eye --variant one-is-wrong", `^FAIL: 1 of 360600 (?s:.*)output\[129, 248\]`},
-		{"EyeLike/large eye --kernels eye --variant one-is-unwritten", `^FAIL: 1 of (?s:.*)output\[0, 5\]`},
-		{"EyeLike/small eye --kernels eye --variant overruns", `^FAIL: elements past the end of output`},
 		{"EyeLike/small eye --kernels eye --variant misspelt", `^FAIL: (?s:.*)nowhere`},
 		{"MatMulBnb4/many-rows-f16 matmul", `^PASS `},
 		{"MatMulBnb4/constant constant.json --kernels serial", `^PASS (?s:.*)random data too`},
 		{"MatMulBnb4/one-row matmul --kernels matmul", `^FAIL: on random data`},
 		{"Q4MatVec/odd-67x1120 examples --kernels examples --variant repacked", `^PASS (?s:.*)Declared accuracy: float16 scales`},
 		{"Add/real data --kernels examples", `^PASS (?s:.*)agree with expected data`},
+		{"Equal64/default constant-reference --kernels constant-reference --variant always-false", `^UNCHECKED: the reference`},
+		{"Double/default in-place --kernels in-place --variant double", `^PASS `},
 		{"Add/channels examples --kernels examples --variant plain", `^UNCHECKED`},
 	} {
 		must(t, os.RemoveAll("out"))

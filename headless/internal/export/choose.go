@@ -56,7 +56,7 @@ func ForDevice(lib *library.Library, call *op.Call, want Want, d device.Info, de
 		return Kernel{}, fmt.Errorf("the variant %s: %w", option.Variant.Name, err)
 	}
 	reference, err := plan.Reference(o, call, d)
-	return Kernel{Call: call, Plan: p, Reference: reference, Device: deviceName}, err
+	return Kernel{Call: call, Contract: o.Operator, Plan: p, Reference: reference, Device: deviceName}, err
 }
 
 func choose(options []runner.Option, variant string) (runner.Option, error) {

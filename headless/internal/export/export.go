@@ -29,8 +29,9 @@ const (
 
 // Kernel is what to export.
 type Kernel struct {
-	Call *op.Call
-	Plan *plan.Plan
+	Call     *op.Call
+	Contract *op.Operator
+	Plan     *plan.Plan
 	// Reference is the plain variant with its bounds, or nil if there is none.
 	Reference *plan.Plan
 	// Device names what the plans were made for.

@@ -25,7 +25,7 @@ type job struct {
 	Unchecked string `json:"unchecked"`
 	Accuracy  string `json:"accuracy"`
 	Poison    uint32 `json:"poison"`
-	// LaterPoison fills each output before the second check.
+	// LaterPoison fills each output before the last check, and each scratch buffer before the call on decoys.
 	LaterPoison map[string]uint32 `json:"laterPoison"`
 }
 
@@ -33,6 +33,9 @@ func page(k Kernel, d description, shaders []shader) ([]byte, error) {
 	j := job{description: d, Unchecked: unchecked(k, k.Call), Poison: check.Poison, LaterPoison: map[string]uint32{}}
 	for _, t := range k.Call.Case.Outputs {
 		j.LaterPoison[t.Name] = check.LaterPoison(t.DType)
+	}
+	for _, t := range k.Plan.Scratch {
+		j.LaterPoison[t.Name] = check.GreatestGuard.Word(t.DType)
 	}
 	if k.Plan.Accuracy != nil {
 		j.Accuracy = k.Plan.Accuracy.Label
@@ -46,12 +49,8 @@ func page(k Kernel, d description, shaders []shader) ([]byte, error) {
 		reference, more := split(against, "reference-")
 		j.Reference, shaders = &reference, append(shaders, more...)
 	}
-	calls := []*op.Call{k.Call}
-	if twin := check.RandomTwin(k.Call); twin != nil && unchecked(k, twin) == "" {
-		calls = append(calls, twin)
-	}
-	for _, call := range calls {
-		t, err := newTrial(k, call)
+	for _, data := range dataSets(k) {
+		t, err := newTrial(k, data)
 		if err != nil {
 			return nil, err
 		}
@@ -68,6 +67,18 @@ func page(k Kernel, d description, shaders []shader) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// dataSets are those on which the engine checks a kernel whose reference is not weak.
+func dataSets(k Kernel) []check.DataSet {
+	sets := []check.DataSet{{Call: k.Call}}
+	if twin := check.RandomTwin(k.Call); twin != nil && unchecked(k, twin) == "" {
+		sets = append(sets, check.DataSet{Call: twin, Name: "random data"})
+	}
+	if data := check.PrecisionData(k.Contract, k.Call); data != nil && k.Plan.Accuracy == nil {
+		sets = append(sets, *data)
+	}
+	return sets
+}
+
 func asset(name string) string {
 	data, _ := pageFiles.ReadFile("page/" + name) // embedded files are always readable
 	return string(data) + "\n"
@@ -75,7 +86,7 @@ func asset(name string) string {
 
 // unchecked says why nothing can vouch for a kernel's outputs, or gives "".
 func unchecked(k Kernel, call *op.Call) string {
-	if call.Reference != nil || k.Reference != nil && k.Reference.Variant != k.Plan.Variant {
+	if call.Origin == op.InGo || k.Reference != nil && k.Reference.Variant != k.Plan.Variant {
 		return ""
 	}
 	for _, t := range call.Case.Outputs {

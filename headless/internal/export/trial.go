@@ -22,8 +22,11 @@ const (
 
 // trial is one set of inputs, and what is known of the outputs.
 type trial struct {
-	Inputs map[string]contents `json:"inputs"`
-	Wanted []wanted            `json:"wanted"`
+	// Name is empty for the case's own data. On Sampled data the reference shader does not run.
+	Name    string              `json:"name"`
+	Sampled bool                `json:"sampled"`
+	Inputs  map[string]contents `json:"inputs"`
+	Wanted  []wanted            `json:"wanted"`
 	// Scale, Abs and Rel are the check.Rule for the comparison with the reference.
 	Scale float64 `json:"scale"`
 	Abs   float64 `json:"abs"`
@@ -34,6 +37,30 @@ type trial struct {
 type contents struct {
 	Recipe []uint32 `json:"recipe,omitempty"`
 	Bytes  []byte   `json:"bytes,omitempty"`
+	// Decoy is the recipe of other contents, if the input can have them.
+	Decoy []uint32 `json:"decoy,omitempty"`
+	// WholeWords counts those that hold nothing but elements.
+	WholeWords int `json:"wholeWords"`
+	// Ends has an item for each check.Guard, in their order.
+	Ends []end `json:"ends"`
+}
+
+// end is what follows an input's last whole word: a word that may still hold some elements, and then guard words.
+type end struct {
+	First uint32 `json:"first"`
+	Guard uint32 `json:"guard"`
+}
+
+func ends(t *casefile.Tensor, elements gen.Elements) (list []end) {
+	inWholeWords := t.Count() - t.Count()%max(32/t.DType.Bits(), 1)
+	for _, guard := range []check.Guard{check.NaNGuard, check.LeastGuard, check.GreatestGuard} {
+		first := binary.LittleEndian.AppendUint32(nil, guard.Word(t.DType))
+		for i := inWholeWords; i < t.Count(); i++ {
+			t.DType.Put(first, i-inWholeWords, elements(i))
+		}
+		list = append(list, end{binary.LittleEndian.Uint32(first), guard.Word(t.DType)})
+	}
+	return list
 }
 
 // wanted lists elements of an output, each as three float64: its index, its value and its bound.
@@ -71,31 +98,33 @@ func (d *dataFiles) elements(t *casefile.Tensor) gen.Elements {
 	return t.Data.Elements(t.DType, t.Count(), d.read)
 }
 
-func newTrial(k Kernel, call *op.Call) (trial, error) {
-	t, files := trial{Inputs: map[string]contents{}, Wanted: []wanted{}}, &dataFiles{}
-	readers, embedded := map[string]*gen.Reader{}, 0
+func newTrial(k Kernel, data check.DataSet) (trial, error) {
+	t, files := trial{Name: data.Name, Sampled: data.Sampled, Inputs: map[string]contents{}, Wanted: []wanted{}}, &dataFiles{}
+	call, readers, embedded := data.Call, check.Readers(data.Call, files.read), 0
 	for _, input := range call.Case.Inputs {
-		readers[input.Name] = gen.NewReader(input.DType, input.Count(), files.elements(&input))
 		if !k.Plan.Reads(input.Name) && (k.Reference == nil || !k.Reference.Reads(input.Name)) {
 			continue
 		}
+		c := contents{WholeWords: input.Count() * input.DType.Bits() / 32, Ends: ends(&input, files.elements(&input))}
+		if decoy, ok := check.Decoy(call, &input); ok {
+			c.Decoy = decoy.Words()
+		}
 		if recipe, ok := input.Data.Recipe(input.DType); ok {
-			t.Inputs[input.Name] = contents{Recipe: recipe.Words()}
-			continue
-		}
-		n := period(&input)
-		if embedded += input.DType.Bytes(n); embedded > mostEmbedded {
+			c.Recipe = recipe.Words()
+		} else if embedded += input.DType.Bytes(period(&input)); embedded > mostEmbedded {
 			return t, fmt.Errorf("%s cannot be generated on the GPU, and takes the page's data above the limit of %d MiB", input.Name, mostEmbedded>>20)
+		} else {
+			c.Bytes = files.elements(&input).Pack(input.DType, 0, period(&input))
 		}
-		t.Inputs[input.Name] = contents{Bytes: files.elements(&input).Pack(input.DType, 0, n)}
+		t.Inputs[input.Name] = c
 	}
 	for _, output := range call.Case.Outputs {
 		rule := check.RuleFor(call, output.DType, k.Plan.Accuracy)
 		t.Scale, t.Abs, t.Rel = rule.Twice().Scale, rule.Tolerance.Abs, rule.Tolerance.Rel // alike for every output
 		var truth func(int) op.Element
-		if call.Reference != nil {
-			truth = call.Reference(func(name string) *gen.Reader { return readers[name] }, output.Name)
-			t.Wanted = append(t.Wanted, fromFloat64(call, &output, rule, truth))
+		if call.Origin == op.InGo {
+			truth = call.Reference(readers, output.Name)
+			t.Wanted = append(t.Wanted, fromFloat64(data, &output, rule, truth, files.read))
 		}
 		if output.Data != nil {
 			if rule = rule.Twice(); output.Tolerance != nil {
@@ -118,14 +147,22 @@ func period(t *casefile.Tensor) int {
 	return t.Count()
 }
 
-func fromFloat64(call *op.Call, output *casefile.Tensor, rule check.Rule, truth func(int) op.Element) wanted {
-	w, n := wanted{Output: output.Name, Source: "float64"}, check.Samples
-	if check.Small(call) {
-		n = output.Count()
+// fromFloat64 widens the bounds of a small call by what flushing its inputs' subnormals does, as the engine would on demand.
+func fromFloat64(data check.DataSet, output *casefile.Tensor, rule check.Rule, truth func(int) op.Element, read gen.ReadFile) wanted {
+	var flushed []func(int) op.Element
+	if check.Small(data.Call) {
+		for _, call := range check.WithoutSubnormals(data.Call, gen.FlushSubnormals) {
+			flushed = append(flushed, call.Reference(check.Readers(call, read), output.Name))
+		}
 	}
-	for _, i := range check.Sample(output.Shape, n) {
+	w := wanted{Output: output.Name, Source: "float64"}
+	for _, i := range data.Indices(output) {
 		e := truth(i)
-		w.add(i, e.Value, rule.Bound(e))
+		bound := rule.Bound(e)
+		for _, other := range flushed {
+			bound += check.Distance(other(i).Value, e.Value)
+		}
+		w.add(i, e.Value, bound)
 	}
 	return w
 }

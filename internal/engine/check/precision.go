@@ -71,7 +71,7 @@ func cancellingTerms(contract *op.Operator, call *op.Call) *DataSet {
 	single := *cancelling.Case
 	single.Inputs, single.Outputs = inFloat32(single.Inputs), inFloat32(single.Outputs)
 	exact, _ := contract.Bind(&single)
-	if exact == nil || exact.Reference == nil {
+	if exact == nil || exact.Case.Unsupported != "" {
 		return nil
 	}
 	cancelling.Reference, cancelling.Tolerance.Rel = exact.Reference, 2*op.HalfRounding

@@ -22,7 +22,7 @@ func Small(call *op.Call) bool {
 	for _, t := range call.Case.Outputs {
 		elements += t.Count()
 	}
-	return call.Reference != nil && elements <= smallElements && elements*call.Terms <= smallProducts
+	return call.Origin == op.InGo && elements <= smallElements && elements*call.Terms <= smallProducts
 }
 
 // All lists every index of a tensor.

@@ -70,7 +70,7 @@ func (t Truths) Elements(d DataSet, output *casefile.Tensor, indices []int, elem
 // a small call, whose elements would take longer to send, and one with data files.
 func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
 	fromFile := func(t casefile.Tensor) bool { return t.Data.Kind == gen.File }
-	if call.Reference == nil || Small(call) || slices.ContainsFunc(call.Case.Inputs, fromFile) {
+	if call.Origin == op.InData || Small(call) || slices.ContainsFunc(call.Case.Inputs, fromFile) {
 		return nil
 	}
 	sets := []DataSet{{Call: call}}

@@ -77,12 +77,12 @@ func widest(call *op.Call, t *casefile.Tensor) (gen.Spec, bool) {
 	}
 	// A contract's reference reads float64, which cannot hold 64 bits.
 	_, narrowed := call.Valid[t.Name]
-	return gen.Spec{Kind: gen.Edges}, !narrowed && call.Reference == nil && t.DType.Bits() == 64 && !t.DType.IsFloat()
+	return gen.Spec{Kind: gen.Edges}, !narrowed && call.Origin == op.InData && t.DType.Bits() == 64 && !t.DType.IsFloat()
 }
 
 // randomLike keeps to the pattern's own range where the operator's valid values are not known.
 func randomLike(call *op.Call, t *casefile.Tensor) gen.Spec {
-	if _, known := call.Valid[t.Name]; known || call.Reference != nil {
+	if _, known := call.Valid[t.Name]; known || call.Origin == op.InGo {
 		return call.Random(t)
 	}
 	element := t.Data.Elements(t.DType, t.Count(), nil)
@@ -95,4 +95,15 @@ func randomLike(call *op.Call, t *casefile.Tensor) gen.Spec {
 		return gen.Spec{Kind: gen.Uniform, Min: 0.5, Max: 1.5} // a constant or a non-finite pattern has no range
 	}
 	return spec
+}
+
+// Decoy gives other valid contents for an input, on which a kernel that remembers its results learns the wrong ones.
+// There are none for an integer of an operator that is defined in data, since it may be an index.
+func Decoy(call *op.Call, t *casefile.Tensor) (gen.Recipe, bool) {
+	if !t.DType.IsFloat() && call.Origin == op.InData {
+		return gen.Recipe{}, false
+	}
+	decoy := call.Random(t)
+	decoy.Seed = ^gen.SeedFor(t.Name)
+	return decoy.Recipe(t.DType)
 }

@@ -25,7 +25,7 @@ func Reference(o *library.Operator, call *op.Call, d device.Info) (*Plan, error)
 	unpinned, c := *call, *call.Case // a pinned tunable is meant for the kernel under test
 	unpinned.Case, c.Tunables = &c, nil
 	p, err := Build(Request{Call: &unpinned, Variant: v, Device: d, WithBounds: true})
-	if err != nil && (call.Reference != nil || !IsUnfit(err)) {
+	if err != nil && (call.Origin == op.InGo || !IsUnfit(err)) {
 		return nil, fmt.Errorf("the reference variant plain: %w", err)
 	}
 	return p, nil

@@ -57,7 +57,7 @@ func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error
 		Case: call.Case, Plans: plans, URLs: s.dataURLs(call),
 		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked,
 	}
-	if call.Reference == nil {
+	if call.Origin == op.InData {
 		task.Declared = &protocol.Declared{Tolerance: call.Tolerance, Bytes: call.Bytes, Valid: call.Valid}
 	}
 	o := s.Library.Find(call.Case.Op)

@@ -175,7 +175,7 @@ func (s *Session) nodeTask(call *op.Call, c *choice) (*protocol.Task, error) {
 		return nil, c.err
 	}
 	task, err := s.task(call, []*plan.Plan{c.plan})
-	if task.Timed, task.Cold = false, false; err == nil && task.Reference == nil && call.Reference != nil && c.plan.Variant != manifest.Plain {
+	if task.Timed, task.Cold = false, false; err == nil && task.Reference == nil && call.Origin == op.InGo && c.plan.Variant != manifest.Plain {
 		task.Reference, err = plan.Reference(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
 	}
 	return task, err

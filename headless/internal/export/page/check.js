@@ -29,6 +29,8 @@ function elements(dtype, data) {
   return (i) => values[i];
 }
 
+const elementCount = (slot) => slot.shape.reduce((a, b) => a * b, 1);
+
 function ulp(dtype, value) {
   const [digits, least] = FLOATS[dtype];
   return 2 ** Math.max(Math.floor(Math.log2(Math.abs(value))) + 1 - digits, least);
@@ -38,6 +40,7 @@ function within(dtype, got, want, bound) {
   if (dtype === "float32" && !Number.isFinite(Math.fround(want))) want = Math.fround(want);
   if (got === want || (Number.isNaN(got) && Number.isNaN(want))) return true;
   if (!(dtype in FLOATS)) return false;
+  if (dtype === "float16" && got === 0 && Math.abs(want) - bound < 2 ** -14) return true; // WGSL may flush a subnormal result
   if (dtype === "float16" && Number.isFinite(want)) { // infinity counts as the value after the largest
     [got, want] = [got, want].map((value) => Math.min(Math.max(value, -65536), 65536));
   }
@@ -76,6 +79,25 @@ function referenceBound(trial, slot, reference, i, want) {
   return slack >= 0 ? trial.scale * (slack + ulp(slot.dtype, want)) : 0;
 }
 
+function boundAround(trial, slot, reference, i) {
+  if (!(slot.dtype in FLOATS)) return 0;
+  const want = reference.values(i);
+  return trial.abs + trial.rel * Math.abs(want) + referenceBound(trial, slot, reference, i, want);
+}
+
+// isWeak tells whether only the reference shader vouches for an output, and a kernel that computes nothing could agree with it.
+function isWeak(trial, slot, reference) {
+  const count = elementCount(slot);
+  if (count === 0 || trial.wanted.some((w) => w.output === slot.name)) return false;
+  let [low, high, notFinite] = [-Infinity, Infinity, 0]; // any value from low to high would pass throughout
+  for (let i = 0; i < count; i++) {
+    const [want, bound] = [Number(reference.values(i)), boundAround(trial, slot, reference, i)];
+    if (Number.isFinite(want)) [low, high] = [Math.max(low, want - bound), Math.min(high, want + bound)];
+    else notFinite++;
+  }
+  return 2 * notFinite > count || (low <= high && (count > 1 || (low <= 0 && high >= 0)));
+}
+
 // checkOutput compares an output with all that is known of it, and says what that was.
 function checkOutput(trial, slot, data, reference) {
   const got = elements(slot.dtype, data);
@@ -91,12 +113,12 @@ function checkOutput(trial, slot, data, reference) {
   }
   if (reference) {
     const tally = new Tally(slot, "the reference shader");
-    const count = slot.shape.reduce((a, b) => a * b, 1);
+    const count = elementCount(slot);
     for (let i = 0; i < count; i++) {
       const value = got(i);
       const want = reference.values(i);
       const exact = value === want || !(slot.dtype in FLOATS);
-      tally.add(i, value, want, exact ? 0 : trial.abs + trial.rel * Math.abs(want) + referenceBound(trial, slot, reference, i, want));
+      tally.add(i, value, want, exact ? 0 : boundAround(trial, slot, reference, i));
     }
     evidence.push(tally.conclude());
   }

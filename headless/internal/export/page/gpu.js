@@ -1,7 +1,6 @@
 // Buffers, pipelines and timing. A slot is a tensor in a buffer of its own, followed by guard words.
 
 const GUARD_BYTES = 256;
-const INPUT_GUARD = 0xfff9fff9; // NaN, which spoils whatever reads past the end
 const OUTPUT_GUARD = 0x3c4b3d5a;
 const LIMITS = [
   "maxBufferSize", "maxStorageBufferBindingSize", "maxStorageBuffersPerShaderStage", "maxComputeWorkgroupStorageSize",
@@ -111,8 +110,13 @@ class GPU {
 
   load(slot, contents) {
     if (contents.recipe) return this.fill(slot, contents.recipe);
-    this.poison(slot, slot.guard);
     this.repeat(slot, decodeBase64(contents.bytes));
+  }
+
+  // guard writes one of an input's ends, which spoil whatever reads past the last element.
+  guard(slot, { wholeWords, ends }, which) {
+    const words = new Uint32Array(slot.buffer.size / 4 - wholeWords).fill(ends[which].guard).fill(ends[which].first, 0, 1);
+    this.device.queue.writeBuffer(slot.buffer, 4 * wholeWords, words);
   }
 
   // repeat writes some bytes again and again, to the end of the tensor.
