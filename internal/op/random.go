@@ -40,7 +40,7 @@ func (o *Operator) BindDrawn(c random.Case) *Call {
 func (o *Operator) reachEndOfRange(d *random.Drawer, name string) {
 	ordinary := d.Inputs[name]
 	call := o.BindDrawn(d.Case)
-	if call == nil || call.Origin == op.InData {
+	if call == nil || call.Origin == InData {
 		return
 	}
 	in := random.Input{DType: ordinary.DType, Shape: ordinary.Shape, Seed: ordinary.Seed, Dist: "uniform"}

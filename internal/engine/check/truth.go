@@ -67,10 +67,11 @@ func (t Truths) Elements(d DataSet, output *casefile.Tensor, indices []int, elem
 }
 
 // ComputeTruths covers the data that a right kernel is checked on. It leaves to the engine
-// a small call, whose elements would take longer to send, and one with data files.
+// a call with many cheap elements, which would take longer to send, and one with data files.
 func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
+	const mostSent = 1 << 14
 	fromFile := func(t casefile.Tensor) bool { return t.Data.Kind == gen.File }
-	if call.Origin == op.InData || Small(call) || slices.ContainsFunc(call.Case.Inputs, fromFile) {
+	if call.Origin == op.InData || Small(call) && call.Case.Outputs[0].Count() > mostSent || slices.ContainsFunc(call.Case.Inputs, fromFile) {
 		return nil
 	}
 	sets := []DataSet{{Call: call}}

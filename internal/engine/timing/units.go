@@ -35,65 +35,63 @@ func CountUnits(bench Bench) (int, error) {
 type unitCounter struct {
 	bench Bench
 	calls int
-	// byWall is set if the device has no timestamps, or gives spans that cannot be.
+	// byWall is set if the device has no timestamps, or none that are fine enough.
 	byWall bool
 }
 
-// chooseCalls makes a pass long enough for rounded timestamps, or for the wall clock.
+// chooseCalls makes a pass as short as its timer allows, since another program's turns on the GPU then miss most passes.
 func (c *unitCounter) chooseCalls() error {
-	const stampedPass, wallPass, mostCalls = 0.5e6, 12e6, 2048
-	for c.calls = 16; c.calls < mostCalls; c.calls *= 2 {
-		spans, err := c.spans(1, 1)
+	const leastSteps, wallPass, mostCalls = 8, 12e6, 2048
+	for c.calls = 2; c.calls < mostCalls; c.calls *= 2 {
+		batch, err := c.bench.Run(slices.Repeat([]Pass{{Subject: 1, Calls: c.calls}}, 8))
 		if err != nil {
 			return err
 		}
-		if span := slices.Min(spans); span >= wallPass || span >= stampedPass && !c.byWall {
+		shortest := math.Inf(1)
+		for _, stamps := range batch.Stamps {
+			shortest = min(shortest, stamps.span())
+		}
+		if c.byWall = len(batch.Stamps) == 0 || shortest <= 0 || shortest < leastSteps*step(batch.Stamps); !c.byWall || ns(batch.Wall) >= 8*wallPass {
 			break
 		}
 	}
 	return nil
 }
 
-// runTogether reports whether some workgroups take about as long as one. Other work
-// on the device can only add time, so the shortest of several passes counts.
+// runTogether reports whether some workgroups take about as long as one. Other work on the device
+// can only add time, so the shortest of many passes counts, and a no is given a second chance.
 func (c *unitCounter) runTogether(groups int) (bool, error) {
-	const halfwayToDouble, rounds = 1.5, 3
-	one, many := math.Inf(1), math.Inf(1)
+	const halfwayToDouble, rounds = 1.5, 2
+	pairs := 12
+	if c.byWall {
+		pairs = 2
+	}
+	shortest := map[int]float64{1: math.Inf(1), groups: math.Inf(1)}
 	for range rounds {
-		spans, err := c.spans(1, groups, 1, groups, 1)
+		passes := slices.Repeat([]Pass{{Subject: 1, Calls: c.calls}, {Subject: groups, Calls: c.calls}}, pairs)
+		spans, err := c.spans(passes)
 		if err != nil {
 			return false, err
 		}
-		one, many = min(one, spans[0], spans[2], spans[4]), min(many, spans[1], spans[3])
-		// A ratio near a whole number is clear. Any other has met a change of clock or another program.
-		if ratio := many / one; math.Abs(ratio-math.Round(ratio)) < 0.15 && spans[1]+spans[3] < 2.2*many {
-			break
+		for i, span := range spans {
+			if span > 0 {
+				shortest[passes[i].Subject] = min(shortest[passes[i].Subject], span)
+			}
+		}
+		if shortest[groups] < halfwayToDouble*shortest[1] {
+			return true, nil
 		}
 	}
-	return many < halfwayToDouble*one, nil
+	return false, nil
 }
 
-// spans times a pass for each number of workgroups.
-func (c *unitCounter) spans(groups ...int) (spans []float64, err error) {
-	passes := make([]Pass, len(groups))
-	for i, n := range groups {
-		passes[i] = Pass{Subject: n, Calls: c.calls}
-	}
+func (c *unitCounter) spans(passes []Pass) (spans []float64, err error) {
 	if !c.byWall {
 		batch, err := c.bench.Run(passes)
-		if err != nil {
-			return nil, err
-		}
 		for _, stamps := range batch.Stamps {
 			spans = append(spans, stamps.span())
 		}
-		if c.byWall = len(spans) == 0 || slices.Min(spans) <= 0; !c.byWall {
-			return spans, nil
-		}
-		if err := c.chooseCalls(); err != nil {
-			return nil, err
-		}
-		return c.spans(groups...)
+		return spans, err
 	}
 	for _, pass := range passes {
 		batch, err := c.bench.Run([]Pass{pass})

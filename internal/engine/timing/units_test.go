@@ -8,11 +8,12 @@ import (
 
 // steppedDevice takes 18 µs for each workgroup that its busiest unit gets.
 type steppedDevice struct {
-	units        int
-	stamped      bool
-	stampStepNs  uint64
-	interruption float64 // the share of passes that another program makes up to three times as long
-	random       *rand.Rand
+	units       int
+	stamped     bool
+	stampStepNs uint64
+	// turnNs, if set, is how long this program has the device before others get it for five times as long.
+	turnNs uint64
+	random *rand.Rand
 }
 
 func (d steppedDevice) Run(passes []Pass) (Batch, error) {
@@ -20,11 +21,11 @@ func (d steppedDevice) Run(passes []Pass) (Batch, error) {
 	now := d.random.Uint64N(1e9)
 	begin := now
 	for _, p := range passes {
-		span := float64(p.Calls * (2000 + 18000*((p.Subject+d.units-1)/d.units)))
-		if d.random.Float64() < d.interruption {
-			span *= 1 + 2*d.random.Float64()
+		span := uint64(p.Calls * (2000 + 18000*((p.Subject+d.units-1)/d.units)))
+		end := now + span + d.random.Uint64N(500)
+		if d.turnNs > 0 {
+			end += (now%d.turnNs + span) / d.turnNs * 5 * d.turnNs
 		}
-		end := now + uint64(span)
 		if d.stamped {
 			batch.Stamps = append(batch.Stamps, Stamps{now - now%d.stampStepNs, end - end%d.stampStepNs})
 		}
@@ -40,7 +41,7 @@ func TestCountUnits(t *testing.T) {
 		"rounded timestamps": {stamped: true, stampStepNs: 65536},
 		"stuck timestamps":   {stamped: true, stampStepNs: 1 << 60},
 		"no timestamps":      {},
-		"a shared device":    {stamped: true, stampStepNs: 1, interruption: 0.1},
+		"a shared device":    {stamped: true, stampStepNs: 1, turnNs: 500e3},
 	} {
 		for _, d.units = range []int{1, 2, 7, 16, 40, 132, 170} {
 			d.random = rand.New(rand.NewPCG(1, uint64(d.units)))

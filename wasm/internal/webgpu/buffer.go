@@ -63,6 +63,7 @@ func (b *Buffer) Destroy() {
 
 // Write stores bytes, whose offset and length must be multiples of 4.
 func (b *Buffer) Write(offset int, data []byte) {
+	b.device.busy = true
 	b.device.queue.Call("writeBuffer", b.buffer, offset, promise.Array(data))
 }
 
@@ -72,7 +73,7 @@ func (b *Buffer) CopyFrom(source gpu.Buffer, size int) { b.device.copy(source.(*
 func (d *Device) copy(source *Buffer, offset int, target *Buffer, size int) {
 	encoder := d.device.Call("createCommandEncoder")
 	encoder.Call("copyBufferToBuffer", source.buffer, offset, target.buffer, 0, size)
-	d.queue.Call("submit", list{encoder.Call("finish")})
+	d.submit(encoder)
 }
 
 // Reading is bytes on their way back from the GPU. It must be waited for.
@@ -117,6 +118,7 @@ func (b *Buffer) ReadJS(size int) (js.Value, error) {
 func (b *Buffer) WriteJS(array js.Value) error {
 	bytes := js.Global().Get("Uint8Array").New(array.Get("buffer"), array.Get("byteOffset"), array.Get("byteLength"))
 	whole := bytes.Length() &^ 3
+	b.device.busy = true
 	b.device.queue.Call("writeBuffer", b.buffer, 0, bytes, 0, whole)
 	if whole == bytes.Length() {
 		return nil

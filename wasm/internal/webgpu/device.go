@@ -33,6 +33,8 @@ type Device struct {
 	adapter, device, queue js.Value
 	lost                   *promise.Future
 	polls                  bool
+	// busy says that work was queued since Time last saw the queue empty.
+	busy bool
 }
 
 // Open asks for the fastest adapter, with all its features and limits unless the options say otherwise.

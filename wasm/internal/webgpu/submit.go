@@ -26,6 +26,11 @@ func (d *Dispatch) Workgroups() [3]int { return d.Groups }
 func (d *Device) Run(program ...gpu.Dispatch) {
 	encoder := d.device.Call("createCommandEncoder")
 	encode(encoder, object{}, []gpu.Program{program})
+	d.submit(encoder)
+}
+
+func (d *Device) submit(encoder js.Value) {
+	d.busy = true
 	d.queue.Call("submit", list{encoder.Call("finish")})
 }
 
@@ -52,8 +57,11 @@ func encode(encoder js.Value, descriptor object, calls []gpu.Program) {
 
 // Time submits passes together, and waits for the readings around the timed ones.
 func (d *Device) Time(passes []gpu.Pass) (timing.Batch, error) {
-	if err := d.Idle(); err != nil { // earlier work must stay out of the wall time
-		return timing.Batch{}, err
+	if d.busy { // earlier work must stay out of the wall time
+		if err := d.Idle(); err != nil {
+			return timing.Batch{}, err
+		}
+		d.busy = false
 	}
 	stamped := d.info.Has(device.Timestamps)
 	var queries js.Value
