@@ -18,14 +18,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var z: f32 = {{if .hasBias}}load_biasT(at.channel){{else}}0{{end}};
   var magnitude = abs(z);
   for (var j = 0u; j < K;) {
-    {{- range .unroll}}
-    if (j < K) { // repeated in a long filter, since lavapipe ends a loop after 65,535 turns
-      let term = load_weightT(at.channel * K + j) * history(at.batch, at.channel, at.step + j * dilation);
-      z += term;
-      magnitude += abs(term);
-      j++;
+    @unroll for (var k = 0u; k < tapsPerTurn; k++) { // several in a long filter, since lavapipe ends a loop after 65,535 turns
+      if (j < K) {
+        let term = load_weightT(at.channel * K + j) * history(at.batch, at.channel, at.step + j * dilation);
+        z += term;
+        magnitude += abs(term);
+        j++;
+      }
     }
-    {{- end}}
   }
   store_outputT(i, activate(z));
   store_bound_outputT(i, activatedBound(z, sumBound(magnitude, K + 1)));

@@ -1,6 +1,7 @@
 // Each thread writes 16 bytes at a time, whatever the type. In the flat output
 // the ones lie cols + 1 elements apart, so one division finds the next of them.
 
+const bytes = rows * cols * elementBytes;
 const perChunk = 16 / elementBytes;
 const spacing = cols + 1;
 
@@ -15,24 +16,16 @@ fn chunk(index: u32) -> vec4u {
   let first = index * perChunk;
   let next = (max(first, firstOne) - firstOne + cols) / spacing;
   var bits = vec4u();
-  {{- range .onesPerChunk}}
-  let element{{.}} = firstOne + (next + {{.}}) * spacing - first;
-  if (element{{.}} < perChunk && next + {{.}} < ones) { bits |= oneAt(element{{.}}); }
-  {{- end}}
+  @unroll for (var n = 0u; n < onesPerChunk; n++) {
+    let element = firstOne + (next + n) * spacing - first;
+    if (element < perChunk && next + n < ones) { bits |= oneAt(element); }
+  }
   return bits;
 }
 
-fn write(index: u32) {
-  if (index < words / 4) { output[index] = chunk(index); }
-  {{- range mod .words 4}}
-  if (index == words / 4) { output[index][{{.}}] = chunk(index)[{{.}}]; }
-  {{- end}}
-}
-
+{{include "store_chunk.wgsl" "STORE=store" "TENSOR=output" "BYTES=bytes"}}
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let first = groupIndex(group) * workgroupSize * chunks + lane;
-  {{- range .chunks}}
-  write(first + {{.}} * workgroupSize);
-  {{- end}}
+  @unroll for (var c = 0u; c < chunks; c++) { store(first + c * workgroupSize, chunk(first + c * workgroupSize)); }
 }

@@ -36,3 +36,16 @@ func TestAPositionOutsideTheTableLeavesItsPair(t *testing.T) {
 		t.Errorf("got %v", y)
 	}
 }
+
+var onePosition = optest.Words{Op: "RotaryEmbedding", Base: "x:f32:[2,5,24] positionIds:i64:[2,5] cos:f32:[9,4] sin:f32:[9,4]"}
+
+func TestOnePosition(t *testing.T) {
+	onePosition.Refuses(t, map[string]string{
+		"positionIds:i64:[3,2,5]": "inputs.positionIds.shape", "positionIds:i64:[5]": "inputs.positionIds.shape",
+		"x:f32:[2,5,20]": "attrs.num_heads", "rotary_embedding_dim=8": "attrs.num_heads", "mrope_layout=0": "attrs.mrope_layout",
+	})
+	call := onePosition.Call(t, "x:f32:[1,2,2]:[1,2,3,4] positionIds:i64:[1]:[1] cos:f32:[3,1]:[9,1,0] sin:f32:[3,1]:[9,0,1]")
+	if y := optest.Output(call, "y"); !slices.Equal(y, []float64{1, 2, -4, 3}) {
+		t.Errorf("from position 1 on: got %v", y)
+	}
+}

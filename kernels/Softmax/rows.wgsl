@@ -23,6 +23,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
   }
   let inverse = 1 / sumAcross(sum, thread);
   @unroll for (var p = 0u; p < pieces; p++) {
-    if (!share.spare && inRow(share, p)) { {{.store}}_y(flatten(share.row, columnOf(share, p)), held[p] * inverse); }
+    if (owns(share, p)) { {{.store}}_y(flatten(share.row, columnOf(share, p)), held[p] * inverse); }
   }
 }

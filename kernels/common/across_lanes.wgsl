@@ -27,8 +27,13 @@ fn ACROSS(own: f32, thread: u32) -> f32 {
   }
   @fold if (count > 1) {
     workgroupBarrier();
-    value = BUFFER[results];
-    @unroll for (var k = 1u; k < count; k++) { value = JOIN(value, BUFFER[results + k]); }
+    @fold if (shuffles && count > 8 && count <= span) {
+      value = BUFFER[results + lane % count];
+      @unroll for (var distance = 1u; distance < count; distance *= 2) { value = JOIN(value, subgroupShuffleXor(value, distance)); }
+    } else {
+      value = BUFFER[results];
+      @unroll for (var k = 1u; k < count; k++) { value = JOIN(value, BUFFER[results + k]); }
+    }
   }
   return value;
 }

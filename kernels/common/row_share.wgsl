@@ -27,3 +27,5 @@ fn columnOf(share: Share, p: u32) -> u32 { return ((share.part * pieces + p) * l
 fn inRow(share: Share, p: u32) -> bool {
   return (((parts - 1) * pieces + p + 1) * lanes * pieceSize <= width) || columnOf(share, p) < width;
 }
+
+fn owns(share: Share, p: u32) -> bool { return !share.spare && inRow(share, p); }

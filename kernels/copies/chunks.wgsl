@@ -14,20 +14,37 @@ fn assembleChunk(index: u32, bytes: u32) -> vec4u {
 alias Item = u32;
 
 {{include "words.wgsl"}}
-// Most chunks lie whole in one input, if not aligned. Their words are loaded together and shifted into place.
-fn assembleChunk(index: u32, bytes: u32) -> vec4u {
-  let source = locate(index * perChunk);
+// Loads 16 bytes of an input from any byte on. Those before its start or past its end mean nothing.
+fn fetchUnaligned(part: u32, origin: u32) -> vec4u {
   var words: vec4u;
-  if (source.left < perChunk) {
+  @unroll for (var w = 0u; w < 4; w++) { words[w] = fetch(part, (origin + 4 * w) / 4); }
+  @fold if (grain < 4) {
+    let next = vec4(words.yzw, fetch(part, (origin + 15) / 4));
+    let shift = origin % 4 * 8;
+    words = (words >> vec4(shift)) | ((next << vec4(1u)) << vec4(31 - shift)); // in two, since a shift by 32 is one by 0
+  }
+  return words;
+}
+
+// Ones in the bytes of a chunk from the given one on.
+fn maskFrom(byte: u32) -> vec4u {
+  let bits = clamp(8 * i32(byte) - vec4(0, 32, 64, 96), vec4(0), vec4(32));
+  return select(vec4(0xffffffffu) << vec4u(bits), vec4u(), bits == vec4(32));
+}
+
+// Most chunks lie whole in one run of an input. Each further run overwrites the rest of the chunk.
+fn assembleChunk(index: u32, bytes: u32) -> vec4u {
+  var words: vec4u;
+  if (2 * usualRun() <= perChunk) {
     @unroll for (var w = 0u; w < 4; w++) { words[w] = assembleWord(4 * index + w, bytes); }
     return words;
   }
-  let origin = source.index * elementBytes;
-  @unroll for (var w = 0u; w < 4; w++) { words[w] = fetch(source.part, origin / 4 + w); }
-  @fold if (grain < 4) {
-    let next = vec4(words.yzw, fetch(source.part, (origin + 15) / 4));
-    let shift = origin % 4 * 8;
-    words = (words >> vec4(shift)) | ((next << vec4(1u)) << vec4(31 - shift)); // in two, since a shift by 32 is one by 0
+  var source = locate(index * perChunk);
+  words = fetchUnaligned(source.part, source.index * elementBytes);
+  for (var filled = source.left; filled < perChunk; filled += source.left) {
+    source = locate(index * perChunk + filled);
+    let mask = maskFrom(filled * elementBytes);
+    words = (words & ~mask) | (fetchUnaligned(source.part, (source.index - filled) * elementBytes) & mask);
   }
   return words;
 }

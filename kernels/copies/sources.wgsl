@@ -1,5 +1,6 @@
 // All that differs among the copies. locate says where an output element comes from, and
 // fetch loads an item of that input: a word, or 16 bytes, as the step binds it.
+// usualRun is how many elements tend to follow each other in both.
 
 struct Source {
   part: u32,  // which input
@@ -10,6 +11,8 @@ struct Source {
 {{if eq .op "Gather" -}}
 const OUT_OF_RANGE = 1u;
 
+fn usualRun() -> u32 { return inner; }
+
 fn locate(i: u32) -> Source {
   let index = index_indices(i / inner % indexCount);
   let row = u32(index + select(0, i32(rows), index < 0));
@@ -19,6 +22,8 @@ fn locate(i: u32) -> Source {
 
 fn fetch(part: u32, index: u32) -> Item { return select(data[index], Item(), part == OUT_OF_RANGE); }
 {{- else if eq .op "Concat" -}}
+fn usualRun() -> u32 { return width / parts; }
+
 fn locate(i: u32) -> Source {
   let column = i % width;
   var part = 0u;
@@ -46,11 +51,15 @@ fn fetch(part: u32, index: u32) -> Item {
 var<private> ownStart: u32;
 var<private> ownWidth: u32;
 
+fn usualRun() -> u32 { return ownWidth; }
+
 fn locate(i: u32) -> Source { return Source(0, i / ownWidth * width + ownStart + i % ownWidth, ownWidth - i % ownWidth); }
 
 fn fetch(part: u32, index: u32) -> Item { return data[index]; }
 {{- else -}}
 {{include "walk.wgsl" "OFFSET=offset" "STRIDES=dataStrides"}}
+fn usualRun() -> u32 { return run; }
+
 fn locate(i: u32) -> Source { return Source(0, first + offset(i), run - i % run); }
 
 fn fetch(part: u32, index: u32) -> Item { return data[index]; }

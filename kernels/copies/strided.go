@@ -114,7 +114,12 @@ func bindStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, stride
 		run = walk.Dims[last]
 	}
 	defineCopy(b, data, append([]int{first, run}, strides[:last]...)...)
-	b.Define(map[string]int{"rank": len(walk.Dims), "first": first, "run": run, "denseAxis": slices.Index(strides, 1)}, nil)
+	b.Define(map[string]int{"rank": len(walk.Dims), "first": first, "run": run}, nil)
+	down, between := 1, 1
+	if axis := slices.Index(strides[:last], 1); axis >= 0 {
+		down, between = walk.Dims[axis], tensor.Shape(walk.Dims[axis+1:last]).Count()
+	}
+	b.Define(map[string]int{"down": down, "between": between, "across": walk.Dims[last]}, nil)
 	defineLists(b, map[string][]int{"dims": walk.Dims, "dataStrides": strides})
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data := in("data")

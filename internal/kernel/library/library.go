@@ -97,7 +97,7 @@ func (l *Library) add(m *manifest.Manifest, label string) {
 		if o == nil {
 			return
 		}
-		o.addVariants(m.Variants, label)
+		o.addVariants(slices.DeleteFunc(slices.Clone(m.Variants), func(v *manifest.Variant) bool { return !slices.Contains(v.Ops, name) }), label)
 		family = append(family, o.Operator)
 	}
 	for _, v := range m.Variants {

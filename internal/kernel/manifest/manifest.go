@@ -6,6 +6,7 @@ package manifest
 import (
 	"io/fs"
 	"regexp"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
@@ -35,6 +36,10 @@ type Manifest struct {
 
 // Variant is one way to compute an operator.
 type Variant struct {
+	// Index is its place in the manifest, and Ops the bare names of those of the manifest's operators that it serves.
+	Index int
+	Ops   []string
+
 	Name     string
 	Summary  string
 	Features []string
@@ -141,30 +146,15 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	if root.Get("variants").IsList() && root.Get("variants").Len() == 0 {
 		root.Get("variants").Errorf("a manifest needs at least one variant")
 	}
-	seen := map[string]bool{}
-	for _, node := range root.Get("variants").Required().Items() {
+	for i, node := range root.Get("variants").Required().Items() {
 		v := variant(node, files, dir)
-		if seen[v.Name] {
+		v.Index, v.Ops = i, m.served(v.Node.Get("op"))
+		if slices.ContainsFunc(m.Variants, v.clashes) {
 			v.Node.Get("name").Errorf("another variant has this name")
 		}
-		seen[v.Name] = true
 		m.Variants = append(m.Variants, v)
 	}
 	return m
-}
-
-// operators reads one name or a list of them.
-func operators(node jsondoc.Node) []jsondoc.Node {
-	names := []jsondoc.Node{node}
-	if node.IsList() && node.Len() > 0 {
-		names = node.Items()
-	}
-	for _, name := range names {
-		if text := name.Text(); name.IsText() {
-			identifier(name, op.BareName(text))
-		}
-	}
-	return names
 }
 
 var wgslName = regexp.MustCompile(`^[A-Za-z]\w*$`)

@@ -26,7 +26,7 @@ func variant(node jsondoc.Node, files fs.FS, dir string) *Variant {
 		}
 		node = node.About(`variant "` + v.Name + `"`)
 	}
-	node.OnlyKeys("name", "summary", "include", "features", "requires", "prefer", "tunables", "let", "scratch", "start", "prepare", "steps", "accuracy")
+	node.OnlyKeys("name", "op", "summary", "include", "features", "requires", "prefer", "tunables", "let", "scratch", "start", "prepare", "steps", "accuracy")
 	v.Node, v.Prefer = node, node.Get("prefer").Expr()
 	v.addFields(node)
 	for _, item := range node.Get("include").Items() {

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/tailscale/hujson"
+
 	"example.com/wgslbench/cases"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/device"
@@ -35,7 +37,7 @@ func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]b
 		for _, call := range calls[:min(len(calls), mostCases)] {
 			names = append(names, call.Case.Name)
 		}
-		root, err := keepNamed(data, "/cases", names)
+		root, err := keepCases(data, o.Name, names)
 		if err != nil {
 			return nil, err
 		}
@@ -43,6 +45,20 @@ func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]b
 		return root.Pack(), nil
 	}
 	return nil, fmt.Errorf("%s/%s can run none of the built-in cases", o.Name, v.Name)
+}
+
+// keepCases keeps only an operator's named cases in a case file, laid out as their author wrote them.
+func keepCases(data []byte, operator string, names []string) (hujson.Value, error) {
+	root, err := hujson.Parse(data)
+	if err != nil {
+		return root, err
+	}
+	list := root.Find("/cases").Value.(*hujson.Array)
+	list.Elements = slices.DeleteFunc(list.Elements, func(item hujson.Value) bool {
+		own := cmp.Or(item.Find("/op"), root.Find("/op"))
+		return !slices.Contains(names, text(item.Find("/name"))) || own != nil && op.BareName(text(own)) != operator
+	})
+	return root, nil
 }
 
 func canRun(v library.Variant, call *op.Call) bool {

@@ -46,7 +46,7 @@ func Variant(lib *library.Library, from string) (files map[string][]byte, name s
 			return nil, "", err
 		}
 	}
-	if files[manifest.FileName], err = manifestOf(v, name); err != nil {
+	if files[manifest.FileName], err = manifestOf(v, name, o.Name); err != nil {
 		return nil, "", err
 	}
 	files["cases.json"], err = casesFor(lib, o, v)
@@ -73,33 +73,29 @@ func addShader(files map[string][]byte, v *manifest.Variant, name string) error 
 	return nil
 }
 
-// manifestOf leaves out "prefer", since a copy is meant to run wherever it is right.
-func manifestOf(v library.Variant, name string) ([]byte, error) {
+// manifestOf leaves out "prefer", since a copy is meant to run wherever it is right. Of a family, it serves one operator.
+func manifestOf(v library.Variant, name, operator string) ([]byte, error) {
 	data, err := fs.ReadFile(v.Files, manifest.FileName)
 	if err != nil {
 		return nil, err
 	}
-	root, err := keepNamed(data, "/variants", []string{v.Name})
+	root, err := hujson.Parse(data)
 	if err != nil {
 		return nil, err
 	}
 	top := root.Value.(*hujson.Object) // a fused operator's definition stays built in
 	top.Members = slices.DeleteFunc(top.Members, func(m hujson.ObjectMember) bool { return text(&m.Name) == "define" })
+	variants := root.Find("/variants").Value.(*hujson.Array)
+	variants.Elements = variants.Elements[v.Index : v.Index+1]
 	root.Find("/variants/0/name").Value = hujson.String(name)
 	fields := root.Find("/variants/0").Value.(*hujson.Object)
-	fields.Members = slices.DeleteFunc(fields.Members, func(m hujson.ObjectMember) bool { return text(&m.Name) == "prefer" })
-	return root.Pack(), nil
-}
-
-// keepNamed keeps only the named items of one list in a JSON file, laid out as their author wrote them.
-func keepNamed(data []byte, pointer string, names []string) (hujson.Value, error) {
-	root, err := hujson.Parse(data)
-	if err != nil {
-		return root, err
+	fields.Members = slices.DeleteFunc(fields.Members, func(m hujson.ObjectMember) bool { return text(&m.Name) == "prefer" || text(&m.Name) == "op" })
+	if _, family := root.Find("/op").Value.(*hujson.Array); family {
+		served := fields.Members[0]
+		served.Name.Value, served.Value.Value = hujson.String("op"), hujson.String(operator)
+		fields.Members = slices.Insert(fields.Members, 1, served)
 	}
-	list := root.Find(pointer).Value.(*hujson.Array)
-	list.Elements = slices.DeleteFunc(list.Elements, func(item hujson.Value) bool { return !slices.Contains(names, text(item.Find("/name"))) })
-	return root, nil
+	return root.Pack(), nil
 }
 
 func text(v *hujson.Value) string { return v.Value.(hujson.Literal).String() }

@@ -71,3 +71,13 @@ func (w Words) file(change string) string {
 	return fmt.Sprintf(`{"op": %q, "cases": [{"name": "c", "attrs": %s, "inputs": %s, "outputs": %s}]}`,
 		w.Op, object(attrs), object(inputs), object(outputs))
 }
+
+// Skips wants each change to leave the call valid but unsupported, for a reason with the given words.
+func (w Words) Skips(t testing.TB, reasons map[string]string) {
+	t.Helper()
+	for change, words := range reasons {
+		if reason := w.Call(t, change).Case.Unsupported; !strings.Contains(reason, words) {
+			t.Errorf("%s with %s: got the reason %q, want one with %q", w.Op, change, reason, words)
+		}
+	}
+}

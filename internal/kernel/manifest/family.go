@@ -1,0 +1,46 @@
+package manifest
+
+import (
+	"slices"
+
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/text/spell"
+)
+
+// operators reads one name or a list of them.
+func operators(node jsondoc.Node) []jsondoc.Node {
+	names := []jsondoc.Node{node}
+	if node.IsList() && node.Len() > 0 {
+		names = node.Items()
+	}
+	for _, name := range names {
+		if text := name.Text(); name.IsText() {
+			identifier(name, op.BareName(text))
+		}
+	}
+	return names
+}
+
+// served reads a variant's own "op", which picks among the manifest's operators. Without it, the variant serves all.
+func (m *Manifest) served(node jsondoc.Node) (names []string) {
+	var all []string
+	for _, name := range m.Ops {
+		all = append(all, op.BareName(name.Value().Str))
+	}
+	if !node.Present() {
+		return all
+	}
+	for _, item := range operators(node) {
+		name := op.BareName(item.Value().Str)
+		if names = append(names, name); item.IsText() && !slices.Contains(all, name) {
+			item.Errorf("%q is not among the manifest's operators%s", name, spell.Hint(name, all))
+		}
+	}
+	return names
+}
+
+// clashes reports whether two variants have one name and an operator in common.
+func (v *Variant) clashes(other *Variant) bool {
+	return v.Name == other.Name && slices.ContainsFunc(v.Ops, func(name string) bool { return slices.Contains(other.Ops, name) })
+}

@@ -1,0 +1,46 @@
+package elementwise_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"example.com/wgslbench/internal/op/optest"
+)
+
+var (
+	add  = optest.Words{Op: "Add", Base: "a:f32:[2,3,4] b:f32:[3,1]"}
+	gelu = optest.Words{Op: "Gelu", Base: "x:f32:[5]"}
+	cast = optest.Words{Op: "Cast", Base: "to=10 x:f32:[5]"}
+)
+
+func TestInvalidCallsAreRefused(t *testing.T) {
+	add.Refuses(t, map[string]string{
+		"b:f32:[3]": "inputs.b.shape", "b:f32:[0,4]": "inputs.b.shape", "b:f16:[4]": "inputs.b.dtype", "-b": "inputs",
+		">c:f32:[2,3,1]": "outputs.c.shape", "axis=1": "attrs.axis", "a:f32:[2000000,1] b:f32:[2000000]": "outputs.c",
+	})
+	gelu.Refuses(t, map[string]string{`approximate="erf"`: "attrs.approximate", "approximate=1": "attrs.approximate", "x:i32:[5]": "inputs.x.dtype"})
+	cast.Refuses(t, map[string]string{"-to": "attrs", `to="half"`: "attrs.to", "to=0": "attrs.to", ">y:f32:[5]": "outputs.y.dtype"})
+}
+
+func TestOtherTypesAreSkips(t *testing.T) {
+	add.Skips(t, map[string]string{"a:uint8:[4] b:uint8:[4]": "uint8"})
+	gelu.Skips(t, map[string]string{"x:float64:[5]": "float64"})
+	cast.Skips(t, map[string]string{"to=16": "to = 16", "to=7": "float32 to int64"})
+}
+
+func TestBothSidesBroadcast(t *testing.T) {
+	call := optest.Words{Op: "Sub"}.Call(t, "a:f32:[2,1]:[10,20] b:f32:[3]:[1,2,3]")
+	if c := optest.Output(call, "c"); !slices.Equal(c, []float64{9, 8, 7, 19, 18, 17}) {
+		t.Errorf("got %v", c)
+	}
+	optest.LeastWork(t, call, 4*(2+3+6), 6)
+}
+
+func TestTheBoundTellsGelusFormsApart(t *testing.T) {
+	exact, approximate := gelu.Call(t, "x:f32:[1]:[-2.7]"), gelu.Call(t, `x:f32:[1]:[-2.7] approximate="tanh"`)
+	e := exact.Reference(optest.Inputs(exact), "y")(0)
+	if gap := math.Abs(optest.Output(approximate, "y")[0] - e.Value); gap < 30*e.Slack {
+		t.Errorf("the forms differ by %g, and the bound is %g", gap, e.Slack)
+	}
+}
