@@ -40,14 +40,15 @@ func pageOpener(t *testing.T) func(dir string) string {
 }
 
 func TestExportedPages(t *testing.T) {
-	inEmptyFolder(t, testdata+"/eye", examples, testdata+"/../../trust/testdata/faults/constant-reference", testdata+"/../../trust/testdata/faults/in-place")
+	inEmptyFolder(t, testdata+"/eye", examples, testdata+"/../../trust/testdata/faults/all-nan-reference", testdata+"/../../trust/testdata/faults/in-place")
 	writeRealData(t)
 	wgslbench(t, 0, "new matmul --from MatMulBnb4/plain")
 	edit(t, "matmul/cases.json", `"shape": [65536]`, `"shape": [65536], "dist": "linearMod", "mod": 256`)
 	edit(t, "matmul/plain.wgsl", "load_bT(f >> 1)", "load_bT(f % K / 2)") // always the first row
 	// Equal terms round alike, so that a right kernel with one running sum needs the worst-case bound.
 	wgslbench(t, 0, "new serial --from MatMulBnb4/plain")
-	edit(t, "serial/manifest.json", "unroll * ceilDiv(pow(depth, 0.5), unroll)", "depth")
+	edit(t, "serial/plain.wgsl", "addPieces(fourRows(firstRow), column);", "Sums(); for (var j = 0u; j < depth; j++) { sums += piece(fourRows(firstRow), column, j); }")
+	edit(t, "serial/plain.wgsl", "let sums", "var sums")
 	write(t, "constant.json", `{"op": "MatMulBnb4", "cases": [{"name": "constant", "attrs": {"K": 4096, "N": 2, "block_size": 64, "quant_type": 1}, "inputs": {
 		"aT": {"dtype": "float32", "shape": [1, 4096], "dist": "constant", "value": 0.1},
 		"bT": {"dtype": "uint8", "shape": [4096], "dist": "constant", "value": 255},
@@ -64,7 +65,7 @@ func TestExportedPages(t *testing.T) {
 		{"MatMulBnb4/one-row matmul --kernels matmul", `^FAIL: on random data`},
 		{"Q4MatVec/odd-67x1120 examples --kernels examples --variant repacked", `^PASS (?s:.*)Declared accuracy: float16 scales`},
 		{"Add/real data --kernels examples", `^PASS (?s:.*)agree with expected data`},
-		{"Equal64/default constant-reference --kernels constant-reference --variant always-false", `^UNCHECKED: the reference`},
+		{"RootSum/default all-nan-reference --kernels all-nan-reference --variant wrong", `^UNCHECKED: the reference`},
 		{"Double/default in-place --kernels in-place --variant double", `^PASS `},
 		{"Add/channels examples --kernels examples --variant plain", `^UNCHECKED`},
 	} {
