@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/internal/cases/suite"
-	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/text/spell"
 )
 
@@ -29,26 +26,7 @@ func registerNoFusion(cmd *cobra.Command, value *bool) {
 	cmd.Flags().BoolVar(value, "no-fusion", false, "run each node of a model by itself, with no fused operator")
 }
 
-func (f *modelFlags) sizes() (suite.Sizes, error) {
-	sizes := suite.Sizes{Dims: map[string]int{}}
-	for _, text := range f.steps {
-		step, err := graph.ParseStep(text)
-		if err != nil {
-			return sizes, fmt.Errorf("--step %s: %w", text, err)
-		} else if !slices.Contains(sizes.Steps, step) {
-			sizes.Steps = append(sizes.Steps, step)
-		}
-	}
-	for _, text := range f.dims {
-		name, number, _ := strings.Cut(text, "=")
-		size, err := strconv.ParseInt(number, 10, 32)
-		if err != nil || size < 0 {
-			return sizes, fmt.Errorf("--dim %s: write NAME=N, with a whole number from 0 to 2^31 - 1", text)
-		}
-		sizes.Dims[name] = int(size)
-	}
-	return sizes, graph.CheckSizes(sizes.Steps, sizes.Dims)
-}
+func (f *modelFlags) sizes() (suite.Sizes, error) { return suite.ParseSizes(f.steps, f.dims) }
 
 // refuseIdleSizes keeps a flag that sized nothing from passing for one that did.
 func refuseIdleSizes(s *suite.Suite) error {

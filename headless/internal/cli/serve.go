@@ -20,7 +20,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve the page on loopback and print its URL",
 		Long: `Serve the page on loopback and print its URL.
 
-The page gets the cases in each PATH, their data files, and the folders of --kernels.
+The page gets the cases and models in each PATH, their data files, and the folders of --kernels.
 When one of these is saved, the page runs again and shows the change.
 
 A browser keeps saved runs by port, so give --port to find them again next time.`,
@@ -44,7 +44,7 @@ A browser keeps saved runs by port, so give --port to find them again next time.
 					Paths: paths, Kernels: flags.kernels, Op: flags.op, AllowOutside: flags.allowOutside, DataURL: s.DataURL,
 				}))
 			}
-			if _, err := fmt.Fprintln(a.stdout, s.URL+pageQuery(flags.Selection)); err != nil {
+			if _, err := fmt.Fprintln(a.stdout, s.URL+pageQuery(&flags)); err != nil {
 				return err
 			}
 			a.say("Open that in a browser with WebGPU. Ctrl-C stops the server.")
@@ -58,10 +58,12 @@ A browser keeps saved runs by port, so give --port to find them again next time.
 }
 
 // pageQuery makes the page start with the command line's selection.
-func pageQuery(s suite.Selection) string {
-	q := query.Query{Filter: s.Filter, Primary: s.Primary}
-	if s.Preset != "" {
-		q.Presets = strings.Split(s.Preset, ",")
+func pageQuery(f *inputFlags) string {
+	q := query.Query{Filter: f.Filter, Primary: f.Primary, Steps: f.models.steps, Dims: f.models.dims}
+	if f.Preset == suite.ModelPreset {
+		q.View = query.ModelsView
+	} else if f.Preset != "" {
+		q.Presets = strings.Split(f.Preset, ",")
 	}
 	return strings.TrimSuffix("?"+q.String(), "?")
 }

@@ -14,9 +14,6 @@ import (
 	"example.com/wgslbench/internal/text/filekind"
 )
 
-// testModel is the name of the model in a test folder.
-const testModel = "model.onnx"
-
 // Models finds the models among the paths, and returns the paths that may still have case files.
 // In a folder, they are its test folders and its .onnx files at any depth, but for a kernel's own references.
 func Models(paths []string, allowOutside bool) (models []suite.Model, others []string) {
@@ -43,7 +40,7 @@ func Models(paths []string, allowOutside bool) (models []suite.Model, others []s
 			case entry.IsDir() && KindOf(filepath.Join(full, manifest.FileName)) == filekind.Manifest:
 				kernelFolders = append(kernelFolders, full)
 			case entry.IsDir() || !strings.EqualFold(filepath.Ext(name), ".onnx") || strings.HasPrefix(entry.Name(), "._"):
-			case entry.Name() == testModel && dataSets(filepath.Dir(full)) != nil:
+			case entry.Name() == suite.TestModel && dataSets(filepath.Dir(full)) != nil:
 				add(full, dataSets(filepath.Dir(full)))
 			case !slices.ContainsFunc(kernelFolders, func(dir string) bool { return inside(dir, full) }):
 				add(full, nil)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -108,24 +109,35 @@ func (s Sources) read() (w *workspace.Workspace, named []string) {
 		}
 	}
 	// The cases are read here too, to learn which data files the page may have.
-	cases := suite.New(w.Load(nil).Library, s.Op)
-	files, problems := disk.CaseFiles(s.Paths, s.AllowOutside)
-	w.Problems = append(w.Problems, problems...)
-	for _, file := range files {
-		sent := workspace.CaseFile{Name: file.Name, Data: file.Data, Folders: file.Folders, Optional: file.Optional, Named: map[string]workspace.DataFile{}}
-		open, before := file.Open, len(cases.Calls)+len(cases.Problems)
-		file.Open = func(name string) (datafile.File, error) {
+	lib, _ := w.Library() // the page finds the same problems
+	cases := suite.New(lib, s.Op)
+	sending := func(open datafile.Open, sent map[string]workspace.DataFile) datafile.Open {
+		return func(name string) (datafile.File, error) {
 			data, err := open(name)
 			if err != nil {
-				sent.Named[name] = workspace.DataFile{Error: err.Error()}
+				sent[name] = workspace.DataFile{Error: err.Error(), Absent: errors.Is(err, fs.ErrNotExist)}
 			} else {
-				sent.Named[name], named = workspace.DataFile{Path: data.Path, URL: s.DataURL(data.Path), Size: data.Size}, append(named, data.Path)
+				sent[name], named = workspace.DataFile{Path: data.Path, URL: s.DataURL(data.Path), Size: data.Size}, append(named, data.Path)
 			}
 			return data, err
 		}
+	}
+	models, others := disk.Models(s.Paths, s.AllowOutside)
+	files, problems := disk.CaseFiles(others, s.AllowOutside)
+	w.Problems = append(w.Problems, problems...)
+	for _, file := range files {
+		sent := workspace.CaseFile{Name: file.Name, Data: file.Data, Folders: file.Folders, Optional: file.Optional, Named: map[string]workspace.DataFile{}}
+		before := len(cases.Calls) + len(cases.Problems)
+		file.Open = sending(file.Open, sent.Named)
 		if cases.Add(file); len(cases.Calls)+len(cases.Problems) > before { // a folder's other JSON is none of the page's business
 			w.Cases = append(w.Cases, sent)
 		}
+	}
+	for _, model := range models {
+		sent := workspace.Model{Name: filepath.ToSlash(model.Name), Folder: model.Folder, DataSets: model.DataSets, Named: map[string]workspace.DataFile{}}
+		model.Open = sending(model.Open, sent.Named)
+		cases.AddModel(model)
+		w.Models = append(w.Models, sent)
 	}
 	return w, named
 }

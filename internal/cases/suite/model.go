@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -21,8 +23,11 @@ import (
 // ModelPreset is the preset of the built-in models.
 const ModelPreset = "llm"
 
-// DataSetPrefix begins the names of a test folder's data sets.
-const DataSetPrefix = "test_data_set_"
+// A test folder has a model called TestModel, and data sets whose names begin with DataSetPrefix.
+const (
+	TestModel     = "model.onnx"
+	DataSetPrefix = "test_data_set_"
+)
 
 // Model is an ONNX file, and perhaps the test folder around it.
 type Model struct {
@@ -40,6 +45,28 @@ type Sizes struct {
 	// Steps replace a decoder's usual two, and Dims give free sizes their values.
 	Steps []graph.Step
 	Dims  map[string]int
+}
+
+// ParseSizes reads the values of --step and --dim.
+func ParseSizes(steps, dims []string) (Sizes, error) {
+	sizes := Sizes{Dims: map[string]int{}}
+	for _, text := range steps {
+		step, err := graph.ParseStep(text)
+		if err != nil {
+			return sizes, fmt.Errorf("--step %s: %w", text, err)
+		} else if !slices.Contains(sizes.Steps, step) {
+			sizes.Steps = append(sizes.Steps, step)
+		}
+	}
+	for _, text := range dims {
+		name, number, _ := strings.Cut(text, "=")
+		size, err := strconv.ParseInt(number, 10, 32)
+		if err != nil || size < 0 {
+			return sizes, fmt.Errorf("--dim %s: write NAME=N, with a whole number from 0 to 2^31 - 1", text)
+		}
+		sizes.Dims[name] = int(size)
+	}
+	return sizes, graph.CheckSizes(sizes.Steps, sizes.Dims)
 }
 
 // AddModel adds a case for each of a model's data sets, or else for each step.

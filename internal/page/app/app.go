@@ -92,6 +92,7 @@ type App struct {
 	siding   siding
 	compared compared
 
+	models models
 	editor editor
 	tuner  tuner
 
@@ -137,6 +138,7 @@ func (a *App) navigate(address string) {
 	if a.query, a.choice, a.limit = q, nil, rowsAtOnce; problems != nil {
 		a.notify("warn", "Part of the URL was ignored.", strings.Join(problems, "; "))
 	}
+	a.models.steps, a.models.dims = strings.Join(q.Steps, ", "), strings.Join(q.Dims, ", ")
 	a.openLink(fragment)
 }
 
@@ -181,9 +183,12 @@ func (a *App) dismiss(title string) {
 func (a *App) Handle(e Event) {
 	a.update(func() {
 		a.copied = false
-		if !a.handleResults(e) && !a.handleCompare(e) && !a.handleFiles(e) && !a.handleEdit(e) && !a.handleTune(e) {
-			a.handleChoice(e)
+		for _, handle := range []func(Event) bool{a.handleResults, a.handleCompare, a.handleFiles, a.handleModels, a.handleEdit, a.handleTune} {
+			if handle(e) {
+				return
+			}
 		}
+		a.handleChoice(e)
 	})
 }
 

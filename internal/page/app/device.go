@@ -12,7 +12,7 @@ import (
 
 func options(q query.Query) runner.Options {
 	return runner.Options{Software: q.Adapter == query.Software, Timeout: cmp.Or(q.Timeout, runner.DefaultTimeout), Settings: result.Settings{
-		Timed: true, Cache: cmp.Or(q.Cache, result.Warm), Limits: cmp.Or(q.Limits, result.AdapterLimits), Without: q.Without, Variant: q.Variant,
+		Timed: true, Cache: cmp.Or(q.Cache, result.Warm), Limits: cmp.Or(q.Limits, result.AdapterLimits), Without: q.Without, Variant: q.Variant, NoFusion: q.NoFusion,
 	}}
 }
 

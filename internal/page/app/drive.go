@@ -132,7 +132,7 @@ func (a *App) prepare(ctx context.Context, j *job, s *runner.Session) (_ *runner
 }
 
 func sameDevice(a, b runner.Options) bool {
-	a.Variant = b.Variant
+	a.Variant, a.NoFusion = b.Variant, b.NoFusion
 	return a.Software == b.Software && reflect.DeepEqual(a.Settings, b.Settings)
 }
 

@@ -38,8 +38,9 @@ type editor struct {
 // reading is what a draft's files defined at one moment.
 type reading struct {
 	*workspace.Loaded
-	draft *draft.Draft
-	files draft.Files
+	draft     *draft.Draft
+	files     draft.Files
+	workspace *workspace.Workspace
 }
 
 // draft is nil if there is none.
@@ -173,7 +174,8 @@ func (a *App) typed(file, text string) {
 // readDraft reads the draft's files as they are now. Then it calls then, if that is given, under the lock.
 func (a *App) readDraft(then func(*reading)) {
 	d := a.editor.draft()
-	r, w := &reading{draft: d, files: d.Files}, d.Workspace()
+	w := d.Workspace()
+	r := &reading{draft: d, files: d.Files, workspace: w}
 	w.Dropped = a.dropped.Dropped // a copy of a dropped folder can still name its data files
 	urls := a.loaded.URLs         // and it can be tried on the user's other cases
 	go func() {

@@ -11,13 +11,14 @@ import (
 
 	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/page/history"
+	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// Drop takes files that were dropped or chosen: result files, case files, kernel folders and data files.
+// Drop takes files that were dropped or chosen: result files, case files, kernel folders, models and data files.
 // A shader on its own goes to the editor.
 func (a *App) Drop(files []workspace.DataFile) {
 	if len(files) == 1 && filekind.ByName(files[0].Path) == filekind.Shader && files[0].Size <= wgsl.MaxBytes {
@@ -61,7 +62,7 @@ func (a *App) pasteName(text string) string {
 
 // take opens the result files among what was given, and adds the rest to the workspace.
 func (a *App) take(given *workspace.Workspace) {
-	rest := &workspace.Workspace{Kernels: given.Kernels, Dropped: given.Dropped}
+	rest := &workspace.Workspace{Kernels: given.Kernels, Models: given.Models, Dropped: given.Dropped}
 	var opened []history.Run
 	for _, f := range given.Cases {
 		if filekind.ByContents(f.Name, f.Data) != filekind.Results {
@@ -72,18 +73,23 @@ func (a *App) take(given *workspace.Workspace) {
 			opened = append(opened, history.Run{Name: f.Name, File: file})
 		}
 	}
-	hasSources := len(rest.Cases)+len(rest.Kernels) > 0
+	hasCases := slices.ContainsFunc(rest.Cases, func(f workspace.CaseFile) bool {
+		return !f.Optional || filekind.ByContents(f.Name, f.Data) == filekind.Cases
+	})
+	hasSources := hasCases || len(rest.Kernels) > 0
 	<-a.restored // a file may be among the saved runs
 	a.reload(func() { a.dropped = a.dropped.With(rest) }, func() {
 		const refused = "Not everything could be opened."
 		if a.dismiss(refused); given.Problems != nil {
 			a.notify("bad", refused, given.Problems.Error())
-		} else if !hasSources && opened == nil && len(a.dropped.Cases) == 0 {
-			a.notify("warn", refused, "There was no case file, result file or kernel folder among the files.")
+		} else if !hasSources && opened == nil && !a.loaded.GivesCases && len(a.dropped.Models) == 0 && a.loaded.Problems == nil {
+			a.notify("warn", refused, "There was no case file, result file, model or kernel folder among the files.")
 		}
-		if hasSources {
+		if len(rest.Models) > 0 && !hasCases {
+			a.setView(query.ModelsView)
+		} else if hasSources {
 			q := a.query
-			if q.View = ""; len(rest.Cases) > 0 {
+			if q.View = ""; hasCases {
 				q = q.Widened()
 				q.Builtin = false
 			}
@@ -127,9 +133,7 @@ func (a *App) handleFiles(e Event) bool {
 			a.host.Download(f.Name, f.Data)
 		}
 	case "remove":
-		if roots := a.dropped.Roots(); slices.Contains(roots, e.Value) {
-			go a.reload(func() { a.dropped = a.dropped.Without(e.Value) }, func() { a.setQuery(a.query.Widened()) })
-		}
+		go a.reload(func() { a.dropped = a.dropped.Without(e.Value) }, func() { a.setQuery(a.query.Widened()) })
 	default:
 		return false
 	}
@@ -157,11 +161,14 @@ func (a *App) fetchServed() error {
 		return err
 	}
 	a.reload(func() { a.served = served }, func() {
+		if known == "" && len(served.Models) > 0 && !a.loaded.GivesCases && a.query.View == "" {
+			a.setView(query.ModelsView)
+		}
 		if known == "" || a.loaded.Problems.Err() != nil {
 			return
 		}
 		if last := a.driver.last; last != nil {
-			a.start(request{quick: last.quick, rerun: true})
+			a.start(request{quick: last.quick, model: last.model, rerun: true})
 		} else if !a.choose().builtin || a.query.Narrowed() {
 			a.start(request{rerun: true})
 		}

@@ -150,18 +150,24 @@ func (a *App) caseRow(call *op.Call, index int) caseRow {
 	row := caseRow{
 		Index: index, ID: c.ID(), Name: report.Printable(c.Name), Preset: report.Printable(c.Preset), Notes: report.Printable(c.Notes), Headline: c.Primary,
 		Shapes: view.Shapes(c.Inputs) + "  →  " + view.Shapes(c.Outputs), Memory: view.Bytes(float64(query.Memory(call))),
-		Ticked: slices.Contains(a.query.Cases, c.ID()),
-	}
-	if a.environment != nil {
-		info := a.environment.Info
-		if a.query.Limits == result.DefaultLimits {
-			info = device.Baseline()
-		}
-		if err := plan.Fits(call, info); err != nil {
-			row.Unfit = report.Printable(err.Error())
-		}
+		Ticked: slices.Contains(a.query.Cases, c.ID()), Unfit: a.unfit(call),
 	}
 	return row
+}
+
+// unfit says why the device cannot run a call, if it cannot.
+func (a *App) unfit(call *op.Call) string {
+	if a.environment == nil {
+		return ""
+	}
+	info := a.environment.Info
+	if a.query.Limits == result.DefaultLimits {
+		info = device.Baseline()
+	}
+	if err := plan.Fits(call, info); err != nil {
+		return report.Printable(err.Error())
+	}
+	return ""
 }
 
 // newFacet also offers what the URL asks for but no case has, so that it can be turned off.

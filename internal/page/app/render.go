@@ -46,6 +46,7 @@ type page struct {
 	Saving bool
 
 	Picker  *picker
+	Models  *modelsTab
 	Results *resultsTab
 	Compare *compareTab
 	Edit    *editTab
@@ -88,6 +89,8 @@ func (a *App) page() *page {
 		p.Results = a.resultsTab()
 	case query.CompareView:
 		p.Compare = a.compareTab()
+	case query.ModelsView:
+		p.Models = a.modelsTab()
 	case query.EditView:
 		p.Edit = a.editTab()
 	case query.TuneView:
@@ -106,6 +109,7 @@ func (a *App) tabs() []option {
 	}
 	return []option{
 		{"cases", "Cases", len(a.choose().selected), a.query.View == ""},
+		{query.ModelsView, "Models", 0, a.query.View == query.ModelsView},
 		{query.ResultsView, "Results", entries, a.query.View == query.ResultsView},
 		{query.CompareView, "Compare", len(a.runs), a.query.View == query.CompareView},
 		{query.EditView, "Edit", 0, a.query.View == query.EditView},

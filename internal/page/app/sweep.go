@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
+	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
 )
@@ -15,6 +16,8 @@ import (
 // request is which cases to run.
 type request struct {
 	quick bool
+	// model, if set, is run in place of the selected cases.
+	model *modelChoice
 	// rerun is set when a saved file caused the run. It takes the last run's device and ceilings, so as to answer sooner.
 	rerun bool
 }
@@ -31,10 +34,17 @@ type sweep struct {
 func (a *App) isRunning(r *run) bool { return a.driver.sweep() != nil && a.driver.sweep().run == r }
 
 func (a *App) start(r request) {
-	calls := a.choose().selected
-	if r.quick {
-		calls = a.choose().quick
+	switch {
+	case r.model != nil:
+		a.startModel(r)
+	case r.quick:
+		a.startCalls(r, a.choose().quick, a.loaded)
+	default:
+		a.startCalls(r, a.choose().selected, a.loaded)
 	}
+}
+
+func (a *App) startCalls(r request, calls []*op.Call, loaded *workspace.Loaded) {
 	if len(calls) == 0 {
 		return
 	}
@@ -44,7 +54,7 @@ func (a *App) start(r request) {
 	if !a.canLaunch(func() { a.start(r) }) {
 		return
 	}
-	j := &job{loaded: a.loaded, options: options(a.query), newDevice: !r.rerun, needsCeilings: true, total: len(calls), sweep: &sweep{request: r}}
+	j := &job{loaded: loaded, options: options(a.query), newDevice: !r.rerun, needsCeilings: true, total: len(calls), sweep: &sweep{request: r}}
 	j.work = func(ctx context.Context, s *runner.Session) error {
 		return a.runCalls(ctx, j, s, calls, func() { a.progress(j.sweep, s.File) })
 	}

@@ -30,6 +30,10 @@ type Query struct {
 	Without                         []string
 	Timeout                         time.Duration
 
+	// Steps and Dims size the models.
+	Steps, Dims []string
+	NoFusion    bool
+
 	// Threshold is that of comparisons, in percent. It is empty for the default.
 	Threshold string
 
@@ -39,6 +43,7 @@ type Query struct {
 
 // The values of Query.View and Query.Adapter, besides "".
 const (
+	ModelsView  = "models"
 	ResultsView = "results"
 	CompareView = "compare"
 	EditView    = "edit"
@@ -48,7 +53,10 @@ const (
 
 // A list is given with commas, or by repeating its parameter. A case's name may have a comma, so case is only repeated.
 func (q *Query) lists() map[string]*[]string {
-	return map[string]*[]string{"operator": &q.Operators, "preset": &q.Presets, "dtype": &q.DTypes, "without": &q.Without, "case": &q.Cases}
+	return map[string]*[]string{
+		"operator": &q.Operators, "preset": &q.Presets, "dtype": &q.DTypes, "without": &q.Without, "case": &q.Cases,
+		"step": &q.Steps, "dim": &q.Dims,
+	}
 }
 
 // word is a parameter with a few values. The first is the default, which is kept as "".
@@ -63,12 +71,12 @@ func (q *Query) words() map[string]word {
 		"cache":   {&q.Cache, []string{result.Warm, result.Cold}},
 		"limits":  {&q.Limits, []string{result.AdapterLimits, result.DefaultLimits}},
 		"adapter": {&q.Adapter, []string{"auto", Software}},
-		"view":    {&q.View, []string{"cases", ResultsView, CompareView, EditView, TuneView}},
+		"view":    {&q.View, []string{"cases", ModelsView, ResultsView, CompareView, EditView, TuneView}},
 	}
 }
 
 func (q *Query) switches() map[string]*bool {
-	return map[string]*bool{"primary": &q.Primary, "builtin": &q.Builtin}
+	return map[string]*bool{"primary": &q.Primary, "builtin": &q.Builtin, "no-fusion": &q.NoFusion}
 }
 
 // Parse reads a URL's query. It passes over parameters that are not its own, and reports values that it cannot use.
@@ -159,7 +167,7 @@ func (q Query) String() string {
 	if q.Threshold != "" {
 		values.Set("threshold", q.Threshold)
 	}
-	return strings.NewReplacer("%2C", ",", "%2F", "/").Replace(values.Encode())
+	return strings.NewReplacer("%2C", ",", "%2F", "/", "%3A", ":").Replace(values.Encode())
 }
 
 // Narrowed reports whether the query leaves any case out.

@@ -52,9 +52,14 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		kernels, problems = ReadKernels(dir, names, read)
 		w.Kernels, w.Problems = append(w.Kernels, kernels), append(w.Problems, problems...)
 	}
+	// Weights can have any name, so beside a model, as in a folder, only JSON is read.
+	onlyJSON := dir != "." || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, ".onnx") })
 	for _, name := range names {
 		full, kind := path.Join(dir, name), filekind.ByName(name)
-		if _, taken := kernels.Files[name]; taken || dir != "." && !filekind.NamedJSON(name) || kind == filekind.Tensors || kind == filekind.RawData {
+		if isModel(name, kernels) {
+			w.addModel(dir, name, names)
+		}
+		if _, taken := kernels.Files[name]; taken || kind == filekind.Model || onlyJSON && !filekind.NamedJSON(name) || kind == filekind.Tensors || kind == filekind.RawData {
 			continue
 		}
 		data, err := read(name)
@@ -67,7 +72,7 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		}
 		folders := strings.Split(path.Dir(full), "/")
 		slices.Reverse(folders)
-		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: dir != "."})
+		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: onlyJSON})
 	}
 }
 
@@ -91,6 +96,10 @@ func (w *Workspace) With(more *Workspace) *Workspace {
 	for _, f := range more.Cases {
 		replaced[f.Name] = true
 	}
+	for _, m := range more.Models {
+		replaced[m.Name] = true
+	}
+	sum.Models = append(slices.DeleteFunc(slices.Clone(sum.Models), func(m Model) bool { return replaced[m.Name] }), more.Models...)
 	sum.Cases = append(slices.DeleteFunc(slices.Clone(sum.Cases), func(f CaseFile) bool { return replaced[f.Name] }), more.Cases...)
 	sum.Kernels, sum.Problems = slices.Concat(sum.Kernels, more.Kernels), slices.Concat(w.Problems, more.Problems)
 	sum.Paths = append(slices.DeleteFunc(slices.Clone(sum.Paths), func(p string) bool { return slices.Contains(more.Paths, p) }), more.Paths...)
@@ -119,10 +128,11 @@ func (w *Workspace) Case(name string) *CaseFile {
 	return nil
 }
 
-// Without returns the workspace less one of its Roots.
+// Without returns the workspace less one of its Roots or ModelRoots.
 func (w *Workspace) Without(name string) *Workspace {
 	rest := *w
 	rest.Cases = slices.DeleteFunc(slices.Clone(w.Cases), func(f CaseFile) bool { return root(f.Name) == name })
+	rest.Models = slices.DeleteFunc(slices.Clone(w.Models), func(m Model) bool { return root(m.Name) == name })
 	rest.Kernels = slices.DeleteFunc(slices.Clone(w.Kernels), func(k KernelFolder) bool { return k.Dir == name })
 	rest.Paths = slices.DeleteFunc(slices.Clone(w.Paths), func(p string) bool { return p == name })
 	rest.Dropped = maps.Clone(w.Dropped)
@@ -139,6 +149,14 @@ func (w *Workspace) Roots() []string {
 		}
 	}
 	return names
+}
+
+// ModelRoots lists the dropped files and folders that have a model.
+func (w *Workspace) ModelRoots() (names []string) {
+	for _, m := range w.Models {
+		names = append(names, root(m.Name))
+	}
+	return slices.Compact(names)
 }
 
 func root(name string) string {

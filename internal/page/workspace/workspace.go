@@ -5,7 +5,6 @@ package workspace
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -34,6 +33,7 @@ type Workspace struct {
 	Op           string         `json:"op,omitempty"`
 	Cases        []CaseFile     `json:"cases,omitempty"`
 	Kernels      []KernelFolder `json:"kernels,omitempty"`
+	Models       []Model        `json:"models,omitempty"`
 	// Problems are those met in reading the files.
 	Problems jsondoc.Problems `json:"problems,omitempty"`
 	// Dropped has the files that a case file may name relative to its own folder, by path.
@@ -57,8 +57,9 @@ type DataFile struct {
 	Path string `json:"path"`
 	URL  string `json:"url"`
 	Size int    `json:"size"`
-	// Error says why it cannot be had.
-	Error string `json:"error,omitempty"`
+	// Error says why it cannot be had, and Absent that it does not exist.
+	Error  string `json:"error,omitempty"`
+	Absent bool   `json:"absent,omitempty"`
 }
 
 // KernelFolder has the manifests and shaders of a folder, by their paths within it.
@@ -123,8 +124,8 @@ type Loaded struct {
 	URLs map[string]string
 }
 
-// Load reads the kernels and the cases. What is valid is kept even if something else is not.
-func (w *Workspace) Load(fetch Fetch) *Loaded {
+// Library reads the kernels.
+func (w *Workspace) Library() (*library.Library, jsondoc.Problems) {
 	var folders []library.Folder
 	for _, k := range w.Kernels {
 		files := fstest.MapFS{}
@@ -133,42 +134,51 @@ func (w *Workspace) Load(fetch Fetch) *Loaded {
 		}
 		folders = append(folders, library.Folder{Dir: k.Dir, Files: files})
 	}
-	lib, problems := library.Load(folders...)
+	return library.Load(folders...)
+}
+
+// Load reads the kernels and the cases, but not the models. What is valid is kept even if something else is not.
+func (w *Workspace) Load(fetch Fetch) *Loaded {
+	lib, problems := w.Library()
 	l := &Loaded{Library: lib, URLs: map[string]string{}, CallsOf: map[string]int{}}
 	s := suite.New(lib, w.Op)
 	for _, f := range w.Cases {
-		open := func(name string) (datafile.File, error) {
-			found, err := w.find(f, name)
-			l.URLs[found.Path] = found.URL
-			return datafile.File{ReaderAt: remote{found, fetch}, Closer: io.NopCloser(nil), Size: found.Size, Path: found.Path}, err
-		}
 		calls, problems := len(s.Calls), len(s.Problems)
-		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: open})
+		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: w.opener(f.Name, f.Named, l, fetch)})
 		l.CallsOf[f.Name] = len(s.Calls) - calls
 		l.GivesCases = l.GivesCases || !f.Optional || len(s.Calls) > calls || len(s.Problems) > problems
 	}
-	l.Calls, l.Problems = s.Calls, slices.Concat(w.Problems, problems, s.Problems)
-	for i := range l.Problems {
-		l.Problems[i].Message = withoutFlags.Replace(l.Problems[i].Message)
-	}
+	l.Calls, l.Problems = s.Calls, withoutFlags(slices.Concat(w.Problems, problems, s.Problems))
 	return l
 }
 
 // withoutFlags rewords advice that is meant for the command.
-var withoutFlags = strings.NewReplacer(" or pass --op", "", "--kernels DIR", "a kernel folder")
+func withoutFlags(problems jsondoc.Problems) jsondoc.Problems {
+	reword := strings.NewReplacer(" or pass --op", "", "--kernels DIR", "a kernel folder", "--dim ", "Sizes, as ", "--step ", "step ")
+	for i, p := range problems {
+		problems[i].Subject, problems[i].Message = reword.Replace(p.Subject), reword.Replace(p.Message)
+	}
+	return problems
+}
 
-func (w *Workspace) find(f CaseFile, name string) (DataFile, error) {
-	found, ok := f.Named[name]
-	if !ok {
-		found, ok = w.Dropped[path.Join(path.Dir(f.Name), strings.ReplaceAll(name, `\`, "/"))]
+// opener opens the files that a file names: those that were served with it, or else dropped beside it. It notes their URLs in l.
+func (w *Workspace) opener(file string, named map[string]DataFile, l *Loaded, fetch Fetch) datafile.Open {
+	return func(name string) (datafile.File, error) {
+		found, ok := named[name]
+		if !ok {
+			found, ok = w.Dropped[path.Join(path.Dir(file), strings.ReplaceAll(name, `\`, "/"))]
+		}
+		switch {
+		case !ok:
+			return datafile.File{}, absentError(name + " is missing; drop it too, or the folder that holds both files")
+		case found.Absent:
+			return datafile.File{}, absentError(found.Error)
+		case found.Error != "":
+			return datafile.File{}, errors.New(found.Error)
+		}
+		l.URLs[found.Path] = found.URL
+		return datafile.File{ReaderAt: remote{found, fetch}, Closer: io.NopCloser(nil), Size: found.Size, Path: found.Path}, nil
 	}
-	switch {
-	case !ok:
-		return found, fmt.Errorf("%s is missing; drop it too, or the folder that holds both files", name)
-	case found.Error != "":
-		return found, errors.New(found.Error)
-	}
-	return found, nil
 }
 
 type remote struct {

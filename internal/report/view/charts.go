@@ -51,7 +51,7 @@ func (r *Results) roofline() *plot.Figure {
 	idle := 0
 	for i := range r.File.Results {
 		switch e := &r.File.Results[i]; {
-		case !e.Timed() || e.Peer:
+		case !e.Timed() || e.Peer || e.OfModel():
 		case e.Work.Flops > 0:
 			chart.Points = append(chart.Points, r.point(i, e.Work.Flops/e.Work.Bytes, e.Gflops()))
 		default:
@@ -79,7 +79,7 @@ func (r *Results) bandwidth() *plot.Figure {
 		},
 	}
 	for i := range r.File.Results {
-		if e := &r.File.Results[i]; e.Timed() && !e.Peer && !r.computeBound(e) {
+		if e := &r.File.Results[i]; e.Timed() && !e.Peer && !e.OfModel() && !r.computeBound(e) {
 			chart.Points = append(chart.Points, r.point(i, e.Work.Bytes, e.GBs()))
 		}
 	}

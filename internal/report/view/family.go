@@ -31,7 +31,7 @@ func (r *Results) Families() []*Family {
 	byKind, byOp := map[string][]int{}, map[string][]int{}
 	for i := range r.File.Results {
 		e := &r.File.Results[i]
-		if !e.Timed() || e.Work.Bytes <= 0 || !r.leads(i) {
+		if !e.Timed() || e.Work.Bytes <= 0 || e.OfModel() || !r.leads(i) {
 			continue
 		}
 		byOp[e.Op] = append(byOp[e.Op], i)
