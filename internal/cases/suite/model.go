@@ -108,6 +108,17 @@ func (s *Suite) AddBuiltinModels() {
 	}
 }
 
+// BuiltinModelNames gives calls that have only the names and the preset of those
+// that AddBuiltinModels adds. They take no time to make, and show what a Selection takes.
+func BuiltinModelNames() (calls []*op.Call) {
+	for _, d := range []llm.Decoder{llm.Tiny, llm.Llama, llm.Qwen} {
+		for _, step := range graph.DefaultSteps(nil) {
+			calls = append(calls, &op.Call{Case: &casefile.Case{Op: graph.ModelOp, Name: d.Name + "-" + step.Name(), Preset: ModelPreset}})
+		}
+	}
+	return calls
+}
+
 // isLargeModel marks the built-in models that take a GPU many seconds and a gigabyte, and so run only when they are selected.
 func isLargeModel(call *op.Call) bool {
 	return call.IsModel() && call.Case.Preset == ModelPreset && !strings.HasPrefix(call.Case.Name, llm.Tiny.Name)

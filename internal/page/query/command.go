@@ -11,10 +11,10 @@ import (
 
 // Command is the line that runs the selected cases with the same options. The arguments name the files that have the calls.
 func (q Query) Command(calls, selected []*op.Call, arguments []string, builtin bool) string {
-	s := q.flags(calls, selected)
-	if builtin && s == (suite.Selection{}) {
-		s.Preset = "all" // or a software adapter would take only some
+	if builtin {
+		calls = slices.Concat(calls, suite.BuiltinModelNames()) // the command has them among its cases
 	}
+	s := q.flags(calls, selected)
 	words := []string{"wgslbench", "run"}
 	flag := func(name, value string) {
 		if value != "" {

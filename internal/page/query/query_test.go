@@ -41,17 +41,18 @@ func builtin() []*op.Call {
 }
 
 func TestTheCommandTakesTheSameCases(t *testing.T) {
-	calls := builtin()
+	calls := slices.DeleteFunc(builtin(), func(c *op.Call) bool { return c.Case.Op != "EyeLike" && c.Case.Op != "MatMulBnb4" })
+	const everyOperator = "--filter '^(EyeLike|MatMulBnb4)/'" // and not the built-in models
 	for link, want := range map[string]string{
-		"":                                "--preset all",
+		"":                                everyOperator,
 		"preset=smoke,model&primary=1":    "--preset smoke,model --primary",
-		"filter=decode&cache=cold":        "--filter decode --cache cold",
+		"filter=square&cache=cold":        "--filter square --cache cold",
 		"filter=matmul":                   "--filter '(?i)matmul'",
 		"operator=eyelike,MatMulBnb4":     "--filter '^(EyeLike|MatMulBnb4)/'",
 		"operator=MatMulBnb4&filter=deco": "--filter '(?i)^MatMulBnb4/.*(deco)'",
 		"dtype=int8":                      "--filter '^EyeLike/eyelike-int8-4096-square-word-store-pathology$'",
 		"operator=EyeLike&case=Other/x":   "--filter '^EyeLike/'",
-		"variant=it's":                    `--preset all --variant 'it'\''s'`,
+		"variant=it's":                    everyOperator + ` --variant 'it'\''s'`,
 	} {
 		q, _ := Parse(link)
 		listed, err := q.Listed(calls)

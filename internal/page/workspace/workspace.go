@@ -154,7 +154,7 @@ func (w *Workspace) Load(fetch Fetch) *Loaded {
 
 // withoutFlags rewords advice that is meant for the command.
 func withoutFlags(problems jsondoc.Problems) jsondoc.Problems {
-	reword := strings.NewReplacer(" or pass --op", "", "--kernels DIR", "a kernel folder", "--dim ", "Sizes, as ", "--step ", "step ")
+	reword := strings.NewReplacer(" or pass --op", "", "--kernels DIR", "a kernel folder", "with --dim ", "under Sizes, as ", "--dim", "Sizes", "--step ", "step ")
 	for i, p := range problems {
 		problems[i].Subject, problems[i].Message = reword.Replace(p.Subject), reword.Replace(p.Message)
 	}
