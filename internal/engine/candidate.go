@@ -37,7 +37,7 @@ func (c *candidate) settle(when string, err error) {
 	if err == nil {
 		return
 	}
-	c.Outcome = protocol.Outcome{Entry: result.Entry{Status: result.Error, Reason: err.Error(), CompileUs: c.CompileUs}}
+	c.Outcome = protocol.Outcome{Entry: result.Entry{Status: result.Error, Reason: err.Error(), CompileUs: c.CompileUs}, Dump: c.Dump}
 	if failure, ok := errors.AsType[*result.Failure](err); ok {
 		failure.When = cmp.Or(failure.When, when)
 		c.Status, c.Failure, c.Reason = result.Fail, failure, failure.Error()
@@ -95,6 +95,9 @@ func (t *trial) verify(c *candidate, in *instance, later bool) (evidence result.
 		err = within(c.accuracy)
 	}
 	c.Check.WorstShare = max(c.Check.WorstShare, evidence.WorstShare)
+	if _, wrong := errors.AsType[*result.Failure](err); t.dumping && (wrong || err == nil && c.Dump == nil) {
+		err = cmp.Or(t.dump(c), err)
+	}
 	return evidence, err
 }
 
@@ -122,7 +125,10 @@ func (t *trial) measureAgainstPlain(c *candidate) error {
 func (t *trial) uncheckable(c *candidate) string {
 	for _, s := range t.outputs {
 		switch {
-		case t.truth != nil || s.Data != nil || s.Count() == 0:
+		case s.Data != nil || s.Count() == 0:
+		case t.plainIsCut:
+			return "unchecked: the reference variant plain " + loopsAreCut + "; use another adapter, or split plain's work among threads"
+		case t.truth != nil:
 		case c.isReference:
 			return fmt.Sprintf("unchecked: plain is the reference itself, and %s has no expected data", s.Name)
 		case t.plain == nil:

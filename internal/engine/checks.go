@@ -15,13 +15,20 @@ import (
 // The contract is nil for an operator that a manifest defines.
 func (j *job) judge(contract *op.Operator, call *op.Call) {
 	t := &trial{harness: j.harness, call: call, files: &files{browser: j.browser, urls: j.URLs}, reference: j.reference, sentTruths: j.Truths}
+	t.dumping = j.Dump
 	defer t.free()
 	var kernels []kernel
 	for _, c := range j.candidates {
 		kernels = append(kernels, c.kernel)
 	}
 	j.forAllUndecided(func() error { return t.setUp(kernels) })
+	t.dropCutReference()
 	j.eachUndecided("", t.firstCall)
+	for _, c := range j.candidates {
+		if c.Status == result.Fail && t.isCut(c.kernel) {
+			c.Notes = append(c.Notes, "the kernel "+loopsAreCut+"; it may be right on another")
+		}
+	}
 
 	j.forAllUndecided(func() error { return t.setGuards(check.LeastGuard) })
 	timed := slices.DeleteFunc(j.undecided(), func(c *candidate) bool { return !j.Timed || c.Unchecked && !j.TimeUnchecked })
@@ -39,26 +46,24 @@ func (j *job) judge(contract *op.Operator, call *op.Call) {
 }
 
 // checkOn switches the trial to other data, and checks there those undecided candidates that need it.
-// It returns the ones that passed.
-func (j *job) checkOn(t *trial, data check.DataSet, when string, needs func(*candidate) bool) (passed []*candidate) {
+// It calls passed for each that passes, while the outputs hold its results.
+func (j *job) checkOn(t *trial, data check.DataSet, when string, needs func(*candidate) bool, passed func(*candidate) error) {
 	chosen := slices.DeleteFunc(j.undecided(), func(c *candidate) bool { return c.Unchecked || !needs(c) })
 	if len(chosen) == 0 {
-		return nil
+		return
 	}
 	shared := j.Catch(func() error { return t.switchTo(data) })
 	for _, c := range chosen {
-		if shared == nil && t.uncheckable(c) != "" {
-			continue
-		}
-		err := shared
-		if err == nil {
-			err = j.Catch(func() error { return t.callAfresh(c) })
-		}
-		if c.settle(when, err); err == nil {
-			passed = append(passed, c)
-		}
+		c.settle(when, j.Catch(func() error {
+			if shared != nil || t.uncheckable(c) != "" {
+				return shared
+			}
+			if err := t.callAfresh(c); err != nil {
+				return err
+			}
+			return passed(c)
+		}))
 	}
-	return passed
 }
 
 func (j *job) checkOnTwin(t *trial, call *op.Call) {
@@ -70,10 +75,10 @@ func (j *job) checkOnTwin(t *trial, call *op.Call) {
 	if !check.Patterned(call) {
 		when = "on the whole range of its inputs, though the case's own data passes"
 	}
-	for _, c := range j.checkOn(t, check.DataSet{Call: twin}, when, func(*candidate) bool { return true }) {
+	j.checkOn(t, check.DataSet{Call: twin}, when, func(*candidate) bool { return true }, func(c *candidate) error {
 		c.Check.RandomData = true
-		c.settle("", j.Catch(func() error { return t.survey(c) }))
-	}
+		return t.survey(c)
+	})
 }
 
 // checkOnBetterData tries other data for as long as some output's reference is too weak for a pass.
@@ -88,11 +93,13 @@ func (j *job) checkOnBetterData(t *trial, call *op.Call) {
 		weakness := j.undecided()[first].weakness(output.Name)
 		cause := fmt.Sprintf("on the case's own data the reference of %s %s", output.Name, weakness)
 		for _, data := range check.BetterData(call, output, weakness) {
-			for _, c := range j.checkOn(t, data, fmt.Sprintf("on %s, tried because %s", data.Name, cause), isWeak) {
-				if c.settle("", j.Catch(func() error { return t.survey(c) })); c.Status == "" && !isWeak(c) {
-					c.Notes = append(c.Notes, fmt.Sprintf("%s, so the pass rests on %s", cause, data.Name))
+			j.checkOn(t, data, fmt.Sprintf("on %s, tried because %s", data.Name, cause), isWeak, func(c *candidate) error {
+				if err := t.survey(c); err != nil || isWeak(c) {
+					return err
 				}
-			}
+				c.Notes = append(c.Notes, fmt.Sprintf("%s, so the pass rests on %s", cause, data.Name))
+				return t.measureAgainstPlain(c)
+			})
 		}
 		for _, c := range j.undecided() {
 			if c.weakness(output.Name) == check.Constant && constantByNature(call, output) {
@@ -105,7 +112,8 @@ func (j *job) checkOnBetterData(t *trial, call *op.Call) {
 // checkPrecision spares the peer and the kernels that declare a looser accuracy, whose measured error speaks for them.
 func (j *job) checkPrecision(t *trial, contract *op.Operator, call *op.Call) {
 	if data := check.PrecisionData(contract, call); data != nil {
-		j.checkOn(t, *data, "on "+data.Name, func(c *candidate) bool { return !c.isPeer() && c.accuracy == nil })
+		exact := func(c *candidate) bool { return !c.isPeer() && c.accuracy == nil }
+		j.checkOn(t, *data, "on "+data.Name, exact, func(*candidate) error { return nil })
 	}
 }
 

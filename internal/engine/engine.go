@@ -29,6 +29,8 @@ type harness struct {
 	tools     tools
 	pipelines *pipelineCache
 	clock     timing.Clock
+	// loopsCut is the answer of cutsLoops, once it was asked.
+	loopsCut *bool
 	// measure is the clock's, paced on hardware.
 	measure func(timing.Bench, []timing.Subject, timing.Effort) ([]timing.Measurement, error)
 }

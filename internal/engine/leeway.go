@@ -27,7 +27,7 @@ func (t *trial) leeway(s *slot) check.Leeway {
 func (t *trial) float64Leeway(s *slot) check.Leeway {
 	var flushed []func(int) op.Element
 	for _, call := range check.WithoutSubnormals(t.call, gen.FlushSubnormals) {
-		flushed = append(flushed, call.Reference(check.Readers(call, t.files.read), s.Name))
+		flushed = append(flushed, call.Reference(call.Readers(t.files.read), s.Name))
 	}
 	return func(i int) (leeway float64) {
 		for _, element := range flushed {

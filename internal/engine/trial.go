@@ -28,6 +28,11 @@ type trial struct {
 	guard           check.Guard
 	// writableDigests has one for each input that some kernel binds as writable. WebGPU itself protects the others.
 	writableDigests map[string][]byte
+	// plainIsCut says why there is no reference: the device cut its loops short.
+	plainIsCut bool
+	// dumping asks for each candidate's tensors.
+	dumping     bool
+	dumpedBytes int
 
 	answers
 }
@@ -141,7 +146,7 @@ func (t *trial) computeTruth(sampled bool) {
 	if t.call.Origin == op.InData {
 		return
 	}
-	data, inputs := check.DataSet{Call: t.call, Sampled: sampled}, check.Readers(t.call, t.files.read)
+	data, inputs := check.DataSet{Call: t.call, Sampled: sampled}, t.call.Readers(t.files.read)
 	t.truth = map[string]truth{}
 	for _, output := range t.call.Case.Outputs {
 		tr := truth{element: t.call.Reference(inputs, output.Name)}

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // failureLines is an entry's reason, and the wrong elements after the one that the reason gives.
@@ -73,4 +75,26 @@ func StepTimes(e *result.Entry) string {
 		parts = append(parts, strings.TrimSpace(path.Base(step.Shader)+" "+step.Entry)+" "+Duration(e.StepsUs[i]))
 	}
 	return Printable(strings.Join(parts, ", "))
+}
+
+const softwareCaveat = "This is a software adapter: a pass holds for it alone, and the times are those of a CPU."
+
+// MeasuredError is the size of an entry's errors as a share of its results, such as "2.1e-4". It is empty if that is not known.
+func MeasuredError(e *result.Entry) string {
+	if e.Check == nil || e.Check.RelativeError == 0 && e.Check.WorstShare > 0 {
+		return ""
+	}
+	switch size := e.Check.RelativeError; {
+	case size == 0:
+		return "0"
+	case size < 1e-9:
+		return fmt.Sprintf("%.0e", size)
+	default:
+		return strings.NewReplacer("e-0", "e-", "e+0", "e").Replace(fmt.Sprintf("%.1e", size))
+	}
+}
+
+// AgainstDefault spells a variant's verdict and its time over the default's.
+func AgainstDefault(r compare.VariantRatio) string {
+	return fmt.Sprintf("%s, %s× its time (%s to %s)", r.Verdict, Digits(r.Ratio), Digits(r.Low), Digits(r.High))
 }

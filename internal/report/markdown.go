@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // markdown builds a document in GitHub's dialect.
@@ -57,7 +59,7 @@ func Markdown(w io.Writer, f *result.File) error {
 	m.paragraph("## %s: %s", escape(cmp.Or(f.Label, "wgslbench")), Summary(f))
 	m.paragraph("On %s.", escape(Adapter(&f.Environment)))
 	if f.Settings.Timed && f.Environment.Software {
-		m.paragraph("This is a software adapter: the verdicts hold, but the times are those of a CPU.")
+		m.paragraph(softwareCaveat)
 	}
 	if f.Settings.Timed && f.Environment.Timer.Kind != "" {
 		m.paragraph("Cache: %s. Timer: %s. Ceilings: %s.", escape(f.Settings.Cache), escape(string(f.Environment.Timer.Kind)), CeilingsLine(f.Ceilings))
@@ -98,7 +100,11 @@ func Markdown(w io.Writer, f *result.File) error {
 func (m *markdown) entries(f *result.File) {
 	head, peers := []string{"Case", "Variant", "Status", "Worst error, of the bound"}, peerRatios(f)
 	if f.Settings.Timed {
-		head = append(head[:3], "Time", "Spread", "Rate", "Of the limit")
+		head = append(head[:3], "Time", "Spread", "Rate", "Of the limit", "Error")
+	}
+	variants := compare.Variants(f)
+	if len(variants) > 0 {
+		head = append(head, "Against the default")
 	}
 	if len(peers) > 0 {
 		head = append(head, "Peer's time over ours")
@@ -119,7 +125,10 @@ func (m *markdown) entries(f *result.File) {
 		}
 		if f.Settings.Timed && e.Timed() {
 			rate, share := rateAndShare(e, f.Ceilings)
-			copy(row[3:], []string{Duration(e.MedianUs), Spread(e), rate, escape(share)})
+			copy(row[3:], []string{Duration(e.MedianUs), Spread(e), rate, escape(share), MeasuredError(e)})
+		}
+		if r, ok := variants[e]; ok {
+			row[slices.Index(head, "Against the default")] = AgainstDefault(r)
 		}
 		if peers[e] > 0 {
 			row[len(row)-1] = Digits(peers[e]) + "×"

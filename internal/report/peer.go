@@ -10,13 +10,13 @@ import (
 
 // peerRow sets the peer's result under ours, with the ratio where the rate would be.
 func (t *table) peerRow(e *result.Entry) {
-	columns := timeColumns("", "", "", "")
+	columns := timeColumns("", "", "", "", "")
 	if e.Timed() {
-		columns = timeColumns(Duration(e.MedianUs), Spread(e), "", Share(e))
+		columns = timeColumns(Duration(e.MedianUs), Spread(e), "", Share(e), MeasuredError(e))
 	}
 	for _, r := range t.ratios {
 		if r.Peer == e && r.Ratio > 0 {
-			columns = timeColumns(Duration(e.MedianUs), Spread(e), Digits(r.Ratio)+"x as long", Share(e))
+			columns = timeColumns(Duration(e.MedianUs), Spread(e), Digits(r.Ratio)+"x as long", Share(e), MeasuredError(e))
 		}
 	}
 	t.row("", "", e.Variant, columns)

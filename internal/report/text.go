@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // Width is the most columns that a terminal report takes.
@@ -14,7 +15,7 @@ const Width = 100
 
 // Text writes the table for a terminal.
 func Text(w io.Writer, f *result.File, colour bool) error {
-	t := &table{file: f, colour: colour, ratios: f.PeerRatios(), variantWidth: len("variant")}
+	t := &table{file: f, colour: colour, ratios: f.PeerRatios(), variants: compare.Variants(f), variantWidth: len("variant")}
 	for i := range f.Results {
 		t.variantWidth = max(t.variantWidth, min(utf8.RuneCountInString(f.Results[i].Variant), 20))
 	}
@@ -50,6 +51,7 @@ type table struct {
 	file         *result.File
 	colour       bool
 	ratios       []result.PeerRatio
+	variants     map[*result.Entry]compare.VariantRatio
 	variantWidth int
 }
 
@@ -59,7 +61,7 @@ func (t *table) header() {
 	f := t.file
 	t.wrapped("", Adapter(&f.Environment))
 	if f.Environment.Software && f.Settings.Timed {
-		t.wrapped("", "This is a software adapter: the verdicts hold, but the times are those of a CPU.")
+		t.wrapped("", softwareCaveat)
 	}
 	if f.Settings.Timed && f.Environment.Timer.Kind != "" {
 		t.wrapped("", fmt.Sprintf("%s cache, %s timer; ceilings:", f.Settings.Cache, f.Environment.Timer.Kind))
@@ -75,24 +77,24 @@ func (t *table) header() {
 func (t *table) heading(op string) {
 	t.WriteString("\n")
 	if t.file.Settings.Timed {
-		t.row("", op, "variant", timeColumns("time", "spread", "rate", "limit"))
+		t.row("", op, "variant", timeColumns("time", "spread", "rate", "limit", "error"))
 	} else {
 		t.row("", op, "variant", checkColumns("worst error"))
 	}
 }
 
-func timeColumns(time, spread, rate, share string) string {
-	return fmt.Sprintf(" %8s %6s %14s %5s", time, spread, rate, share)
+func timeColumns(time, spread, rate, share, size string) string {
+	return fmt.Sprintf(" %8s %6s %14s %5s %6s", time, spread, rate, share, size)
 }
 
 func checkColumns(worst string) string { return fmt.Sprintf(" %15s", worst) }
 
 func (t *table) entry(e *result.Entry) {
-	columns := timeColumns("", "", "", "")
+	columns := timeColumns("", "", "", "", "")
 	switch {
 	case e.Timed():
 		rate, share := rateAndShare(e, t.file.Ceilings)
-		columns = timeColumns(Duration(e.MedianUs), Spread(e), rate, share)
+		columns = timeColumns(Duration(e.MedianUs), Spread(e), rate, share, MeasuredError(e))
 	case !t.file.Settings.Timed && e.Check != nil:
 		columns = checkColumns(fmt.Sprintf("%.0f%% of bound", 100*e.Check.WorstShare))
 	case !t.file.Settings.Timed:
@@ -109,6 +111,9 @@ func (t *table) entry(e *result.Entry) {
 		for _, element := range e.Failure.Elements[1:min(len(e.Failure.Elements), 4)] {
 			t.wrapped(indent, e.Failure.Tensor+element.String())
 		}
+	}
+	if r, ok := t.variants[e]; ok {
+		t.wrapped(indent, "against the default: "+AgainstDefault(r))
 	}
 	t.wrapped(indent, ModelSummary(e))
 	for _, line := range modelLines(e) {

@@ -43,6 +43,8 @@ type Entry struct {
 	PrepareUs float64   `json:"prepareUs,omitempty"`
 	CompileUs float64   `json:"compileUs,omitempty"`
 	Sampling  *Sampling `json:"sampling,omitempty"`
+	// PreparedInputs are those that the prepare steps read although they are not weights.
+	PreparedInputs []string `json:"preparedInputs,omitempty"`
 	// StepsUs divides MedianUs among the steps of a call that has several.
 	StepsUs []float64 `json:"stepsUs,omitempty"`
 

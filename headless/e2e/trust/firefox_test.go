@@ -15,6 +15,7 @@ func TestInFirefox(t *testing.T) {
 	r := startRig(t, "firefox")
 	defer r.close()
 
+	checkFaults(t, "firefox", r.open(t, result.Settings{}))
 	t.Run("the comparison on the GPU finds wrong elements", func(t *testing.T) {
 		s := r.open(t, result.Settings{})
 		tried := 0

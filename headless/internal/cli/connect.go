@@ -72,7 +72,7 @@ func (a *app) connectTo(ctx context.Context, s *server.Server, f *deviceFlags, t
 	}
 	a.say("Running on %s", report.Adapter(&c.File.Environment))
 	if c.File.Environment.Software {
-		a.say("This is a software adapter, not a GPU: its verdicts hold, but its times are those of a CPU.")
+		a.say("This is a software adapter, not a GPU: a pass holds for it alone, and its times are those of a CPU.")
 	}
 	return c, nil
 }

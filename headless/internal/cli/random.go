@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ type randomRun struct {
 	*app
 	count int
 	seed  uint64
-	drawn map[string]random.Case // by OP/NAME
+	failures
 }
 
 func (r *randomRun) run(ctx context.Context, f *runFlags) error {
@@ -43,7 +42,8 @@ func (r *randomRun) run(ctx context.Context, f *runFlags) error {
 		return err
 	}
 	r.say("Drew %d cases with --seed %d", len(cases), r.seed)
-	f.afterRun = r.printFailures
+	r.smallest = map[*result.File]map[[2]string]random.Case{}
+	f.step, f.afterRun = r.runAndShrink, r.printFailures
 	return r.runInput(ctx, f, &input{library: lib, calls: s.Calls})
 }
 
@@ -93,29 +93,4 @@ func (r *randomRun) draw(operators []*library.Operator, filter string) ([]random
 	}
 	slices.SortStableFunc(cases, func(a, b random.Case) int { return strings.Compare(a.Op, b.Op) }) // the report has a table for each
 	return cases, nil
-}
-
-// printFailures prints a case file with the smallest case that each variant failed.
-func (r *randomRun) printFailures(file *result.File) error {
-	smallest := map[[2]string]*result.Entry{}
-	for i := range file.Results {
-		e := &file.Results[i]
-		key := [2]string{e.Op, e.Variant}
-		if e.Broken() && (smallest[key] == nil || e.Work.Bytes < smallest[key].Work.Bytes) {
-			smallest[key] = e
-		}
-	}
-	ids := map[string]bool{}
-	for _, e := range smallest {
-		ids[e.ID()] = true
-	}
-	var cases []random.Case
-	for _, id := range slices.Sorted(maps.Keys(ids)) {
-		cases = append(cases, r.drawn[id])
-	}
-	if len(cases) == 0 {
-		return nil
-	}
-	_, err := fmt.Fprintf(r.stdout, "\nThe smallest case that each variant failed; save this and run `wgslbench test FILE`:\n%s", random.File(cases))
-	return err
 }

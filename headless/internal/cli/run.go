@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/job"
@@ -37,8 +38,14 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 		return nil, err
 	}
 	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.demands.Demands, Threshold: f.threshold}
-	if f.script != nil {
+	if j.Step = f.step; f.script != nil {
 		j.Step = f.script.Run
+	}
+	if f.dump.dir != "" {
+		if err := os.MkdirAll(f.dump.dir, 0o777); err != nil {
+			return nil, fmt.Errorf("--dump: %w", err)
+		}
+		f.options.Dump = f.dump.write
 	}
 	if _, err := j.Arrange(in.calls); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 	"example.com/wgslbench/internal/run/job"
@@ -31,8 +33,11 @@ type runFlags struct {
 	baseline  []string
 	threshold float64
 	replay    string
+	dump      dumpFlag
 	// script is what the file of replay holds.
 	script *replay.Script
+	// step, if set, gives a case its entries.
+	step func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
 	// given reports whether a flag was on the command line.
 	given func(name string) bool
 	// afterRun, if set, sees each browser's results once they are reported.
@@ -53,6 +58,7 @@ func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
 	flags.BoolVar(&f.reverse, "reverse", false, "take the cases last to first")
 	flags.StringArrayVar(&f.baseline, "baseline", nil, "compare with the results in `FILE`, and fail on a regression; repeat it for several runs")
 	flags.StringVar(&f.replay, "replay", "", "run the very cases and shaders of the result `FILE`")
+	flags.StringVar(&f.dump.dir, "dump", "", "write each variant's inputs, results and expected values as .npy files under `DIR`")
 	f.given, f.threshold = flags.Changed, compare.DefaultThreshold
 }
 

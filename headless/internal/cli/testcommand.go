@@ -18,7 +18,7 @@ func (a *app) testCommand() *cobra.Command {
 
 A PATH is a case file, or a folder of them. With none, the built-in cases are used.
 With --random, cases are drawn around tile and alignment boundaries instead, and a
-failure prints a case file that reproduces it.`,
+failing one is shrunk and saved, with a command that reproduces it.`,
 		Example: `  wgslbench test my-cases/
   wgslbench test --without shader-f16,subgroups --limits default
   wgslbench test --random 200 --seed 1 --op MatMulBnb4`,
@@ -33,6 +33,7 @@ failure prints a case file that reproduces it.`,
 			case !given("seed"):
 				random.seed = rand.Uint64N(1e6)
 			}
+			cmd.Flags().Visit(random.keepFlag)
 			return random.run(cmd.Context(), f)
 		},
 	}

@@ -100,7 +100,7 @@ func (d *dataFiles) elements(t *casefile.Tensor) gen.Elements {
 
 func newTrial(k Kernel, data check.DataSet) (trial, error) {
 	t, files := trial{Name: data.Name, Sampled: data.Sampled, Inputs: map[string]contents{}, Wanted: []wanted{}}, &dataFiles{}
-	call, readers, embedded := data.Call, check.Readers(data.Call, files.read), 0
+	call, readers, embedded := data.Call, data.Call.Readers(files.read), 0
 	for _, input := range call.Case.Inputs {
 		if !k.Plan.Reads(input.Name) && (k.Reference == nil || !k.Reference.Reads(input.Name)) {
 			continue
@@ -152,7 +152,7 @@ func fromFloat64(data check.DataSet, output *casefile.Tensor, rule check.Rule, t
 	var flushed []func(int) op.Element
 	if check.Small(data.Call) {
 		for _, call := range check.WithoutSubnormals(data.Call, gen.FlushSubnormals) {
-			flushed = append(flushed, call.Reference(check.Readers(call, read), output.Name))
+			flushed = append(flushed, call.Reference(call.Readers(read), output.Name))
 		}
 	}
 	w := wanted{Output: output.Name, Source: "float64"}

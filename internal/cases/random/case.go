@@ -24,7 +24,10 @@ type Case struct {
 	// Outputs lists the optional ones that are wanted.
 	Outputs map[string]Input `json:"outputs,omitempty"`
 
-	sizes []int // as they were drawn, in order
+	// Seed and Number draw the case again.
+	Seed   uint64 `json:"-"`
+	Number int    `json:"-"`
+	sizes  []int  // as they were drawn, in order
 }
 
 // Input is a tensor in a case file's terms. What it leaves open, the operator chooses.

@@ -24,14 +24,12 @@ type Drawer struct {
 	Unbounded []string
 	// Err is a mistake in the manifest that says how to draw.
 	Err error
-
-	number int
 }
 
 // NewDrawer begins a seed's case number n of an operator.
 func NewDrawer(operator string, seed uint64, n int) *Drawer {
-	d := &Drawer{Rand: rand.New(rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n))), number: n}
-	d.Case = Case{Op: operator, Name: Name(seed, n), Attrs: formula.Scope{}, Inputs: map[string]Input{}}
+	d := &Drawer{Rand: rand.New(rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n)))}
+	d.Case = Case{Op: operator, Name: Name(seed, n), Seed: seed, Number: n, Attrs: formula.Scope{}, Inputs: map[string]Input{}}
 	d.Aligned, d.Large, d.Common = d.OneIn(3), d.OneIn(8), !d.OneIn(4)
 	return d
 }

@@ -31,7 +31,7 @@ var valuesInTurn = []Values{Ordinary, Large, LargeMean, Ties, Ordinary, Negative
 // If allowed is not empty, only those kinds take turns.
 func (d *Drawer) VaryValues(names []string, allowed []Values) {
 	turns := slices.DeleteFunc(slices.Clone(valuesInTurn), func(v Values) bool { return len(allowed) > 0 && !slices.Contains(allowed, v) })
-	kind := turns[d.number%len(turns)]
+	kind := turns[d.Number%len(turns)]
 	if kind == Ordinary || len(names) == 0 {
 		return
 	}

@@ -13,15 +13,6 @@ import (
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// Readers gives a call's inputs to its reference. Only an input from a data file uses read.
-func Readers(call *op.Call, read gen.ReadFile) op.Inputs {
-	readers := map[string]*gen.Reader{}
-	for _, input := range call.Case.Inputs {
-		readers[input.Name] = gen.NewReader(input.DType, input.Count(), input.Data.Elements(input.DType, input.Count(), read))
-	}
-	return func(name string) *gen.Reader { return readers[name] }
-}
-
 // Indices lists the elements of an output that are held to float64.
 func (d DataSet) Indices(output *casefile.Tensor) []int {
 	switch {
@@ -83,7 +74,7 @@ func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
 	}
 	truths := Truths{}
 	for _, d := range sets {
-		inputs := Readers(d.Call, nil)
+		inputs := d.Readers(nil)
 		for _, output := range d.Case.Outputs {
 			element := d.Reference(inputs, output.Name)
 			var packed []byte

@@ -55,6 +55,8 @@ type Task struct {
 
 	Timed bool `json:"timed,omitempty"`
 	Cold  bool `json:"cold,omitempty"`
+	// Dump asks for the tensors behind each verdict.
+	Dump bool `json:"dump,omitempty"`
 	// Quick takes a rough time, for ranking candidates.
 	Quick bool `json:"quick,omitempty"`
 	// TimeUnchecked gives a time even where nothing can check the result.
@@ -99,6 +101,16 @@ type Outcome struct {
 	LeastBytes *float64 `json:"leastBytes,omitempty"`
 	// Diagnostics are a compiler's errors, by line of the final code.
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+	Dump        *Dump        `json:"dump,omitempty"`
+}
+
+// Dump is the tensors of the call that failed, or else of the first. Each has its Data.
+type Dump struct {
+	Inputs   []casefile.Tensor `json:"inputs,omitempty"`
+	Results  []casefile.Tensor `json:"results,omitempty"`
+	Expected []casefile.Tensor `json:"expected,omitempty"`
+	// Missing says why there are none.
+	Missing string `json:"missing,omitempty"`
 }
 
 // Diagnostic is one error in a shader.

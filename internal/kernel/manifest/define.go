@@ -19,9 +19,9 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
 	}
 	for _, m := range node.Get("inputs").Required().Members() {
-		m.OnlyKeys("dtypes", "optional", "min", "max", "dist")
+		m.OnlyKeys("dtypes", "optional", "weight", "min", "max", "dist")
 		in := op.DeclaredInput{
-			Param: op.Param{Name: identifier(m.Node, m.Name), Optional: m.Get("optional").Bool()},
+			Param: op.Param{Name: identifier(m.Node, m.Name), Optional: m.Get("optional").Bool(), Weight: m.Get("weight").Bool()},
 			Min:   m.Get("min").Expr(), Max: m.Get("max").Expr(),
 			Dist: gen.Kind(m.Get("dist").Choice("generator", "distinct", "q4_0", "q8_0", "q4_k")),
 		}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/shell"
 )
 
 // Command is the line that runs the selected cases with the same options. The arguments name the files that have the calls.
@@ -34,16 +35,8 @@ func (q Query) Command(calls, selected []*op.Call, arguments []string, builtin b
 	if q.Timeout > 0 {
 		flag("timeout", q.Timeout.String())
 	}
-	words = append(words, arguments...)
-	for i, word := range words {
-		if !bare.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return shell.Join(append(words, arguments...))
 }
-
-var bare = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
 // flags finds the shortest filter with which the command takes exactly the selected cases.
 func (q Query) flags(calls, selected []*op.Call) suite.Selection {

@@ -23,6 +23,11 @@ func (c *Comparison) warnings() (list []string) {
 			warn("the runs of %s differ in browser, adapter or cache, so they are not repeats of one run", side.Name)
 		}
 		for _, f := range side.Runs {
+			for i := range f.Results {
+				for _, warning := range f.Results[i].UntimedWork() {
+					warn("%s, %s, %s: %s", side.Name, f.Results[i].ID(), f.Results[i].Variant, warning)
+				}
+			}
 			if e := repeatedEntry(f); e != nil {
 				warn("%s has %s with the variant %s more than once in one file; those count as separate runs", side.Name, e.ID(), e.Variant)
 			}

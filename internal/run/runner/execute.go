@@ -55,7 +55,7 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error) {
 	task := &protocol.Task{
 		Case: call.Case, Plans: plans, URLs: s.dataURLs(call),
-		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked,
+		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked, Dump: s.Dump != nil,
 	}
 	if call.Origin == op.InData {
 		task.Declared = &protocol.Declared{Tolerance: call.Tolerance, Bytes: call.Bytes, Valid: call.Valid}
@@ -151,6 +151,8 @@ func (s *Session) interpret(call *op.Call, task *protocol.Task, answers []protoc
 			o.Work.Bytes = *answer.LeastBytes
 			o.FloorUs, o.Work.Limit = s.File.Ceilings.Floor(o.Work)
 		}
+		s.addCaveats(&o.Entry, call)
+		s.dump(&o.Entry, answer.Dump)
 		if len(answer.Diagnostics) > 0 {
 			o.refused = !answer.Diagnostics[0].Reference
 			o.Reason = explain(answer.Diagnostics, p, task.Reference)
@@ -161,6 +163,18 @@ func (s *Session) interpret(call *op.Call, task *protocol.Task, answers []protoc
 		}
 	}
 	return outcomes
+}
+
+// dump hands over an entry's tensors, if it has any. The verdict stands even if they are lost.
+func (s *Session) dump(e *result.Entry, d *protocol.Dump) {
+	if d == nil || s.Dump == nil {
+		return
+	}
+	if d.Missing != "" {
+		e.Warnings = append(e.Warnings, "nothing was dumped: "+d.Missing)
+	} else if err := s.Dump(e, d); err != nil {
+		e.Warnings = append(e.Warnings, fmt.Sprintf("the dump failed: %v", err))
+	}
 }
 
 // explain gives a compiler's messages with the lines of the author's own files.

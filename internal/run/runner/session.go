@@ -47,6 +47,8 @@ type Options struct {
 	PeerURL string
 	// ComputeTruths takes the float64 samples off the engine. The page, with its one thread, leaves them there.
 	ComputeTruths bool
+	// Dump, if set, is given the tensors behind each entry's verdict.
+	Dump func(*result.Entry, *protocol.Dump) error
 	// Tuning, if set, has choices that replace the defaults.
 	Tuning *tune.File
 }

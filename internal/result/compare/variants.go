@@ -1,0 +1,49 @@
+package compare
+
+import (
+	"math"
+
+	"example.com/wgslbench/internal/result"
+)
+
+// VariantRatio sets a variant's time against the default's on the same case.
+type VariantRatio struct {
+	// Ratio is the variant's time over the default's, and Low and High are its interval.
+	Ratio, Low, High float64
+	Verdict          Verdict
+}
+
+// Variants judges each entry that was timed beside its case's default. The two took turns on the same buffers,
+// so drift touched both alike, and their own intervals are all the noise that there is.
+func Variants(f *result.File) map[*result.Entry]VariantRatio {
+	defaults := map[string]*result.Entry{}
+	for i := range f.Results {
+		if e := &f.Results[i]; e.Default && e.Timed() {
+			defaults[e.ID()] = e
+		}
+	}
+	ratios := map[*result.Entry]VariantRatio{}
+	for i := range f.Results {
+		e := &f.Results[i]
+		base := defaults[e.ID()]
+		if base == nil || e == base || e.Peer || !e.Timed() {
+			continue
+		}
+		r := VariantRatio{Ratio: e.MedianUs / base.MedianUs}
+		margin := math.Hypot(math.Log1p(e.Spread()), math.Log1p(base.Spread()))
+		r.Low, r.High = r.Ratio*math.Exp(-margin), r.Ratio*math.Exp(margin)
+		change, small := math.Abs(math.Log(r.Ratio)), math.Log1p(DefaultThreshold)
+		switch beyond := change > margin && change > small; {
+		case beyond && r.Ratio > 1:
+			r.Verdict = Slower
+		case beyond:
+			r.Verdict = Faster
+		case change <= small && margin <= 2*small:
+			r.Verdict = Same
+		default:
+			r.Verdict = Noisy
+		}
+		ratios[e] = r
+	}
+	return ratios
+}

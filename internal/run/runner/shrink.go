@@ -1,0 +1,34 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/result"
+)
+
+// Shrink returns a smallest form of a random case that a variant still fails. Nothing that it runs enters the file.
+func (s *Session) Shrink(ctx context.Context, failing random.Case, variant string) random.Case {
+	const tries = 150
+	o := s.Library.Find(failing.Op)
+	dump := s.Dump
+	s.Dump = nil
+	defer func() { s.Dump = dump }()
+
+	redraw := func(limits []int) (random.Case, error) { return o.RandomCase(failing.Seed, failing.Number, limits...) }
+	return random.Shrink(failing, tries, redraw, func(c random.Case) bool {
+		call := o.BindDrawn(c)
+		if call == nil || call.Case.Unsupported != "" || ctx.Err() != nil {
+			return false
+		}
+		options := Survey(o, call, s.File.Environment.Info)
+		p, err := plan.Build(options[slices.IndexFunc(options, func(o Option) bool { return o.Variant.Name == variant })].Request)
+		if err != nil {
+			return false
+		}
+		entries, err := s.Try(ctx, call, []*plan.Plan{p}, false)
+		return err == nil && entries[0].Status == result.Fail
+	})
+}
