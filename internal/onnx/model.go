@@ -1,4 +1,4 @@
-// Package onnx turns a case into a one-node ONNX model, for ONNX Runtime Web to run beside our kernels.
+// Package onnx reads and writes ONNX models, and turns a case into one for ONNX Runtime Web to run.
 package onnx
 
 import (

@@ -57,3 +57,24 @@ func TestUnpackAndServe(t *testing.T) {
 		}
 	}
 }
+
+func TestOnDemandServesTheCacheWithoutFetching(t *testing.T) {
+	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	cache, err := os.UserCacheDir()
+	if err == nil {
+		err = os.CopyFS(filepath.Join(cache, "wgslbench", "onnxruntime-web-"+Version), fstest.MapFS{Files[0]: {Data: []byte("ONNX Runtime Web v" + Version)}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	var log bytes.Buffer
+	for name, want := range map[string]int{Files[0]: http.StatusOK, "other.js": http.StatusNotFound} {
+		response := httptest.NewRecorder()
+		(&OnDemand{Log: &log}).ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/peer/"+name, nil))
+		if response.Code != want || log.Len() > 0 {
+			t.Errorf("%s: status %d, want %d; it said %q", name, response.Code, want, &log)
+		}
+	}
+}

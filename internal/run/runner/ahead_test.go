@@ -1,0 +1,34 @@
+package runner_test
+
+import (
+	"testing"
+
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+)
+
+func TestComingCasesAreCompiledOnceAndOnlyOnAGPU(t *testing.T) {
+	for _, software := range []bool{false, true} {
+		e, s, call := script(t, "")
+		s.File.Environment.Software = software
+		calls := []*op.Call{new(*call), new(*call), new(*call), new(*call), new(*call)}
+		for i, want := range []int{3, 1, 0, 0, 0} {
+			if software {
+				want = 0
+			}
+			s.Expect(calls[i+1:])
+			if _, err := s.Run(t.Context(), calls[i]); err != nil || len(e.lastTask.Ahead) != want {
+				t.Errorf("software %v, case %d: %d steps ahead, want %d; error %v", software, i, len(e.lastTask.Ahead), want, err)
+			}
+		}
+	}
+}
+
+func TestACrashWhileCompilingAheadIsNotTheKernels(t *testing.T) {
+	e, s, call := script(t, "", "flaky")
+	s.Expect([]*op.Call{new(*call)})
+	entries, err := s.Run(t.Context(), call)
+	if err != nil || entries[0].Status != result.Pass || e.lastTask.Ahead != nil {
+		t.Errorf("got %s with error %v, and %d steps ahead on the second try", verdicts(entries), err, len(e.lastTask.Ahead))
+	}
+}
