@@ -23,7 +23,7 @@ type modelJob struct {
 	files *files
 	// sources are the weights and the step's inputs. All ways share them.
 	sources slots
-	// exposed lets a node's ordinary check read tensors on the GPU as if they were data files.
+	// exposed lets a node's ordinary check read the tensors that the node got.
 	exposed *bufferFiles
 	// judged has the outcome of the ordinary check of each call and plan that has had one.
 	judged map[string]protocol.Outcome
@@ -34,6 +34,8 @@ type way struct {
 	protocol.Way
 	protocol.Outcome
 	kernels, references []*planKernel
+	// keys identify each call with its plan, across ways.
+	keys []string
 	// checked has the outputs of the step whose nodes were checked, by the model's names.
 	checked slots
 	// keepsScratch marks the calls that leave their scratch as it started, so that it needs no restoring.
@@ -89,6 +91,7 @@ func (j *modelJob) newWay(planned protocol.Way) *way {
 		if r := task.Reference; r != nil && r.Variant != task.Plans[0].Variant {
 			reference = j.compile(r)
 		}
+		w.keys = append(w.keys, task.Case.Signature()+task.Plans[0].Hash())
 		w.kernels, w.references = append(w.kernels, j.compile(task.Plans[0])), append(w.references, reference)
 	}
 	return w
@@ -117,18 +120,19 @@ func (j *modelJob) catchInModel(f func() error) error {
 	return plan.UnfitError(fmt.Sprintf("the model needs at least %d MiB of GPU memory, and the device ran out after %d MiB", max(needed, peak)>>20, before>>20))
 }
 
-func (j *modelJob) loadSources() error {
-	for i := range j.Case.Inputs {
-		err := j.catchInModel(func() error {
-			s := j.newSlot(&j.held, &j.Case.Inputs[i], inputGuard)
-			j.sources[s.Name] = s
-			return j.load(s, j.files)
-		})
-		if err != nil {
+// loadSources looks for errors every so many bytes, so that it can tell how much the device held.
+func (j *modelJob) loadSources() (err error) {
+	const batchBytes = 64 << 20
+	for next := 0; next < len(j.Case.Inputs) && err == nil; {
+		err = j.catchInModel(func() (err error) {
+			for bytes := 0; next < len(j.Case.Inputs) && bytes < batchBytes && err == nil; next++ {
+				s := j.newSlot(&j.held, &j.Case.Inputs[next], inputGuard)
+				j.sources[s.Name], bytes, err = s, bytes+s.Bytes(), j.load(s, j.files)
+			}
 			return err
-		}
+		})
 	}
-	return nil
+	return err
 }
 
 // nodeError is what ended a way at one of its nodes.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -18,36 +17,6 @@ import (
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
 )
-
-// bufferScheme begins the URL of a buffer that is read as a data file.
-const bufferScheme = "buffer:"
-
-// bufferFiles is a browser that can also fetch from buffers on the GPU.
-type bufferFiles struct {
-	gpu.Browser
-	buffers []gpu.Buffer
-}
-
-func (b *bufferFiles) Fetch(url string, offset, n int) ([]byte, error) {
-	number, isBuffer := strings.CutPrefix(url, bufferScheme)
-	if !isBuffer {
-		return b.Browser.Fetch(url, offset, n)
-	}
-	i, _ := strconv.Atoi(number) // asFile wrote it
-	first := offset &^ 3
-	data, err := b.buffers[i].Read(first, (offset+n-first+3)&^3).Wait()
-	if err != nil {
-		return nil, err
-	}
-	return data[offset-first:][:n], nil
-}
-
-// asFile gives the contents of a tensor that starts at an offset in a buffer, and adds their place to the URLs.
-func (b *bufferFiles) asFile(buffer gpu.Buffer, offset int, urls map[string]string) *gen.Spec {
-	path := bufferScheme + strconv.Itoa(len(b.buffers))
-	b.buffers, urls[path] = append(b.buffers, buffer), path
-	return &gen.Spec{Kind: gen.File, Path: path, At: offset}
-}
 
 // ranNode is a node that has just run, each of its tensors in a buffer of its own.
 type ranNode struct {
@@ -91,6 +60,7 @@ func (j *modelJob) runNodes(w *way, outputsHeld *cleanup, visit func(ranNode) er
 func (j *modelJob) runNode(w *way, index int, live slots, holders map[string]*cleanup, visit func(ranNode) error) error {
 	var held cleanup
 	defer held.free()
+	defer j.exposed.forget()
 	l := w.Launches[index]
 	c, k, node := w.Calls[l.Call].Case, w.kernels[l.Call], ranNode{launch: index, tensors: slots{}}
 	_, err := k.ready()
@@ -128,31 +98,13 @@ func (j *modelJob) inputOf(held *cleanup, t casefile.Tensor, whole *slot, place 
 	return part, err
 }
 
-// checkNodes holds every element of every node to plain's. The first node of each call also gets
-// all the checks of an ordinary case, on the same inputs, and so does one that plain cannot vouch for.
+// checkNodes runs the step with every node checked, and keeps its outputs.
 func (j *modelJob) checkNodes(w *way) error {
 	live, err := j.runNodes(w, &j.held, func(node ranNode) error {
-		call := w.Launches[node.launch].Call
-		task, entry := w.Calls[call], &w.Model.Nodes[node.launch]
-		disagreement := j.againstReference(w, node)
-		if _, wrong := errors.AsType[*result.Failure](disagreement); disagreement != nil && !wrong {
-			return disagreement
-		}
-		key := task.Case.Signature() + task.Plans[0].Hash()
-		if _, done := j.judged[key]; !done || disagreement != nil || w.references[call] == nil {
-			outcome, err := j.judgeNode(task, node)
-			if err := cmp.Or(err, w.takeVerdict(node, outcome)); err != nil {
-				return err
-			}
-			// The ordinary check excuses some differences. That holds for this node if it gave the same outputs.
-			if disagreement != nil && (outcome.Check == nil || outcome.Check.Digest != j.digestOf(node.outputs)) {
-				return disagreement
-			}
-			j.judged[key] = outcome
-		} else if err := w.takeVerdict(node, protocol.Outcome{Entry: result.Entry{Status: j.judged[key].Status, Reason: j.judged[key].Reason, Unchecked: j.judged[key].Unchecked}}); err != nil {
+		if err := j.checkNode(w, node); err != nil {
 			return err
 		}
-		w.Check.WorstShare = max(w.Check.WorstShare, entry.WorstShare)
+		w.Check.WorstShare = max(w.Check.WorstShare, w.Model.Nodes[node.launch].WorstShare)
 		return cmp.Or(j.checkGuards(slices.Concat(node.outputs, node.scratch)), j.studyScratch(w, node))
 	})
 	for i := 0; i < len(j.Case.Outputs) && err == nil; i++ {
@@ -160,6 +112,34 @@ func (j *modelJob) checkNodes(w *way) error {
 		w.checked[output.Name] = live[w.Results[output.Name].Tensor].seenAs(output)
 	}
 	return err
+}
+
+// checkNode holds every element to plain's. The first node of each call also gets all the
+// checks of an ordinary case, on the same inputs, and so does one that plain cannot vouch for.
+func (j *modelJob) checkNode(w *way, node ranNode) error {
+	call := w.Launches[node.launch].Call
+	task := w.Calls[call]
+	disagreement := j.againstReference(w, node)
+	if _, wrong := errors.AsType[*result.Failure](disagreement); disagreement != nil && !wrong {
+		return disagreement
+	}
+	key := w.keys[call]
+	if earlier, done := j.judged[key]; done && disagreement == nil && w.references[call] != nil {
+		earlier.Check = nil // that evidence is of another node
+		return w.takeVerdict(node, earlier)
+	}
+	outcome, err := j.judgeNode(task, node)
+	if err != nil {
+		return err
+	} else if err := w.takeVerdict(node, outcome); err != nil {
+		return err
+	}
+	j.judged[key] = outcome
+	// The ordinary check excuses some differences from plain. That holds for this node only if it gave the same outputs.
+	if disagreement != nil && outcome.Check != nil && outcome.Check.Digest == j.digestOf(node.outputs) {
+		return nil
+	}
+	return disagreement
 }
 
 // againstReference returns a *result.Failure if the node's outputs are not within twice the bound of plain's.
