@@ -223,7 +223,7 @@ func refusalOf(faults []op.Fault) error {
 		texts = append(texts, strings.TrimSpace(strings.Join(field, " ")+" "+f.Message))
 	}
 	if text := strings.Join(texts, "; "); wrong {
-		return fmt.Errorf("its shapes or attributes disagree: %s", text)
+		return fmt.Errorf("shapes disagree, or an attribute is wrong: %s", text)
 	}
 	return lackError(strings.Join(texts, "; "))
 }
