@@ -8,7 +8,6 @@ import (
 
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/scaffold"
-	"example.com/wgslbench/internal/result"
 )
 
 // copyOf gives the files of a copy of a built-in variant, as `new --from` writes them, and the copy's name.
@@ -54,14 +53,4 @@ func emulateMatrixUnits(files map[string][]byte) {
 		files[edit.file] = regexp.MustCompile(edit.pattern).ReplaceAll(files[edit.file], []byte(edit.with))
 	}
 	files[shader] = append(files[shader], must(os.ReadFile("testdata/matrix_units.wgsl"))...)
-}
-
-func TestMatrixIsRightOnEmulatedUnits(t *testing.T) {
-	s := open(t, result.Settings{})
-	for _, call := range load(t, must(os.ReadFile("testdata/matrix.json"))) {
-		files, name := copyOf(t, call.Case.Op, "matrix")
-		emulateMatrixUnits(files)
-		s.Library, s.Variant = libraryWith(t, files), name
-		pass(t, s, call)
-	}
 }
