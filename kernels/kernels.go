@@ -39,5 +39,5 @@ var operators = slices.Concat([]*op.Operator{
 
 // Files is the operators' folders, and the folder common with what their shaders include.
 //
-//go:embed */*.json */*.wgsl common/product
+//go:embed */*.json */*.wgsl common/product/*.json common/product/*.wgsl
 var Files embed.FS

@@ -13,7 +13,9 @@ fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
   return select(Chunk(), words, !ragged || k < K);
 }
 
-fn unscaled(chunk: Chunk, j: u32) -> f32 { return select(bitcast<f32>(chunk[j % 4]), unpack2x16float(chunk[j / 2])[j % 2], float16); }
+fn unscaled(chunk: Chunk, beside: u32, j: u32) -> f32 {
+  return {{if .float16}}unpack2x16float(chunk[j / 2])[j % 2]{{else}}bitcast<f32>(chunk[j]){{end}};
+}
 
 fn scaleOf(chunk: Chunk) -> f32 { return 1; }
 

@@ -9,7 +9,6 @@ struct Chunk {
   moreCodes: u32,
   nextScale: f32,
   inBlock: u32, // weights before the next block begins
-  skew: u32, // weights to skip
 {{- end}}
 }
 
@@ -43,7 +42,7 @@ fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
   return Chunk(vec4u(bT[i]{{if eq .words 2}}, 0, 0{{end}}), load_absmaxT(i / (blockSize / chunkSize)));
 }
 
-fn unscaled(chunk: Chunk, j: u32) -> f32 { return lookUp(chunk.codes[j / 8], j); }
+fn unscaled(chunk: Chunk, beside: u32, j: u32) -> f32 { return lookUp(chunk.codes[j / 8], j); }
 
 fn scaleOf(chunk: Chunk) -> f32 { return chunk.scale; }
 {{- else -}}
@@ -55,24 +54,30 @@ fn loadWord(i: u32) -> u32 {
 fn loadScale(block: u32) -> f32 { return load_absmaxT(min(block, (N * K - 1) / blockSize)); }
 
 // The columns beside a thread's first start a little past a multiple of the grain. It loads each that much
-// earlier and skips as many weights, which costs nothing, as the number is a constant. Past the end of K the scales are zero.
+// earlier and skips as many weights, which costs nothing, as the number is a constant.
+fn skewOf(beside: u32) -> u32 { return (beside * K) & (grain - 1); }
+
+// Past the end of K the scales are zero.
 fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
-  let skew = (beside * K) & (grain - 1);
+  let skew = skewOf(beside);
   let f = (n + beside) * K + k - skew;
   let shift = (f & (8 - grain)) * 4;
   var codes = vec4u();
+  var word = loadWord(f / 8);
   @unroll for (var i = 0u; i < words; i++) {
-    codes[i] = (loadWord(f / 8 + i) >> shift) | ((loadWord(f / 8 + i + 1) << 1) << (31 - shift));
+    let following = loadWord(f / 8 + i + 1);
+    codes[i] = (word >> shift) | ((following << 1) << (31 - shift));
+    word = following;
   }
   let inBlock = blockSize - (f & (blockSize - 1));
   let scale = select(0, loadScale(f / blockSize), !ragged || k < K + skew);
   let nextScale = select(0, loadScale(f / blockSize + 1), !ragged || k + inBlock < K + skew);
-  return Chunk(codes, scale, loadWord(f / 8 + words) >> shift, nextScale, inBlock, skew);
+  return Chunk(codes, scale, word >> shift, nextScale, inBlock);
 }
 
 // With two scales in a chunk, none is left for later.
-fn unscaled(chunk: Chunk, weight: u32) -> f32 {
-  let j = weight + chunk.skew;
+fn unscaled(chunk: Chunk, beside: u32, weight: u32) -> f32 {
+  let j = weight + skewOf(beside);
   let scale = select(chunk.nextScale, chunk.scale, j < grain || j - j % grain < chunk.inBlock);
   return lookUp(select(chunk.moreCodes, chunk.codes[j / 8 % 4], j < chunkSize), j) * scale;
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -21,7 +20,8 @@ func (b *builder) steps(definitions []manifest.Step) ([]Step, error) {
 		} else if !wanted {
 			continue
 		}
-		step := Step{Shader: path.Join(b.Variant.Dir, def.Shader), Entry: def.Entry, Groups: [3]int{1, 1, 1}}
+		_, shown, _ := b.Variant.ReadFile(def.Shader) // the manifest's reader found it
+		step := Step{Shader: shown, Entry: def.Entry, Groups: [3]int{1, 1, 1}}
 		for axis, e := range def.Groups {
 			var err error
 			if step.Groups[axis], err = b.count(def.Node.Get("groups"), e); err != nil {

@@ -15,13 +15,21 @@ fn eightActivations(m: u32, k: u32, ragged: bool) -> vec4u {
 // Four neighbouring values.
 fn activations(m: u32, k: u32, ragged: bool) -> vec4f {
   let row = firstA + m * K;
-  if (!ragged) { return load4_aT(row + k); }
-  @fold if (K % 4 == 0) {
-    return select(vec4f(), load4_aT(row + min(k, K - 4)), k < K);
-  } else {
-    let ks = k + vec4u(0, 1, 2, 3);
-    let at = row + min(ks, vec4(K - 1));
-    return select(vec4f(), vec4(load_aT(at.x), load_aT(at.y), load_aT(at.z), load_aT(at.w)), ks < vec4(K));
-  }
+  let ks = k + vec4u(0, 1, 2, 3);
+{{- if not (mod .K 4)}}
+  return select(vec4f(), load4_aT(row + select(k, min(k, K - 4), ragged)), !ragged || k < K);
+{{- else if eq .aView "vec4"}}
+  // The row starts within a group of four. A thread's next values share the second load.
+  const last = (aT_count - 1) / 4 * 4;
+  let low = load4_aT(min(row / 4 * 4 + k, last));
+  let high = load4_aT(min(row / 4 * 4 + k + 4, last));
+  let byTwo = (row & 2) != 0;
+  let even = select(low, vec4(low.zw, high.xy), byTwo);
+  let values = select(even, vec4(even.yzw, select(high.x, high.z, byTwo)), (row & 1) != 0);
+  return select(values, vec4f(), vec4(ragged) & (ks >= vec4(K)));
+{{- else}}
+  let at = row + select(ks, min(ks, vec4(K - 1)), ragged);
+  return select(vec4(load_aT(at.x), load_aT(at.y), load_aT(at.z), load_aT(at.w)), vec4f(), vec4(ragged) & (ks >= vec4(K)));
+{{- end}}
 }
 {{- end}}

@@ -99,7 +99,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       @unroll for (var j = 0u; j < 4; j++) {
         @unroll for (var c = 0u; c < ownColumns; c++) {
           const at = select((4 * s + j) * ownColumns + c, c * ownSteps + 4 * s + j, alongK);
-          w[j][c / 4][c % 4] = unscaled(strip[at / chunkSize], at % chunkSize) * select(scales[c / 4][c % 4], 1, lateScale == 1);
+          w[j][c / 4][c % 4] = unscaled(strip[at / chunkSize], c, at % chunkSize) * select(scales[c / 4][c % 4], 1, lateScale == 1);
         }
       }
       @unroll for (var j = 0u; j < 4; j++) {
@@ -112,12 +112,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     @fold if (staging == 1) { workgroupBarrier(); }
   }
   @fold if (staging == 2) { workgroupBarrier(); }
-
-  gatherRuns(sums, lane);
-  @unroll for (var first = 0u; first < ownSums * columnLanes; first += workgroupSize) {
-    let i = first + lane;
-    if (i < ownSums * columnLanes) {
-      store(share, i / (columnLanes * quads), i % columnLanes * ownColumns + i / columnLanes % quads * 4, totalOf(i));
-    }
-  }
+  storeTotals(sums, lane, share);
 }

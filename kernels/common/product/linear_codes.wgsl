@@ -1,4 +1,4 @@
-// Reads the weights of MatMulNBits: (code - zero) * scale.
+// Decodes the weights of MatMulNBits: (code - zero) * scale. linear_chunk.wgsl loads them.
 
 const perWord = 32 / bits;
 const codeMask = (1u << bits) - 1;
@@ -15,42 +15,25 @@ struct Chunk {
 fn prepareWeights(lane: u32, batch: u32) {}
 const weightsNeedBarrier = false;
 
-// A column is padded to whole blocks, so a chunk lies within one. Past K, A is zero.
-fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
-  const chunksInColumn = blocks * blockSize / chunkSize;
-  let column = columnWithin(n + beside);
-  let inColumn = select(k / chunkSize, min(k / chunkSize, chunksInColumn - 1), ragged);
-  let block = inColumn / (blockSize / chunkSize);
-  let scale = column * blocks + block;
-  var chunk = Chunk();
-  chunk.codes = vec4u(bT[column * chunksInColumn + inColumn]{{if eq .words 2}}, 0, 0{{end}});
-  chunk.scaleWord = scalesT[scale / select(1u, 2u, float16)];
-  chunk.scaleShift = select(block, scale, blocks % 2 == 1) % 2 * 16;
-  @fold if (packedZeros) {
-    let byte = column * zeroBytes + block * bits / 8;
-    chunk.zeroWord = zeroPointsT[byte / 4];
-    chunk.zeroShift = select(byte % 4 * 8 + block * bits % 8, block * bits % 32, zeroBytes % 4 == 0);
-  } else if (floatZeros) {
-    chunk.zeroWord = zeroPointsT[scale / select(1u, 2u, float16)];
-  }
-  return chunk;
-}
-
 fn floatIn(word: u32, shift: u32) -> f32 { return select(bitcast<f32>(word), unpack2x16float(word >> shift).x, float16); }
 
 fn scaleOf(chunk: Chunk) -> f32 { return floatIn(chunk.scaleWord, chunk.scaleShift); }
 
 fn zeroCode(chunk: Chunk) -> u32 { return select(1u << (bits - 1), (chunk.zeroWord >> chunk.zeroShift) & codeMask, packedZeros); }
 
+// One instruction can mask a word and set bits in it, but takes only one constant. NVIDIA's compiler uses
+// two instructions unless it has the other in a register, so this hides that it is a constant.
+fn opaque(constant: u32) -> u32 { return constant + u32(arrayLength(&bT) == 0); }
+
 // code - zero, without converting an integer. The code stays where it is in its half of the word, and gets
 // the exponent that makes its lowest bit worth one. So does the zero point, and their difference is exact.
-fn unscaled(chunk: Chunk, j: u32) -> f32 {
+fn unscaled(chunk: Chunk, beside: u32, j: u32) -> f32 {
   let bit = j % perWord * bits % 16;
   let half = chunk.codes[j / perWord] >> (j % perWord * bits - bit);
   @fold if (floatZeros) {
     return f32((half >> bit) & codeMask) - floatIn(chunk.zeroWord, chunk.scaleShift);
   } else {
-    let exponent = (127 + 23 - bit) << 23;
+    let exponent = opaque((127 + 23 - bit) << 23);
     return bitcast<f32>((half & (codeMask << bit)) | exponent) - bitcast<f32>((zeroCode(chunk) << bit) | exponent);
   }
 }
@@ -60,7 +43,7 @@ fn unscaled(chunk: Chunk, j: u32) -> f32 {
 fn twoHalves(chunk: Chunk, word: u32, place: u32) -> vec2h {
   const both = 0x10001u;
   let bit = place * bits % 8;
-  let exponents = ((15 + 10 - bit) << 10) * both;
+  let exponents = opaque(((15 + 10 - bit) << 10) * both);
   let codes = ((word >> (place * bits - bit)) & ((codeMask << bit) * both)) | exponents;
   let zeros = ((zeroCode(chunk) << bit) * both) | exponents;
   return (bitcast<vec2h>(codes) - bitcast<vec2h>(zeros)) * bitcast<vec2h>(chunk.scaleWord >> chunk.scaleShift).x;

@@ -42,7 +42,7 @@ fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
 fn roundEight(chunk: Chunk, first: u32) -> vec4u {
   var pairs = vec4u();
   @unroll for (var i = 0u; i < 4; i++) {
-    pairs[i] = pack2x16float(vec2(unscaled(chunk, first + 2 * i), unscaled(chunk, first + 2 * i + 1)) * scaleOf(chunk));
+    pairs[i] = pack2x16float(vec2(unscaled(chunk, 0, first + 2 * i), unscaled(chunk, 0, first + 2 * i + 1)) * scaleOf(chunk));
   }
   return pairs;
 }

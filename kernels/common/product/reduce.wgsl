@@ -19,7 +19,6 @@ fn addRun(i: u32) -> vec4f {
   return total;
 }
 
-// Every thread calls this, once `staged` is free.
 fn gatherRuns(sums: array<vec4f, ownSums>, lane: u32) {
   @unroll for (var first = 0u; first < ownSums; first += sumsInBatch) {
     const count = min(sumsInBatch, ownSums - first);
@@ -38,4 +37,15 @@ fn totalOf(i: u32) -> vec4f {
   var total = staged[first];
   @unroll for (var r = 1u; r < runs; r++) { total += staged[first + r * near]; }
   return total;
+}
+
+// Every thread calls this with its sums, as [row][quad of columns], once `staged` is free.
+fn storeTotals(sums: array<vec4f, ownSums>, lane: u32, share: Share) {
+  gatherRuns(sums, lane);
+  @unroll for (var first = 0u; first < ownSums * columnLanes; first += workgroupSize) {
+    let i = first + lane;
+    if (i < ownSums * columnLanes) {
+      store(share, i / (columnLanes * quads), (i % columnLanes * quads + i / columnLanes % quads) * 4, totalOf(i));
+    }
+  }
 }

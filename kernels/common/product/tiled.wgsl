@@ -40,7 +40,7 @@ fn stageW(side: u32, item: u32, chunk: Chunk) {
   if (!hasItem(item, itemsW)) { return; }
   let line = item / chunksInLine % linesW;
   var w: array<f32, chunkSize>;
-  @unroll for (var j = 0u; j < chunkSize; j++) { w[j] = unscaled(chunk, j) * scaleOf(chunk); }
+  @unroll for (var j = 0u; j < chunkSize; j++) { w[j] = unscaled(chunk, 0, j) * scaleOf(chunk); }
   @unroll for (var j = 0u; j < chunkSize; j++) {
     if (alongK) {
       stagedW[side % buffers][item % chunksInLine * chunkSize + j][line / 4][line % 4] = w[j];
