@@ -56,26 +56,26 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   }
 
   let own = lane * (quads + padding); // with constants added, Chrome can tell the range and does not clamp
-  var window: array<vec4f, quads + 1>;
-  var sums: array<mat2x4f, quads>;
+  var x: array<vec4f, back + quads + 1>;
+  var even: array<vec4f, quads>;
+  var odd: array<vec4f, quads>;
   @unroll for (var r = 0u; r < quads; r++) {
-    window[r] = vector(staged[own + r]);
-    sums[r][0] = initial;
+    even[r] = initial;
+    x[r] = vector(staged[own + r]);
   }
   @unroll for (var q = 0u; q <= back; q++) {
     const next = q + quads;
     let w = taps[q];
-    if (q < back) { window[quads] = vector(staged[own + next + next / quads * padding]); }
-    @unroll for (var r = 0u; r < quads; r++) {
-      let x = slides(window[r], window[r + 1]);
-      @unroll for (var j = 0u; j < 4; j++) {
-        if (4 * q + j >= lead && 4 * q + j <= 4 * back) { sums[r][j % 2] += w[j] * x[j]; }
+    if (q < back) { x[next] = vector(staged[own + next + next / quads * padding]); }
+    @unroll for (var j = select(0u, lead, q == 0); j < select(4u, 1u, q == back); j++) {
+      @unroll for (var r = 0u; r < quads; r++) {
+        let term = w[j] * slides(x[q + r], x[q + r + 1])[j];
+        if (j % 2 == 0) { even[r] += term; } else { odd[r] += term; }
       }
-      window[r] = window[r + 1];
     }
   }
 
   var y: array<vec4f, quads>;
-  @unroll for (var r = 0u; r < quads; r++) { y[r] = activate4(sums[r][0] + sums[r][1]); }
+  @unroll for (var r = 0u; r < quads; r++) { y[r] = activate4(even[r] + odd[r]); }
   save(row, start, lane, y);
 }
