@@ -28,6 +28,7 @@ func TestEveryReportTakesOldAndMinimalFiles(t *testing.T) {
 		name := results(t, path).Results[0].Case
 		clitest.Contains(t, clitest.Run(t, 0, "report", path).Stdout, name)
 		clitest.Contains(t, clitest.Run(t, 0, "compare", path, path).Stdout, name, "all: 1.00")
+		clitest.Contains(t, clitest.Run(t, 0, "compare", path, path, path, "--html", "-").Stdout, name, "<!doctype html>", "3 sides", "Time over runs")
 		for _, flag := range []string{"--json", "--junit", "--markdown", "--benchstat", "--html"} {
 			text := clitest.Run(t, 0, "report", path, flag, "-").Stdout
 			if clitest.Contains(t, text, name); strings.Contains(text, "+Inf") || strings.Contains(text, "NaN%") {

@@ -83,11 +83,11 @@ func (g *guess) buffers() []wgsl.Buffer { return g.module.UsedBy(g.module.Entrie
 
 // implement takes the tensors and sizes of the operator's first small case, and gives those cases.
 func (g *guess) implement(lib *library.Library, o *library.Operator) ([]byte, error) {
-	reference, ok := o.Reference()
-	if !ok {
-		reference = o.Variants[0]
+	written := slices.DeleteFunc(slices.Clone(o.Variants), func(v library.Variant) bool { return v.Parts != nil })
+	if len(written) == 0 {
+		return nil, fmt.Errorf("%s has no cases to start with", o.Name)
 	}
-	cases, err := casesFor(lib, o, reference)
+	cases, err := casesFor(lib, o, written[len(written)-1]) // the last takes the most cases
 	if err != nil {
 		return nil, err
 	}

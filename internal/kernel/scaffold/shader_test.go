@@ -49,3 +49,14 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAShaderCanBePastedForEveryOperator(t *testing.T) {
+	builtin, _ := library.Load()
+	for _, o := range builtin.Operators {
+		files, err := Shader(builtin, o.Name, "", "@compute @workgroup_size(64) fn main() {}")
+		if err != nil {
+			t.Fatalf("%s: %v", o.Name, err)
+		}
+		load(t, files)
+	}
+}

@@ -17,7 +17,6 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
-	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
@@ -105,9 +104,6 @@ type App struct {
 // rowsAtOnce keeps a long list quick to render.
 const rowsAtOnce = 150
 
-// notice is a message that stays until it is dismissed, or until another has its title.
-type notice struct{ Tone, Title, Text string }
-
 // New makes the page for a URL's query and fragment. It needs Start.
 func New(host Host, address string) *App {
 	local, database := host.Storage()
@@ -160,23 +156,6 @@ func (a *App) update(change func()) {
 	case a.Changed <- struct{}{}:
 	default:
 	}
-}
-
-// banners is where notices and the problems of files show.
-var banners = Target{ID: "banners"}
-
-// notify scrolls to the notice, unless one with its title is there already.
-func (a *App) notify(tone, title, text string) {
-	title = report.Printable(title)
-	if !slices.ContainsFunc(a.notices, func(n notice) bool { return n.Title == title }) {
-		a.target = banners
-	}
-	a.dismiss(title)
-	a.notices = append(a.notices, notice{tone, title, report.Printable(text)})
-}
-
-func (a *App) dismiss(title string) {
-	a.notices = slices.DeleteFunc(a.notices, func(n notice) bool { return n.Title == title })
 }
 
 // Handle acts on an event. It never waits for the GPU or for a file.

@@ -105,7 +105,7 @@ func (a *App) compareTab() *compareTab {
 		Groupings: groupings, Swappable: len(sides) == 2, Threshold: strconv.FormatFloat(100*a.query.Share(), 'g', 4, 64),
 		Notable: a.compared.options.Notable, Formats: lineupFormats,
 	}
-	for _, r := range slices.Backward(a.runs) {
+	for _, r := range slices.Backward(byAge(a.runs)) {
 		side := slices.IndexFunc(sides, func(side []*run) bool { return slices.Contains(side, r) })
 		t.Runs = append(t.Runs, runRow{
 			ID: r.ID, Name: r.title(), Where: report.Printable(report.Adapter(&r.File.Environment)), When: cmp.Or(view.When(r.File.Started), "–"),

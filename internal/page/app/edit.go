@@ -113,13 +113,19 @@ func (a *App) addDraft(d *draft.Draft) *draft.Draft {
 	if i := slices.IndexFunc(ed.drafts, func(other *draft.Draft) bool { return maps.Equal(other.Files, d.Files) }); i >= 0 {
 		ed.drafts[i].Case, d = d.Case, ed.drafts[i]
 	} else {
-		named := func(other *draft.Draft) bool { return other.Name == d.Name }
-		for name, n := d.Name, 2; draft.Stored(a.local, d.Name) || slices.ContainsFunc(ed.drafts, named); n++ {
-			d.Name = fmt.Sprintf("%s-%d", name, n)
-		}
+		d.Name = a.freeDraftName(d.Name)
 	}
 	a.showDraft(d)
 	return d
+}
+
+func (a *App) freeDraftName(wanted string) string {
+	name := wanted
+	taken := func(d *draft.Draft) bool { return d.Name == name }
+	for n := 2; draft.Stored(a.local, name) || slices.ContainsFunc(a.editor.drafts, taken); n++ {
+		name = fmt.Sprintf("%s-%d", wanted, n)
+	}
+	return name
 }
 
 func (a *App) showDraft(d *draft.Draft) {
@@ -142,8 +148,14 @@ func (a *App) replaceFiles(files draft.Files) {
 // saveDraft is done by the time that it returns, so that neither a reload nor a stuck shader can lose a key.
 func (a *App) saveDraft() {
 	const title = "Your edits will not survive a reload."
-	a.editor.link = ""
-	if err := a.editor.draft().Save(a.local); err != nil {
+	d := a.editor.draft()
+	if a.editor.link = ""; d.ChangedElsewhere(a.local) {
+		old := d.Name
+		d.Name = a.freeDraftName(old)
+		a.notify("warn", "Another tab has changed "+old+".", "What you have here is kept as "+d.Name+". Reload to see both.")
+		a.readDraft(nil)
+	}
+	if err := d.Save(a.local); err != nil {
 		a.notify("bad", title, refusal(err)+" Download the kernel, or delete another.")
 	} else {
 		a.dismiss(title)

@@ -173,3 +173,16 @@ func TestStoppingATuningStillChooses(t *testing.T) {
 		s.sees(want)
 	}
 }
+
+func TestTwoTabsKeepEachOthersEdits(t *testing.T) {
+	first := editing(t)
+	second := first.reloaded()
+	first.write(shader, "// in the first")
+	second.write(shader, "// in the second")
+	second.sees("Another tab has changed eyelike-plain.")
+	s := first.reloaded()
+	for name, want := range map[string]string{"eyelike-plain": "// in the first", "eyelike-plain-2": "// in the second"} {
+		s.do("draft", name)
+		s.sees(want)
+	}
+}

@@ -60,8 +60,8 @@ func (a *App) workable(e *result.Entry) bool {
 	if o == nil {
 		return false
 	}
-	_, ok := o.Variant(e.Variant)
-	return ok && slices.ContainsFunc(a.choose().all, func(call *op.Call) bool { return call.Case.ID() == e.ID() })
+	v, ok := o.Variant(e.Variant)
+	return ok && v.Parts == nil && slices.ContainsFunc(a.choose().all, func(call *op.Call) bool { return call.Case.ID() == e.ID() })
 }
 
 func (a *App) verdictOn(r *run) *view.SideVerdict {

@@ -78,7 +78,7 @@ func (a *App) offerShader(code string) {
 func (a *App) chosenVariant() (*library.Operator, library.Variant) {
 	s := &a.editor.starter
 	o := cmp.Or(a.library.Find(s.operator), a.library.Find("EyeLike")) // the simplest
-	if v, ok := o.Variant(s.variant); ok {
+	if v, ok := o.Variant(s.variant); ok && v.Parts == nil {
 		return o, v
 	}
 	return o, o.Variants[0]
@@ -153,7 +153,9 @@ func (a *App) starterForm() *starterForm {
 	sortOptions(f.Operators)
 	sortOptions(f.ShaderOperators)
 	for _, v := range chosen.Variants {
-		f.Variants = append(f.Variants, option{Value: v.Name, Label: v.Name, On: v.Name == variant.Name})
+		if v.Parts == nil { // else it has no shaders of its own
+			f.Variants = append(f.Variants, option{Value: v.Name, Label: v.Name, On: v.Name == variant.Name})
+		}
 	}
 	for _, k := range a.served.With(a.dropped).Kernels {
 		f.Folders = append(f.Folders, k.Dir)

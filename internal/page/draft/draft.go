@@ -35,6 +35,9 @@ type Draft struct {
 	Case string `json:"case,omitempty"`
 	// Used is when it was last shown or changed, in Unix milliseconds.
 	Used int64 `json:"used,omitempty"`
+
+	// stored is what this tab last read or wrote.
+	stored Files
 }
 
 // AllCases stands for all of a draft's own cases.
@@ -132,7 +135,7 @@ func (d *Draft) WriteZip(w io.Writer) error {
 func Load(s storage.Storage) (drafts []*Draft) {
 	for _, key := range storage.Keys(s, prefix) {
 		if d := new(Draft); storage.Read(s, key, d) && d.Format == Format && key == prefix+d.Name && len(d.Files) > 0 {
-			drafts = append(drafts, d)
+			d.stored, drafts = d.Files, append(drafts, d)
 		}
 	}
 	slices.SortStableFunc(drafts, func(a, b *Draft) int { return cmp.Compare(b.Used, a.Used) })
@@ -142,10 +145,20 @@ func Load(s storage.Storage) (drafts []*Draft) {
 // Stored reports whether a draft of this name is, perhaps by another tab or a later version.
 func Stored(s storage.Storage, name string) bool { return s.Get(prefix+name) != "" }
 
+// ChangedElsewhere reports whether another tab has stored other files under the draft's name.
+func (d *Draft) ChangedElsewhere(s storage.Storage) bool {
+	var stored Draft
+	return storage.Read(s, prefix+d.Name, &stored) && !maps.Equal(stored.Files, d.stored)
+}
+
 // Save stores the draft, as the last used.
 func (d *Draft) Save(s storage.Storage) error {
 	d.Used = time.Now().UnixMilli()
-	return storage.Put(s, prefix+d.Name, d)
+	err := storage.Put(s, prefix+d.Name, d)
+	if err == nil {
+		d.stored = d.Files
+	}
+	return err
 }
 
 // Forget removes the draft from storage.

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Styles is the number of series that differ in both colour and shape.
-const Styles = 8
+// Styles is the number of series that differ in colour or shape. The first Colours differ in both, and the last of those is grey.
+const Styles, Colours = 16, 8
 
 // XY is a pair of values.
 type XY struct{ X, Y float64 }

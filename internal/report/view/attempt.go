@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -68,7 +69,7 @@ func (r *Results) Attempt(own func(op string) []string) Attempt {
 		a.Status, a.Word, a.Reason = result.Pass, "Right", "It skipped a case: "+a.Reason
 	}
 	if !worst.Broken() {
-		a.race(r.File, mine, rivals)
+		a.race(r.versus, mine, rivals)
 	}
 	return a
 }
@@ -92,11 +93,8 @@ func word(e *result.Entry) string {
 	return "Error"
 }
 
-// leastGain is above what two kernels that are the same differ by, when timed in turn.
-const leastGain = 0.03
-
 // race takes the user's entry and its rival for each case. A rival may be nil.
-func (a *Attempt) race(f *result.File, mine, rivals []*result.Entry) {
+func (a *Attempt) race(versus map[*result.Entry]compare.VariantRatio, mine, rivals []*result.Entry) {
 	if a.TimeUs = meanTime(mine); a.TimeUs == 0 {
 		return
 	}
@@ -112,8 +110,13 @@ func (a *Attempt) race(f *result.File, mine, rivals []*result.Entry) {
 		name = "the default, " + name + ","
 	}
 	a.Rival = name + " took " + report.Duration(theirs)
-	c := compare.Sides(only(f, rivals), only(f, mine), leastGain)
-	has := func(v compare.Verdict) bool { return c.Count(func(r *compare.Row) bool { return r.Verdict == v }) > 0 }
+	opposite := map[compare.Verdict]compare.Verdict{compare.Faster: compare.Slower, compare.Slower: compare.Faster}
+	var verdicts []compare.Verdict
+	for i, e := range mine {
+		verdict := versus[rivals[i]].Verdict // if the user's is the default
+		verdicts = append(verdicts, cmp.Or(versus[e].Verdict, opposite[verdict], verdict, compare.Noisy))
+	}
+	has := func(v compare.Verdict) bool { return slices.Contains(verdicts, v) }
 	switch ratio := a.TimeUs / theirs; {
 	case slices.EqualFunc(mine, rivals, sameSteps):
 		a.Speed, a.Class = "the same shader", "same"
@@ -136,16 +139,6 @@ func sameSteps(x, y *result.Entry) bool {
 		a.Shader, a.Origins = b.Shader, b.Origins
 		return reflect.DeepEqual(a, b)
 	})
-}
-
-// only is the side that has just these entries of a run.
-func only(f *result.File, entries []*result.Entry) compare.Side {
-	part := *f
-	part.Results = nil
-	for _, e := range entries {
-		part.Results = append(part.Results, *e)
-	}
-	return compare.One("", &part)
 }
 
 // meanTime is a geometric mean, and 0 if any entry is missing or has no time.

@@ -127,10 +127,10 @@ func hasError(e *result.Entry) bool {
 }
 
 func relativeError(e *result.Entry) string {
-	if e.Check == nil || e.Check.RelativeError == 0 {
+	if !hasError(e) {
 		return ""
 	}
-	return strings.Replace(fmt.Sprintf("%.1e", e.Check.RelativeError), "e-0", "e-", 1)
+	return report.MeasuredError(e)
 }
 
 func checkFacts(e *result.Entry) (f facts) {

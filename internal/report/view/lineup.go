@@ -143,7 +143,7 @@ func (l *Lineup) newLine(index int) *Line {
 	if !mixed {
 		line.Variant = report.Printable(first.Variant)
 	}
-	fastest, outputs := source.Fastest(), source.Outputs()
+	fastest, outputs := source.Fastest(l.source.Comparisons[0].Threshold), source.Outputs()
 	for i, c := range source.Cells {
 		var cell LineCell
 		if c != nil {

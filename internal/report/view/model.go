@@ -79,7 +79,7 @@ func newModel(e *result.Entry, rowID string) *Model {
 	b := &breakdown{Model: e.Model, ids: map[int]string{}, styles: map[string]int{}}
 	shares := e.Model.ByOperator()
 	for i, s := range shares {
-		b.styles[s.Op], b.totalUs = min(i, plot.Styles-1), b.totalUs+s.Us // the least ones share the last style, which is grey
+		b.styles[s.Op], b.totalUs = min(i, plot.Colours-1), b.totalUs+s.Us // the least ones share the last style, which is grey
 	}
 	m, order := &Model{Tiles: modelTiles(e)}, b.order()
 	for _, i := range order[:min(len(order), mostCalls)] {
@@ -145,7 +145,7 @@ func (b *breakdown) style(op string) int {
 	if style, ok := b.styles[op]; ok {
 		return style
 	}
-	return plot.Styles - 1
+	return plot.Colours - 1
 }
 
 // duration is empty for a time that was not taken.

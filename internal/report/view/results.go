@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // Results is a result file, indexed for showing. The file must not change afterwards.
@@ -22,6 +23,7 @@ type Results struct {
 	peers     map[*result.Entry]result.PeerRatio
 	peerMeans []result.PeerMean
 	changes   map[*result.Entry]Change
+	versus    map[*result.Entry]compare.VariantRatio
 
 	// These are made when first asked for.
 	overview *Overview
@@ -42,7 +44,7 @@ type Change struct {
 // NewResults indexes a file. The changes, by entry of that file, may be nil.
 func NewResults(f *result.File, changes map[*result.Entry]Change) *Results {
 	r := &Results{
-		File: f, changes: changes, peerMeans: f.PeerMeans(),
+		File: f, changes: changes, peerMeans: f.PeerMeans(), versus: compare.Variants(f),
 		byCase: map[string][]int{}, peers: map[*result.Entry]result.PeerRatio{}, details: map[int]*Detail{},
 	}
 	for i := range f.Results {

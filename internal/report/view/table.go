@@ -1,15 +1,14 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // TableOptions say how to show the entries.
@@ -78,11 +77,11 @@ type Cells struct {
 	Relative           string
 	Share, Bar, Limit  string
 	Peer, PeerTip      string
-	Change             Change
+	Versus, Change     Change
 }
 
 // layout says which optional parts a table has.
-type layout struct{ Static, Timed, HasRelative, HasLimit, HasPeer, HasChange bool }
+type layout struct{ Static, Timed, HasRelative, HasLimit, HasVersus, HasPeer, HasChange bool }
 
 // Key names an entry across runs.
 func Key(e *result.Entry) string { return e.ID() + "\n" + e.Variant }
@@ -90,7 +89,7 @@ func Key(e *result.Entry) string { return e.ID() + "\n" + e.Variant }
 // Table lists the entries.
 func (r *Results) Table(o TableOptions) Table {
 	l := layout{
-		Static: o.Static, Timed: r.File.Settings.Timed, HasPeer: len(r.peers) > 0, HasChange: len(r.changes) > 0,
+		Static: o.Static, Timed: r.File.Settings.Timed, HasPeer: len(r.peers) > 0, HasChange: len(r.changes) > 0, HasVersus: len(r.versus) > 0,
 		HasLimit:    slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.FloorUs > 0 }),
 		HasRelative: slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.Check != nil && e.Check.RelativeError > 0 }),
 	}
@@ -145,6 +144,9 @@ func (l layout) columns(o TableOptions) []Column {
 	} else {
 		columns = append(columns, Column{Key: "error", Name: "Worst error", Tip: "The largest error, as a share of its bound"})
 	}
+	if l.HasVersus {
+		columns = append(columns, Column{Key: "versus", Name: "vs default", Tip: "This time over that of the default, which was timed in turn with it"})
+	}
 	if l.HasPeer {
 		columns = append(columns, Column{Key: "peer", Name: "vs peer", Tip: "The peer's time over this one: above 1× is faster than the peer"})
 	}
@@ -159,72 +161,6 @@ func (l layout) columns(o TableOptions) []Column {
 		}
 	}
 	return columns
-}
-
-// order sorts the entries to show. Those without a value in the column come last, in either direction.
-func (r *Results) order(o TableOptions) []int {
-	type item struct {
-		index  int
-		text   string
-		number float64
-	}
-	var items []item
-	for i := range r.File.Results {
-		if e := &r.File.Results[i]; !e.Peer && (!o.Troubled || troubled(e) || o.Open[Key(e)]) {
-			text, number := r.sortValue(e, o.Sort)
-			items = append(items, item{i, text, number})
-		}
-	}
-	slices.SortStableFunc(items, func(a, b item) int {
-		if math.IsNaN(a.number) || math.IsNaN(b.number) {
-			return cmp.Compare(b.number, a.number) // it takes NaN as the least
-		}
-		if o.Descending {
-			a, b = b, a
-		}
-		return cmp.Or(strings.Compare(a.text, b.text), cmp.Compare(a.number, b.number))
-	})
-	indices := make([]int, len(items))
-	for i, item := range items {
-		indices[i] = item.index
-	}
-	return indices
-}
-
-// sortValue gives NaN for an entry that has nothing in the column.
-func (r *Results) sortValue(e *result.Entry, column string) (text string, number float64) {
-	switch {
-	case column == "":
-		return "", float64(slices.Index(r.ops, e.Op))
-	case column == "verdict":
-		return "", float64(slices.Index([]result.Status{result.Fail, result.Error, result.Skip, result.Pass}, e.Status))
-	case column == "case":
-		return e.ID(), 0
-	case column == "variant":
-		return e.Variant, 0
-	case column == "error" && hasError(e):
-		return "", e.Check.WorstShare
-	case column == "relative" && e.Check != nil:
-		return "", e.Check.RelativeError
-	case !e.Timed():
-	case column == "time":
-		return "", e.MedianUs
-	case column == "spread" && hasInterval(e):
-		return "", e.Spread()
-	case column == "rate" && e.TokensPerSecond() > 0:
-		return "tokens", e.TokensPerSecond()
-	case column == "rate" && r.computeBound(e):
-		return "operations", e.Gflops()
-	case column == "rate" && e.Work.Bytes > 0:
-		return "bytes", e.GBs()
-	case column == "share" && e.FloorUs > 0:
-		return "", e.Share()
-	case column == "peer" && r.peers[e].Ratio > 0:
-		return "", r.peers[e].Ratio
-	case column == "change" && r.changes[e].Ratio > 0:
-		return "", r.changes[e].Ratio
-	}
-	return "", math.NaN()
 }
 
 func (r *Results) computeBound(e *result.Entry) bool { return r.File.Ceilings.ComputeBound(e.Work) }
@@ -264,6 +200,14 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 	}
 	if !l.HasLimit && hasError(e) {
 		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
+	}
+	if v, ok := r.versus[e]; ok {
+		c.Versus = Change{Text: times(v.Ratio) + " " + string(v.Verdict), Tip: report.AgainstDefault(v)}
+		if v.Verdict == compare.Noisy {
+			c.Versus.Text = times(v.Ratio) + " noisy"
+		} else if v.Verdict == compare.Faster {
+			c.Versus.Tone = "good"
+		}
 	}
 	if p, ok := r.peers[e]; p.Ratio > 0 {
 		c.Peer, c.PeerTip = times(p.Ratio), report.Printable(p.Peer.Variant+": "+report.Duration(p.Peer.MedianUs)+"\n"+strings.Join(p.Peer.Notes, "\n"))

@@ -87,17 +87,17 @@ func (l *Line) Entry() *result.Entry {
 	return l.Cells[slices.IndexFunc(l.Cells, func(c *Cell) bool { return c != nil })].Entry
 }
 
-// Fastest is the side with the least time, or -1 unless two sides have a time.
-func (l *Line) Fastest() int {
-	fastest, timed := -1, 0
+// Fastest is the side with the least time, or -1 unless another is slower by more than the threshold.
+func (l *Line) Fastest(threshold float64) int {
+	fastest, slowestUs := -1, 0.0
 	for i, c := range l.Cells {
 		if c != nil && c.TimeUs > 0 {
-			if timed++; fastest < 0 || c.TimeUs < l.Cells[fastest].TimeUs {
+			if slowestUs = max(slowestUs, c.TimeUs); fastest < 0 || c.TimeUs < l.Cells[fastest].TimeUs {
 				fastest = i
 			}
 		}
 	}
-	if timed < 2 {
+	if fastest < 0 || slowestUs <= (1+threshold)*l.Cells[fastest].TimeUs {
 		return -1
 	}
 	return fastest

@@ -14,7 +14,8 @@ type VariantRatio struct {
 }
 
 // Variants judges each entry that was timed beside its case's default. The two took turns on the same buffers,
-// so drift touched both alike, and their own intervals are all the noise that there is.
+// so drift touched both alike, and their own intervals are all the noise that there is. On a CPU, load can
+// fall in step with the turns, so there the samples' whole scatter counts.
 func Variants(f *result.File) map[*result.Entry]VariantRatio {
 	defaults := map[string]*result.Entry{}
 	for i := range f.Results {
@@ -31,6 +32,9 @@ func Variants(f *result.File) map[*result.Entry]VariantRatio {
 		}
 		r := VariantRatio{Ratio: e.MedianUs / base.MedianUs}
 		margin := math.Hypot(math.Log1p(e.Spread()), math.Log1p(base.Spread()))
+		if f.Environment.Software {
+			margin = max(margin, 2*cpuTails*math.Hypot(sampleDeviation(e), sampleDeviation(base)))
+		}
 		r.Low, r.High = r.Ratio*math.Exp(-margin), r.Ratio*math.Exp(margin)
 		change, small := math.Abs(math.Log(r.Ratio)), math.Log1p(DefaultThreshold)
 		switch beyond := change > margin && change > small; {
