@@ -42,6 +42,11 @@ func (b *Binder) Integers(name string, otherwise []int) []int {
 	if !given {
 		return otherwise
 	}
+	v.Items = slices.Clone(v.Items)
+	for i, item := range v.Items {
+		v.Items[i] = unquoted(item)
+	}
+	b.Case.Attrs[name] = v
 	list, err := v.IntList()
 	if err != nil {
 		b.BadAttr(name, "%v", err)

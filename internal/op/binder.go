@@ -44,12 +44,17 @@ func (b *Binder) BadTensor(t *casefile.Tensor, field, format string, args ...any
 	b.Fail([]string{group, cmp.Or(b.spelt[t.Name], t.Name), field}, format, args...)
 }
 
-// Number reads an attribute, which may be quoted, as 64-bit integers often are.
-func (b *Binder) Number(name string) float64 {
-	v := b.Case.Attrs[name]
+// unquoted gives the number that a text spells, since 64-bit integers are often quoted.
+func unquoted(v formula.Value) formula.Value {
 	if f, err := strconv.ParseFloat(v.Str, 64); err == nil && !math.IsNaN(f) && !math.IsInf(f, 0) {
-		v = formula.Num(f)
+		return formula.Num(f)
 	}
+	return v
+}
+
+// Number reads an attribute, which may be quoted.
+func (b *Binder) Number(name string) float64 {
+	v := unquoted(b.Case.Attrs[name])
 	f, err := v.Float()
 	if err != nil {
 		b.BadAttr(name, "%v", err)

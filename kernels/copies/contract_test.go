@@ -47,6 +47,13 @@ func TestConstantInputsAreAttributes(t *testing.T) {
 	}
 }
 
+func TestTheEndsOfInt64AreHeldToTheAxis(t *testing.T) {
+	call := slice.Call(t, `data:f32:[3]:[1,2,3] starts=["9223372036854775807"] ends=[-9223372036854775808] steps=[-2]`)
+	if y := optest.Output(call, "output"); !slices.Equal(y, []float64{3, 1}) {
+		t.Errorf("got %v", y)
+	}
+}
+
 func TestAnIndexOutOfRangeGivesZeros(t *testing.T) {
 	call := gather.Call(t, `indices:i64:[4]:[-3,3,-4,"4294967297"]`)
 	if y := optest.Output(call, "output"); !slices.Equal(y, []float64{1, 2, 0, 0, 0, 0, 0, 0}) {
