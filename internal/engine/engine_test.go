@@ -73,7 +73,7 @@ func (r *rig) add(faults ...shader) shader {
 func (r *rig) run(task protocol.Task) []protocol.Outcome {
 	r.Helper()
 	before := r.bytes
-	task.Case = r.call.Case
+	task.Call = r.call
 	var request protocol.Request
 	if text, err := json.Marshal(protocol.Request{Task: &task}); err != nil || json.Unmarshal(text, &request) != nil {
 		r.Fatal("the task cannot travel: ", err)
@@ -122,7 +122,7 @@ func TestWhomToBlame(t *testing.T) {
 			r := newRig(t, large)
 			task := protocol.Task{Plans: []*plan.Plan{r.plan("kernel", r.add(c.kernel))}, Reference: r.plan("plain", r.add(c.plain))}
 			if c.declared {
-				task.Declared = &protocol.Declared{}
+				r.call.Origin = op.InData
 			}
 			r.expect(r.run(task)[0], c.want)
 		})
@@ -166,7 +166,7 @@ func TestAFaultStaysWithItsKernel(t *testing.T) {
 func TestALostDeviceIsNobodysVerdict(t *testing.T) {
 	r := newRig(t, small)
 	crashes := r.plan("crashes", func([]words) { r.lost = errors.New("the device was lost") })
-	response := r.engine.Handle(protocol.Request{Task: &protocol.Task{Case: r.call.Case, Plans: []*plan.Plan{crashes}}})
+	response := r.engine.Handle(protocol.Request{Task: &protocol.Task{Call: r.call, Plans: []*plan.Plan{crashes}}})
 	if !response.Lost || len(response.Outcomes) > 0 {
 		t.Errorf("got %+v", response)
 	}

@@ -167,11 +167,7 @@ func (j *modelJob) againstReference(w *way, node ranNode) error {
 		tensors[s.Name] = s
 	}
 	for i, got := range node.outputs {
-		var tolerance casefile.Tolerance
-		if task.Declared != nil {
-			tolerance = task.Declared.Tolerance
-		}
-		rule, bounds := check.NewRule(got.DType, tolerance, task.Plans[0].Accuracy).Twice(), tensors[plan.BoundName(got.Name)]
+		rule, bounds := check.NewRule(got.DType, task.Tolerance, task.Plans[0].Accuracy).Twice(), tensors[plan.BoundName(got.Name)]
 		c, err := j.compare(got, wanted[i], bounds, rule)
 		if err != nil {
 			return err
@@ -193,8 +189,8 @@ func (h *harness) runSingly(program gpu.Program) {
 
 // judgeNode runs a node's call as an ordinary case, on the inputs that the node got.
 func (j *modelJob) judgeNode(task *protocol.Task, node ranNode) (protocol.Outcome, error) {
-	own, c := *task, *task.Case
-	own.Case, own.URLs, c.Inputs = &c, maps.Collect(maps.All(j.URLs)), slices.Clone(c.Inputs)
+	own, call, c := *task, *task.Call, *task.Case
+	own.Call, call.Case, own.URLs, c.Inputs = &call, &c, maps.Collect(maps.All(j.URLs)), slices.Clone(c.Inputs)
 	for i := range c.Inputs {
 		// A contract reads listed values, such as a step's lengths, from the case itself.
 		if t, s := &c.Inputs[i], node.tensors[c.Inputs[i].Name]; t.Data.Kind != gen.Values {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/library"
@@ -20,7 +21,7 @@ type job struct {
 
 // run compiles a task's kernels, and gives each its outcome.
 func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
-	contract, call, err := bindTask(task)
+	contract, call, err := withReference(task.Call)
 	if err != nil {
 		return nil, err
 	}
@@ -49,21 +50,29 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 	return outcomes, nil
 }
 
-// bindTask binds the task's case again, since a contract's functions do not travel.
-// There is no contract for an operator that a manifest defines.
-func bindTask(task *protocol.Task) (*op.Operator, *op.Call, error) {
-	if d := task.Declared; d != nil {
-		return nil, &op.Call{Case: task.Case, Tolerance: d.Tolerance, Bytes: d.Bytes, Valid: d.Valid}, nil
+// withReference gives a call back the float64 reference that could not travel, and finds the contract that has it.
+// That runs only if an element is wanted which the task did not bring. A call that is defined in data has neither.
+func withReference(sent *op.Call) (*op.Operator, *op.Call, error) {
+	if sent.Origin == op.InData {
+		return nil, sent, nil
 	}
-	contract := library.Builtin(task.Case.Op)
+	contract := library.Builtin(sent.Case.Op)
 	if contract == nil {
-		return nil, nil, fmt.Errorf("the engine has no operator %s", task.Case.Op)
+		return nil, nil, fmt.Errorf("the engine has no operator %s", sent.Case.Op)
 	}
-	call, faults := contract.Bind(task.Case)
-	if call == nil {
-		return nil, nil, fmt.Errorf("the case is not valid: %s", faults[0].Message)
+	reference := sync.OnceValue(func() op.Reference {
+		bound, faults := contract.Bind(sent.Case)
+		if bound == nil {
+			panic("its contract refuses the case, so it is of another version than its caller: " + faults[0].Message)
+		}
+		return bound.Reference
+	})
+	call := *sent
+	call.Reference = func(in op.Inputs, output string) func(int) op.Element {
+		element := sync.OnceValue(func() func(int) op.Element { return reference()(in, output) })
+		return func(i int) op.Element { return element()(i) }
 	}
-	return contract, call, nil
+	return contract, &call, nil
 }
 
 // undecided lists the candidates that have no verdict yet.

@@ -94,12 +94,12 @@ const (
 	Ints
 )
 
-// Call is a case that its operator has accepted.
+// Call is a case that its operator has accepted. Its JSON form travels to the engine.
 type Call struct {
 	// Case has every default filled in: attributes, outputs, and the contents of inputs.
 	Case *casefile.Case
 	// Sizes are the named values that manifests and shaders read.
-	Sizes formula.Scope
+	Sizes formula.Scope `json:"-"`
 	// Bytes and Flops are the least that any kernel must move and compute.
 	Bytes, Flops float64
 	// MatrixUnits says that the operations may run at the matrix units' rate.
@@ -108,7 +108,7 @@ type Call struct {
 	// Origin says who knows the operator's values: which are valid, and which are right.
 	Origin Origin
 	// Reference computes the outputs of an operator that is defined InGo.
-	Reference Reference
+	Reference Reference `json:"-"`
 	// Terms is the cost of one reference element, in products.
 	Terms int
 	// Tolerance stands in for the error bound where there is no Reference.
@@ -119,7 +119,7 @@ type Call struct {
 	Unread []string
 
 	// Graph is set for a call that is made of others.
-	Graph *Graph
+	Graph *Graph `json:"-"`
 	Hints
 }
 

@@ -7,8 +7,8 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Request has exactly one of its fields set.
@@ -36,14 +36,13 @@ const TasksAhead = 3
 
 // Task is some plans to check, and perhaps to time in alternation, on one case.
 type Task struct {
-	Case  *casefile.Case `json:"case"`
-	Plans []*plan.Plan   `json:"plans"`
+	// Call is the case as its operator has accepted it.
+	*op.Call `json:"call"`
+	Plans    []*plan.Plan `json:"plans"`
 	// Reference is the plain variant with its bounds. Small cases of a built-in operator need none.
 	Reference *plan.Plan `json:"reference,omitempty"`
 	// ONNXReference, if set, takes the place of Reference, and runs on the CPU.
 	ONNXReference *Model `json:"onnxReference,omitempty"`
-	// Declared stands in for the contract of an operator that a manifest defines.
-	Declared *Declared `json:"declared,omitempty"`
 	// URLs says where to fetch each data file that the case names, by its path.
 	URLs map[string]string `json:"urls,omitempty"`
 	// Peer, if set, is run after the plans and has the last outcome.
@@ -61,14 +60,6 @@ type Task struct {
 	Quick bool `json:"quick,omitempty"`
 	// TimeUnchecked gives a time even where nothing can check the result.
 	TimeUnchecked bool `json:"timeUnchecked,omitempty"`
-}
-
-// Declared is what the engine needs to know of a defined operator.
-type Declared struct {
-	Tolerance casefile.Tolerance `json:"tolerance"`
-	Bytes     float64            `json:"bytes"`
-	// Valid has the random contents of inputs that cannot take just any value.
-	Valid map[string]gen.Spec `json:"valid,omitempty"`
 }
 
 // Model is the case as a model for ONNX Runtime Web.

@@ -54,11 +54,8 @@ func (s *Session) execute(ctx context.Context, call *op.Call, plans []*plan.Plan
 
 func (s *Session) task(call *op.Call, plans []*plan.Plan) (*protocol.Task, error) {
 	task := &protocol.Task{
-		Case: call.Case, Plans: plans, URLs: s.dataURLs(call),
+		Call: call, Plans: plans, URLs: s.dataURLs(call),
 		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked, Dump: s.Dump != nil,
-	}
-	if call.Origin == op.InData {
-		task.Declared = &protocol.Declared{Tolerance: call.Tolerance, Bytes: call.Bytes, Valid: call.Valid}
 	}
 	o := s.Library.Find(call.Case.Op)
 	if task.ONNXReference = onnxReference(o, call); task.ONNXReference != nil || check.Small(call) {
