@@ -28,6 +28,8 @@ type Request struct {
 	Step *Step
 	Dims map[string]int
 	Data *DataSet
+	// MayShorten halves a step until the model has positions for it. The case's notes then say so.
+	MayShorten bool
 }
 
 // DataSet is a model's inputs and expected outputs, in its order.
@@ -77,6 +79,18 @@ func Build(r Request) (*op.Call, error) {
 	if err != nil {
 		return nil, err
 	}
+	call, err := buildSized(r, nodes)
+	for err != nil && r.MayShorten && r.Step.Total > 1 {
+		r.Step = &Step{New: min(r.Step.New, r.Step.Total/2), Total: r.Step.Total / 2}
+		if call, _ := buildSized(r, nodes); call != nil {
+			call.Case.Notes = fmt.Sprintf("taking --step %d:%d instead, since a longer one fails: %v", r.Step.New, r.Step.Total, err)
+			return call, nil
+		}
+	}
+	return call, err
+}
+
+func buildSized(r Request, nodes []*onnx.Node) (*op.Call, error) {
 	var first error
 	for _, dims := range r.sizings() {
 		call, err := build(r, nodes, dims)

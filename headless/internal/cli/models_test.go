@@ -20,7 +20,10 @@ func inFolderOfModels(t *testing.T) {
 		return m.Encode()
 	}
 	pair := func(name string) onnx.Tensor { return onnxtest.Tensor(name, tensor.Float32, tensor.Shape{2}, 1, 2) }
+	short := llm.Tiny
+	short.Positions = 100
 	folder := onnxtest.Folder{
+		"short.onnx":        short.Graph().Encode(),
 		"good/tiny.onnx":    llm.Tiny.Graph().Encode(),
 		"good/a/model.onnx": withWeightsIn("absent"),
 		"good/b/model.onnx": withWeightsIn("absent"),
@@ -52,6 +55,7 @@ func TestTheCasesOfModels(t *testing.T) {
 			t.Errorf("list %s gives %s, want %s", args, got, want)
 		}
 	}
+	clitest.Contains(t, clitest.Run(t, 0, "list", "short.onnx").Stderr, "taking --step 1:64 instead", "taking --step 64:64 instead")
 	if unselected := clitest.Run(t, 0, "list").Stdout; strings.Count(unselected, "Model/") != strings.Count(unselected, "Model/tiny") {
 		t.Error("a run with no selection takes the large models")
 	}

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -78,7 +79,7 @@ func (s *Suite) AddModel(m Model) {
 		return
 	}
 	for _, set := range m.DataSets {
-		r := graph.Request{Name: m.Folder + "-" + strings.TrimPrefix(set, DataSetPrefix), File: file}
+		r := graph.Request{Name: m.Folder + "-" + strings.TrimPrefix(set, DataSetPrefix), File: file, Library: s.library}
 		if r.Data, err = readDataSet(m.Open, set, file); err != nil {
 			s.Problems = append(s.Problems, jsondoc.Problem{File: m.Name, Subject: set, Message: err.Error()})
 		} else {
@@ -127,8 +128,9 @@ func isLargeModel(call *op.Call) bool {
 // addSteps adds a model without data. Shorter has steps that stand in for the usual ones.
 func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.Step]graph.Step) {
 	s.FreeSizes = append(s.FreeSizes, graph.FreeSizes(file)...)
+	r := graph.Request{Name: name, File: file, Library: s.library, Dims: s.Dims}
 	if !graph.IsDecoder(file) {
-		s.addStep(where, graph.Request{Name: name, File: file, Dims: s.Dims})
+		s.addStep(where, r)
 		return
 	}
 	s.HasDecoder = true
@@ -137,9 +139,9 @@ func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.
 		steps = graph.DefaultSteps(s.Dims)
 	}
 	for _, step := range steps {
-		r := graph.Request{Name: name + "-" + step.Name(), File: file, Step: &step, Dims: s.Dims}
-		if short, ok := shorter[step]; ok && len(s.Steps) == 0 {
-			r.Step = &short
+		r.Name, r.Step = name+"-"+step.Name(), &step
+		if len(s.Steps) == 0 && len(steps) > 1 { // nobody asked for just these
+			r.Step, r.MayShorten = new(cmp.Or(shorter[step], step)), true
 		}
 		if !s.addStep(where, r) {
 			return
@@ -148,25 +150,26 @@ func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.
 }
 
 func (s *Suite) addStep(where string, r graph.Request) bool {
-	r.Library = s.library
+	problem := jsondoc.Problem{File: where, Subject: fmt.Sprintf("case %q", r.Name)}
+	if r.Step != nil {
+		problem.Subject += fmt.Sprintf(" (--step %d:%d)", r.Step.New, r.Step.Total)
+	}
 	call, err := graph.Build(r)
 	if err == nil && r.Data != nil {
 		call, err = graph.AsOperatorCase(call, r.File)
 	}
-	if err == nil {
-		if first, taken := s.places[call.Case.ID()]; taken {
-			err = fmt.Errorf("duplicate name: %s gives %s too", first.File, call.Case.ID())
-		}
+	if err == nil && s.places[call.Case.ID()].File != "" {
+		err = fmt.Errorf("duplicate name: %s gives %s too", s.places[call.Case.ID()].File, call.Case.ID())
 	}
 	if err != nil {
-		problem := jsondoc.Problem{File: where, Subject: fmt.Sprintf("case %q", r.Name), Message: err.Error()}
-		if r.Step != nil {
-			problem.Subject += fmt.Sprintf(" (--step %d:%d)", r.Step.New, r.Step.Total)
-		}
+		problem.Message = err.Error()
 		s.Problems = append(s.Problems, problem)
 		return false
 	}
-	s.Calls, s.places[call.Case.ID()] = append(s.Calls, call), jsondoc.Problem{File: where}
+	if problem.Message, problem.Warning = call.Case.Notes, true; r.MayShorten && problem.Message != "" {
+		s.Problems = append(s.Problems, problem)
+	}
+	s.Calls, s.places[call.Case.ID()] = append(s.Calls, call), problem
 	return true
 }
 
