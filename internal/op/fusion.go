@@ -53,8 +53,8 @@ func (p *Part) names(params []Param, tensor string) bool {
 	return slices.ContainsFunc(params, func(param Param) bool { return p.Tensors[param.Name] == tensor })
 }
 
-// describe gives an operator the fusion's tensors and attributes. All are optional
-// here, since what a case needs depends on its form, and the parts say so themselves.
+// describe gives an operator the fusion's tensors and attributes. What only
+// some forms need is optional here, and is asked for when the parts are bound.
 func (f *Fusion) describe(o *Operator) {
 	addAttr := func(a Attr) {
 		if !slices.ContainsFunc(o.Attrs, func(other Attr) bool { return other.Name == a.Name }) {
@@ -69,7 +69,7 @@ func (f *Fusion) describe(o *Operator) {
 			for _, param := range p.Operator.Inputs {
 				name := p.Tensors[param.Name]
 				if _, known := Find(o.Inputs, name); name != "" && !known && !form.writes(name) {
-					o.Inputs = append(o.Inputs, Param{Name: name, Optional: true, Index: param.Index, Weight: param.Weight})
+					o.Inputs = append(o.Inputs, Param{Name: name, Optional: !f.alwaysNeeds(name), Index: param.Index, Weight: param.Weight})
 				}
 			}
 			for _, a := range p.Operator.Attrs {
@@ -83,6 +83,13 @@ func (f *Fusion) describe(o *Operator) {
 		o.Outputs = append(o.Outputs, Param{Name: name, Optional: true})
 	}
 	o.Fusion = f
+}
+
+func (f *Fusion) alwaysNeeds(input string) bool {
+	needs := func(p Part) bool {
+		return slices.ContainsFunc(p.Operator.Inputs, func(param Param) bool { return !param.Optional && p.Tensors[param.Name] == input })
+	}
+	return !slices.ContainsFunc(f.Forms, func(form Form) bool { return !slices.ContainsFunc(form.Parts, needs) })
 }
 
 // fusedCall binds the parts of a form one after another.

@@ -64,16 +64,18 @@ func TestCasesAreValidAndVaried(t *testing.T) {
 					}
 				}
 			}
-			if large < count/20 || large > count/4 || empty < count/100 {
+			// A fused operator has no float64 reference to be too large for, and its tensors and attributes depend on its form.
+			fused := o.Fusion != nil
+			if !fused && (large < count/20 || large > count/4 || empty < count/100) {
 				t.Errorf("%d large and %d empty cases of %d", large, empty, count)
 			}
 			for _, p := range o.Inputs {
-				if n := inputs[p.Name]; n == 0 && !p.Unsupported && !p.Numbered || p.Optional && n == count {
+				if n := inputs[p.Name]; n == 0 && !p.Unsupported && !p.Numbered || p.Optional && !fused && n == count {
 					t.Errorf("%d of %d cases have %s", n, count, p.Name)
 				}
 			}
 			for _, a := range o.Attrs {
-				if len(attrs[a.Name]) < 2 && a.Only == nil && a.Name != "ndim" {
+				if len(attrs[a.Name]) < 2 && a.Only == nil && a.Name != "ndim" && (!fused || !a.Optional) {
 					t.Errorf("%s takes only the values %v", a.Name, attrs[a.Name])
 				}
 			}

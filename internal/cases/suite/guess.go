@@ -41,7 +41,10 @@ func (e evidence) best(operators []*library.Operator, drafts []casefile.Draft) (
 // guess picks the operator of cases that name none, or returns nil. It weighs the
 // strongest evidence first: tensors, attributes, whose operator it is, and last the cases' names.
 func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Operator {
-	fitting := slices.DeleteFunc(slices.Clone(operators), func(o *library.Operator) bool { return evidence(hasTensorsOf).count(o, drafts) == 0 })
+	fitting := slices.DeleteFunc(slices.Clone(operators), func(o *library.Operator) bool {
+		// A built-in fusion has the tensors of its parts, and no file from elsewhere is of one.
+		return o.Fusion != nil && o.IsBuiltin() || evidence(hasTensorsOf).count(o, drafts) == 0
+	})
 	likely, _ := evidence(fits).best(fitting, drafts)
 	likely = preferUsers(likely, drafts)
 	likely, _ = evidence(namedAfter).best(likely, drafts)

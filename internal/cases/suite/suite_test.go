@@ -171,7 +171,7 @@ func FuzzCaseFile(f *testing.F) {
 			if err != nil || json.Unmarshal(data, &sent) != nil {
 				t.Fatalf("the case does not survive JSON: %v: %s", err, data)
 			}
-			again, faults := library.Builtin(sent.Op).Bind(&sent)
+			again, faults := builtins.Find(sent.Op).Bind(&sent)
 			if again == nil || again.Case.Signature() != call.Case.Signature() {
 				t.Fatalf("the engine would see another case: %v: %s", faults, data)
 			}
