@@ -10,7 +10,6 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/engine/check"
-	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
 )
