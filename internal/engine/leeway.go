@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -44,23 +45,40 @@ func (t *trial) plainLeeway(s *slot) check.Leeway {
 		return func(int) float64 { return 0 }
 	}
 	// Rule.Twice doubles the leeway again, so a kernel may differ by four times the most that a nudge did.
-	const nudgeMargin = 2
-	nudged := check.Nudged(t.call)
+	// Any leeway at all brings two ulps with it.
+	const nudgeMargin, leastNormal = 2, 0x1p-126
 	flushes, nudges := make([]float32, s.Count()), make([]float32, s.Count())
 	for _, how := range []gen.ChangeKind{gen.FlushSubnormals, gen.LiftSubnormals} {
 		for _, call := range check.WithoutSubnormals(t.call, how) {
 			t.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
 		}
 	}
-	for _, call := range nudged {
+	for _, call := range check.Nudged(t.call) {
 		t.compareRerun(call, s, func(i int, own, other float64) {
-			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)))
-			if math.IsNaN(own) || math.IsInf(own, 0) { // WGSL leaves such a result open
-				nudges[i] = float32(math.Inf(1))
-			}
+			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)), leastNormal)
 		})
 	}
+	if t.call.Case.Extreme {
+		t.leewayErr = cmp.Or(t.leewayErr, t.leaveOverflowsOpen(s, nudges))
+	}
 	return func(i int) float64 { return float64(flushes[i] + nudges[i]) }
+}
+
+// leaveOverflowsOpen gives infinite leeway where plain's result is not finite, since WGSL does not say what an overflow gives.
+// That goes for both halves of a word: SwiftShader's pack2x16float spoils one with the other.
+func (t *trial) leaveOverflowsOpen(s *slot, leeway []float32) error {
+	return chunks(s.Tensor, func(first, end int) error {
+		data, err := readChunk(t.plain[s.Name], first, end)
+		for i := first; i < end && err == nil; i++ {
+			if value := s.DType.Decode(s.DType.Get(data, i-first)); math.IsNaN(value) || math.IsInf(value, 0) {
+				leeway[i] = float32(math.Inf(1))
+				if s.DType == tensor.Float16 && i^1 < s.Count() {
+					leeway[i^1] = leeway[i]
+				}
+			}
+		}
+		return err
+	})
 }
 
 // compareRerun visits each element of an output with the reference's values for it on the trial's data and on a call's.

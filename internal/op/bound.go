@@ -39,6 +39,14 @@ func (s *Sum) HalfFactors() float64 {
 	return HalfRounding * min(2*s.Magnitude, 8*math.Sqrt(s.squares))
 }
 
+// IfSubnormal is what a value loses if it is too small to be a normal float16, which WGSL lets a kernel flush.
+func IfSubnormal(value float64) float64 {
+	if size := math.Abs(value); size < 0x1p-14 {
+		return size
+	}
+	return 0
+}
+
 // SiLU carries an element through z / (1 + exp(-z)), whose slope is below 1.1.
 // WGSL allows exp an error of 3 + 2|z| ulps, which reaches the result in
 // proportion to exp's share of the divisor; the sum and quotient add 3 more.

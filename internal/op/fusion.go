@@ -174,6 +174,9 @@ func (c *fusedCall) bindPart(p *Part) {
 		if spec, ok := call.Valid[t.Name]; ok && !c.form.writes(p.Tensors[t.Name]) {
 			c.Valid[p.Tensors[t.Name]] = spec
 		}
+		if slices.Contains(call.LongSum.Factors, t.Name) { // only those that are inputs of the whole will count
+			c.LongSum.Factors, c.LongSum.Terms = append(c.LongSum.Factors, p.Tensors[t.Name]), max(c.LongSum.Terms, call.LongSum.Terms)
+		}
 	}
 	for _, t := range call.Case.Outputs {
 		name := cmp.Or(p.Tensors[t.Name], fmt.Sprintf("%s_%d", t.Name, len(c.Graph.Nodes)))

@@ -15,8 +15,10 @@ type LongSum struct {
 	Terms int
 	// Factors are float inputs that give each term one factor, and may be mostly zero.
 	Factors []string
-	// Linear says that the output is only this sum of a factor times a weight, and perhaps a bias.
+	// Linear says that the output is only this sum of a factor times a weight, and perhaps a bias. All the
+	// weights of a sum must be equal when each other input has one value, and that is 0 for those in Zeros.
 	Linear bool
+	Zeros  []string
 }
 
 // IndicesFromBothEnds point into n rows. The negative ones count from the end.

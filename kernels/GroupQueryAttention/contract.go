@@ -251,7 +251,7 @@ func (c *call) countWork(b *op.Binder, dtype tensor.DType, lengths []int) {
 		scores += c.seenBefore(n) - c.seenBefore(past)
 		b.Terms = max(b.Terms, c.seenBy(n-1))
 	}
-	b.LongSum = op.LongSum{Terms: b.Terms, Factors: []string{"valueT", "pastValueT"}}
+	b.LongSum = op.LongSum{Terms: b.Terms, Factors: []string{"valueT", "pastValueT"}, Linear: true, Zeros: []string{"queryT", "keyT"}}
 	b.Bytes = 2*b.SizeOf("outputT") + 2*rows*float64(dtype.Bytes(c.G*c.D))
 	b.Flops, b.MatrixUnits = 4*scores*float64(c.H*c.D), c.float16
 }

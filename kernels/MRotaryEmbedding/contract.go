@@ -221,8 +221,7 @@ func (m *call) reference(in op.Inputs, _ string) func(int) op.Element {
 		y.Add(partner * s)
 		e := y.Element(2)
 		if m.roundedTables {
-			const subnormalRounding = 0x1p-25
-			e.Slack += op.HalfRounding*y.Magnitude + subnormalRounding*(math.Abs(own)+math.Abs(partner))
+			e.Slack += op.HalfRounding*y.Magnitude + math.Abs(own)*op.IfSubnormal(c) + math.Abs(partner)*op.IfSubnormal(s)
 		}
 		return e
 	}

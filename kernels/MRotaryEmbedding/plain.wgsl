@@ -17,12 +17,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let p = position(pair, i / (heads * S * D) * S + i / tokenStride % S);
   if (channel < 2 * pairs && p < rows) {
     let partner = load_x(select(i + distance, i - distance, upper));
-    let straight = own * (scale * load_cos(p * pairs + pair));
-    let crossed = partner * (scale * load_sin(p * pairs + pair));
+    let table = scale * vec2(load_cos(p * pairs + pair), load_sin(p * pairs + pair));
+    let straight = own * table.x;
+    let crossed = partner * table.y;
     value = straight + select(-crossed, crossed, upper);
     let magnitude = abs(straight) + abs(crossed);
     bound = sumBound(magnitude, 2);
-    if (roundedTables) { bound += HALF_ROUNDING * magnitude + 0x1p-25 * (abs(own) + abs(partner)); }
+    if (roundedTables) { bound += HALF_ROUNDING * magnitude + dot(abs(vec2(straight, crossed)), vec2f(abs(table) < vec2(0x1p-14))); }
   }
   store_y(i, value);
   store_bound_y(i, bound);

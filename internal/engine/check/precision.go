@@ -19,6 +19,8 @@ func PrecisionData(contract *op.Operator, call *op.Call) *DataSet {
 	const leastCancelling, leastSparse = 64, 256
 	sum := call.LongSum
 	switch {
+	case !slices.ContainsFunc(sum.Factors, func(name string) bool { return call.Case.Tensor(name) != nil }):
+		return nil
 	case sum.Linear && sum.Terms >= leastCancelling && call.Case.Outputs[0].DType == tensor.Float16:
 		return cancellingTerms(contract, call)
 	case sum.Terms >= leastSparse:
@@ -35,8 +37,8 @@ func fewTerms(call *op.Call) *DataSet {
 		if !slices.Contains(call.LongSum.Factors, t.Name) {
 			return nil
 		}
-		// They are large, so that a bias does not drown them.
-		return &gen.Spec{Kind: gen.Normal, Scale: 4, Seed: gen.SeedFor(t.Name), Sparsity: uint32(call.LongSum.Terms / kept)}
+		// They are large, so that a bias does not drown them, and their squares overflow a float16 sum.
+		return &gen.Spec{Kind: gen.Normal, Scale: 256, Seed: gen.SeedFor(t.Name), Sparsity: uint32(call.LongSum.Terms / kept)}
 	})
 	if sparse == nil {
 		return nil
@@ -56,6 +58,8 @@ func cancellingTerms(contract *op.Operator, call *op.Call) *DataSet {
 		switch {
 		case slices.Contains(call.LongSum.Factors, t.Name):
 			return &gen.Spec{Kind: gen.Cancelling, Max: 16, Min: 0x1p-9}
+		case slices.Contains(call.LongSum.Zeros, t.Name):
+			return constant(t.DType, 0)
 		case t.DType.IsFloat():
 			return constant(t.DType, t.DType.Encode(0.5))
 		case narrowed:

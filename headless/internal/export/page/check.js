@@ -41,6 +41,7 @@ function within(dtype, got, want, bound) {
   if (got === want || (Number.isNaN(got) && Number.isNaN(want))) return true;
   if (!(dtype in FLOATS)) return false;
   if (dtype === "float16" && got === 0 && Math.abs(want) - bound < 2 ** -14) return true; // WGSL may flush a subnormal result
+  if (dtype === "float16" && got === 0 && Math.abs(want) - bound < 2 ** -14) return true; // a flushed subnormal
   if (dtype === "float16" && Number.isFinite(want)) { // infinity counts as the value after the largest
     [got, want] = [got, want].map((value) => Math.min(Math.max(value, -65536), 65536));
   }
