@@ -11,7 +11,7 @@ build: module ## bin/wgslbench, with the WebAssembly module inside
 	go build $(GOFLAGS_BUILD) -tags embedwasm -o bin/wgslbench ./headless/cmd/wgslbench
 
 module:
-	GOOS=js GOARCH=wasm go build $(GOFLAGS_BUILD) -o $(MODULE)/wgslbench.wasm ./wasm
+	GOOS=js GOARCH=wasm go build $(GOFLAGS_BUILD) $$(grep -v '^#' wasm/build-flags.txt) -o $(MODULE)/wgslbench.wasm ./wasm
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" $(MODULE)/
 
 run: browser build ## check and time the built-in cases; ARGS adds flags

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -58,6 +59,8 @@ func moduleSources() (fstest.MapFS, string, error) {
 	return sources, fmt.Sprintf("%x", hash.Sum(nil)[:10]), err
 }
 
+var comments = regexp.MustCompile(`(?m)^#.*`)
+
 // build works beside dir and renames, so that no other process sees half a module.
 func build(ctx context.Context, sources fs.FS, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
@@ -72,7 +75,12 @@ func build(ctx context.Context, sources fs.FS, dir string) error {
 		return err
 	}
 	linker := "-ldflags=-s -w " + version.LinkerFlag()
-	if _, err := goCommand(ctx, work, "build", "-trimpath", "-buildvcs=false", linker, "-o", "out/wgslbench.wasm", "./wasm"); err != nil {
+	flags, err := fs.ReadFile(sources, "wasm/build-flags.txt")
+	if err != nil {
+		return err
+	}
+	args := append([]string{"build", "-trimpath", "-buildvcs=false", linker}, strings.Fields(comments.ReplaceAllString(string(flags), ""))...)
+	if _, err := goCommand(ctx, work, append(args, "-o", "out/wgslbench.wasm", "./wasm")...); err != nil {
 		return err
 	}
 	root, err := goCommand(ctx, work, "env", "GOROOT")

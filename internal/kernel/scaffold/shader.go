@@ -30,6 +30,9 @@ type guess struct {
 	// Inputs and Outputs define a new operator. InPlace says that its first output starts as its input.
 	Inputs, Outputs []newTensor
 	InPlace         bool
+	// Sizes are a new operator's uniform values, which its variants share.
+	Sizes    []size
+	Variants []variant
 
 	module *wgsl.Module
 	// values are the names that a uniform's field may stand for, with their expressions.
@@ -37,6 +40,10 @@ type guess struct {
 }
 
 type newTensor struct{ Name, DType string }
+
+type size struct{ Name, Value string }
+
+type variant struct{ Name, Shader string }
 
 type slot struct {
 	Group, Binding int
@@ -47,15 +54,16 @@ type slot struct {
 type uniformField struct{ Type, Value, Note string }
 
 // Shader gives the files of a folder around an existing shader, with a manifest that is guessed from its declarations.
-// It is a variant of the named operator or, if that is "", of a new one that is named after the folder.
+// It is a variant of the named operator or, if that is "", of a new one that is named after
+// the folder. A new operator has a second copy of the shader as its reference.
 func Shader(lib *library.Library, opName, folder, code string) (map[string][]byte, error) {
-	g := &guess{module: wgsl.Parse(code), values: map[string]string{}}
+	g := &guess{module: wgsl.Parse(code), values: map[string]string{}, Variants: []variant{{"pasted", "shader.wgsl"}}}
 	if len(g.module.Entries) == 0 {
 		return nil, errors.New("the shader has no @compute function")
 	} else if len(g.module.Entries) > 1 {
 		g.Entry = g.module.Entries[0]
 	}
-	files := map[string][]byte{"shader.wgsl": []byte(code)}
+	files := map[string][]byte{}
 	var err error
 	if o := lib.Find(opName); o != nil {
 		files[casesName], err = g.implement(lib, o)
@@ -64,6 +72,9 @@ func Shader(lib *library.Library, opName, folder, code string) (map[string][]byt
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, v := range g.Variants {
+		files[v.Shader] = []byte(code)
 	}
 	g.fillSlots()
 	g.dispatch()
@@ -112,7 +123,7 @@ func (g *guess) implement(lib *library.Library, o *library.Operator) ([]byte, er
 
 // define makes an input of each buffer that is only read, and an output of each other.
 func (g *guess) define(name string) error {
-	g.Op = name
+	g.Op, g.Variants = name, append(g.Variants, variant{manifest.Plain, "unchanged.wgsl"})
 	for _, b := range g.buffers() {
 		t := newTensor{strings.TrimLeft(b.Name, "_"), g.dtype(b)}
 		if b.Writable {
@@ -203,7 +214,12 @@ func (g *guess) fields(b wgsl.Buffer) (fields []uniformField) {
 			fields = append(fields, uniformField{"u32", "0", "padding"})
 		}
 		f := uniformField{strings.Replace(scalar, "f16", "u32", 1), g.value(m.Name), m.Name}
-		if f.Value == "" || width > 1 {
+		if name := strings.TrimLeft(m.Name, "_"); g.Inputs != nil && width == 1 {
+			if !slices.ContainsFunc(g.Sizes, func(s size) bool { return s.Name == name }) {
+				g.Sizes = append(g.Sizes, size{name, cmp.Or(f.Value, "0")})
+			}
+			f.Value, f.Note = name, ""
+		} else if f.Value == "" || width > 1 {
 			f.Value, f.Note = "0", m.Name+": give its value"
 		}
 		fields = append(fields, slices.Repeat([]uniformField{f}, width)...)

@@ -60,7 +60,9 @@ func (e *editor) messages() (list []message) {
 	if r := e.read; r != nil && r.draft == d {
 		for _, p := range r.Problems {
 			m := locate(p.String(), d.Name, r.files)
-			m.Warning = p.Warning
+			if m.Warning = p.Warning; m.File != "" {
+				m.Text = report.Printable(strings.TrimPrefix(m.Text, p.Subject+": ")) // the line says which
+			}
 			list = append(list, m)
 		}
 	}

@@ -81,6 +81,8 @@ func word(e *result.Entry) string {
 	switch {
 	case e.Unchecked:
 		return "Unchecked"
+	case e.Status == result.Pass && e.Check != nil && e.Check.Float64Elements+e.Check.ExpectedElements == 0:
+		return "Agrees with plain" // which nothing has checked
 	case e.Status == result.Pass:
 		return "Right"
 	case e.Status == result.Fail:
