@@ -90,7 +90,7 @@ func (t *trial) verify(c *candidate, in *instance, later bool) (evidence result.
 		return err
 	}
 	if c.isPeer() {
-		err = t.verifyPeer(c, within)
+		evidence.WorstShare, err = t.verifyPeer(c, within)
 	} else {
 		err = within(c.accuracy)
 	}

@@ -204,7 +204,7 @@ func TestThePeerMayRoundMoreButNotBeWrong(t *testing.T) {
 			}
 		})
 		o := r.run(protocol.Task{Timed: true, Peer: &protocol.Model{CaseModel: onnx.ModelOf(library.Builtin("Add"), r.call.Case)}})[0]
-		if r.expect(o, c.want); o.LessAccurate != c.lessAccurate || o.Timed() != (c.want == "pass") || (len(o.Notes) == 1) != c.lessAccurate {
+		if r.expect(o, c.want); o.LessAccurate != c.lessAccurate || o.Check != nil && (o.Check.WorstShare > 1) != c.lessAccurate || o.Timed() != (c.want == "pass") || (len(o.Notes) == 1) != c.lessAccurate {
 			t.Errorf("%s: got %+v", name, o.Entry)
 		}
 	}

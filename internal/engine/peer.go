@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
@@ -73,25 +74,20 @@ func skipIfRefused(err error) error {
 // Sums of 8,192 terms in float16 stay below them, and so do operands that are rounded to int8.
 const plainlyWrongOfTypical, plainlyWrongOfElement = 0.25, 0.05
 
-// verifyPeer holds the peer to the operator's bound and, if it misses that, calls it less accurate unless it is plainly wrong.
-func (t *trial) verifyPeer(c *candidate, within func(*manifest.Accuracy) error) error {
-	verify := func(a *manifest.Accuracy) error { return t.allowPadding(within(a)) }
-	if !c.LessAccurate {
-		err := verify(nil)
-		if _, wrong := errors.AsType[*result.Failure](err); !wrong {
-			return err
-		}
-	}
-	typical, worst, err := t.sampleErrors()
+// verifyPeer fails the peer only if it is plainly wrong, and calls it less accurate if a sampled element misses the operator's bound.
+// It returns the worst share of that bound.
+func (t *trial) verifyPeer(c *candidate, within func(*manifest.Accuracy) error) (float64, error) {
+	sampled, err := t.sampleErrors()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	tolerance := casefile.Tolerance{Abs: plainlyWrongOfTypical * typical, Rel: plainlyWrongOfElement}
-	if err = verify(&manifest.Accuracy{BoundScale: 1, Tolerance: tolerance}); err == nil && !c.LessAccurate {
+	tolerance := casefile.Tolerance{Abs: plainlyWrongOfTypical * sampled.typical, Rel: plainlyWrongOfElement}
+	err = t.allowPadding(within(&manifest.Accuracy{BoundScale: 1, Tolerance: tolerance}))
+	if err == nil && sampled.share > 1 && !c.LessAccurate {
 		c.LessAccurate = true
-		c.Notes = append(c.Notes, fmt.Sprintf("less accurate than the bound: sampled errors reach %.2g%% of the output's root mean square", 100*worst))
+		c.Notes = append(c.Notes, fmt.Sprintf("less accurate: errors reach %.2g%% of the output's RMS", 100*sampled.worst))
 	}
-	return err
+	return sampled.share, err
 }
 
 // allowPadding excuses writes to the rest of an output's last 16 bytes, since the peer's own buffers end no sooner.
@@ -104,27 +100,32 @@ func (t *trial) allowPadding(err error) error {
 	return err
 }
 
-// sampleErrors gives the least root mean square among the float outputs, and the largest error as a share of its own output's.
-func (t *trial) sampleErrors() (typical, worst float64, err error) {
+// sampledErrors describes the float outputs of a call at their sampled elements.
+type sampledErrors struct {
+	// typical is the least root mean square among the outputs, and worst the largest error as a share of its own output's.
+	typical, worst float64
+	// share is the largest share of the bound. An error where none is allowed counts as the largest float32, which JSON can hold.
+	share float64
+}
+
+func (t *trial) sampleErrors() (e sampledErrors, err error) {
 	for _, s := range t.outputs {
-		wanted, err := t.wantedSample(s)
-		if err != nil {
-			return 0, 0, err
+		wanted, errWanted := t.wantedSample(s)
+		got, errGot := t.elements(s, wanted.indices)
+		if err := cmp.Or(errWanted, errGot); err != nil {
+			return e, err
 		}
-		got, err := t.elements(s, wanted.indices)
-		if err != nil {
-			return 0, 0, err
-		}
+		rule := check.RuleFor(t.call, s.DType, nil)
 		var squares, largest float64
 		for i, want := range wanted.elements {
-			w := want.Value
-			if difference := math.Abs(s.DType.Decode(got[i]) - w); !math.IsNaN(difference) && !math.IsInf(w, 0) {
-				squares, largest = squares+w*w, max(largest, difference)
+			if difference := math.Abs(s.DType.Decode(got[i]) - want.Value); !math.IsNaN(difference) && !math.IsInf(want.Value, 0) {
+				squares, largest = squares+want.Value*want.Value, max(largest, difference)
 			}
+			e.share = min(max(e.share, rule.Share(got[i], want)), math.MaxFloat32)
 		}
 		if rms := math.Sqrt(squares / float64(len(got))); rms > 0 && s.DType.IsFloat() {
-			typical, worst = min(cmp.Or(typical, rms), rms), max(worst, largest/rms)
+			e.typical, e.worst = min(cmp.Or(e.typical, rms), rms), max(e.worst, largest/rms)
 		}
 	}
-	return typical, worst, nil
+	return e, nil
 }
