@@ -148,7 +148,11 @@ func (m *markdown) peerMeans(f *result.File) {
 		if mean.Cases > 0 {
 			ratio = Digits(mean.Ratio) + "×"
 		}
-		rows = append(rows, []string{escape(cmp.Or(mean.Op, "all")), ratio, strconv.Itoa(mean.Cases), strconv.Itoa(mean.LeftOut)})
+		cases := strconv.Itoa(mean.Cases)
+		if mean.LessAccurate > 0 {
+			cases += fmt.Sprintf(" (peer less accurate in %d)", mean.LessAccurate)
+		}
+		rows = append(rows, []string{escape(cmp.Or(mean.Op, "all")), ratio, cases, strconv.Itoa(mean.LeftOut)})
 	}
 	if rows != nil {
 		m.paragraph("### Against %s", escape(cmp.Or(f.Settings.Peer, "the peer")))

@@ -46,6 +46,9 @@ func NewDevice(env *result.Environment) Device {
 	if env.SubgroupMax > 0 {
 		f.add("Subgroup size", strings.Join(slices.Compact([]string{report.Grouped(env.SubgroupMin), report.Grouped(env.SubgroupMax)}), " to "))
 	}
+	if env.Units > 0 {
+		f.add("Workgroups side by side", report.Grouped(env.Units))
+	}
 	for _, name := range slices.Sorted(maps.Keys(env.Limits)) {
 		f.add(name, report.Grouped(env.Limits[name]))
 	}
