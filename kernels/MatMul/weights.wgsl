@@ -13,10 +13,12 @@ fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
   return select(Chunk(), words, !ragged || k < K);
 }
 
-fn unscaled(chunk: Chunk, beside: u32, j: u32) -> f32 {
-  return {{if .float16}}unpack2x16float(chunk[j / 2])[j % 2]{{else}}bitcast<f32>(chunk[j]){{end}};
+fn fourUnscaled(chunk: Chunk, beside: u32, first: u32) -> vec4f {
+  if (!float16) { return bitcast<vec4f>(chunk); }
+  let pairs = select(chunk.xy, chunk.zw, first > 0);
+  return vec4(unpack2x16float(pairs.x), unpack2x16float(pairs.y));
 }
 
 fn scaleOf(chunk: Chunk) -> f32 { return 1; }
 
-fn eightWeights(chunk: Chunk, first: u32) -> vec4u { return chunk; }
+fn halfWeights(chunk: Chunk) -> array<vec4u, 1> { return array(chunk); }

@@ -19,20 +19,20 @@ const weightsNeedBarrier = true;
 const grain = 1u << min(3, countTrailingZeros(u32(ownColumns * K)));
 
 // The high half of a byte comes first. If a load can start within a byte, the halves are swapped, so that codes shift as one number.
-const swapped = select(grain % 2, 0, aligned);
+const swapped = select(grain % 2, 0u, aligned);
 
-// The code book's entry for one of a word's codes. Its address takes two instructions, a shift and a mask, if written just so.
-// Chrome clamps an index unless it can tell its range, which it can of a remainder but not of a mask.
+// The code book's entries for the codes at four places in their words. An address takes two instructions, a shift and a mask,
+// if written just so. Chrome clamps an index unless it can tell its range, which it can of a remainder but not of a mask.
 // NVIDIA's compiler turns that remainder back into a mask only after a shift by a number that it does not know.
-fn lookUp(codes: u32, j: u32) -> f32 {
-  let bit = ((j % 8) ^ (1 - swapped)) * 4;
+fn lookUp(codes: vec4u, places: vec4u) -> vec4f {
+  let bit = ((places & vec4(7)) ^ vec4(1 - swapped)) * 4;
   let zero = u32(arrayLength(&bT) == 0);
-  let timesFour = select(codes >> (bit - 2 + zero), codes << (2 + zero), bit == 0);
-  return book[timesFour % 64 / 4];
+  let timesFour = select(codes >> (bit - 2 + zero), codes << vec4(2 + zero), bit == vec4(0));
+  return vec4(book[timesFour.x % 64 / 4], book[timesFour.y % 64 / 4], book[timesFour.z % 64 / 4], book[timesFour.w % 64 / 4]);
 }
 
 {{if .onMatrixUnits -}}
-fn eightWeights(chunk: Chunk, first: u32) -> vec4u { return roundEight(chunk, first); }
+fn halfWeights(chunk: Chunk) -> Halves { return roundedWeights(chunk); }
 
 {{end -}}
 {{if .aligned -}}
@@ -42,7 +42,7 @@ fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
   return Chunk(vec4u(bT[i]{{if eq .words 2}}, 0, 0{{end}}), load_absmaxT(i / (blockSize / chunkSize)));
 }
 
-fn unscaled(chunk: Chunk, beside: u32, j: u32) -> f32 { return lookUp(chunk.codes[j / 8], j); }
+fn fourUnscaled(chunk: Chunk, beside: u32, first: u32) -> vec4f { return lookUp(vec4(chunk.codes[first >> 3]), first + vec4u(0, 1, 2, 3)); }
 
 fn scaleOf(chunk: Chunk) -> f32 { return chunk.scale; }
 {{- else -}}
@@ -76,10 +76,12 @@ fn loadChunk(n: u32, beside: u32, k: u32, ragged: bool) -> Chunk {
 }
 
 // With two scales in a chunk, none is left for later.
-fn unscaled(chunk: Chunk, beside: u32, weight: u32) -> f32 {
-  let j = weight + skewOf(beside);
-  let scale = select(chunk.nextScale, chunk.scale, j < grain || j - j % grain < chunk.inBlock);
-  return lookUp(select(chunk.moreCodes, chunk.codes[j / 8 % 4], j < chunkSize), j) * scale;
+fn fourUnscaled(chunk: Chunk, beside: u32, first: u32) -> vec4f {
+  let j = first + skewOf(beside) + vec4u(0, 1, 2, 3);
+  let following = select(chunk.moreCodes, chunk.codes[((first >> 3) + 1) & 3], (first >> 3) + 1 < words);
+  let codes = select(vec4(following), vec4(chunk.codes[first >> 3]), (j >> vec4(3)) == vec4(first >> 3));
+  let inFirstBlock = (j < vec4(grain)) | ((j & vec4(~(grain - 1))) < vec4(chunk.inBlock));
+  return lookUp(codes, j) * select(vec4(chunk.nextScale), vec4(chunk.scale), inFirstBlock);
 }
 
 fn scaleOf(chunk: Chunk) -> f32 { return 1; }

@@ -47,8 +47,7 @@ func emulateMatrixUnits(files map[string][]byte) {
 		{shader, `subgroupMatrixStore<row_major>\(&staged, `, "storeSums("},
 		{codes, `bitcast<vec2h>`, "unpack2x16float"},
 		{codes, `bitcast<u32>\(vec2`, "pack2x16float(vec2"},
-		{codes, `-> vec2h`, "-> vec2f"},
-		{codes, `-> f16`, "-> f32"},
+		{codes, `<f16,`, "<f32,"},
 	} {
 		files[edit.file] = regexp.MustCompile(edit.pattern).ReplaceAll(files[edit.file], []byte(edit.with))
 	}

@@ -22,44 +22,46 @@ fn scaleOf(chunk: Chunk) -> f32 { return floatIn(chunk.scaleWord, chunk.scaleShi
 fn zeroCode(chunk: Chunk) -> u32 { return select(1u << (bits - 1), (chunk.zeroWord >> chunk.zeroShift) & codeMask, packedZeros); }
 
 // One instruction can mask a word and set bits in it, but takes only one constant. NVIDIA's compiler uses
-// two instructions unless it has the other in a register, so this hides that it is a constant.
-fn opaque(constant: u32) -> u32 { return constant + u32(arrayLength(&bT) == 0); }
+// two instructions unless it has the other in a register, so a zero that it cannot see is added to that.
+fn opaqueZero() -> u32 { return u32(arrayLength(&bT) == 0); }
 
-// code - zero, without converting an integer. The code stays where it is in its half of the word, and gets
+// code - zero, without converting an integer. A code stays where it is in its half of a word, and gets
 // the exponent that makes its lowest bit worth one. So does the zero point, and their difference is exact.
-fn unscaled(chunk: Chunk, beside: u32, j: u32) -> f32 {
-  let bit = j % perWord * bits % 16;
-  let half = chunk.codes[j / perWord] >> (j % perWord * bits - bit);
+fn fourUnscaled(chunk: Chunk, beside: u32, first: u32) -> vec4f {
+  const starts = vec4u(0, 1, 2, 3) * bits;
+  const places = starts % 16;
+  let codes = vec4(chunk.codes[(first * bits) >> 5] >> ((first * bits) & 31)) >> (starts - places);
   @fold if (floatZeros) {
-    return f32((half >> bit) & codeMask) - floatIn(chunk.zeroWord, chunk.scaleShift);
+    return vec4f((codes >> places) & vec4(codeMask)) - floatIn(chunk.zeroWord, chunk.scaleShift);
   } else {
-    let exponent = opaque((127 + 23 - bit) << 23);
-    return bitcast<f32>((half & (codeMask << bit)) | exponent) - bitcast<f32>((zeroCode(chunk) << bit) | exponent);
+    let exponents = ((127 + 23 - places) << vec4(23)) + opaqueZero();
+    return bitcast<vec4f>((codes & (vec4(codeMask) << places)) | exponents) - bitcast<vec4f>((vec4(zeroCode(chunk)) << places) | exponents);
   }
 }
 {{- if .onMatrixUnits}}
 
 // The same in float16, for a code in each half of a word at once. Only the product with the scale is rounded.
-fn twoHalves(chunk: Chunk, word: u32, place: u32) -> vec2h {
-  const both = 0x10001u;
-  let bit = place * bits % 8;
-  let exponents = opaque(((15 + 10 - bit) << 10) * both);
-  let codes = ((word >> (place * bits - bit)) & ((codeMask << bit) * both)) | exponents;
-  let zeros = ((zeroCode(chunk) << bit) * both) | exponents;
-  return (bitcast<vec2h>(codes) - bitcast<vec2h>(zeros)) * bitcast<vec2h>(chunk.scaleWord >> chunk.scaleShift).x;
-}
-
-fn halfWeight(chunk: Chunk, j: u32) -> f16 {
-  const perHalf = perWord / 2;
-  return twoHalves(chunk, chunk.codes[j / perWord], j % perHalf)[j / perHalf % 2];
-}
-
-fn eightWeights(chunk: Chunk, first: u32) -> vec4u {
-  if (floatZeros) { return roundEight(chunk, first); }
-  var pairs = vec4u();
-  @unroll for (var i = 0u; i < 4; i++) {
-    pairs[i] = bitcast<u32>(vec2(halfWeight(chunk, first + 2 * i), halfWeight(chunk, first + 2 * i + 1)));
+fn halfWeights(chunk: Chunk) -> Halves {
+  @fold if (floatZeros) {
+    return roundedWeights(chunk);
+  } else {
+    const both = 0x10001u;
+    const perHalf = perWord / 2;
+    let scale = bitcast<vec2h>(chunk.scaleWord >> chunk.scaleShift).x;
+    let zero = zeroCode(chunk) * both;
+    var w: array<f16, chunkSize>;
+    @unroll for (var i = 0u; i < chunkSize / 2; i++) {
+      const start = i % perHalf * bits;
+      const place = start % 8;
+      let exponents = ((15 + 10 - place) << 10) * both + opaqueZero();
+      let codes = (chunk.codes[i / perHalf] >> (start - place)) & ((codeMask << place) * both);
+      let two = (bitcast<vec2h>(codes | exponents) - bitcast<vec2h>((zero << place) | exponents)) * scale;
+      w[i / perHalf * perWord + i % perHalf] = two.x;
+      w[i / perHalf * perWord + i % perHalf + perHalf] = two.y;
+    }
+    var halves = Halves();
+    @unroll for (var j = 0u; j < chunkSize; j += 2) { halves[j / 8][j / 2 % 4] = bitcast<u32>(vec2(w[j], w[j + 1])); }
+    return halves;
   }
-  return pairs;
 }
 {{- end}}

@@ -26,6 +26,7 @@ const loadsA = (itemsA + workgroupSize - 1) / workgroupSize;
 const dealt = alongK && chunksInLine >= 8;
 
 alias TileA = array<vec4u, loadsA>;
+alias Halves = array<vec4u, chunkEights>;
 
 fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
   var values = TileA();
@@ -38,20 +39,20 @@ fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
   return values;
 }
 
-// Eight of a chunk's weights, decoded in float32 and rounded.
-fn roundEight(chunk: Chunk, first: u32) -> vec4u {
-  var pairs = vec4u();
-  @unroll for (var i = 0u; i < 4; i++) {
-    pairs[i] = pack2x16float(vec2(unscaled(chunk, 0, first + 2 * i), unscaled(chunk, 0, first + 2 * i + 1)) * scaleOf(chunk));
+// A chunk's weights, decoded in float32 and rounded.
+fn roundedWeights(chunk: Chunk) -> Halves {
+  var halves = Halves();
+  @unroll for (var e = 0u; e < chunkEights; e++) {
+    let low = fourUnscaled(chunk, 0, 8 * e) * scaleOf(chunk);
+    let high = fourUnscaled(chunk, 0, 8 * e + 4) * scaleOf(chunk);
+    halves[e] = vec4(pack2x16float(low.xy), pack2x16float(low.zw), pack2x16float(high.xy), pack2x16float(high.zw));
   }
-  return pairs;
+  return halves;
 }
 
 fn stage(lane: u32, side: u32, a: TileA, chunks: TileW) {
-  var w: array<array<vec4u, chunkEights>, loadsW>;
-  @unroll for (var i = 0u; i < loadsW; i++) {
-    @unroll for (var e = 0u; e < chunkEights; e++) { w[i][e] = eightWeights(chunks[i], 8 * e); }
-  }
+  var w: array<Halves, loadsW>;
+  @unroll for (var i = 0u; i < loadsW; i++) { w[i] = halfWeights(chunks[i]); }
   @fold if (buffers == 1) { workgroupBarrier(); } // only now, so that decoding overlaps the products before it
   @unroll for (var i = 0u; i < loadsW; i++) {
     let item = lane + i * workgroupSize;

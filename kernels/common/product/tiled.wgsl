@@ -19,6 +19,7 @@ var<workgroup> stagedA: array<array<array<Quad, pitch>, tileK>, buffers>;
 var<workgroup> stagedW: array<array<array<Quad, tileN / 4>, tileK>, buffers>;
 
 alias TileA = array<vec4f, loadsA>;
+alias Sums = array<array<f32, columnsPerThread>, rowsPerThread>;
 
 fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
   var values = TileA();
@@ -39,14 +40,37 @@ fn stageA(side: u32, item: u32, values: vec4f) {
 fn stageW(side: u32, item: u32, chunk: Chunk) {
   if (!hasItem(item, itemsW)) { return; }
   let line = item / chunksInLine % linesW;
-  var w: array<f32, chunkSize>;
-  @unroll for (var j = 0u; j < chunkSize; j++) { w[j] = unscaled(chunk, 0, j) * scaleOf(chunk); }
+  var w: array<vec4f, chunkSize / 4>;
+  @unroll for (var i = 0u; i < chunkSize / 4; i++) { w[i] = fourUnscaled(chunk, 0, 4 * i) * scaleOf(chunk); }
   @unroll for (var j = 0u; j < chunkSize; j++) {
     if (alongK) {
-      stagedW[side % buffers][item % chunksInLine * chunkSize + j][line / 4][line % 4] = w[j];
+      stagedW[side % buffers][item % chunksInLine * chunkSize + j][line / 4][line % 4] = w[j / 4][j % 4];
     } else {
-      stagedW[side % buffers][line][item % chunksInLine * (chunkSize / 4) + j / 4][j % 4] = w[j];
+      stagedW[side % buffers][line][item % chunksInLine * (chunkSize / 4) + j / 4][j % 4] = w[j / 4][j % 4];
     }
+  }
+}
+
+// Adds the products of step k of the staged tiles.
+fn addStep(sums: ptr<function, Sums>, side: u32, k: u32, rowLane: u32, columnLane: u32) {
+  var a: array<f32, rowsPerThread>;
+  var w: array<f32, columnsPerThread>;
+  @unroll for (var m = 0u; m < rowsPerThread; m++) {
+    if (m < rowsInFours) {
+      a[m] = stagedA[side][k][m / 4 * rowLanes + rowLane][m % 4];
+    } else {
+      a[m] = stagedA[side][k][(m * rowLanes + rowLane) >> 2][(m * rowLanes + rowLane) & 3];
+    }
+  }
+  @unroll for (var n = 0u; n < columnsPerThread; n++) { w[n] = stagedW[side][k][n / 4 * columnLanes + columnLane][n % 4]; }
+  // Going to and fro, each multiply-add shares an operand with the one before, which spares the
+  // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
+  const inner = select(rowsPerThread, columnsPerThread, byRows == 1);
+  @unroll for (var i = 0u; i < rowsPerThread * columnsPerThread; i++) {
+    const toAndFro = select(i % inner, inner - 1 - i % inner, i / inner % 2 == 1);
+    const m = select(toAndFro, i / inner, byRows == 1);
+    const n = select(i / inner, toAndFro, byRows == 1);
+    (*sums)[m][n] = fma(a[m], w[n], (*sums)[m][n]);
   }
 }
 
@@ -62,7 +86,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var nextW = fetchW(lane, share.n0, firstK(share), raggedK);
   var laterW = nextW;
   @fold if (turns > 1) { laterW = fetchW(lane, share.n0, laterK(share, 1), false); }
-  var sums: array<array<f32, columnsPerThread>, rowsPerThread>;
+  var sums = Sums();
   @fold if (weightsNeedBarrier) { workgroupBarrier(); }
 
   for (var turn = 0u; turn < turns; turn++) {
@@ -75,27 +99,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       nextW = laterW;
       laterW = fetchW(lane, share.n0, laterK(share, turn + 2), false);
     }
-    @unroll for (var k = 0u; k < tileK; k++) {
-      var a: array<f32, rowsPerThread>;
-      var w: array<f32, columnsPerThread>;
-      @unroll for (var m = 0u; m < rowsPerThread; m++) {
-        if (m < rowsInFours) {
-          a[m] = stagedA[side][k][m / 4 * rowLanes + rowLane][m % 4];
-        } else {
-          a[m] = stagedA[side][k][(m * rowLanes + rowLane) / 4][(m * rowLanes + rowLane) % 4];
-        }
-      }
-      @unroll for (var n = 0u; n < columnsPerThread; n++) { w[n] = stagedW[side][k][n / 4 * columnLanes + columnLane][n % 4]; }
-      // Going to and fro, each multiply-add shares an operand with the one before, which spares the
-      // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
-      const inner = select(rowsPerThread, columnsPerThread, byRows == 1);
-      @unroll for (var i = 0u; i < rowsPerThread * columnsPerThread; i++) {
-        const toAndFro = select(i % inner, inner - 1 - i % inner, i / inner % 2 == 1);
-        const m = select(toAndFro, i / inner, byRows == 1);
-        const n = select(i / inner, toAndFro, byRows == 1);
-        sums[m][n] = fma(a[m], w[n], sums[m][n]);
-      }
-    }
+    @unroll for (var k = 0u; k < tileK; k++) { addStep(&sums, side, k, rowLane, columnLane); }
     @fold if (buffers == 1) { workgroupBarrier(); }
   }
 
