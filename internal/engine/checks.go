@@ -111,7 +111,11 @@ func (j *job) checkOnBetterData(t *trial, call *op.Call) {
 
 // checkPrecision spares the peer and the kernels that declare a looser accuracy, whose measured error speaks for them.
 func (j *job) checkPrecision(t *trial, contract *op.Operator, call *op.Call) {
-	if data := check.PrecisionData(contract, call); data != nil {
+	data := check.PrecisionData(contract, call)
+	if call.Origin == op.InData && t.reference != nil {
+		data = check.GuessedPrecisionData(call)
+	}
+	if data != nil {
 		exact := func(c *candidate) bool { return !c.isPeer() && c.accuracy == nil }
 		j.checkOn(t, *data, "on "+data.Name, exact, func(*candidate) error { return nil })
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -53,7 +55,12 @@ func (t *trial) plainLeeway(s *slot) check.Leeway {
 			t.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
 		}
 	}
-	for _, call := range check.Nudged(t.call) {
+	// On ordinary values a manifest's tolerance is taken at its word, and so it is on all if it allows no error.
+	var nudged []*op.Call
+	if exact := t.call.Tolerance == (casefile.Tolerance{}) && t.plain[plan.BoundName(s.Name)] == nil; t.call.Case.Extreme && !exact {
+		nudged = check.Nudged(t.call)
+	}
+	for _, call := range nudged {
 		t.compareRerun(call, s, func(i int, own, other float64) {
 			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)), leastNormal)
 		})

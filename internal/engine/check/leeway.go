@@ -39,13 +39,9 @@ func WithoutSubnormals(call *op.Call, how gen.ChangeKind) (calls []*op.Call) {
 }
 
 // Nudged lists the call on float inputs that are each off by what a sum along the longest axis may round away.
-// A right kernel gives the exact result for some such inputs. The list is empty unless the harness chose
-// extreme values: a manifest's tolerance is taken at its word on other data, and always if it is zero.
+// A right kernel gives the exact result for some such inputs.
 func Nudged(call *op.Call) (calls []*op.Call) {
 	const tries = 8 // so that it is very rare for an element to move little on all of them
-	if !call.Case.Extreme || call.Tolerance == (casefile.Tolerance{}) {
-		return nil
-	}
 	longest := 1
 	for _, t := range call.Case.Inputs {
 		if t.DType.IsFloat() && len(t.Shape) > 0 {

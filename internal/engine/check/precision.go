@@ -12,11 +12,17 @@ import (
 // PrecisionSamples is how many elements of each output are held to float64 on precision data.
 const PrecisionSamples = 128
 
+// Below these lengths of a sum, ordinary data shows as much.
+const leastCancelling, leastSparse = 64, 256
+
+// keptTerms is about how many terms of a sparse sum are not zero.
+const keptTerms = 8
+
+const fewTermsName = "sums with few terms that are not zero, which show lost precision"
+
 // PrecisionData makes data on which a long sum shows lost precision. On ordinary data the sum's
 // bound grows faster with its length than such errors do. It is nil if the call needs none.
 func PrecisionData(contract *op.Operator, call *op.Call) *DataSet {
-	// Below these lengths, ordinary data shows as much.
-	const leastCancelling, leastSparse = 64, 256
 	sum := call.LongSum
 	switch {
 	case !slices.ContainsFunc(sum.Factors, func(name string) bool { return call.Case.Tensor(name) != nil }):
@@ -32,18 +38,48 @@ func PrecisionData(contract *op.Operator, call *op.Call) *DataSet {
 // fewTerms leaves about eight terms of each sum. The bound shrinks to theirs, and an operand
 // rounded to 11 bits then errs by far more, at any length up to 2^17.
 func fewTerms(call *op.Call) *DataSet {
-	const kept = 8
 	sparse := withInputs(call, func(t *casefile.Tensor) *gen.Spec {
 		if !slices.Contains(call.LongSum.Factors, t.Name) {
 			return nil
 		}
 		// They are large, so that a bias does not drown them, and their squares overflow a float16 sum.
-		return &gen.Spec{Kind: gen.Normal, Scale: 256, Seed: gen.SeedFor(t.Name), Sparsity: uint32(call.LongSum.Terms / kept)}
+		return &gen.Spec{Kind: gen.Normal, Scale: 256, Seed: gen.SeedFor(t.Name), Sparsity: uint32(call.LongSum.Terms / keptTerms)}
 	})
 	if sparse == nil {
 		return nil
 	}
-	return &DataSet{Call: sparse, Name: "sums with few terms that are not zero, which show lost precision", Sampled: true}
+	return &DataSet{Call: sparse, Name: fewTermsName, Sampled: true}
+}
+
+// GuessedPrecisionData is PrecisionData for an operator that a manifest defines, which does not say what it sums.
+// If it does much work for each output element, its first random float input that has no
+// range in the manifest keeps few of its values. Otherwise the result is nil.
+func GuessedPrecisionData(call *op.Call) *DataSet {
+	// An integer result, such as an argmax, has no precision to lose, and zeros would bring ties.
+	if slices.ContainsFunc(call.Case.Outputs, func(t casefile.Tensor) bool { return !t.DType.IsFloat() }) {
+		return nil
+	}
+	outputs, terms := max(call.Case.Outputs[0].Count(), 1), call.Flops/2
+	for _, t := range call.Case.Inputs {
+		terms = max(terms, float64(t.Count()))
+	}
+	terms /= float64(outputs)
+	found := false
+	sparse := withInputs(call, func(t *casefile.Tensor) *gen.Spec {
+		_, narrowed := call.Valid[t.Name]
+		random := t.Data.Kind == gen.Normal || t.Data.Kind == gen.Uniform
+		if found || narrowed || !random || !t.DType.IsFloat() || terms < leastSparse || t.Count() < leastSparse {
+			return nil
+		}
+		data := *t.Data
+		data.Sparsity, found = uint32(min(terms, float64(t.Count()))/keptTerms), true
+		return &data
+	})
+	if sparse == nil {
+		return nil
+	}
+	sparse.Case.Extreme = true
+	return &DataSet{Call: sparse, Name: fewTermsName}
 }
 
 // cancellingTerms makes all weights equal, and the factors large powers of two that cancel, with small ones
