@@ -11,8 +11,10 @@ fn storeOutput(row: u32, n: u32, sums: vec4f) {
     if (hasBias && !(gated && i >= 2)) { values[i] += load_biasT(at[i]); }
     if (hasUpBias && i >= 2) { values[i] += load_upBiasT(at[i]); }
   }
+  @fold if (gated) { values = activate(values) * values.zwzw; }
+  @fold if (hasAdded) { values += vec4(load_addedT(at.x), load_addedT(at.y), load_addedT(at.z), load_addedT(at.w)); }
   @fold if (gated) {
-    store4Until_yT(n / 2, activate(values) * values.zwzw, min(n / 2 + 2, columns));
+    store4Until_yT(n / 2, values, min(n / 2 + 2, columns));
   } else {
     store4Until_yT(n, values, columns);
   }
