@@ -47,7 +47,7 @@ func (t *table) peerMeans() {
 		if m.Cases > 0 {
 			ratio = Digits(m.Ratio) + "x"
 		}
-		fmt.Fprintf(&t.Builder, "  %-24.24s %7s  over %s", Printable(cmp.Or(m.Op, "All")), ratio, Count(m.Cases, "case"))
+		fmt.Fprintf(&t.Builder, "  %-32.32s %7s  over %s", Printable(cmp.Or(m.Op, "All")), ratio, Count(m.Cases, "case"))
 		if m.LeftOut > 0 {
 			fmt.Fprintf(&t.Builder, "; %d left out", m.LeftOut)
 		}
