@@ -150,13 +150,9 @@ func (t *trial) noteWeakChecks(c *candidate) {
 }
 
 func (t *trial) recordDigest(c *candidate) error {
-	var digests []byte
-	for _, s := range t.outputs {
-		digest, err := t.digest(s)
-		if err != nil {
-			return err
-		}
-		digests = append(digests, digest...)
+	digests, err := t.outputDigests()
+	if err != nil {
+		return err
 	}
 	sum := sha256.Sum256(digests)
 	c.Check.Digest = hex.EncodeToString(sum[:8])

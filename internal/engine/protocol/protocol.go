@@ -31,8 +31,8 @@ type Open struct {
 	Units int `json:"units,omitempty"`
 }
 
-// TasksAhead is for how many tasks the engine keeps a compiled shader.
-const TasksAhead = 3
+// TasksAhead is for how many tasks the engine keeps a compiled shader. A task takes about half a second, and a shader up to three.
+const TasksAhead = 6
 
 // Task is some plans to check, and perhaps to time in alternation, on one case.
 type Task struct {

@@ -3,6 +3,7 @@ package runner_test
 import (
 	"testing"
 
+	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -11,8 +12,11 @@ func TestComingCasesAreCompiledOnceAndOnlyOnAGPU(t *testing.T) {
 	for _, software := range []bool{false, true} {
 		e, s, call := script(t, "")
 		s.File.Environment.Software = software
-		calls := []*op.Call{new(*call), new(*call), new(*call), new(*call), new(*call)}
-		for i, want := range []int{3, 1, 0, 0, 0} {
+		var calls []*op.Call
+		for range protocol.TasksAhead + 2 {
+			calls = append(calls, new(*call))
+		}
+		for i, want := range []int{protocol.TasksAhead, 1, 0} {
 			if software {
 				want = 0
 			}
