@@ -24,8 +24,8 @@ type timedStep struct {
 	// launches has the dispatches of each launch in the step, and all has them in one list.
 	launches []gpu.Program
 	all      gpu.Program
-	// costs has a rough time of each dispatch, by which long steps are cut into submissions.
-	costs map[gpu.Dispatch]float64
+	// costs has a rough time of each of those, by which long steps are cut into submissions.
+	costs []float64
 }
 
 // home is the buffer in which the timed step has a tensor.

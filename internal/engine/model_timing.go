@@ -14,10 +14,9 @@ import (
 const longestSubmission = 250 * time.Millisecond
 
 // runCautiously runs a program of unknown length a few dispatches at a time, and gives the rough nanoseconds of each.
-func (h *harness) runCautiously(program gpu.Program) (map[gpu.Dispatch]float64, error) {
+func (h *harness) runCautiously(program gpu.Program) (costs []float64, err error) {
 	const atOnce = 6
-	costs := map[gpu.Dispatch]float64{}
-	err := h.Idle()
+	err = h.Idle()
 	for some := range slices.Chunk(program, atOnce) {
 		if err != nil {
 			break
@@ -25,19 +24,18 @@ func (h *harness) runCautiously(program gpu.Program) (map[gpu.Dispatch]float64, 
 		start := time.Now()
 		h.Run(some...)
 		err = h.Idle()
-		for _, dispatch := range some {
-			costs[dispatch] = max(float64(time.Since(start))-h.clock.LatencyNs, 0) / float64(len(some))
-		}
+		each := max(float64(time.Since(start))-h.clock.LatencyNs, 0) / float64(len(some))
+		costs = append(costs, slices.Repeat([]float64{each}, len(some))...)
 	}
 	return costs, err
 }
 
 // cut divides a program into submissions. On a fast GPU there is just one.
-func cut(program gpu.Program, costs map[gpu.Dispatch]float64) (submissions []gpu.Program) {
+func cut(program gpu.Program, costs []float64) (submissions []gpu.Program) {
 	length := 0.0
-	for _, dispatch := range program {
-		if length += costs[dispatch]; submissions == nil || length > float64(longestSubmission) {
-			submissions, length = append(submissions, nil), costs[dispatch]
+	for i, dispatch := range program {
+		if length += costs[i]; submissions == nil || length > float64(longestSubmission) {
+			submissions, length = append(submissions, nil), costs[i]
 		}
 		submissions[len(submissions)-1] = append(submissions[len(submissions)-1], dispatch)
 	}
@@ -136,9 +134,11 @@ func (h *harness) timeHost(submissions []gpu.Program, stepUs float64) (float64, 
 
 // timeCalls runs all the nodes of each call back to back, so that each reads its own weights, as in the step.
 func (j *modelJob) timeCalls(w *way) error {
-	programs, counts := make([]gpu.Program, len(w.Calls)), make([]int, len(w.Calls))
+	programs, costs, counts := make([]gpu.Program, len(w.Calls)), make([][]float64, len(w.Calls)), make([]int, len(w.Calls))
+	later := w.step.costs
 	for i, l := range w.Launches {
-		programs[l.Call] = append(programs[l.Call], w.step.launches[i]...)
+		own := w.step.launches[i]
+		programs[l.Call], costs[l.Call], later = append(programs[l.Call], own...), append(costs[l.Call], later[:len(own)]...), later[len(own):]
 		if !l.Once {
 			counts[l.Call]++
 		}
@@ -147,7 +147,7 @@ func (j *modelJob) timeCalls(w *way) error {
 	var subjects [][]gpu.Program
 	for call, program := range programs {
 		if len(program) > 0 {
-			calls, subjects = append(calls, call), append(subjects, cut(program, w.step.costs))
+			calls, subjects = append(calls, call), append(subjects, cut(program, costs[call]))
 		}
 	}
 	measurements, err := j.measureCut(timing.Quick, subjects)
