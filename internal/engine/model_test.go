@@ -58,7 +58,7 @@ func TestTheTimedStepMustGiveWhatTheCheckedOneGave(t *testing.T) {
 	step.Ways[0].BufferOf["second"] = step.Ways[0].BufferOf["first"]
 	r.expect(r.runStep(step), "fail: node y (Add kernel): y[0, 0]")
 
-	calls := 0
+	r, calls := newRig(t, small), 0
 	wearsOut := r.add(func(b []words) {
 		if calls++; calls > 50 { // more than all the checks before the timing make
 			b[2].set(5, 0)
