@@ -26,15 +26,28 @@ func (t *trial) leeway(s *slot) check.Leeway {
 	}
 }
 
+// overflowsAreOpen says that any value is right where the reference is not finite. WGSL does not say what an overflow gives,
+// so only a case's own values can ask for one. It goes for both halves of a word: SwiftShader's pack2x16float spoils one with the other.
+func (t *trial) overflowsAreOpen() bool { return t.switched || t.call.Case.Extreme }
+
 // float64Leeway adds up what flushing each input's subnormals does to an element.
 func (t *trial) float64Leeway(s *slot) check.Leeway {
 	var flushed []func(int) op.Element
 	for _, call := range check.WithoutSubnormals(t.call, gen.FlushSubnormals) {
 		flushed = append(flushed, call.Reference(call.Readers(t.files.read), s.Name))
 	}
+	element := t.truth[s.Name].element
+	_, greatest := s.DType.Range()
+	overflows := func(i int) bool {
+		e := element(min(i, s.Count()-1))
+		return !(math.Abs(e.Value)+e.Slack <= greatest)
+	}
 	return func(i int) (leeway float64) {
-		for _, element := range flushed {
-			leeway += check.Distance(element(i).Value, t.truth[s.Name].element(i).Value)
+		if t.overflowsAreOpen() && (overflows(i) || s.DType == tensor.Float16 && overflows(i^1)) {
+			return math.Inf(1)
+		}
+		for _, other := range flushed {
+			leeway += check.Distance(other(i).Value, element(i).Value)
 		}
 		return leeway
 	}
@@ -65,14 +78,13 @@ func (t *trial) plainLeeway(s *slot) check.Leeway {
 			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)), leastNormal)
 		})
 	}
-	if t.call.Case.Extreme {
+	if t.overflowsAreOpen() {
 		t.leewayErr = cmp.Or(t.leewayErr, t.leaveOverflowsOpen(s, nudges))
 	}
 	return func(i int) float64 { return float64(flushes[i] + nudges[i]) }
 }
 
-// leaveOverflowsOpen gives infinite leeway where plain's result is not finite, since WGSL does not say what an overflow gives.
-// That goes for both halves of a word: SwiftShader's pack2x16float spoils one with the other.
+// leaveOverflowsOpen gives infinite leeway where plain's result is not finite.
 func (t *trial) leaveOverflowsOpen(s *slot, leeway []float32) error {
 	return chunks(s.Tensor, func(first, end int) error {
 		data, err := readChunk(t.plain[s.Name], first, end)

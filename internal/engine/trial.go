@@ -28,6 +28,8 @@ type trial struct {
 	guard           check.Guard
 	// writableDigests has one for each input that some kernel binds as writable. WebGPU itself protects the others.
 	writableDigests map[string][]byte
+	// switched says that the data is no longer the case's own.
+	switched bool
 	// plainIsCut says why there is no reference: the device cut its loops short.
 	plainIsCut bool
 	// dumping asks for each candidate's tensors.
@@ -94,7 +96,7 @@ func (t *trial) setUp(kernels []kernel) error {
 
 // switchTo puts other data in the same buffers.
 func (t *trial) switchTo(data check.DataSet) error {
-	t.call = data.Call
+	t.call, t.switched = data.Call, true
 	var changed []*slot
 	for _, s := range slices.Concat(t.inputs, t.outputs) {
 		before := s.Data

@@ -59,6 +59,7 @@ func (o *Operator) reachEndOfRange(d *random.Drawer, name string) {
 		d.Inputs[name] = in
 		excess := overflow(o.BindDrawn(d.Case))
 		if excess <= 1 {
+			d.Extreme = true
 			return
 		}
 		in.Scale = math.Exp2(math.Floor(math.Log2(in.Scale / min(excess, in.Scale))))
