@@ -42,7 +42,7 @@ func drawAllButPositions(d *random.Drawer) (B, S, rows, pairs int) {
 	if len(x) == 3 || rotary > 0 {
 		numHeads = heads
 	}
-	rows, packed := max(S, 1)+random.Pick(d, 0, 1, d.Size(300)), 0
+	rows, packed := max(S, 1)+random.Pick(d, 0, 1, d.TableRows(300, 4*pairs)), 0
 	if d.OneIn(5) {
 		rows, packed = d.Size(rows), 1
 	}
