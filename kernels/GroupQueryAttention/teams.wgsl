@@ -5,7 +5,6 @@
 // Where `appends` holds, it also prepares the new keys, so that a decode step needs no dispatch before it.
 
 {{include "tile.wgsl"}}
-{{include "new_queries.wgsl"}}
 const teams = rowTeams * keyTeams;
 const quads = 2 * pieces;
 const pitch = lanes | 1; // odd, to spread teams over the banks
@@ -27,7 +26,7 @@ fn teamSum(slot: u32) -> vec4f {
   return sums[0] + sums[1];
 }
 
-{{if .appends}}{{include "teams_append.wgsl"}}{{end}}
+{{include "teams_prepare.wgsl"}}
 // A thread's pieces of the keys or the values of one turn.
 alias Rows = array<Stored, teamKeys * pieces>;
 {{include "teams_fetch.wgsl" "FETCH=fetchKeys" "LOAD=loadKey"}}
@@ -51,39 +50,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   if (groupIndex(group) >= tasks) { return; }
   let task = taskOf(groupIndex(group));
   let me = Member(thread / lanes, thread % lanes);
-  var keys = fetchKeys(task, me, task.firstKey);
-  var values = fetchValues(task, me, task.firstKey);
-
-  var query: array<array<Piece, pieces>, rows>;
-  var squares = vec4f();
-  @unroll for (var r = 0u; r < rows; r++) {
-    @unroll for (var p = 0u; p < pieces; p++) {
-      let piece = queryPiece(task.head, firstRowOf(task, me.team) + r, p * lanes + me.lane, task.past);
-      query[r][p] = piece.values;
-      squares[r] += piece.squares;
-    }
-  }
-  if (normed) { exchange[me.team * pitch + me.lane] = squares; }
-{{- if .appends}}
-  let fresh = readNewToken(task, me);
-{{- end}}
-  if (normed) {
-    workgroupBarrier();
-    squares = teamSum(me.team);
-    @unroll for (var i = 0u; i < rows * pieces; i++) { query[i / pieces][i % pieces] *= inverseRms(squares[i / pieces]); }
-  }
-{{- if .appends}}
-  appendNewToken(task, me, fresh);
-{{- end}}
-  if (normed || appends) { workgroupBarrier(); }
+  var keys = Rows();
+  var values = Rows();
+  fetchKeys(task, me, task.firstKey, &keys);
+  fetchValues(task, me, task.firstKey, &values);
+  let query = prepare(task, me);
 
   var top = vec4(NO_TOP);
   var total = vec4f();
   var sum: array<array<Piece, pieces>, rows>;
   for (var start = task.firstKey; start < task.endKey; start += keyStep) {
-{{- if .appends}}
-    if (start + tileKeys > task.past) { takeNewTokens(task, me, start, &keys, &values); }
-{{- end}}
+    @fold if (appends) { takeNewTokens(task, me, start, &keys, &values); }
     @unroll for (var k = 0u; k < teamKeys; k++) {
       var products = vec4f();
       @unroll for (var p = 0u; p < pieces; p++) {
@@ -94,7 +71,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
       }
       exchange[(k * teams + me.team) * pitch + me.lane] = products;
     }
-    keys = fetchKeys(task, me, start + keyStep);
+    fetchKeys(task, me, start + keyStep, &keys);
     workgroupBarrier();
     addScores(task, start, thread);
     workgroupBarrier();
@@ -116,7 +93,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         }
       }
     }
-    values = fetchValues(task, me, start + keyStep);
+    fetchValues(task, me, start + keyStep, &values);
   }
 {{if eq .keyTeams 1}}
   @unroll for (var r = 0u; r < rows; r++) {

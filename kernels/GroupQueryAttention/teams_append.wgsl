@@ -1,42 +1,50 @@
-// Workgroups cannot wait for each other, so each prepares the few new keys for itself, a team for each token.
-// Only one of those that share a head writes them into the cache, and none reads them from there.
+// With few rows, each of the first teams prepares a query for all the others, and each of the last a new key.
+// Workgroups cannot wait for each other, so all that see a new key prepare it for themselves.
+// Only one writes it into the cache, and none reads it from there.
 
 {{include "new_keys.wgsl"}}
+var<workgroup> newQueries: array<Piece, tileRows * headPieces>;
 var<workgroup> newKeys: array<Stored, S * headPieces>;
 var<workgroup> newValues: array<Stored, S * headPieces>;
 
-struct NewToken { key: array<Piece, pieces>, value: array<Piece, pieces> }
-
-// Leaves the key's squares in `exchange`, after those of the queries.
-fn readNewToken(task: Task, me: Member) -> NewToken {
-  var token = NewToken();
-  if (me.team < S) {
+fn prepare(task: Task, me: Member) -> Queries {
+  let token = teams - 1 - me.team;
+  var head = Head();
+  var value = Head();
+  if (me.team < tileRows) {
+    head = readQuery(task, me, task.firstRow + me.team);
+  } else if (token < S) {
     var squares = 0.0;
     @unroll for (var p = 0u; p < pieces; p++) {
-      let key = keyPiece(task.head, me.team, p * lanes + me.lane, task.past);
-      token.key[p] = key.values;
-      token.value[p] = valuePiece(task.head, me.team, p * lanes + me.lane);
+      let key = keyPiece(task.head, token, p * lanes + me.lane, task.past);
+      head[p] = key.values;
+      value[p] = valuePiece(task.head, token, p * lanes + me.lane);
       squares += key.squares;
     }
-    if (normed) { exchange[(teams + me.team) * pitch + me.lane] = vec4(squares); }
+    if (normed) { exchange[me.team * pitch + me.lane] = vec4(squares); }
   }
-  return token;
-}
-
-fn appendNewToken(task: Task, me: Member, token: NewToken) {
-  if (me.team >= S) { return; }
-  let factor = inverseRms(teamSum(teams + me.team).x);
+  head = normalised(head, me);
   @unroll for (var p = 0u; p < pieces; p++) {
     let piece = p * lanes + me.lane;
-    let key = pack(token.key[p] * factor);
-    let value = pack(token.value[p]);
-    newKeys[me.team * headPieces + piece] = key;
-    newValues[me.team * headPieces + piece] = value;
-    if (task.split == splits - 1 && task.firstRow == 0) { storeInCache(cacheIndex(task.head, task.past + me.team, piece), key, value); }
+    if (me.team < tileRows) {
+      newQueries[me.team * headPieces + piece] = head[p];
+    } else if (token < S) {
+      newKeys[token * headPieces + piece] = pack(head[p]);
+      newValues[token * headPieces + piece] = pack(value[p]);
+      if (task.split == 0 && task.firstRow == 0) { storeInCache(cacheIndex(task.head, task.past + token, piece), pack(head[p]), pack(value[p])); }
+    }
   }
+  workgroupBarrier();
+
+  var queries = Queries();
+  @unroll for (var r = 0u; r < rows; r++) {
+    @unroll for (var p = 0u; p < pieces; p++) { queries[r][p] = newQueries[(me.team % rowTeams * rows + r) * headPieces + p * lanes + me.lane]; }
+  }
+  return queries;
 }
 
 fn takeNewTokens(task: Task, me: Member, start: u32, keys: ptr<function, Rows>, values: ptr<function, Rows>) {
+  if (start + tileKeys <= task.past) { return; }
   @unroll for (var k = 0u; k < teamKeys; k++) {
     let token = keyOf(start, me.team, k) - task.past;
     if (token < S) {

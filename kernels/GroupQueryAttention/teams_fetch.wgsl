@@ -1,11 +1,9 @@
-// Rows that no query sees are zero, as are those that this very dispatch writes.
-fn FETCH(task: Task, me: Member, start: u32) -> Rows {
-  var fetched = Rows();
+// Past the end, the last row repeats. Rows that this very dispatch writes are not read.
+fn FETCH(task: Task, me: Member, start: u32, fetched: ptr<function, Rows>) {
+  let end = select(task.endKey, task.past, appends);
+  if (start >= end) { return; }
   @unroll for (var k = 0u; k < teamKeys; k++) {
-    let key = keyOf(start, me.team, k);
-    if (key < select(task.endKey, task.past, appends)) {
-      @unroll for (var p = 0u; p < pieces; p++) { fetched[k * pieces + p] = LOAD(cacheIndex(task.head, key, p * lanes + me.lane)); }
-    }
+    let key = min(keyOf(start, me.team, k), end - 1);
+    @unroll for (var p = 0u; p < pieces; p++) { (*fetched)[k * pieces + p] = LOAD(cacheIndex(task.head, key, p * lanes + me.lane)); }
   }
-  return fetched;
 }

@@ -27,7 +27,6 @@ fn taskOf(index: u32) -> Task {
 }
 
 const LOG2E = 1.4426950408889634;
-const UNSEEN = 2 * NO_TOP; // a score whose weight is zero whatever the top
 
 fn scoresOf(products: vec4f) -> vec4f { return capped(products * (scale * LOG2E), softcap * LOG2E); }
 
