@@ -3,64 +3,75 @@
 // A workgroup has rowTeams teams for different queries, times keyTeams that share the keys and are merged at the end.
 // In each turn a team takes teamKeys keys, while the next turn's loads are in flight.
 // Where `appends` holds, it also prepares the new keys, so that a decode step needs no dispatch before it.
+//
+// No load stands in a branch, since a compiler then waits for it where the branch ends.
 
 {{include "tile.wgsl"}}
 const teams = rowTeams * keyTeams;
 const quads = 2 * pieces;
 const pitch = lanes | 1; // odd, to spread teams over the banks
+const oneTurn = mostKeys <= keyStep;
 
 // A vec4f has one number for each of a team's rows.
 var<workgroup> exchange: array<vec4f, exchangeCount>;
 var<workgroup> scores: array<vec4f, teamKeys * teams>;
-var<workgroup> weights: array<vec2f, teams * 4>;
 
 struct Member { team: u32, lane: u32 }
 
+alias Head = array<Piece, pieces>; // a thread's share of a query or of its sums
+alias Heads = array<Head, rows>;
+alias Fetched = array<Stored, teamKeys * pieces>;
+
 fn firstRowOf(task: Task, team: u32) -> u32 { return task.firstRow + team % rowTeams * rows; }
-fn keyOf(start: u32, team: u32, k: u32) -> u32 { return start + k * keyTeams + team / rowTeams; }
+
+// Keys are taken from the last one back, so only the first turn meets new ones.
+fn ageOf(task: Task, turn: u32, team: u32, k: u32) -> u32 { return turn * keyStep + task.split * tileKeys + k * keyTeams + team / rowTeams; }
+
+// Past the oldest key, that one repeats.
+fn keyOf(task: Task, age: u32) -> u32 { return task.endKey - 1 - min(age, task.endKey - 1 - task.firstKey); }
 
 // Adds up what the lanes of a team have put into a slot of `exchange`.
 fn teamSum(slot: u32) -> vec4f {
-  var sums = array<vec4f, 2>();
-  @unroll for (var lane = 0u; lane < lanes; lane++) { sums[lane % 2] += exchange[slot * pitch + lane]; }
+  var sums = array(exchange[slot * pitch], vec4f());
+  @unroll for (var lane = 1u; lane < lanes; lane++) { sums[lane % 2] += exchange[slot * pitch + lane]; }
   return sums[0] + sums[1];
 }
 
-{{include "teams_prepare.wgsl"}}
-// A thread's pieces of the keys or the values of one turn.
-alias Rows = array<Stored, teamKeys * pieces>;
 {{include "teams_fetch.wgsl" "FETCH=fetchKeys" "LOAD=loadKey"}}
 {{include "teams_fetch.wgsl" "FETCH=fetchValues" "LOAD=loadValue"}}
+{{include "teams_prepare.wgsl"}}
+{{include "teams_finish.wgsl"}}
 
 // Turns the lanes' shares of the products into scores, with a thread for each key of each team.
-fn addScores(task: Task, start: u32, thread: u32) {
+fn addScores(task: Task, turn: u32, thread: u32) {
   let team = thread % teams;
   let row = firstRowOf(task, team);
   let positions = task.past + vec4(tokenOf(row), tokenOf(row + 1), tokenOf(row + 2), tokenOf(row + 3));
   @unroll for (var first = 0u; first < teamKeys; first += lanes) {
     let k = first + thread / teams;
     if (k < teamKeys) {
-      scores[k * teams + team] = masked(scoresOf(teamSum(k * teams + team)), vec4(keyOf(start, team, k)), positions);
+      let key = task.endKey - 1 - ageOf(task, turn, team, k);
+      scores[k * teams + team] = masked(scoresOf(teamSum(k * teams + team)), vec4(key), positions);
     }
   }
 }
 
 @compute @workgroup_size(teams * lanes)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
   if (groupIndex(group) >= tasks) { return; }
   let task = taskOf(groupIndex(group));
+  let thread = index % (teams * lanes);
   let me = Member(thread / lanes, thread % lanes);
-  var keys = Rows();
-  var values = Rows();
-  fetchKeys(task, me, task.firstKey, &keys);
-  fetchValues(task, me, task.firstKey, &values);
+  var keys = fetchKeys(task, me, 0);
+  var values = fetchValues(task, me, 0);
   let query = prepare(task, me);
+  @fold if (appends) { takeNewTokens(task, me, &keys, &values); }
 
   var top = vec4(NO_TOP);
   var total = vec4f();
-  var sum: array<array<Piece, pieces>, rows>;
-  for (var start = task.firstKey; start < task.endKey; start += keyStep) {
-    @fold if (appends) { takeNewTokens(task, me, start, &keys, &values); }
+  var sum = Heads();
+  let turns = select(turnsOf(task), 1, oneTurn);
+  for (var turn = 0u; turn < turns; turn++) {
     @unroll for (var k = 0u; k < teamKeys; k++) {
       var products = vec4f();
       @unroll for (var p = 0u; p < pieces; p++) {
@@ -71,14 +82,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
       }
       exchange[(k * teams + me.team) * pitch + me.lane] = products;
     }
-    fetchKeys(task, me, start + keyStep, &keys);
+    @fold if (!oneTurn) { keys = fetchKeys(task, me, turn + 1); }
     workgroupBarrier();
-    addScores(task, start, thread);
+    addScores(task, turn, thread);
     workgroupBarrier();
 
     let before = top;
     @unroll for (var k = 0u; k < teamKeys; k++) { top = max(top, scores[k * teams + me.team]); }
-    if (any(top != before)) {
+    @fold if (!oneTurn) {
       let kept = exp2(before - top);
       total *= kept;
       @unroll for (var i = 0u; i < rows * pieces; i++) { sum[i / pieces][i % pieces] *= kept[i / pieces]; }
@@ -93,46 +104,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         }
       }
     }
-    fetchValues(task, me, start + keyStep, &values);
+    @fold if (!oneTurn) { values = fetchValues(task, me, turn + 1); }
   }
-{{if eq .keyTeams 1}}
-  @unroll for (var r = 0u; r < rows; r++) {
-    @unroll for (var q = 0u; q < quads; q++) {
-      finish(task, firstRowOf(task, me.team) + r, (q / 2 * lanes + me.lane) * 2 + q % 2, Part(sum[r][q / 2][q % 2], top[r], total[r]));
-    }
-  }
-{{- else}}
-  // The sums pass through `exchange`, rowsAtOnce of a team's rows at a time.
-  @unroll for (var r = 0u; r < rows; r++) {
-    if (r > 0 && r % rowsAtOnce == 0) { workgroupBarrier(); }
-    if (me.lane == 0) { weights[me.team * 4 + r] = vec2(top[r], total[r]); }
-    @unroll for (var q = 0u; q < quads; q++) {
-      exchange[((r % rowsAtOnce * teams + me.team) * 2 + q % 2) * headPieces + q / 2 * lanes + me.lane] = sum[r][q / 2][q % 2];
-    }
-    if (r % rowsAtOnce == rowsAtOnce - 1 || r == rows - 1) {
-      workgroupBarrier();
-      mergeTeams(task, r - r % rowsAtOnce, r % rowsAtOnce + 1, thread);
-    }
-  }
-{{- end}}
-}
-
-// Merges `count` rows of the teams that share their keys, with a thread for each four channels.
-fn mergeTeams(task: Task, firstRow: u32, count: u32, thread: u32) {
-  for (var item = thread; item < count * rowTeams * headQuads; item += teams * lanes) {
-    let quad = item % headQuads;
-    let rowTeam = item / headQuads % rowTeams;
-    let r = item / (headQuads * rowTeams) % rowsAtOnce;
-    var top = NO_TOP;
-    @unroll for (var k = 0u; k < keyTeams; k++) { top = max(top, weights[(k * rowTeams + rowTeam) * 4 + (firstRow + r) % 4].x); }
-    var merged = Part(vec4f(), top, 0);
-    @unroll for (var k = 0u; k < keyTeams; k++) {
-      let team = k * rowTeams + rowTeam;
-      let counted = weights[team * 4 + (firstRow + r) % 4];
-      let factor = exp2(counted.x - top);
-      merged.sum += factor * exchange[((r * teams + team) * 2 + quad % 2) * headPieces + quad / 2];
-      merged.total += factor * counted.y;
-    }
-    finish(task, firstRowOf(task, rowTeam) + firstRow + r, quad, merged);
-  }
+  finishTeams(task, me, sum, top, total);
 }

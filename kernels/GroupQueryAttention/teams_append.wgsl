@@ -7,7 +7,7 @@ var<workgroup> newQueries: array<Piece, tileRows * headPieces>;
 var<workgroup> newKeys: array<Stored, S * headPieces>;
 var<workgroup> newValues: array<Stored, S * headPieces>;
 
-fn prepare(task: Task, me: Member) -> Queries {
+fn prepare(task: Task, me: Member) -> Heads {
   let token = teams - 1 - me.team;
   var head = Head();
   var value = Head();
@@ -36,22 +36,21 @@ fn prepare(task: Task, me: Member) -> Queries {
   }
   workgroupBarrier();
 
-  var queries = Queries();
+  var queries = Heads();
   @unroll for (var r = 0u; r < rows; r++) {
     @unroll for (var p = 0u; p < pieces; p++) { queries[r][p] = newQueries[(me.team % rowTeams * rows + r) * headPieces + p * lanes + me.lane]; }
   }
   return queries;
 }
 
-fn takeNewTokens(task: Task, me: Member, start: u32, keys: ptr<function, Rows>, values: ptr<function, Rows>) {
-  if (start + tileKeys <= task.past) { return; }
+// Puts the new keys and values in place of what the first turn fetched for them.
+fn takeNewTokens(task: Task, me: Member, keys: ptr<function, Fetched>, values: ptr<function, Fetched>) {
   @unroll for (var k = 0u; k < teamKeys; k++) {
-    let token = keyOf(start, me.team, k) - task.past;
-    if (token < S) {
-      @unroll for (var p = 0u; p < pieces; p++) {
-        (*keys)[k * pieces + p] = newKeys[token * headPieces + p * lanes + me.lane];
-        (*values)[k * pieces + p] = newValues[token * headPieces + p * lanes + me.lane];
-      }
+    let token = keyOf(task, ageOf(task, 0, me.team, k)) - task.past;
+    @unroll for (var p = 0u; p < pieces; p++) {
+      let at = min(token, S - 1) * headPieces + p * lanes + me.lane;
+      (*keys)[k * pieces + p] = choose((*keys)[k * pieces + p], newKeys[at], token < S);
+      (*values)[k * pieces + p] = choose((*values)[k * pieces + p], newValues[at], token < S);
     }
   }
 }

@@ -23,21 +23,24 @@ fn taskOf(index: u32) -> Task {
   let split = index / (B * G) % splits;
   let firstRow = (rowTiles - 1 - index / (B * G * splits) % rowTiles) * tileRows;
   let past = pastTokens(head / G);
-  return Task(head, split, firstRow, past, firstSeen(past + tokenOf(firstRow)) + split * tileKeys, past + tokenOf(firstRow + tileRows - 1) + 1);
+  return Task(head, split, firstRow, past, firstSeen(past + tokenOf(firstRow)), past + tokenOf(firstRow + tileRows - 1) + 1);
 }
+
+fn turnsOf(task: Task) -> u32 { return (task.endKey - task.firstKey + keyStep - 1 - task.split * tileKeys) / keyStep; }
 
 const LOG2E = 1.4426950408889634;
 
 fn scoresOf(products: vec4f) -> vec4f { return capped(products * (scale * LOG2E), softcap * LOG2E); }
 
 fn masked(scores: vec4f, keys: vec4u, positions: vec4u) -> vec4f {
-  // A later key wraps around to a great distance.
-  return select(vec4(UNSEEN), scores, positions - keys < vec4(select(window, capacity, window == 0)));
+  var seen = keys <= positions;
+  if (window > 0) { seen &= positions - keys < vec4(window); }
+  return select(vec4(UNSEEN), scores, seen);
 }
 
 // Stores four channels of a row: as they are if other splits have yet to be merged in.
 fn finish(task: Task, row: u32, quad: u32, part: Part) {
-  if (row >= S * groupHeads) { return; }
+  if (rowCount % tileRows != 0 && row >= rowCount) { return; }
   let outputHead = (task.head / G * S + row / groupHeads) * H + task.head % G * groupHeads + row % groupHeads;
 {{- if gt .splits 1}}
   parts[partIndex(outputHead, task.split, quad)] = part.sum;

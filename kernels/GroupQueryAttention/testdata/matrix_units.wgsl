@@ -9,29 +9,29 @@ alias Left = array<vec4u, matrixK / 8>; // the thread's row
 struct Right { at: u32, ofKeys: bool }
 alias Sums = array<vec4f, sumQuads>;
 
-fn loadQueries(at: u32) -> Left {
+fn loadQueries(subgroup: u32, at: u32) -> Left {
   var row: Left;
-  for (var i = 0u; i < matrixK / 8; i++) { row[i] = queries[at + ownRow() * headPieces + i]; }
+  for (var i = 0u; i < matrixK / 8; i++) { row[i] = products[subgroup][at + ownRow() * productPitch + i]; }
   return row;
 }
 
-fn loadWeights(at: u32) -> Left {
+fn loadWeights(subgroup: u32, at: u32) -> Left {
   var row: Left;
-  for (var i = 0u; i < matrixK / 8; i++) { row[i] = weights[at + ownRow() * weightPitch + i]; }
+  for (var i = 0u; i < matrixK / 8; i++) { row[i] = weights[subgroup][at + ownRow() * weightPitch + i]; }
   return row;
 }
 
 fn loadKeys(at: u32) -> Right { return Right(at, true); }
 fn loadValues(at: u32) -> Right { return Right(at, false); }
 
-fn loadSums(row: u32, block: u32) -> Sums {
+fn loadSums(subgroup: u32, m: u32, n: u32) -> Sums {
   var sums: Sums;
-  for (var q = 0u; q < sumQuads; q++) { sums[q] = bitcast<vec4f>(products[(row + ownRow()) * productPitch + block * matrixN / 4 + ownQuad() + q]); }
+  for (var q = 0u; q < sumQuads; q++) { sums[q] = bitcast<vec4f>(products[subgroup][(m * matrixM + ownRow()) * productPitch + n * matrixN / 4 + ownQuad() + q]); }
   return sums;
 }
 
-fn storeSums(row: u32, block: u32, sums: Sums) {
-  for (var q = 0u; q < sumQuads; q++) { products[(row + ownRow()) * productPitch + block * matrixN / 4 + ownQuad() + q] = bitcast<vec4u>(sums[q]); }
+fn storeSums(subgroup: u32, m: u32, n: u32, sums: Sums) {
+  for (var q = 0u; q < sumQuads; q++) { products[subgroup][(m * matrixM + ownRow()) * productPitch + n * matrixN / 4 + ownQuad() + q] = bitcast<vec4u>(sums[q]); }
 }
 
 fn half(eight: vec4u, i: u32) -> f32 { return unpack2x16float(eight[i / 2 % 4])[i % 2]; }
