@@ -1,5 +1,5 @@
-// A workgroup takes a row. All four inputs are loaded before the first sum, so that nothing
-// waits for memory between the two norms, and the row stays in registers throughout.
+// All four inputs are loaded before the first sum, and the row stays in registers throughout.
+// What does not need a sum comes before it, so that little is left to do after each.
 {{if .shuffles}}enable subgroups;{{end}}
 
 {{include "row_share.wgsl"}}
@@ -23,21 +23,22 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   @unroll for (var p = 0u; p < pieces; p++) {
     held[p] = fetch(share, p);
     squares += held[p].branch * held[p].branch;
+    held[p].branch *= held[p].branchGamma;
   }
   let branchScale = inverseSqrt(branchSum(sumOf(squares), thread) / width + branchEpsilon);
 
   squares = Piece();
+  var weighted: array<Piece, pieces>;
   @unroll for (var p = 0u; p < pieces; p++) {
-    held[p].residual += held[p].branch * branchScale * held[p].branchGamma;
-    squares += held[p].residual * held[p].residual;
+    let residual = held[p].residual + held[p].branch * branchScale;
+    squares += residual * residual;
+    weighted[p] = residual * held[p].gamma;
+    if (hasResidual) {
+      if (owns(share, p)) { {{.store}}_residualT(share.row * width + columnOf(share, p), residual); }
+    }
   }
   let scale = inverseSqrt(residualSum(sumOf(squares), thread) / width + epsilon);
-
   @unroll for (var p = 0u; p < pieces; p++) {
-    if (!share.spare && inRow(share, p)) {
-      let i = share.row * width + columnOf(share, p);
-      {{.store}}_outputT(i, held[p].residual * scale * held[p].gamma);
-      @fold if (hasResidual) { {{.store}}_residualT(i, held[p].residual); }
-    }
+    if (owns(share, p)) { {{.store}}_outputT(share.row * width + columnOf(share, p), weighted[p] * scale); }
   }
 }

@@ -1,5 +1,5 @@
-// A thread writes aligned groups of four outputs that follow each other. Within one row they share each tap,
-// and the compiler loads a step only once for all that use it. Groups that span rows are summed one by one.
+// A thread writes an aligned group of four outputs. Within one row they share each tap, and the
+// compiler loads a step only once for all that use it. A group that spans rows is summed one by one.
 
 {{include "row.wgsl"}}
 fn convolve(i: u32) -> f32 {
@@ -21,16 +21,11 @@ fn convolve4(row: u32, step: u32) -> vec4f {
 
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let first = (groupIndex(group) * workgroupSize + lane) * 4 * quads;
-  if (first >= y_count) { return; }
-  if (outL % (4 * quads) == 0 || first % outL + 4 * quads <= outL) {
-    var sums: array<vec4f, quads>;
-    @unroll for (var q = 0u; q < quads; q++) { sums[q] = convolve4(first / outL, first % outL + 4 * q); }
-    @unroll for (var q = 0u; q < quads; q++) { store4_y(first + 4 * q, sums[q]); }
-    return;
-  }
-  @unroll for (var q = 0u; q < quads; q++) {
-    let i = first + 4 * q;
-    store4Until_y(i, vec4(convolve(i), convolve(i + 1), convolve(i + 2), convolve(i + 3)), y_count);
+  let i = (groupIndex(group) * workgroupSize + lane) * 4;
+  if (i >= y_count) { return; }
+  if (outL % 4 == 0 || i % outL + 4 <= outL) {
+    store4_y(i, convolve4(i / outL, i % outL));
+  } else {
+    store4_y(i, vec4(convolve(i), convolve(i + 1), convolve(i + 2), convolve(i + 3)));
   }
 }

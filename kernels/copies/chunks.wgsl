@@ -15,7 +15,7 @@ alias Item = u32;
 
 {{include "words.wgsl"}}
 // Loads 16 bytes of an input from any byte on. Those before its start or past its end mean nothing.
-fn fetchUnaligned(part: u32, origin: u32) -> vec4u {
+fn fetchShifted(part: u32, origin: u32) -> vec4u {
   var words: vec4u;
   @unroll for (var w = 0u; w < 4; w++) { words[w] = fetch(part, (origin + 4 * w) / 4); }
   @fold if (grain < 4) {
@@ -24,6 +24,18 @@ fn fetchUnaligned(part: u32, origin: u32) -> vec4u {
     words = (words >> vec4(shift)) | ((next << vec4(1u)) << vec4(31 - shift)); // in two, since a shift by 32 is one by 0
   }
   return words;
+}
+
+// With several inputs, one branch around all the loads lets them be in flight together.
+fn fetchUnaligned(part: u32, origin: u32) -> vec4u {
+{{- if eq .op "Concat"}}
+  {{- range .batch}}
+  if (part == {{.}}) { return fetchShifted({{.}}, origin); }
+  {{- end}}
+  return vec4u();
+{{- else}}
+  return fetchShifted(part, origin);
+{{- end}}
 }
 
 // Ones in the bytes of a chunk from the given one on.
