@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
 	"example.com/wgslbench/internal/kernel/plan"
@@ -126,4 +127,10 @@ func TestCaseFiles(t *testing.T) {
 	}
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("#folder"), []string{dir}))
 	p.counts(".case", 3)
+
+	t.Log("a run that the browser has no room for")
+	must(chromedp.Call(p.ctx, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: p.evaluate("origin"), QuotaSize: new(1.0)}))
+	p.drop(resultFile(t, "large.json", 1, 1))
+	p.sees(".notice", "large.json will not survive a reload", "Quota")
+	p.sees(".entry", "c0")
 }

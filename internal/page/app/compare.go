@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/report/view"
@@ -83,6 +84,8 @@ type compareTab struct {
 	Groupings []grouping
 	Swappable bool
 	Threshold string
+	// Reruns is how many are kept, if there are any.
+	Reruns int
 
 	// Table has no Lineup unless there are two sides.
 	Table   view.LineupTable
@@ -107,6 +110,9 @@ func (a *App) compareTab() *compareTab {
 	}
 	for _, r := range slices.Backward(byAge(a.runs)) {
 		side := slices.IndexFunc(sides, func(side []*run) bool { return slices.Contains(side, r) })
+		if r.Origin == history.Rerun {
+			t.Reruns = keptReruns
+		}
 		t.Runs = append(t.Runs, runRow{
 			ID: r.ID, Name: r.title(), Where: report.Printable(report.Adapter(&r.File.Environment)), When: cmp.Or(view.When(r.File.Started), "–"),
 			Summary: report.Summary(r.File), Sides: sideMenu(sides, side), Apart: side < 0, Running: a.isRunning(r), Unsaved: r.unsaved,

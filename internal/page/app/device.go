@@ -27,6 +27,7 @@ func (a *App) probe(ctx context.Context) {
 		} else {
 			a.environment, a.driver.session = new(s.File.Environment), s
 		}
+		a.driver.release()
 	})
 }
 

@@ -81,17 +81,22 @@ func (a *App) launch(j *job) {
 				a.driver.session = s
 			}
 			j.end()
-			next := a.driver.next
-			if a.driver.job, a.driver.next = nil, nil; next != nil {
-				next()
-			}
+			a.driver.release()
 		})
 	}()
 }
 
-// canLaunch reports whether a job can start now. If one is in progress, it has again called once that has ended.
+// release frees the engine, for any job that waits.
+func (d *driver) release() {
+	next := d.next
+	if d.job, d.next = nil, nil; next != nil {
+		next()
+	}
+}
+
+// canLaunch reports whether a job can start now. If the engine is busy, or the device is still being opened, again is called afterwards.
 func (a *App) canLaunch(again func()) bool {
-	if running := a.driver.job; running != nil {
+	if a.driver.job != nil || a.environment == nil && a.noDevice == "" {
 		a.driver.next = again
 		return false
 	}
