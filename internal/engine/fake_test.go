@@ -103,6 +103,11 @@ func (f *fake) Run(program ...gpu.Dispatch) {
 	}
 }
 
+func (f *fake) TimeHost(program gpu.Program) time.Duration {
+	f.Run(program...)
+	return time.Duration(len(program)) * time.Microsecond
+}
+
 func (f *fake) Time(passes []gpu.Pass) (batch timing.Batch, _ error) {
 	now := uint64(1)
 	for i, pass := range passes {

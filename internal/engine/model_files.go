@@ -11,11 +11,12 @@ import (
 type bufferFiles struct {
 	gpu.Browser
 	byURL map[string]*bufferFile
+	kept  int // bytes
 }
 
 type bufferFile struct {
 	gpu.Buffer
-	// whole keeps a small buffer's bytes, since each read waits for the GPU.
+	// whole keeps the bytes if there is room, since each read waits for the GPU.
 	whole []byte
 }
 
@@ -30,23 +31,26 @@ func (b *bufferFiles) asFile(buffer gpu.Buffer, offset int, urls map[string]stri
 }
 
 // forget ends all the files so far.
-func (b *bufferFiles) forget() { b.byURL = nil }
+func (b *bufferFiles) forget() { b.byURL, b.kept = nil, 0 }
 
 func (b *bufferFiles) Fetch(url string, offset, n int) (data []byte, err error) {
-	const mostKept = 16 << 20
+	const mostKept = 160 << 20 // the largest weights of a model of a billion parameters
 	f := b.byURL[url]
 	if f == nil {
 		return b.Browser.Fetch(url, offset, n)
 	}
-	first := offset &^ 3
-	if f.Size() > mostKept {
-		data, err = f.Read(first, (offset+n-first+3)&^3).Wait()
-	} else if first, data = 0, f.whole; data == nil {
-		data, err = f.Read(0, f.Size()).Wait()
-		f.whole = data
+	if f.whole == nil && b.kept+f.Size() <= mostKept {
+		if f.whole, err = f.Read(0, f.Size()).Wait(); err != nil {
+			return nil, err
+		}
+		b.kept += f.Size()
 	}
-	if err != nil {
+	if f.whole != nil {
+		return f.whole[offset:][:n:n], nil
+	}
+	skipped := offset & 3
+	if data, err = f.Read(offset-skipped, (skipped+n+3)&^3).Wait(); err != nil {
 		return nil, err
 	}
-	return data[offset-first:][:n:n], nil
+	return data[skipped:][:n], nil
 }

@@ -43,9 +43,15 @@ func (j *modelJob) runNodes(w *way, outputsHeld *cleanup, visit func(ranNode) er
 			outputsHeld.add(held.free)
 		}
 	}()
+	ran := make([]bool, len(w.Calls))
 	for i, l := range w.Launches {
-		err := j.catchInModel(func() error { return j.runNode(w, i, live, holders, visit) })
-		if err != nil {
+		unwatched := func() error { return j.runNode(w, i, live, holders, visit) }
+		run := unwatched
+		// Asking for errors waits for the GPU, and a call that has run once has few ways left to make any.
+		if !ran[l.Call] {
+			ran[l.Call], run = true, func() error { return j.catchInModel(unwatched) }
+		}
+		if err := run(); err != nil {
 			return nil, nodeError{err, i}
 		}
 		for _, place := range l.Tensors {
@@ -101,11 +107,13 @@ func (j *modelJob) inputOf(held *cleanup, t casefile.Tensor, whole *slot, place 
 // checkNodes runs the step with every node checked, and keeps its outputs.
 func (j *modelJob) checkNodes(w *way) error {
 	live, err := j.runNodes(w, &j.held, func(node ranNode) error {
-		if err := j.checkNode(w, node); err != nil {
+		written := slices.Concat(node.outputs, node.scratch)
+		guards := readGuards(written)
+		if err := cmp.Or(j.checkNode(w, node), judgeGuards(written, guards)); err != nil {
 			return err
 		}
 		w.Check.WorstShare = max(w.Check.WorstShare, w.Model.Nodes[node.launch].WorstShare)
-		return cmp.Or(j.checkGuards(slices.Concat(node.outputs, node.scratch)), j.studyScratch(w, node))
+		return j.studyScratch(w, node)
 	})
 	for i := 0; i < len(j.Case.Outputs) && err == nil; i++ {
 		output := &j.Case.Outputs[i]
@@ -124,7 +132,7 @@ func (j *modelJob) checkNode(w *way, node ranNode) error {
 		return disagreement
 	}
 	key := w.keys[call]
-	if earlier, done := j.judged[key]; done && disagreement == nil && w.references[call] != nil {
+	if earlier, done := j.judged[key]; done && disagreement == nil && (w.references[call] != nil || earlier.Unchecked) {
 		earlier.Check = nil // that evidence is of another node
 		return w.takeVerdict(node, earlier)
 	}
@@ -166,18 +174,23 @@ func (j *modelJob) againstReference(w *way, node ranNode) error {
 	for _, s := range in.scratch {
 		tensors[s.Name] = s
 	}
+	rule := func(s *slot) check.Rule {
+		return check.NewRule(s.DType, task.Tolerance, task.Plans[0].Accuracy).Twice()
+	}
+	var pending []func() (comparison, error)
 	for i, got := range node.outputs {
-		rule, bounds := check.NewRule(got.DType, task.Tolerance, task.Plans[0].Accuracy).Twice(), tensors[plan.BoundName(got.Name)]
-		c, err := j.compare(got, wanted[i], bounds, rule)
-		if err != nil {
-			return err
-		} else if c.wrong > 0 {
-			return (&verifier{trial: t}).describe(c, got, wanted[i], bounds, rule, "are wrong, going by plain")
+		pending = append(pending, j.startCompare(got, wanted[i], tensors[plan.BoundName(got.Name)], rule(got)))
+	}
+	var first error
+	for i, got := range node.outputs {
+		c, err := pending[i]()
+		if err == nil && first == nil && c.wrong > 0 {
+			err = (&verifier{trial: t}).describe(c, got, wanted[i], tensors[plan.BoundName(got.Name)], rule(got), "are wrong, going by plain")
 		}
 		entry := &w.Model.Nodes[node.launch]
-		entry.WorstShare, w.Check.PlainElements = max(entry.WorstShare, c.worst), w.Check.PlainElements+got.Count()
+		first, entry.WorstShare, w.Check.PlainElements = cmp.Or(first, err), max(entry.WorstShare, c.worst), w.Check.PlainElements+got.Count()
 	}
-	return nil
+	return first
 }
 
 // runSingly gives each dispatch a submission, since a reference can be slow enough to wake a desktop's watchdog.

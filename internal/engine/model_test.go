@@ -47,7 +47,7 @@ func TestAStepAndItsCallsAreTimed(t *testing.T) {
 	r := newRig(t, small)
 	o := r.runStep(r.step(r.add()))
 	r.expect(o, "pass")
-	if m := o.Model; m.Dispatches != 4 || math.Abs(o.MedianUs-4*dispatchNs/1e3) > 1 || math.Abs(m.Calls[0].MedianUs-dispatchNs/1e3) > 1 {
+	if m := o.Model; m.Dispatches != 4 || m.HostUs != 4 || math.Abs(o.MedianUs-4*dispatchNs/1e3) > 1 || math.Abs(m.Calls[0].MedianUs-dispatchNs/1e3) > 1 {
 		t.Errorf("%d dispatches take %v µs, and one call %v", m.Dispatches, o.MedianUs, m.Calls[0].MedianUs)
 	}
 }

@@ -120,11 +120,9 @@ func (h *harness) timeHost(submissions []gpu.Program, stepUs float64) (float64, 
 	steps := min(int(budgetUs/stepUs)+1, mostSteps)
 	var total time.Duration
 	for range steps {
-		start := time.Now()
 		for _, submission := range submissions {
-			h.Run(submission...)
+			total += h.TimeHost(submission)
 		}
-		total += time.Since(start)
 		if err := h.Idle(); err != nil {
 			return 0, err
 		}

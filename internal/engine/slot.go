@@ -56,14 +56,19 @@ func (h *harness) poison(poison uint32, targets ...*slot) {
 }
 
 // checkGuards returns a failure if a word after any of the tensors was written.
-func (h *harness) checkGuards(all []*slot) error {
+func (h *harness) checkGuards(all []*slot) error { return judgeGuards(all, readGuards(all)) }
+
+func readGuards(all []*slot) []gpu.Reading {
 	readings := make([]gpu.Reading, len(all))
 	for i, s := range all {
 		if size := s.buffer.Size() - 4*s.words(); size > 0 {
 			readings[i] = s.buffer.Read(4*s.words(), size)
 		}
 	}
-	var first error
+	return readings
+}
+
+func judgeGuards(all []*slot, readings []gpu.Reading) (first error) {
 	for i, s := range all {
 		if readings[i] == nil {
 			continue

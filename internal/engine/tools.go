@@ -124,6 +124,11 @@ type comparison struct {
 
 // compare judges got against want. Without bounds, elements are held to the rule's tolerance alone.
 func (h *harness) compare(got, want, bounds *slot, rule check.Rule) (comparison, error) {
+	return h.startCompare(got, want, bounds, rule)()
+}
+
+// startCompare returns the function that waits for the comparison, so that several can share one wait. It must be called.
+func (h *harness) startCompare(got, want, bounds *slot, rule check.Rule) func() (comparison, error) {
 	flag := func(b bool) uint32 {
 		if b {
 			return 1
@@ -144,14 +149,17 @@ func (h *harness) compare(got, want, bounds *slot, rule check.Rule) (comparison,
 	defer held.free()
 	report := held.keep(h.NewBuffer(4 * (2 + len(c.cells.Counts))))
 	h.Run(h.toolDispatch(&held, h.tools.compare, got.words(), params, got.buffer, want.buffer, bounds.buffer, report))
-	words, err := gpu.Words(report.Read(0, report.Size()))
-	if err != nil {
-		return c, err
+	reading := report.Read(0, report.Size())
+	return func() (comparison, error) {
+		words, err := gpu.Words(reading)
+		if err != nil {
+			return c, err
+		}
+		c.first, c.worst = int(^words[0]), float64(math.Float32frombits(words[1]))
+		for i, n := range words[2:] {
+			c.cells.Counts[i] = int(n)
+			c.wrong += int(n)
+		}
+		return c, nil
 	}
-	c.first, c.worst = int(^words[0]), float64(math.Float32frombits(words[1]))
-	for i, n := range words[2:] {
-		c.cells.Counts[i] = int(n)
-		c.wrong += int(n)
-	}
-	return c, nil
 }

@@ -181,6 +181,9 @@ func (b *builder) finish() {
 			b.model.Generated++
 		}
 	}
+	for i := 0; i < len(c.Outputs) && b.model.Generated > 0; i++ {
+		c.Outputs[i].Data = nil // they were computed from the real weights
+	}
 	c.Attrs = formula.Scope{}
 	for name, size := range b.dims {
 		c.Attrs[name] = formula.Num(size)

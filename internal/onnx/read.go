@@ -25,7 +25,8 @@ const (
 // The field numbers below are those of onnx.proto.
 func Read(f datafile.File, open datafile.Open) (*File, error) {
 	d := &decoder{file: f}
-	if err := refuseOtherKinds(d.peek(span{0, min(f.Size, 64)})); err != nil {
+	head := d.peek(span{0, min(f.Size, 64)})
+	if err := refuseOtherKinds(head); err != nil {
 		return nil, err
 	}
 	r := reader{decoder: d, external: &externalFiles{open: open}}
@@ -34,14 +35,17 @@ func Read(f datafile.File, open datafile.Open) (*File, error) {
 	for f := range d.fields(span{0, f.Size}) {
 		switch f.number {
 		case 7:
-			hasGraph = true
+			hasGraph = f.kind == protowire.BytesType
 			r.graph(m, f.span)
 		case 8:
 			domain, version := r.opset(f.span)
 			m.Opsets[domain] = version
 		}
 	}
+	const irVersionTag = 0x08 // the field that exporters write first
 	switch {
+	case !hasGraph && head[0] != irVersionTag:
+		return nil, errors.New("not an ONNX model, or a truncated one")
 	case d.err != nil:
 		return nil, d.err
 	case !hasGraph:
@@ -55,7 +59,6 @@ func Read(f datafile.File, open datafile.Open) (*File, error) {
 }
 
 func refuseOtherKinds(head []byte) error {
-	const irVersionTag = 0x08 // every exporter writes this field first
 	switch {
 	case len(head) == 0:
 		return errors.New("the file is empty")
@@ -63,8 +66,6 @@ func refuseOtherKinds(head []byte) error {
 		return errors.New("this is a Git LFS pointer, not the model; `git lfs pull` fetches that")
 	case bytes.HasPrefix(head, []byte("GGUF")):
 		return errors.New("this is a GGUF file, which holds weights and no graph; wgslbench reads ONNX models")
-	case head[0] != irVersionTag:
-		return errors.New("not an ONNX model")
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -178,7 +179,9 @@ func (t *table) coverage() {
 			ran[[2]string{e.Op, e.Variant}]++
 		}
 	}
-	t.WriteString("\nCases that each variant ran\n")
+	if slices.ContainsFunc(ops, func(op string) bool { return variants[op] != nil }) { // a model lists none
+		t.WriteString("\nCases that each variant ran\n")
+	}
 	for _, op := range ops {
 		var parts []string
 		for _, v := range variants[op] {

@@ -26,6 +26,8 @@ type Device interface {
 
 	// Run submits one call without waiting for it.
 	Run(program ...Dispatch)
+	// TimeHost is Run, and gives the time that the browser took to encode and submit the call.
+	TimeHost(program Program) time.Duration
 	// Time submits passes together, and waits for the readings around the timed ones.
 	Time(passes []Pass) (timing.Batch, error)
 	// Idle waits until all submitted work is done.

@@ -66,7 +66,7 @@ func (l *Library) addUnfused(o *Operator) {
 }
 
 // PlainParts is the variant that runs the calls of a graph one after another, each by its plain variant.
-func (l *Library) PlainParts() Variant { return l.composed(manifest.Plain, "") }
+func (l *Library) PlainParts() Variant { return l.composed("plain parts", "") }
 
 func (l *Library) composed(name, summary string) Variant {
 	return Variant{Variant: &manifest.Variant{Name: name, Summary: summary}, Name: name, Parts: l}

@@ -57,7 +57,7 @@ func compose(r Request) (*Plan, error) {
 func (c *composer) planPart(node op.Node) (*Plan, error) {
 	o := c.Variant.Parts.Of(node.Operator)
 	request := Request{Call: node.Call, Device: c.Device, WithBounds: c.WithBounds}
-	if c.Variant.Name == manifest.Plain {
+	if c.Variant.Name != manifest.Unfused {
 		var ok bool
 		if request.Variant, ok = o.Reference(); !ok {
 			return nil, unfit("%s has no plain variant", o.Name)

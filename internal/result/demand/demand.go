@@ -40,12 +40,17 @@ func (d *Demands) Apply(f *result.File) {
 	}
 	for _, name := range d.Require {
 		ran := func(e result.Entry) bool {
-			return !e.Peer && (e.Status == result.Pass || e.Status == result.Fail) && Names(name, e.Op, e.Variant)
+			return !e.Peer && (e.Status == result.Pass || e.Status == result.Fail) && (Names(name, e.Op, e.Variant) || inModel(name, e.Model))
 		}
 		if !slices.ContainsFunc(f.Results, ran) {
 			violate("--require: %s ran on no case%s", name, whyNot(f, name))
 		}
 	}
+}
+
+// inModel reports whether a variant ran some node of a model.
+func inModel(required string, m *result.Model) bool {
+	return m != nil && slices.ContainsFunc(m.Calls, func(c result.ModelCall) bool { return Names(required, c.Case.Op, c.Variant) })
 }
 
 // servedAsReference reports whether an entry is that of a plain variant which others were checked against.

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/protocol"
@@ -56,13 +55,24 @@ func (s *Session) runModel(ctx context.Context, step *op.Call) ([]result.Entry, 
 
 // modelFits also spares a software adapter a step that it could not check within the time limit.
 func (s *Session) modelFits(step *op.Call) error {
-	const checkedFlopsPerSecond = 2e8 // several times what two cores manage
 	env := &s.File.Environment
-	if seconds := step.Flops / checkedFlopsPerSecond; step.Case.Unsupported == "" && env.Software && seconds > s.Timeout.Seconds() {
-		return plan.UnfitError(fmt.Sprintf("a software adapter would need %v or more for the step's %.3g operations, and the time limit is %v",
-			(time.Duration(seconds) * time.Second).Round(time.Second), step.Flops, s.Timeout))
+	if err := plan.Fits(step, env.Info); err != nil {
+		return err
 	}
-	return plan.Fits(step, env.Info)
+	for _, use := range graph.Distinct("", step.Graph.Nodes) {
+		if err := plan.Fits(use.Call, env.Info); err != nil {
+			return fmt.Errorf("node %s (%s): %w", use.Name, use.Operator.Name, err)
+		}
+	}
+	// A user's own model gets the benefit of the doubt, which a preset that includes large ones does not.
+	checkedPerSecond := 2e8
+	if step.Case.Preset != "" {
+		checkedPerSecond = 5e6
+	}
+	if env.Software && step.Flops > checkedPerSecond*s.Timeout.Seconds() {
+		return plan.UnfitError(fmt.Sprintf("a software adapter is not likely to check %.3g operations within the time limit of %v; --timeout raises that", step.Flops, s.Timeout))
+	}
+	return nil
 }
 
 func (s *Session) planWays(step *op.Call, refused map[string]string) []*plannedWay {
@@ -225,6 +235,7 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, w *plannedWay) {
 	}
 	generated := step.Graph.Model.Generated
 	note(generated > 0, "%d weights were generated, since the model has no data for them", generated)
+	note(generated > 0 && step.Case.Outputs[0].Tolerance != nil, "the expected outputs are of other weights, and were not used")
 	note(w.taken > 0, "%s runs %d of the %d nodes", w.variant, w.taken, len(w.nodes))
 	note(w.tuned > 0, "the tuning file decides %d of the %d distinct calls", w.tuned, len(w.Calls))
 	note(s.Cache == result.Cold && e.Timed(), "a model runs on its own weights, so a cold cache changes nothing")

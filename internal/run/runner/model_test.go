@@ -113,7 +113,7 @@ func TestAModelThatDoesNotFitIsASkipWithBothSizes(t *testing.T) {
 	software.Software = true
 	for want, d := range map[string]device.Info{
 		"logits has 155582464 bytes (148 MiB), above the device's maxStorageBufferBindingSize of 134217728": device.Baseline(),
-		"and the time limit is 3m0s": software,
+		"within the time limit of 3m0s": software,
 	} {
 		if e := runStep(t, &stepper{device: d}, result.Settings{}, shortQwen(), &graph.Prefill)[0]; e.Status != result.Skip || !strings.Contains(e.Reason, want) {
 			t.Errorf("got %s %q, want %q", e.Status, e.Reason, want)

@@ -34,6 +34,20 @@ func (d *Device) submit(encoder js.Value) {
 	d.queue.Call("submit", list{encoder.Call("finish")})
 }
 
+// TimeHost leaves the loop to worker.js, since a call from Go costs more than the browser's own work for it.
+func (d *Device) TimeHost(program gpu.Program) time.Duration {
+	dispatches := make(list, len(program))
+	for i, dispatch := range program {
+		own := dispatch.(*Dispatch)
+		bindGroups := make(list, len(own.BindGroups))
+		for group := range bindGroups {
+			bindGroups[group] = own.BindGroups[group]
+		}
+		dispatches[i] = object{"pipeline": own.Pipeline, "bindGroups": bindGroups, "x": own.Groups[0], "y": own.Groups[1], "z": own.Groups[2]}
+	}
+	return time.Duration(js.Global().Call("timeSubmission", d.device, dispatches).Float() * float64(time.Millisecond))
+}
+
 func encode(encoder js.Value, descriptor object, calls []gpu.Program) {
 	pass := encoder.Call("beginComputePass", descriptor)
 	var last *Dispatch
