@@ -113,7 +113,7 @@ func (j *job) checkOnBetterData(t *trial, call *op.Call) {
 func (j *job) checkPrecision(t *trial, contract *op.Operator, call *op.Call) {
 	data := check.PrecisionData(contract, call)
 	if call.Origin == op.InData && t.reference != nil {
-		data = check.GuessedPrecisionData(call)
+		data = check.PrecisionDataForPlain(call)
 	}
 	if data != nil {
 		exact := func(c *candidate) bool { return !c.isPeer() && c.accuracy == nil }

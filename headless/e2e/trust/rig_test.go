@@ -151,7 +151,9 @@ func pass(t testing.TB, s *runner.Session, call *op.Call) []result.Entry {
 		if e.Status != result.Pass {
 			t.Fatalf("%s, %s: %s: %s\n%s", e.ID(), e.Variant, e.Status, e.Reason, call.Case.Signature())
 		}
-		if max(e.Check.Float64Elements, e.Check.PlainElements) < call.Case.Outputs[0].Count() || e.Check.Float64Elements < min(elements, 1000) {
+		// A fused operator has no float64 reference of its own.
+		fewInFloat64 := call.Origin == op.InGo && e.Check.Float64Elements < min(elements, 1000)
+		if max(e.Check.Float64Elements, e.Check.PlainElements) < call.Case.Outputs[0].Count() || fewInFloat64 {
 			t.Errorf("%s, %s: passed %d elements on the evidence %+v", e.ID(), e.Variant, elements, *e.Check)
 		}
 	}

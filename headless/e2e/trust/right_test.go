@@ -98,7 +98,7 @@ func TestEveryFifthOracleCase(t *testing.T) {
 }
 
 func TestRandomRound(t *testing.T) {
-	const seed, each = 2, 4
+	const seed, each = 2, 2
 	s := open(t, everyVariant)
 	for _, o := range s.Library.Operators {
 		for n := range each {

@@ -25,7 +25,7 @@ const fewTermsName = "sums with few terms that are not zero, which show lost pre
 func PrecisionData(contract *op.Operator, call *op.Call) *DataSet {
 	sum := call.LongSum
 	switch {
-	case !slices.ContainsFunc(sum.Factors, func(name string) bool { return call.Case.Tensor(name) != nil }):
+	case call.Origin != op.InGo, !slices.ContainsFunc(sum.Factors, func(name string) bool { return call.Case.Tensor(name) != nil }):
 		return nil
 	case sum.Linear && sum.Terms >= leastCancelling && call.Case.Outputs[0].DType == tensor.Float16:
 		return cancellingTerms(contract, call)
@@ -51,28 +51,22 @@ func fewTerms(call *op.Call) *DataSet {
 	return &DataSet{Call: sparse, Name: fewTermsName, Sampled: true}
 }
 
-// GuessedPrecisionData is PrecisionData for an operator that a manifest defines, which does not say what it sums.
-// If it does much work for each output element, its first random float input that has no
-// range in the manifest keeps few of its values. Otherwise the result is nil.
-func GuessedPrecisionData(call *op.Call) *DataSet {
+// PrecisionDataForPlain is PrecisionData for an operator with no float64 reference, which is fused or a user's.
+func PrecisionDataForPlain(call *op.Call) *DataSet {
 	// An integer result, such as an argmax, has no precision to lose, and zeros would bring ties.
 	if slices.ContainsFunc(call.Case.Outputs, func(t casefile.Tensor) bool { return !t.DType.IsFloat() }) {
 		return nil
 	}
-	outputs, terms := max(call.Case.Outputs[0].Count(), 1), call.Flops/2
-	for _, t := range call.Case.Inputs {
-		terms = max(terms, float64(t.Count()))
+	sum := call.LongSum
+	if sum.Terms == 0 {
+		sum = guessLongSum(call)
 	}
-	terms /= float64(outputs)
-	found := false
 	sparse := withInputs(call, func(t *casefile.Tensor) *gen.Spec {
-		_, narrowed := call.Valid[t.Name]
-		random := t.Data.Kind == gen.Normal || t.Data.Kind == gen.Uniform
-		if found || narrowed || !random || !t.DType.IsFloat() || terms < leastSparse || t.Count() < leastSparse {
+		if sum.Terms < leastSparse || !slices.Contains(sum.Factors, t.Name) || !isRandom(*t) {
 			return nil
 		}
-		data := *t.Data
-		data.Sparsity, found = uint32(min(terms, float64(t.Count()))/keptTerms), true
+		data := *t.Data // its range may be all that the operator takes
+		data.Sparsity = uint32(sum.Terms / keptTerms)
 		return &data
 	})
 	if sparse == nil {
@@ -80,6 +74,25 @@ func GuessedPrecisionData(call *op.Call) *DataSet {
 	}
 	sparse.Case.Extreme = true
 	return &DataSet{Call: sparse, Name: fewTermsName}
+}
+
+func isRandom(t casefile.Tensor) bool {
+	return t.DType.IsFloat() && (t.Data.Kind == gen.Normal || t.Data.Kind == gen.Uniform)
+}
+
+// guessLongSum takes the values that are read or computed for each output element as its terms.
+// Their factor is the first long and random float input that has no range in the manifest.
+func guessLongSum(call *op.Call) op.LongSum {
+	work := int(call.Flops / 2)
+	for _, t := range call.Case.Inputs {
+		work = max(work, t.Count())
+	}
+	for _, t := range call.Case.Inputs {
+		if _, narrowed := call.Valid[t.Name]; !narrowed && isRandom(t) && t.Count() >= leastSparse {
+			return op.LongSum{Terms: min(work/max(call.Case.Outputs[0].Count(), 1), t.Count()), Factors: []string{t.Name}}
+		}
+	}
+	return op.LongSum{}
 }
 
 // cancellingTerms makes all weights equal, and the factors large powers of two that cancel, with small ones
