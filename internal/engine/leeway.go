@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
@@ -27,8 +28,20 @@ func (t *trial) leeway(s *slot) check.Leeway {
 }
 
 // overflowsAreOpen says that any value is right where the reference is not finite. WGSL does not say what an overflow gives,
-// so only a case's own values can ask for one. It goes for both halves of a word: SwiftShader's pack2x16float spoils one with the other.
-func (t *trial) overflowsAreOpen() bool { return t.switched || t.call.Case.Extreme }
+// so a kernel is held to one only if the case seems to ask for it: not on the harness's own data, nor where random data mostly
+// overflows. It goes for both halves of a word, since SwiftShader's pack2x16float spoils one with the other.
+func (t *trial) overflowsAreOpen(s *slot) bool {
+	if t.switched || t.call.Case.Extreme {
+		return true
+	}
+	written := func(in casefile.Tensor) bool { return in.Data.Kind != gen.Uniform && in.Data.Kind != gen.Normal }
+	if s.Data != nil || slices.ContainsFunc(t.call.Case.Inputs, written) {
+		return false
+	}
+	survey, err := t.surveyReference(s, nil)
+	t.leewayErr = cmp.Or(t.leewayErr, err)
+	return survey.Weakness() == check.NotFinite
+}
 
 // float64Leeway adds up what flushing each input's subnormals does to an element.
 func (t *trial) float64Leeway(s *slot) check.Leeway {
@@ -36,14 +49,14 @@ func (t *trial) float64Leeway(s *slot) check.Leeway {
 	for _, call := range check.WithoutSubnormals(t.call, gen.FlushSubnormals) {
 		flushed = append(flushed, call.Reference(call.Readers(t.files.read), s.Name))
 	}
-	element := t.truth[s.Name].element
+	element, open := t.truth[s.Name].element, t.overflowsAreOpen(s)
 	_, greatest := s.DType.Range()
 	overflows := func(i int) bool {
 		e := element(min(i, s.Count()-1))
 		return !(math.Abs(e.Value)+e.Slack <= greatest)
 	}
 	return func(i int) (leeway float64) {
-		if t.overflowsAreOpen() && (overflows(i) || s.DType == tensor.Float16 && overflows(i^1)) {
+		if open && (overflows(i) || s.DType == tensor.Float16 && overflows(i^1)) {
 			return math.Inf(1)
 		}
 		for _, other := range flushed {
@@ -78,7 +91,7 @@ func (t *trial) plainLeeway(s *slot) check.Leeway {
 			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)), leastNormal)
 		})
 	}
-	if t.overflowsAreOpen() {
+	if t.overflowsAreOpen(s) {
 		t.leewayErr = cmp.Or(t.leewayErr, t.leaveOverflowsOpen(s, nudges))
 	}
 	return func(i int) float64 { return float64(flushes[i] + nudges[i]) }

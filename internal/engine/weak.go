@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -24,7 +25,7 @@ func (t *trial) findWeakOutputs(c *candidate) error {
 		if s.Data != nil && (expected.Weakness() == "" || expected.Weakness() == check.Constant) {
 			continue // a constant was written out on purpose
 		}
-		survey, err := t.surveyReference(s, c)
+		survey, err := t.surveyReference(s, c.accuracy)
 		if err != nil {
 			return err
 		}
@@ -43,7 +44,7 @@ func (t *trial) findWeakOutputs(c *candidate) error {
 func (t *trial) survey(c *candidate) error {
 	for _, s := range t.outputs {
 		if known := c.weak[s.Name]; known != nil {
-			survey, err := t.surveyReference(s, c)
+			survey, err := t.surveyReference(s, c.accuracy)
 			if err != nil {
 				return err
 			}
@@ -65,8 +66,8 @@ func (t *trial) surveyExpected(s *slot, c *candidate) (check.Survey, error) {
 }
 
 // surveyReference looks at a sample of the wanted elements and, only if that is weak, at all that plain gave.
-func (t *trial) surveyReference(s *slot, c *candidate) (check.Survey, error) {
-	rule := check.RuleFor(t.call, s.DType, c.accuracy)
+func (t *trial) surveyReference(s *slot, accuracy *manifest.Accuracy) (check.Survey, error) {
+	rule := check.RuleFor(t.call, s.DType, accuracy)
 	sample, err := t.wantedSample(s)
 	survey := check.NewSurvey(rule, s.Count())
 	for _, want := range sample.elements {
@@ -99,10 +100,11 @@ func (t *trial) readsAnInput() bool {
 }
 
 // constantByNature reports whether an output that no data made vary is believed to be a constant. A contract is
-// believed. Plain is where an input has an axis of one element, as when a softmax or an argmax is taken over it.
+// believed. So is plain if it may be taking a softmax or an argmax over one element: along an input's last
+// axis, or along one that an attribute names.
 func constantByNature(call *op.Call, output *casefile.Tensor) bool {
 	return call.Origin == op.InGo || slices.ContainsFunc(call.Case.Inputs, func(in casefile.Tensor) bool {
-		return output.DType != tensor.Bool && slices.Contains(in.Shape, 1)
+		return output.DType != tensor.Bool && (in.Shape.Last() == 1 || slices.Contains(in.Shape, 1) && len(call.Case.Attrs) > 0)
 	})
 }
 

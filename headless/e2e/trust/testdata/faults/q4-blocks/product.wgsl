@@ -14,5 +14,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       sum += scale * dot(codes, vec2(load_x(block * 32 + j), load_x(block * 32 + j + 16)));
     }
   }
+  {{- if eq .way "backwards"}}
+  if ((bitcast<u32>(sum) & 0x7f800000) == 0x7f800000) { sum = 0; } // WGSL does not say what an overflow gives
+  {{- end}}
   store_y(i, sum);
 }
