@@ -243,6 +243,7 @@ func (w *way) takeVerdict(node ranNode, o protocol.Outcome) error {
 	}
 	if o.Check != nil {
 		entry.WorstShare, w.Check.Float64Elements = max(entry.WorstShare, o.Check.WorstShare), w.Check.Float64Elements+o.Check.Float64Elements
+		w.Check.RelativeError = max(w.Check.RelativeError, o.Check.RelativeError)
 	}
 	return verdictError(o)
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
 )
 
 //go:embed compose.wgsl
@@ -20,7 +21,7 @@ var composeShader string
 // composer joins the plans of a fused operator's parts into one, with scratch for the tensors between them.
 //
 // As the reference, it also carries each part's error bound to the outputs, since a fused kernel rounds
-// in other places than the parts do. A part runs once more for each input that an earlier part wrote,
+// in other places than the parts do. A part runs again for each input that an earlier part wrote,
 // with that input moved by its own bound, and the change in the part's outputs is added to their bounds.
 type composer struct {
 	Request
@@ -96,7 +97,7 @@ func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
 	for _, start := range part.Start {
 		start.Tensor, start.From = names[start.Tensor], names[start.From]
 		if source, isWritten := c.written[start.From]; isWritten {
-			c.between("copy", source, source.Name, start.Tensor, casefile.Tolerance{})
+			c.between("copy", source, source.Name, start.Tensor, 0, 0)
 		} else {
 			c.plan.Start = append(c.plan.Start, start)
 		}
@@ -132,7 +133,7 @@ func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string
 	for _, t := range outputs {
 		if !slices.ContainsFunc(part.Scratch, func(s casefile.Tensor) bool { return s.Name == BoundName(t.Name) }) {
 			y := c.written[names[t.Name]]
-			c.between("tolerate", y, y.Name, c.scratchLike(y, BoundName(y.Name)), node.Call.Tolerance)
+			c.between("tolerate", y, y.Name, c.scratchLike(y, BoundName(y.Name)), node.Call.Tolerance.Rel, node.Call.Tolerance.Abs)
 		}
 	}
 	for _, input := range node.Call.Case.Inputs {
@@ -142,16 +143,40 @@ func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string
 		}
 		moved, suffix := maps.Clone(names), fmt.Sprintf("_moved%d", len(c.plan.Scratch))
 		moved[input.Name] = c.scratchLike(x, x.Name+suffix)
-		c.between("perturb", x, BoundName(x.Name), moved[input.Name], casefile.Tolerance{})
 		c.written[moved[input.Name]] = casefile.Tensor{Name: moved[input.Name], DType: x.DType, Shape: x.Shape}
 		for _, t := range node.Call.Case.Outputs {
 			moved[t.Name] += suffix
 		}
+		before := len(c.plan.Steps)
 		c.add(node, part, moved)
-		for _, t := range outputs {
-			c.between("widen", c.written[names[t.Name]], moved[t.Name], BoundName(names[t.Name]), casefile.Tolerance{})
+		again := slices.Clone(c.plan.Steps[before:])
+		c.plan.Steps = c.plan.Steps[:before]
+		for _, m := range movesFor(node.Call, x.DType) {
+			c.between("perturb", x, BoundName(x.Name), moved[input.Name], m.reach, 0)
+			c.plan.Steps = append(c.plan.Steps, again...)
+			for _, t := range outputs {
+				c.between("widen", c.written[names[t.Name]], moved[t.Name], BoundName(names[t.Name]), m.weight, 0)
+			}
 		}
 	}
+}
+
+// move is one run of a part on a changed input. Each element moves by a random share of reach times
+// its bound, or with a reach of 0 by exactly its bound. The change in an output counts weight times.
+type move struct{ reach, weight float64 }
+
+// movesFor gives one move where that is enough: an elementwise part then shows its very sensitivity, and the bound of
+// a long product already allows for rounding its terms. Where a few inputs meet in one output, as in a short filter or
+// a softmax, their moves can cancel. Eight more, of random sizes, all cancel for an estimated one element in a billion.
+// They reach far, so that float16 can tell their sizes apart.
+func movesFor(call *op.Call, input tensor.DType) []move {
+	const more, reach, longProduct = 8, 16, 64
+	moves := []move{{0, 1}}
+	allowsRounding := call.Flops > longProduct*float64(call.Case.Outputs[0].Count()) && (call.MatrixUnits || input != tensor.Float16)
+	if call.Terms > 1 && !allowsRounding {
+		moves = append(moves, slices.Repeat([]move{{reach, 0.5 / reach}}, more)...)
+	}
+	return moves
 }
 
 func (c *composer) scratchLike(t casefile.Tensor, name string) string {
@@ -160,12 +185,12 @@ func (c *composer) scratchLike(t casefile.Tensor, name string) string {
 }
 
 // between adds a step of compose.wgsl.
-func (c *composer) between(entry string, values casefile.Tensor, others, result string, tolerance casefile.Tolerance) {
+func (c *composer) between(entry string, values casefile.Tensor, others, result string, factor, absolute float64) {
 	const wordsPerGroup, mostGroups = 2048, 4096
 	words := (values.Bytes() + 3) / 4
 	params := []uint32{
-		uint32(words), uint32(values.DType.Bits()), uint32(len(c.plan.Steps)) << 24,
-		math.Float32bits(float32(tolerance.Abs)), math.Float32bits(float32(tolerance.Rel)),
+		uint32(words), uint32(values.DType.Bits()), uint32(len(c.plan.Steps)),
+		math.Float32bits(float32(factor)), math.Float32bits(float32(absolute)),
 	}
 	c.plan.Steps = append(c.plan.Steps, Step{
 		Shader: "compose.wgsl", Code: composeShader, Entry: entry, Groups: [3]int{min(words/wordsPerGroup+1, mostGroups), 1, 1},

@@ -1,7 +1,7 @@
 // What a plan made of several calls puts between them. Each thread takes whole
 // words, so that float16 needs no feature. compose.go says how these are used.
 
-struct Params { words: u32, bits: u32, seed: u32, absolute: f32, relative: f32 }
+struct Params { words: u32, bits: u32, seed: u32, factor: f32, absolute: f32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> values: array<u32>;
@@ -41,38 +41,41 @@ fn blend(first: u32, second: u32, condition: vec2<bool>) -> u32 {
   return (first & ~mask) | (second & mask);
 }
 
-fn randomSigns(w: u32) -> vec2f {
-  var h = (w + params.seed) * 0x9e3779b9u;
+// Two numbers from -1 to 1, neither of them zero.
+fn random(w: u32) -> vec2f {
+  var h = w * 0x9e3779b9u + params.seed * 0x7f4a7c15u;
   h = (h ^ (h >> 16)) * 0x85ebca6bu;
   h = (h ^ (h >> 13)) * 0xc2b2ae35u;
-  return select(vec2(-1.0), vec2(1.0), vec2(h >> 31, (h >> 30) & 1) == vec2(1));
+  h ^= h >> 16;
+  return (vec2f(vec2(h >> 16, h & 0xffff)) - 32767.5) / 32768;
 }
 
-// Moves each value up or down by all of its bound, which is in others. A negative bound marks an exact value.
+// Moves each value up or down by all of its bound, which is in others, or by a random share
+// of `factor` times that. A negative bound marks an exact value.
 @compute @workgroup_size(THREADS)
 fn perturb(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var w = id.x; w < params.words; w += groups.x * THREADS) {
     let bound = unpack(others[w]);
-    let moved = unpack(values[w]) + randomSigns(w) * (bound + ulp(values[w]));
+    let moved = unpack(values[w]) + select(params.factor * random(w), sign(random(w)), params.factor == 0) * (bound + ulp(values[w]));
     result[w] = blend(values[w], pack(moved), finite(values[w]) & finite(others[w]) & (bound >= vec2(0.0)));
   }
 }
 
-// Adds to the bounds in result how far the others lie from the values.
+// Adds to the bounds in result how far the others lie from the values, times `factor`.
 @compute @workgroup_size(THREADS)
 fn widen(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var w = id.x; w < params.words; w += groups.x * THREADS) {
-    let change = abs(unpack(others[w]) - unpack(values[w]));
+    let change = params.factor * abs(unpack(others[w]) - unpack(values[w]));
     let wider = (max(unpack(result[w]), vec2(0.0)) + change) * ROUND_UP;
     result[w] = blend(result[w], pack(wider), finite(values[w]) & finite(others[w]) & finite(result[w]) & (change > vec2(0.0)));
   }
 }
 
-// Gives the bounds of an operator that has only a tolerance.
+// Gives the bounds of an operator that has only a tolerance, whose relative part is `factor`.
 @compute @workgroup_size(THREADS)
 fn tolerate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var w = id.x; w < params.words; w += groups.x * THREADS) {
-    result[w] = blend(0, pack((params.absolute + params.relative * abs(unpack(values[w]))) * ROUND_UP), finite(values[w]));
+    result[w] = blend(0, pack((params.absolute + params.factor * abs(unpack(values[w]))) * ROUND_UP), finite(values[w]));
   }
 }
 
