@@ -54,9 +54,9 @@ func TestProductsKeepTheirFastVariants(t *testing.T) {
 			chosen := runner.Ranking(runner.Survey(optest.Library().Find(call.Case.Op), call, d))[0]
 			got, want := chosen.Variant.Name, ""
 			switch rows := call.Sizes["M"].Num; {
-			case rows == 1 && call.Case.Op != "MatMul":
+			case rows == 1 && call.Case.Op != "MatMul" && call.Sizes["K"].Num <= 2048:
 				want = "one-row"
-			case rows <= 2:
+			case rows == 2:
 				want = "few-rows"
 			case strings.HasPrefix(name, "nvidia") && call.MatrixUnits && call.Flops > 1<<30:
 				want = "matrix"

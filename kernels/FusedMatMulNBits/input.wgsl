@@ -12,7 +12,11 @@ fn inRow(lane: u32, i: u32) -> bool { return 4 * (i + 1) * workgroupSize <= K ||
 
 fn normalise(row: RowParts, gamma: RowParts, epsilon: f32, lane: u32) -> RowParts {
   var own = vec4f();
-  @unroll for (var i = 0u; i < loadsA; i++) { own += row[i] * row[i]; }
+  var normed = RowParts();
+  @unroll for (var i = 0u; i < loadsA; i++) {
+    own += row[i] * row[i];
+    normed[i] = row[i] * gamma[i];
+  }
   squares[lane] = own.x + own.y + own.z + own.w;
   workgroupBarrier();
   if (lane < sumRuns) {
@@ -26,8 +30,7 @@ fn normalise(row: RowParts, gamma: RowParts, epsilon: f32, lane: u32) -> RowPart
   var total = 0f;
   @unroll for (var i = 0u; i < sumRuns; i++) { total += runSquares[i]; }
   let inverseRMS = inverseSqrt(total / K + epsilon);
-  var normed = RowParts();
-  @unroll for (var i = 0u; i < loadsA; i++) { normed[i] = row[i] * inverseRMS * gamma[i]; }
+  @unroll for (var i = 0u; i < loadsA; i++) { normed[i] *= inverseRMS; }
   return normed;
 }
 

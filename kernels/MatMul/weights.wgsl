@@ -20,5 +20,6 @@ fn fourUnscaled(chunk: Chunk, beside: u32, first: u32) -> vec4f {
 }
 
 fn scaleOf(chunk: Chunk) -> f32 { return 1; }
-
-fn halfWeights(chunk: Chunk) -> array<vec4u, 1> { return array(chunk); }
+{{if .onMatrixUnits}}
+fn halfWeights(chunk: Chunk) -> Halves { return Halves(chunk); }
+{{end -}}
