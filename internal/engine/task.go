@@ -35,9 +35,7 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 		isReference := task.Reference != nil && p.Variant == task.Reference.Variant && maps.Equal(p.Tunables, task.Reference.Tunables)
 		j.candidates = append(j.candidates, &candidate{kernel: h.compile(p), accuracy: p.Accuracy, isReference: isReference})
 	}
-	for i := range task.Ahead {
-		h.pipelines.get(&task.Ahead[i])
-	}
+	j.compileAhead()
 	if task.Peer != nil {
 		j.candidates = append(j.candidates, &candidate{kernel: peerKernel{caseModel{h, task.Peer}}})
 	}
@@ -48,6 +46,19 @@ func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
 		outcomes = append(outcomes, c.Outcome)
 	}
 	return outcomes, nil
+}
+
+// compileAhead waits for the task's own shaders first, which would otherwise share the compiler with those of later tasks.
+func (j *job) compileAhead() {
+	if len(j.Ahead) == 0 {
+		return
+	}
+	for _, c := range j.candidates {
+		_, _ = c.ready() // its first call meets the same error
+	}
+	for i := range j.Ahead {
+		j.pipelines.get(&j.Ahead[i])
+	}
 }
 
 // withReference gives a call back the float64 reference that could not travel, and finds the contract that has it.

@@ -18,6 +18,10 @@ func (s *Session) Expect(calls []*op.Call) {
 	s.expected = calls[:min(len(calls), protocol.TasksAhead)]
 }
 
+// mostStepsAhead is the number of shaders after which a task takes on no further case, and half of all that it may start.
+// Many more would hold up its own work.
+const mostStepsAhead = 8
+
 // preparation is the work for a case that need not wait for its turn.
 type preparation struct {
 	done   chan struct{}
@@ -32,11 +36,12 @@ func (s *Session) workAhead(ctx context.Context, call *op.Call, task *protocol.T
 	if len(s.expected) > 0 && !env.Software && (!s.Timed || env.Timer.Kind == timing.Timestamps) {
 		task.Ahead = []plan.Step{}
 		for _, next := range s.expected {
-			if s.prepared[next] == nil && !next.IsModel() && plan.Fits(next, env.Info) == nil {
+			if len(task.Ahead) < mostStepsAhead && s.prepared[next] == nil && !next.IsModel() && plan.Fits(next, env.Info) == nil {
 				s.prepare(next)
 				task.Ahead = append(task.Ahead, s.likelySteps(next)...)
 			}
 		}
+		task.Ahead = task.Ahead[:min(len(task.Ahead), 2*mostStepsAhead)]
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()

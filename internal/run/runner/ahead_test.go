@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"fmt"
 	"testing"
 
 	"example.com/wgslbench/internal/engine/protocol"
@@ -34,5 +35,17 @@ func TestACrashWhileCompilingAheadIsNotTheKernels(t *testing.T) {
 	entries, err := s.Run(t.Context(), call)
 	if err != nil || entries[0].Status != result.Pass || e.lastTask.Ahead != nil {
 		t.Errorf("got %s with error %v, and %d steps ahead on the second try", verdicts(entries), err, len(e.lastTask.Ahead))
+	}
+}
+
+func TestManyVariantsAreNotAllCompiledAhead(t *testing.T) {
+	var variants []string
+	for i := range 20 {
+		variants = append(variants, fmt.Sprint("v", i))
+	}
+	e, s, call := script(t, result.AllVariants, variants...)
+	s.Expect([]*op.Call{new(*call), new(*call)})
+	if _, err := s.Run(t.Context(), call); err != nil || len(e.lastTask.Ahead) != 16 {
+		t.Errorf("%d steps ahead, with error %v", len(e.lastTask.Ahead), err)
 	}
 }
