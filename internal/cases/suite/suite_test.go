@@ -162,7 +162,7 @@ func FuzzCaseFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s := read(text)
 		for _, call := range s.Calls {
-			if s.Problems.Err() != nil || call.Case.Unsupported != "" || call.Bytes > 1<<30 || call.Terms > 1<<13 {
+			if s.Problems.Err() != nil || call.Origin != op.InGo || call.Case.Unsupported != "" || call.Bytes > 1<<30 || call.Terms > 1<<13 {
 				continue
 			}
 			var sent casefile.Case
