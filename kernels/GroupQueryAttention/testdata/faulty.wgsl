@@ -25,14 +25,20 @@ fn attend(token: u32, head: u32, channel: u32) -> f32 {
   let seen = select(window{{if eq .fault "window-one-too-wide"}} + 1{{end}}, end, window == 0);
   var total = 0.0;
   var sum = 0.0;
+  var earlier = 0.0;
   for (var position = end - min(seen, end){{if eq .fault "drops-a-key"}} + 1{{end}}; position < end; position++) {
     var product = 0.0;
     for (var c = 0u; c < D; c++) { product += rotated(token, head * D, c) * key(cacheHead, position, c); }
     let weight = {{if eq .fault "float16-weights"}}rounded{{end}}(exp(scale * product));
     total += weight;
-    sum = {{if eq .fault "float16-sums"}}rounded{{end}}(sum + weight * value(cacheHead, position, channel));
+    sum += weight * value(cacheHead, position, channel);
+    {{- if eq .fault "float16-sums"}}
+    sum = rounded(sum);
+    {{- else if eq .fault "float16-pairs"}}
+    if (position % 2 == 1) { earlier += rounded(sum); sum = 0; }
+    {{- end}}
   }
-  return sum / total;
+  return (earlier + sum) / total;
 }
 
 @compute @workgroup_size(64)
