@@ -51,6 +51,8 @@ type value struct {
 	// opaque marks a tensor of unknown type or shape. Lacking names the type if that is the cause.
 	opaque  bool
 	lacking string
+	// ofShapes marks an opaque tensor that Go would have worked out, had it known the shapes.
+	ofShapes bool
 }
 
 func (v *value) known() bool { return v.numbers != nil }

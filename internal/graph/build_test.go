@@ -112,8 +112,11 @@ func TestLackingNodesAreAllListedAndTheRestAreBound(t *testing.T) {
 		d = Sigmoid(c)
 		e = com.example.Tanh(d)
 		j = Add(i,i)
+		n = Neg(d)
+		s = Shape(d)
+		m = Neg(s)
 		out e`), nil)
-	for _, want := range []string{"2 Abs, ", "1 com.example.Tanh", "1 Add (", "uint8"} {
+	for _, want := range []string{"2 Abs, ", "1 com.example.Tanh", "1 Add (", "1 Neg", "uint8"} {
 		if !strings.Contains(call.Case.Unsupported, want) {
 			t.Errorf("%q lacks %q", call.Case.Unsupported, want)
 		}
