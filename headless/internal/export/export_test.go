@@ -13,8 +13,11 @@ func TestEveryBuiltinCaseGivesASmallPage(t *testing.T) {
 	lib, _ := library.Load()
 	s := suite.New(lib, "")
 	s.AddBuiltin()
-	for _, call := range s.Calls {
-		k, err := Portable(lib, call, Want{Variant: ""})
+	for i, call := range s.Calls {
+		if testing.Short() && i%10 != 0 {
+			continue
+		}
+		k, err := Portable(lib, call, Want{})
 		var files map[string][]byte
 		if err == nil {
 			files, err = Files(k)
@@ -37,7 +40,7 @@ func TestAFeatureNeedsARealDevice(t *testing.T) {
 	if err := append(problems, s.Problems...).Err(); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Portable(lib, s.Calls[0], Want{Variant: ""}); !errors.Is(err, ErrNeedsDevice) {
+	if _, err := Portable(lib, s.Calls[0], Want{}); !errors.Is(err, ErrNeedsDevice) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -35,7 +35,10 @@ func drawCalls(t *testing.T, lib *library.Library, o *library.Operator, count in
 func TestCasesAreValidAndVaried(t *testing.T) {
 	const count = 1000
 	lib, _ := library.Load()
-	for _, o := range lib.Operators {
+	for i, o := range lib.Operators {
+		if testing.Short() && i%5 != 0 {
+			continue
+		}
 		t.Run(o.Name, func(t *testing.T) {
 			large, empty := 0, 0
 			inputs, attrs, runnable := map[string]int{}, map[string]map[string]bool{}, map[string]int{}

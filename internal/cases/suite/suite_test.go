@@ -183,6 +183,9 @@ func FuzzCaseFile(f *testing.F) {
 }
 
 func computeCorners(call *op.Call) {
+	if call.Origin != op.InGo {
+		return
+	}
 	inputs := func(name string) *gen.Reader {
 		if t := call.Case.Tensor(name); t != nil {
 			return gen.NewReader(t.DType, t.Count(), t.Data.Elements(t.DType, t.Count(), nil))

@@ -10,7 +10,6 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/kernels"
 )
 
 // Users keep links, so this URL must mean the same in every later version.
@@ -71,7 +70,11 @@ func TestTheCommandTakesTheSameCases(t *testing.T) {
 
 func TestQuick(t *testing.T) {
 	calls := builtin()
-	if quick := Quick(calls, true); len(quick) != len(kernels.Operators()) || slices.ContainsFunc(quick, func(c *op.Call) bool { return cost(c) > 1e8 }) {
+	operators := map[string]bool{}
+	for _, call := range calls {
+		operators[call.Case.Op] = true
+	}
+	if quick := Quick(calls, true); len(quick) != len(operators) || slices.ContainsFunc(quick, func(c *op.Call) bool { return cost(c) > 1e8 }) {
 		t.Errorf("a software adapter gets %d cases, or a large one", len(quick))
 	}
 	if quick := Quick(calls, false); len(quick) == 0 || slices.ContainsFunc(quick, func(c *op.Call) bool { return c.Case.Preset != "smoke" }) {

@@ -51,6 +51,9 @@ func TestEveryBuiltinCaseAndModelIsPlannedForEachVendor(t *testing.T) {
 	delete(profiles, "nvidia") // the defaults were chosen on that one
 	for vendor, d := range profiles {
 		t.Run(vendor, func(t *testing.T) {
+			if testing.Short() && vendor != "arm" {
+				t.Skip("-short takes only the device with the least limits")
+			}
 			t.Parallel()
 			s, err := runner.Open(t.Context(), planner{d}, lib, runner.Options{})
 			if err != nil {
