@@ -116,3 +116,19 @@ func CeilingsLine(c result.Ceilings) string {
 	}
 	return line
 }
+
+// Bytes spells a size in memory.
+func Bytes(n float64) string {
+	if n < 1000 {
+		return fmt.Sprintf("%.0f B", n)
+	}
+	return InUnits(n, 1024, "B", "KiB", "MiB", "GiB", "TiB")
+}
+
+// InUnits spells a number in the first of the units, each step times the one before, that keeps it below 1000.
+func InUnits(v, step float64, units ...string) string {
+	for len(units) > 1 && v >= 999.5 {
+		v, units = v/step, units[1:]
+	}
+	return Digits(v) + " " + units[0]
+}

@@ -25,20 +25,13 @@ func ModelSummary(e *result.Entry) string {
 			parts = append(parts, fmt.Sprintf(format, args...))
 		}
 	}
-	add(e.TokensPerSecond() > 0, "%.*f tokens/s", decimalsFor(e.TokensPerSecond()), e.TokensPerSecond())
+	add(e.TokensPerSecond() > 0, "%s tokens/s", Digits(e.TokensPerSecond()))
 	add(e.Timed() && e.FloorUs > 0 && !e.Peer, "floor %s", Duration(e.FloorUs))
 	add(len(m.Nodes) > 0, "%d nodes", len(m.Nodes))
 	add(true, "%d dispatches", m.Dispatches)
-	add(m.GPUBytes > 0, "%.*f MiB on the GPU", decimalsFor(float64(m.GPUBytes)/(1<<20)), float64(m.GPUBytes)/(1<<20))
+	add(m.GPUBytes > 0, "%s on the GPU", Bytes(float64(m.GPUBytes)))
 	add(m.HostUs > 0, "%s to encode and submit", Duration(m.HostUs))
 	return strings.Join(parts, ", ")
-}
-
-func decimalsFor(x float64) int {
-	if x < 10 {
-		return 2
-	}
-	return 0
 }
 
 // modelTables are rows of cells, each table with its heading first: where a step's time goes, and which calls lose most of it.

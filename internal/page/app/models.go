@@ -205,7 +205,7 @@ func (a *App) modelRow(event string, call *op.Call) modelRow {
 	c := call.Case
 	row := modelRow{
 		Event: event, ID: c.ID(), Name: report.Printable(c.Name), Note: report.Printable(c.Notes), Unfit: a.unfit(call), Ready: a.environment != nil,
-		About: view.Bytes(float64(query.Memory(call))),
+		About: report.Bytes(float64(query.Memory(call))),
 	}
 	if !call.IsModel() {
 		row.About = "one call of " + report.Printable(c.Op) + " · " + row.About

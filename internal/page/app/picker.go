@@ -149,7 +149,7 @@ func (a *App) caseRow(call *op.Call, index int) caseRow {
 	c := call.Case
 	row := caseRow{
 		Index: index, ID: c.ID(), Name: report.Printable(c.Name), Preset: report.Printable(c.Preset), Notes: report.Printable(c.Notes), Headline: c.Primary,
-		Shapes: view.Shapes(c.Inputs) + "  →  " + view.Shapes(c.Outputs), Memory: view.Bytes(float64(query.Memory(call))),
+		Shapes: view.Shapes(c.Inputs) + "  →  " + view.Shapes(c.Outputs), Memory: report.Bytes(float64(query.Memory(call))),
 		Ticked: slices.Contains(a.query.Cases, c.ID()), Unfit: a.unfit(call),
 	}
 	return row

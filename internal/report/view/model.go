@@ -112,7 +112,7 @@ func modelTiles(e *result.Entry) (tiles []Tile) {
 		add(e.FloorUs > 0, "Floor", report.Duration(e.FloorUs), report.Share(e)+" of the time")
 	}
 	add(m.Dispatches > 0, "Dispatches", report.Grouped(m.Dispatches), "for "+report.Count(len(m.Nodes), "node"))
-	add(m.GPUBytes > 0, "GPU memory", Bytes(float64(m.GPUBytes)), "weights included")
+	add(m.GPUBytes > 0, "GPU memory", report.Bytes(float64(m.GPUBytes)), "weights included")
 	add(m.HostUs > 0, "Host time", report.Duration(m.HostUs), "to encode and submit")
 	return tiles
 }

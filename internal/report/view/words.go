@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -22,29 +21,16 @@ func (f *facts) add(name, value string) {
 	}
 }
 
-// Bytes spells a size in memory.
-func Bytes(n float64) string {
-	if n < 1000 {
-		return fmt.Sprintf("%.0f B", n)
-	}
-	return inUnits(n, 1024, "B", "KiB", "MiB", "GiB", "TiB")
-}
-
-func inUnits(v, step float64, units ...string) string {
-	for len(units) > 1 && v >= 999.5 {
-		v, units = v/step, units[1:]
-	}
-	return report.Digits(v) + " " + units[0]
-}
-
 func flopRate(gflops float64) string {
 	if gflops == 0 {
 		return "0 FLOP/s"
 	}
-	return inUnits(gflops*1e6, 1000, "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s")
+	return report.InUnits(gflops*1e6, 1000, "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s")
 }
 
-func byteRate(gbs float64) string { return inUnits(gbs*1e6, 1000, "kB/s", "MB/s", "GB/s", "TB/s") }
+func byteRate(gbs float64) string {
+	return report.InUnits(gbs*1e6, 1000, "kB/s", "MB/s", "GB/s", "TB/s")
+}
 
 func times(ratio float64) string { return report.Digits(ratio) + "×" }
 

@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
@@ -234,7 +235,7 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, w *plannedWay) {
 		}
 	}
 	generated := step.Graph.Model.Generated
-	note(generated > 0, "%d weights were generated, since the model has no data for them", generated)
+	note(generated > 0, "weights were generated, since the model has no data for %d of them", generated)
 	note(generated > 0 && step.Case.Outputs[0].Tolerance != nil, "the expected outputs are of other weights, and were not used")
 	note(w.taken > 0, "%s runs %d of the %d nodes", w.variant, w.taken, len(w.nodes))
 	note(w.tuned > 0, "the tuning file decides %d of the %d distinct calls", w.tuned, len(w.Calls))
@@ -242,8 +243,26 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, w *plannedWay) {
 	if s.Tuning != nil && w.tuned == 0 {
 		e.Warnings = append(e.Warnings, "the tuning file has no choice for any of this model's calls, adapter and browser, so the defaults ran")
 	}
-	for _, o := range s.Library.Operators {
-		note(e.Default && o.Fusion != nil && !o.IsBuiltin() && !s.NoFusion && !slices.ContainsFunc(w.uses, func(u graph.Use) bool { return u.Operator == o.Operator }),
-			"%s took no node's place: its graph does not occur, or none of its variants is preferred there", o.Name)
+	if e.Default {
+		e.Notes = append(e.Notes, s.idleKernels(step, w)...)
 	}
+}
+
+// idleKernels keeps a run of the defaults from passing for a run of the user's kernels.
+func (s *Session) idleKernels(step *op.Call, w *plannedWay) (notes []string) {
+	for _, o := range s.Library.Operators {
+		isOwn := func(node op.Node) bool { return node.Operator == o.Operator }
+		if o.Fusion != nil && !o.IsBuiltin() && !s.NoFusion && !slices.ContainsFunc(w.nodes, isOwn) {
+			notes = append(notes, o.Name+" took no node's place: its graph does not occur, or none of its variants is preferred there")
+		}
+		if !o.IsBuiltin() || !slices.ContainsFunc(step.Graph.Nodes, isOwn) {
+			continue
+		}
+		for _, v := range o.Variants {
+			if v.Folder != "" && v.Variant.Name != manifest.Plain && !slices.Contains(w.userVariants, v.Name) {
+				notes = append(notes, fmt.Sprintf("%s/%s ran no node: none of the model's calls meets its conditions", o.Name, v.Name))
+			}
+		}
+	}
+	return notes
 }

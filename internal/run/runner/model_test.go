@@ -51,7 +51,7 @@ func runStep(t *testing.T, e *stepper, settings result.Settings, model *onnx.Fil
 	t.Helper()
 	var folders []library.Folder
 	for _, name := range variants {
-		manifest := fmt.Sprintf(`{"op": "Sigmoid", "variants": [{"name": %q, "steps": [{"shader": "s.wgsl", "writes": ["y"], "groups": [1]}]}]}`, name)
+		manifest := fmt.Sprintf(`{"op": "Sigmoid", "variants": [{"name": %q, "requires": %t, "steps": [{"shader": "s.wgsl", "writes": ["y"], "groups": [1]}]}]}`, name, name != "unfit")
 		folders = append(folders, library.Folder{Dir: name, Files: fstest.MapFS{"s.wgsl": {}, "manifest.json": {Data: []byte(manifest)}}})
 	}
 	lib, problems := library.Load(folders...)
@@ -98,6 +98,14 @@ func TestTheEntriesOfAModel(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%+v with %q gives %q, want %q", c.settings, c.variants, got, c.want)
 		}
+	}
+}
+
+func TestAVariantThatRanNoNodeIsNamed(t *testing.T) {
+	model := onnxtest.Model("in x float32[8]\ny = Sigmoid(x)\nout y")
+	entries := runStep(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil, "unfit", "mine")
+	if notes := entries[0].Notes; len(entries) != 2 || len(notes) != 1 || !strings.HasPrefix(notes[0], "Sigmoid/unfit ran no node") {
+		t.Errorf("%d entries, with the notes %q", len(entries), notes)
 	}
 }
 
