@@ -82,25 +82,24 @@ func (f Files) Without(name string) Files {
 	return changed
 }
 
-// Names lists the shaders, then the manifests, then the rest. A shader that a manifest names comes before any other.
+// Names lists the shaders of the manifest's steps in its order, then the manifest, the cases, and the rest.
 func (f Files) Names() []string {
+	var first []string
+	for _, m := range stepShader.FindAllStringSubmatch(f[manifest.FileName], -1) {
+		first = append(first, m[1])
+	}
+	first = append(first, manifest.FileName, "cases.json")
 	rank := func(name string) int {
-		switch {
-		case path.Base(name) == manifest.FileName:
-			return 2
-		case filekind.NamedJSON(name):
-			return 3
-		case regexp.MustCompile(`"shader":\s*"` + regexp.QuoteMeta(name)).MatchString(f[manifest.FileName]):
-			return 0
+		if i := slices.Index(first, name); i >= 0 {
+			return i
 		}
-		return 1
+		return len(first)
 	}
-	ranks := map[string]int{}
-	for name := range f {
-		ranks[name] = rank(name)
-	}
-	return slices.SortedFunc(maps.Keys(f), func(a, b string) int { return cmp.Or(ranks[a]-ranks[b], cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(f), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
 }
+
+// stepShader also works on a manifest that is half typed.
+var stepShader = regexp.MustCompile(`"shader"\s*:\s*"([^"]+)"`)
 
 // Workspace has the files as `--kernels NAME NAME` would read them.
 func (d *Draft) Workspace() *workspace.Workspace {
