@@ -70,12 +70,14 @@ func TestTheCommandTakesTheSameCases(t *testing.T) {
 
 func TestQuick(t *testing.T) {
 	calls := builtin()
-	operators := map[string]bool{}
-	for _, call := range calls {
-		operators[call.Case.Op] = true
+	taken := map[string]int{}
+	for _, call := range Quick(calls, true) {
+		if taken[call.Case.Op]++; taken[call.Case.Op] > 1 || cost(call) > quickCost {
+			t.Errorf("a software adapter gets %s, which is large or its operator's second", call.Case.ID())
+		}
 	}
-	if quick := Quick(calls, true); len(quick) != len(operators) || slices.ContainsFunc(quick, func(c *op.Call) bool { return cost(c) > 1e8 }) {
-		t.Errorf("a software adapter gets %d cases, or a large one", len(quick))
+	if taken["EyeLike"] == 0 || taken["MatMulBnb4"] == 0 {
+		t.Errorf("a software adapter gets only %v", taken)
 	}
 	if quick := Quick(calls, false); len(quick) == 0 || slices.ContainsFunc(quick, func(c *op.Call) bool { return c.Case.Preset != "smoke" }) {
 		t.Error("a GPU does not get the smoke preset")

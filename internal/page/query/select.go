@@ -54,7 +54,7 @@ func (q Query) Selected(listed []*op.Call) []*op.Call {
 	return listed
 }
 
-// Quick is a selection that ends soon: the smoke preset on a GPU, and otherwise each operator's cheapest case.
+// Quick is a selection that ends soon: the smoke preset on a GPU, and otherwise each operator's cheapest case, if that is small.
 func Quick(calls []*op.Call, software bool) []*op.Call {
 	if smoke, _ := (suite.Selection{Preset: suite.SoftwarePreset}).Apply(calls); len(smoke) > 0 && !software { // there is no filter to be wrong
 		return smoke
@@ -68,8 +68,14 @@ func Quick(calls []*op.Call, software bool) []*op.Call {
 			cheapest[i] = call
 		}
 	}
+	if small := slices.DeleteFunc(slices.Clone(cheapest), func(c *op.Call) bool { return cost(c) > quickCost }); len(small) > 0 && software {
+		return small
+	}
 	return cheapest
 }
+
+// quickCost is the most bytes and operations that a software adapter gets through in a few seconds.
+const quickCost = 1e8
 
 func cost(call *op.Call) float64 { return float64(Memory(call)) + call.Flops }
 
