@@ -19,6 +19,9 @@ fn fourUnscaled(chunk: Chunk, beside: u32, first: u32) -> vec4f {
   return vec4(unpack2x16float(pairs.x), unpack2x16float(pairs.y));
 }
 
+// Rows that start within a word are shifted as they are loaded, and pinning that would wait for them.
+fn loadedBits(chunk: Chunk) -> vec4u { return select(chunk, vec4u(), float16 && N % 2 == 1); }
+
 fn scaleOf(chunk: Chunk) -> f32 { return 1; }
 {{if .onMatrixUnits}}
 fn halfWeights(chunk: Chunk) -> Halves { return Halves(chunk); }

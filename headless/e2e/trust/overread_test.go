@@ -13,14 +13,14 @@ import (
 
 // productReads has each way in which the products' shaders read a tensor, with the least index that is outside it.
 var productReads = map[string]string{
-	"bT[":           "1 + (bT_count - 1) / {{if eq .bView `u32`}}4{{else}}(4 * words){{end}}",
-	"scalesT[":      "1 + (scalesT_count - 1) / select(1, 2, float16)",
-	"zeroPointsT[":  "1 + (zeroPointsT_count - 1) / select(select(1, 2, float16), 4, packedZeros)",
-	"source[":       "1 + (count - 1) / select(perWord, 4 * perWord, rowLength % (4 * perWord) == 0)",
-	"load_aT(":      "aT_count",
-	"load4_aT(":     "aT_count",
-	"load_absmaxT(": "absmaxT_count",
-	"load_biasT(":   "biasT_count",
+	"bT[":          "1 + (bT_count - 1) / {{if eq .bView `u32`}}4{{else}}(4 * words){{end}}",
+	"scalesT[":     "1 + (scalesT_count - 1) / select(1, 2, float16)",
+	"zeroPointsT[": "1 + (zeroPointsT_count - 1) / select(select(1, 2, float16), 4, packedZeros)",
+	"source[":      "1 + (count - 1) / select(perWord, 4 * perWord, rowLength % (4 * perWord) == 0)",
+	"load_aT(":     "aT_count",
+	"load4_aT(":    "aT_count",
+	"absmaxT[":     "1 + (absmaxT_count - 1) / select(1, 2, float16)",
+	"load_biasT(":  "biasT_count",
 }
 
 // watchReads makes a copy of a product write past the end of a scratch buffer if it reads outside a tensor.

@@ -9,6 +9,7 @@ diagnostic(off, chromium.subgroup_matrix_uniformity); // the offsets are the sam
 
 {{include "product/share.wgsl"}}
 {{include "product/staged_weights.wgsl"}}
+{{include "product/pin.wgsl" "Chunks=TileW" "chunkCount=loadsW"}}
 alias Left = subgroup_matrix_left<f16, matrixK, matrixM>;
 alias Right = subgroup_matrix_right<f16, matrixN, matrixK>;
 alias Sums = subgroup_matrix_result<f32, matrixN, matrixM>;
@@ -67,6 +68,13 @@ fn stage(lane: u32, side: u32, a: TileA, chunks: TileW) {
   }
 }
 
+// See pin.wgsl. With an odd K, the rows of A are shifted as they are loaded, so they cannot be pinned.
+fn useLoads(lane: u32, a: TileA, chunks: TileW) {
+  var used = useChunks(chunks, lane);
+  @unroll for (var i = 0u; i < select(loadsA, 0, K % 2 == 1); i++) { used = scramble(used, a[i]); }
+  staged[lane % 16] = used;
+}
+
 // How far apart neighbouring matrices of weights are staged.
 const stepK = select(matrixK * pitchW, matrixK / 8, alongK);
 const stepN = select(matrixN / 8, matrixN * pitchW, alongK);
@@ -109,7 +117,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let chunks = nextW;
     @fold if (turns > 1) { nextW = fetchW(lane, share.n0, laterK(share, turn + 1), false); }
     stage(lane, side, nextA, chunks);
-    @fold if (turns > 1) { nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false); }
+    @fold if (turns > 1) {
+      nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false);
+      if (group.z > 0) { useLoads(lane, nextA, nextW); }
+    }
     workgroupBarrier();
     @unroll for (var k = 0u; k < steps; k++) {
       var w: array<Right, blocksN>;

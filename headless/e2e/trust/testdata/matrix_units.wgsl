@@ -4,15 +4,15 @@ alias Right = u32;
 alias Sums = vec4f;
 var<private> inSubgroup: u32;
 
-fn valueOf(eight: u32, i: u32) -> f32 { return unpack2x16float(staged[eight][i / 2])[i % 2]; }
+fn stagedValue(eight: u32, i: u32) -> f32 { return unpack2x16float(staged[eight][i / 2])[i % 2]; }
 
 fn multiplyAccumulate(a: u32, w: u32, sums: Sums) -> Sums {
   var result = sums;
   for (var i = 0u; i < 32; i++) {
     let k = i % 8;
     let column = inSubgroup % 2 * 4 + i / 8;
-    let weight = valueOf(w + select(k, column, alongK) * pitchW, select(column, k, alongK));
-    result[i / 8] += valueOf(a + inSubgroup / 2 * pitchA, k) * weight;
+    let weight = stagedValue(w + select(k, column, alongK) * pitchW, select(column, k, alongK));
+    result[i / 8] += stagedValue(a + inSubgroup / 2 * pitchA, k) * weight;
   }
   return result;
 }
