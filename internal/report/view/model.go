@@ -187,7 +187,7 @@ func (b *breakdown) operator(s result.OperatorShare, slowestUs float64, order []
 	}
 	for _, i := range order {
 		if c := &b.Calls[i]; c.Case.Op == s.Op && c.Count > 0 {
-			p.add(Use{ID: b.ids[i], Name: Shapes(c.Case.Inputs[:min(len(c.Case.Inputs), 2)]), Detail: fmt.Sprintf("%d × %s", c.Count, report.Printable(c.Variant)), Time: duration(c.TotalUs()), Style: p.Style})
+			p.add(Use{ID: b.ids[i], Name: report.Printable(strings.TrimPrefix(report.CallName(c), s.Op+" ")), Detail: fmt.Sprintf("%d × %s", c.Count, report.Printable(c.Variant)), Time: duration(c.TotalUs()), Style: p.Style})
 		}
 	}
 	return p
