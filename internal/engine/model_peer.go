@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
@@ -108,7 +109,7 @@ func (j *modelJob) judgePeer(p *peerStep, written []*slot, ours *way) error {
 		for i := range indices {
 			value := s.DType.Decode(got[i])
 			squares.Add(value, s.DType.Decode(want[i]))
-			finite = finite && (value-value == 0 || got[i] == want[i])
+			finite = finite && (!math.IsNaN(value) && !math.IsInf(value, 0) || got[i] == want[i])
 		}
 		p.Check.RelativeError = max(p.Check.RelativeError, squares.RelativeError())
 		if !finite || squares.RelativeError() > plainlyWrong {

@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"fmt"
 	"testing"
 	"testing/fstest"
 
@@ -38,6 +39,21 @@ func TestGraphsAreMatchedByStructure(t *testing.T) {
 		if got := operators(fuseAll(call.Graph, optest.Library())); got != want {
 			t.Errorf("%s\ngives %s, want %s", nodes, got, want)
 		}
+	}
+}
+
+func TestSeparateKAndVShareACall(t *testing.T) {
+	text := "in x float16[1,1,64]\nweight gamma float16[64]\nn = SimplifiedLayerNormalization(x,gamma)\n"
+	for _, p := range []struct {
+		name string
+		n    int
+	}{{"q", 64}, {"k", 16}, {"v", 16}} {
+		text += fmt.Sprintf("weight %sw uint8[%d,2,16]\nweight %[1]ss float16[%[2]d,2]\nout %[1]s float16[1,1,%[2]d]\n", p.name, p.n)
+		text += fmt.Sprintf("%s = com.microsoft.MatMulNBits(n,%[1]sw,%[1]ss) K=64 N=%d block_size=32\n", p.name, p.n)
+	}
+	g := fuseAll(build(t, onnxtest.Model(text), nil).Graph, optest.Library())
+	if operators(g) != "FusedMatMulNBits MatMulNBits" || len(g.Nodes[0].Replaces) != 3 || g.Nodes[0].Tensors["normedT"].Tensor != "n" {
+		t.Errorf("got %s, the first on %v", operators(g), g.Nodes[0].Tensors)
 	}
 }
 
