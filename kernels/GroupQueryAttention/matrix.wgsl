@@ -20,8 +20,7 @@ var<workgroup> keys: array<vec4u, tileKeys * keyPitch>;
 var<workgroup> values: array<vec4u, tileKeys * valuePitch>;
 // Each subgroup has its own array, since a matrix moves fast only at a constant offset.
 var<workgroup> products: array<array<vec4u, subgroupRows * productPitch>, subgroups>; // float32; queries and sums pass through it too
-var<workgroup> weights: array<array<vec4u, subgroupRows * weightPitch>, subgroups>;
-var<workgroup> totals: array<vec2f, tileRows>;
+var<workgroup> weights: array<array<vec4u, subgroupRows * weightPitch>, subgroups>; // at the end, each row's top and total
 var<workgroup> raisedAt: atomic<u32>; // one more than the last turn that raised a top
 
 {{include "matrix_stage.wgsl" "FETCH=fetchKeys" "STAGE=stageKeys" "LOAD=loadKey" "TILE=keys" "PIECES=headPieces"}}
@@ -65,7 +64,7 @@ fn finishRun(task: Task, me: Member, firstQuad: u32, count: u32) {
   @unroll for (var i = 0u; i < ownQuads; i++) {
     let row = (i * subgroupMax + me.lane) / (tileKeys / 4);
     let quad = (i * subgroupMax + me.lane) % (tileKeys / 4);
-    let counted = totals[me.subgroup * subgroupRows + row];
+    let counted = bitcast<vec4f>(weights[me.subgroup][row]);
     let part = Part(bitcast<vec4f>(products[me.subgroup][row * productPitch + quad]), counted.x, counted.y);
     if (quad < count) { finish(task, task.firstRow + me.subgroup * subgroupRows + row, firstQuad + quad, part); }
   }
@@ -128,6 +127,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(subgroup_id) subgroup: u32
     }
   }
 
+  workgroupBarrier();
   shareTotal(me, row);
   @unroll for (var first = 0u; first < sumBlocks; first += tileBlocks) {
     const count = min(tileBlocks, sumBlocks - first);

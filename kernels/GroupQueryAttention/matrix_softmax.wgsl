@@ -58,5 +58,5 @@ fn scaleRow(me: Member, factor: f32) {
 fn shareTotal(me: Member, row: Row) {
   var total = row.total;
   @unroll for (var other = u32(subgroupRows); other < subgroupMax; other *= 2) { total += subgroupShuffleXor(total, other); }
-  if (firstQuadOf(me) == 0) { totals[me.subgroup * subgroupRows + rowOf(me)] = vec2(row.top, total); }
+  if (firstQuadOf(me) == 0) { weights[me.subgroup][rowOf(me)] = bitcast<vec4u>(vec4(row.top, total, 0, 0)); }
 }

@@ -38,7 +38,7 @@ fn prepare(task: Task, me: Member) -> Heads {
 
   var queries = Heads();
   @unroll for (var r = 0u; r < rows; r++) {
-    @unroll for (var p = 0u; p < pieces; p++) { queries[r][p] = newQueries[(me.team % rowTeams * rows + r) * headPieces + p * lanes + me.lane]; }
+    @unroll for (var p = 0u; p < pieces; p++) { queries[r][p] = newQueries[(me.team % rowTeams * rows + r) * headPieces + p * lanes + me.lane % lanes]; }
   }
   return queries;
 }
@@ -48,7 +48,7 @@ fn takeNewTokens(task: Task, me: Member, keys: ptr<function, Fetched>, values: p
   @unroll for (var k = 0u; k < teamKeys; k++) {
     let token = keyOf(task, ageOf(task, 0, me.team, k)) - task.past;
     @unroll for (var p = 0u; p < pieces; p++) {
-      let at = min(token, S - 1) * headPieces + p * lanes + me.lane;
+      let at = token % S * headPieces + p * lanes + me.lane % lanes;
       (*keys)[k * pieces + p] = choose((*keys)[k * pieces + p], newKeys[at], token < S);
       (*values)[k * pieces + p] = choose((*values)[k * pieces + p], newValues[at], token < S);
     }
