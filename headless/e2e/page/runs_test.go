@@ -56,10 +56,14 @@ func TestResultFiles(t *testing.T) {
 	p.reload()
 	p.sees("#compared", "main.json against the base branch.json", "threshold 60%")
 
-	t.Log("a point leads to its row, behind Show more")
+	t.Log("a point leads to its row, behind Show more or filtered out")
 	p.counts("#line-159", 0)
 	p.evaluate(`document.querySelector(".mark[data-value=line-159]").click()`)
 	p.inView("#line-159")
+	p.click("[name=notable]")
+	p.counts("#line-100", 0)
+	p.evaluate(`document.querySelector(".mark[data-value=line-100]").click()`)
+	p.inView("#line-100")
 
 	t.Log("an error comes into view")
 	p.drop(write(t, filepath.Join(t.TempDir(), "cut.json"), `{"format": 1, "complete": true, "results": [{"op`))
@@ -79,6 +83,12 @@ func TestResultFiles(t *testing.T) {
 	if f := must(result.Parse(must(os.ReadFile(p.download("json"))))); len(f.Results[159].Plan.Steps[0].Code) != 8000 {
 		t.Error("main.json has lost its WGSL")
 	}
+
+	t.Log("the ceilings are named in the legend, and what the file lacks is not shown as 0")
+	p.sees(".legend", "float32 1.00 TFLOP/s")
+	p.click(".entry .opener")
+	p.sees(".detail", "Median")
+	p.until(`!/±0\.0%%|\b0 × 0|Worst error/.test(document.querySelector("#entry-0").textContent)`)
 
 	t.Log("Back stays on the page")
 	p.evaluate("history.back()")

@@ -38,6 +38,9 @@ func newHost() *fakeHost { return &fakeHost{files: map[string]string{}} }
 func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protocol.Response, err error) {
 	r.Environment = &result.Environment{Info: device.Baseline()}
 	r.Ceilings = &result.Ceilings{DispatchUs: 2, CopyGBs: 100, F32Gflops: 1000}
+	if step := request.Step; step != nil {
+		r.Outcomes = slices.Repeat([]protocol.Outcome{{Entry: result.Entry{Status: result.Skip, Reason: "this engine runs no model"}}}, len(step.Ways))
+	}
 	if request.Task == nil {
 		return r, nil
 	}

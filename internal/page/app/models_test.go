@@ -34,3 +34,17 @@ func TestADroppedModel(t *testing.T) {
 	s.sees("Drop an <code>.onnx")
 	s.reloaded().sees(`value="rows=3"`, "tiny-2-of-9")
 }
+
+func TestTheDraftTakesPartInAModelIfAsked(t *testing.T) {
+	s := begin(t, newHost(), "?dim=rows=3")
+	s.do("from-operator", "Mul")
+	s.do("from-variant", "plain")
+	s.do("copy-variant", "")
+	s.drop("scale.onnx", scaling())
+	s.do("run-model", "Model/scale")
+	s.sees(idle, "Run 1", "this engine runs no model")
+	s.lacks("my-plain")
+	s.Handle(Event{Name: "with-draft", On: true})
+	s.do("run-model", "")
+	s.sees(idle, "Run 2", "my-plain")
+}
