@@ -137,20 +137,23 @@ func (r *Row) judge(n noise, threshold float64) {
 	margin := n.margin(r)
 	r.Ratio = r.New.TimeUs / r.Base.TimeUs
 	r.Low, r.High = r.Ratio*math.Exp(-margin), r.Ratio*math.Exp(margin)
-	change := math.Abs(r.logRatio())
-	small := math.Log1p(max(threshold, DefaultThreshold))
-	switch beyond := change > margin && change > math.Log1p(threshold); {
-	case beyond && r.Ratio > 1:
-		r.Verdict = Slower
-	case beyond && n.explainsGain(r):
-		r.Verdict = Noisy
-	case beyond:
-		r.Verdict = Faster
-	case change <= small && margin <= 2*small:
-		r.Verdict = Same
-	default:
+	if r.Verdict = verdictOf(r.Ratio, margin, threshold); r.Verdict == Faster && n.explainsGain(r) {
 		r.Verdict = Noisy
 	}
+}
+
+// verdictOf judges a ratio of times whose logarithm is known to within the margin.
+func verdictOf(ratio, margin, threshold float64) Verdict {
+	change, small := math.Abs(math.Log(ratio)), math.Log1p(max(threshold, DefaultThreshold))
+	switch beyond := change > margin && change > math.Log1p(threshold); {
+	case beyond && ratio > 1:
+		return Slower
+	case beyond:
+		return Faster
+	case change <= small && margin <= 2*small:
+		return Same
+	}
+	return Noisy
 }
 
 func outputs(base, next *Cell) Outputs {

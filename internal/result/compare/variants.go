@@ -36,17 +36,7 @@ func Variants(f *result.File) map[*result.Entry]VariantRatio {
 			margin = max(margin, 2*cpuTails*math.Hypot(sampleDeviation(e), sampleDeviation(base)))
 		}
 		r.Low, r.High = r.Ratio*math.Exp(-margin), r.Ratio*math.Exp(margin)
-		change, small := math.Abs(math.Log(r.Ratio)), math.Log1p(DefaultThreshold)
-		switch beyond := change > margin && change > small; {
-		case beyond && r.Ratio > 1:
-			r.Verdict = Slower
-		case beyond:
-			r.Verdict = Faster
-		case change <= small && margin <= 2*small:
-			r.Verdict = Same
-		default:
-			r.Verdict = Noisy
-		}
+		r.Verdict = verdictOf(r.Ratio, margin, DefaultThreshold)
 		ratios[e] = r
 	}
 	return ratios
