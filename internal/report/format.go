@@ -33,7 +33,11 @@ func Digits(v float64) string {
 
 // Count spells a number of things, as in "1 case" or "1,200 cases".
 func Count(n int, noun string) string {
-	if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
 		noun += "s"
 	}
 	return Grouped(n) + " " + noun
@@ -76,11 +80,14 @@ func Rate(e *result.Entry, c result.Ceilings) string {
 }
 
 // Share spells how near a timed entry is to its floor.
-func Share(e *result.Entry) string {
-	if e.Share() < 0.0095 {
+func Share(e *result.Entry) string { return Percent(e.Share()) }
+
+// Percent spells a share of a whole.
+func Percent(share float64) string {
+	if share < 0.0095 {
 		return "<1%"
 	}
-	return fmt.Sprintf("%.0f%%", 100*e.Share())
+	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
 // Summary counts the verdicts in one line.

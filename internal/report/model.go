@@ -27,8 +27,8 @@ func ModelSummary(e *result.Entry) string {
 	}
 	add(e.TokensPerSecond() > 0, "%s tokens/s", Digits(e.TokensPerSecond()))
 	add(e.Timed() && e.FloorUs > 0 && !e.Peer, "floor %s", Duration(e.FloorUs))
-	add(len(m.Nodes) > 0, "%d nodes", len(m.Nodes))
-	add(true, "%d dispatches", m.Dispatches)
+	add(len(m.Nodes) > 0, "%s", Count(len(m.Nodes), "node"))
+	parts = append(parts, Count(m.Dispatches, "dispatch"))
 	add(m.GPUBytes > 0, "%s on the GPU", Bytes(float64(m.GPUBytes)))
 	add(m.HostUs > 0, "%s to encode and submit", Duration(m.HostUs))
 	return strings.Join(parts, ", ")

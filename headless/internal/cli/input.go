@@ -16,6 +16,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -90,7 +91,7 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	a.warnOfUnusedOp(lib.Find(f.op), paths, s.Calls)
 	in := &input{library: lib, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
 	if len(s.Foreign) > 0 {
-		in.leftOut = fmt.Errorf("%d cases are valid, but those of an unknown operator were left out: %s", len(s.Calls), strings.Join(s.Foreign, ", "))
+		in.leftOut = fmt.Errorf("took %s, but left out those of an unknown operator: %s", report.Count(len(s.Calls), "valid case"), strings.Join(s.Foreign, ", "))
 	}
 	in.calls, err = selectCases(f.Selection, s.Calls)
 	return in, err

@@ -160,7 +160,7 @@ func (b *breakdown) share(us float64) string {
 	if us <= 0 {
 		return ""
 	}
-	return percent(us / b.totalUs)
+	return report.Percent(us / b.totalUs)
 }
 
 func (b *breakdown) call(index int) Call {

@@ -153,7 +153,7 @@ func (r *Results) tiles() []Tile {
 	}
 	tiles := []Tile{verdicts}
 	if mean, cases := r.meanShare(""); cases > 0 {
-		tiles = append(tiles, Tile{Name: "Share of the limit", Value: percent(mean), Note: "geometric mean, " + report.Count(cases, "case")})
+		tiles = append(tiles, Tile{Name: "Share of the limit", Value: report.Percent(mean), Note: "geometric mean, " + report.Count(cases, "case")})
 	}
 	for _, m := range r.peerMeans {
 		if m.Op == "" && m.Cases > 0 {
@@ -171,5 +171,3 @@ func (r *Results) tiles() []Tile {
 	ceiling("Matrix units", f.Ceilings.MatrixGflops, flopRate, "float16 operands")
 	return tiles
 }
-
-func percent(share float64) string { return report.Share(&result.Entry{FloorUs: share, MedianUs: 1}) }

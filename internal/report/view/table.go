@@ -226,7 +226,7 @@ func width(share float64) string { return fmt.Sprintf("%.1f%%", 100*min(max(shar
 func (r *Results) group(op string) *Group {
 	var parts []string
 	if mean, cases := r.meanShare(op); cases > 0 {
-		parts = append(parts, percent(mean)+" of the limit over "+report.Count(cases, "case"))
+		parts = append(parts, report.Percent(mean)+" of the limit over "+report.Count(cases, "case"))
 	}
 	for _, m := range r.peerMeans {
 		if m.Op == op && m.Cases > 0 {
