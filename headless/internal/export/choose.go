@@ -37,10 +37,12 @@ func Portable(lib *library.Library, call *op.Call, want Want) (Kernel, error) {
 	return k, err
 }
 
+var errModel = errors.New("a model is many kernels; `wgslbench import` writes its calls as cases, and each of those can be exported")
+
 // ForDevice plans a variant for a device.
 func ForDevice(lib *library.Library, call *op.Call, want Want, d device.Info, deviceName string) (Kernel, error) {
 	if call.IsModel() {
-		return Kernel{}, errors.New("a model is many kernels; `wgslbench import` writes its calls as cases, and each of those can be exported")
+		return Kernel{}, errModel
 	}
 	if err := plan.Fits(call, d); err != nil {
 		return Kernel{}, err
