@@ -149,6 +149,7 @@ func (w *way) settle(err error) {
 		return
 	}
 	var c candidate
+	c.Dump = w.Dump
 	c.settle("", err)
 	c.Model, c.Notes = &result.Model{Nodes: w.Model.Nodes, Calls: make([]result.ModelCall, len(w.Calls))}, w.Notes
 	if at, ok := errors.AsType[nodeError](err); ok {

@@ -110,6 +110,9 @@ func (j *modelJob) checkNodes(w *way) error {
 		written := slices.Concat(node.outputs, node.scratch)
 		guards := readGuards(written)
 		if err := cmp.Or(j.checkNode(w, node), judgeGuards(written, guards)); err != nil {
+			if _, wrong := errors.AsType[*result.Failure](err); wrong && j.Dump {
+				w.Dump = j.dumpNode(w, node)
+			}
 			return err
 		}
 		w.Check.WorstShare = max(w.Check.WorstShare, w.Model.Nodes[node.launch].WorstShare)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"testing"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/timing"
@@ -67,6 +68,20 @@ func TestTheTimedStepMustGiveWhatTheCheckedOneGave(t *testing.T) {
 	o := r.runStep(r.step(wearsOut))
 	if r.expect(o, "fail: 1 of 512 elements "+differsWhenTimed); o.Timed() {
 		t.Error("a step that failed has a time")
+	}
+}
+
+func TestAFailedNodeIsDumpedWithTheInputsThatItGot(t *testing.T) {
+	r := newRig(t, small)
+	step := r.step(r.add(func(b []words) { b[2].set(5, 0) }))
+	step.Dump = true
+	d := r.runStep(step).Dump
+	if d == nil || len(d.Inputs) != 2 || len(d.Results) != 1 || len(d.Expected) != 1 {
+		t.Fatalf("dump %+v", d)
+	}
+	at := func(x casefile.Tensor) float64 { return x.DType.Decode(x.Data.Elements(x.DType, x.Count(), nil)(5)) }
+	if sum := at(d.Inputs[0]) + at(d.Inputs[1]); at(d.Results[0]) != 0 || sum == 0 || math.Abs(at(d.Expected[0])-sum) > 1e-6 {
+		t.Errorf("the inputs add up to %v; got %v, expected %v", sum, at(d.Results[0]), at(d.Expected[0]))
 	}
 }
 

@@ -21,6 +21,8 @@ type Step struct {
 
 	Timed         bool `json:"timed,omitempty"`
 	TimeUnchecked bool `json:"timeUnchecked,omitempty"`
+	// Dump asks for the tensors of a node that fails.
+	Dump bool `json:"dump,omitempty"`
 }
 
 // Way is a step with a variant chosen for each call.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -24,7 +25,7 @@ import (
 // runModel gives a model's step an entry with the defaults, and one more for each user's variant
 // that can take part in it. A variant that is asked for by name has the only entry.
 func (s *Session) runModel(ctx context.Context, step *op.Call) ([]result.Entry, error) {
-	if err := s.modelFits(step); err != nil {
+	if err := cmp.Or(nothingToCheck(step), s.modelFits(step)); err != nil {
 		e := s.Unrun(step, result.ModelVariant, err)
 		e.Default = true
 		return s.record(step, nil, []result.Entry{e}), nil
@@ -52,6 +53,15 @@ func (s *Session) runModel(ctx context.Context, step *op.Call) ([]result.Entry, 
 		}
 		return s.record(step, nil, entries), err
 	}
+}
+
+// nothingToCheck keeps a step from a pass if nothing in it could fail.
+func nothingToCheck(step *op.Call) error {
+	isExpected := func(t casefile.Tensor) bool { return t.Data != nil }
+	if len(step.Graph.Nodes) > 0 || slices.ContainsFunc(step.Case.Outputs, isExpected) {
+		return nil
+	}
+	return plan.UnfitError("the model runs no kernel and has no expected outputs, so there is nothing to check")
 }
 
 // modelFits also spares a software adapter a step that it could not check within the time limit.
@@ -96,7 +106,10 @@ func (s *Session) planWays(step *op.Call, refused map[string]string) []*plannedW
 // sendWays gives each way an outcome, and the peer the last. If the ways together break
 // the device or the browser, it gets another and tries them one by one, as send does.
 func (s *Session) sendWays(ctx context.Context, step *op.Call, ways []*plannedWay, peer *protocol.StepPeer) ([]protocol.Outcome, error) {
-	m := &protocol.Step{Case: step.Case, URLs: s.dataURLs(step), Bounds: s.outputBounds(step), Peer: peer, Timed: s.Timed, TimeUnchecked: s.TimeUnchecked}
+	m := &protocol.Step{
+		Case: step.Case, URLs: s.dataURLs(step), Bounds: s.outputBounds(step), Peer: peer,
+		Timed: s.Timed, TimeUnchecked: s.TimeUnchecked, Dump: s.Dump != nil,
+	}
 	for _, w := range ways {
 		if w.err == nil {
 			m.Ways = append(m.Ways, w.Way)
@@ -225,6 +238,7 @@ func (s *Session) modelEntry(step *op.Call, w *plannedWay, answer protocol.Outco
 	}
 	e.ShaderHash = hex.EncodeToString(hash.Sum(nil)[:8])
 	s.noteOnModel(&e, step, w)
+	s.dump(&e, answer.Dump)
 	return e
 }
 
@@ -239,6 +253,7 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, w *plannedWay) {
 	note(generated > 0 && step.Case.Outputs[0].Tolerance != nil, "the expected outputs are of other weights, and were not used")
 	note(w.taken > 0, "%s runs %d of the %d nodes", w.variant, w.taken, len(w.nodes))
 	note(w.tuned > 0, "the tuning file decides %d of the %d distinct calls", w.tuned, len(w.Calls))
+	note(s.Dump != nil && e.Status == result.Pass, "nothing was dumped, since only a node that fails is")
 	note(s.Cache == result.Cold && e.Timed(), "a model runs on its own weights, so a cold cache changes nothing")
 	if s.Tuning != nil && w.tuned == 0 {
 		e.Warnings = append(e.Warnings, "the tuning file has no choice for any of this model's calls, adapter and browser, so the defaults ran")

@@ -109,6 +109,13 @@ func TestAVariantThatRanNoNodeIsNamed(t *testing.T) {
 	}
 }
 
+func TestAModelThatRunsNoKernelDoesNotPass(t *testing.T) {
+	model := onnxtest.Model("in x float32[8]\ny = Identity(x)\nout y")
+	if e := runStep(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil)[0]; e.Status != result.Skip || !strings.Contains(e.Reason, "nothing to check") {
+		t.Errorf("got %s %q", e.Status, e.Reason)
+	}
+}
+
 // shortQwen has all of the model's shapes, and is quick to plan.
 func shortQwen() *onnx.File {
 	d := llm.Qwen
