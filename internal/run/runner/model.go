@@ -25,7 +25,7 @@ import (
 // runModel gives a model's step an entry with the defaults, and one more for each user's variant
 // that can take part in it. A variant that is asked for by name has the only entry.
 func (s *Session) runModel(ctx context.Context, step *op.Call) ([]result.Entry, error) {
-	if err := cmp.Or(nothingToCheck(step), s.modelFits(step)); err != nil {
+	if err := cmp.Or(s.modelFits(step), nothingToCheck(step)); err != nil {
 		e := s.Unrun(step, result.ModelVariant, err)
 		e.Default = true
 		return s.record(step, nil, []result.Entry{e}), nil

@@ -110,9 +110,11 @@ func TestAVariantThatRanNoNodeIsNamed(t *testing.T) {
 }
 
 func TestAModelThatRunsNoKernelDoesNotPass(t *testing.T) {
-	model := onnxtest.Model("in x float32[8]\ny = Identity(x)\nout y")
-	if e := runStep(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil)[0]; e.Status != result.Skip || !strings.Contains(e.Reason, "nothing to check") {
-		t.Errorf("got %s %q", e.Status, e.Reason)
+	for node, want := range map[string]string{"Identity": "nothing to check", "Erf": "lacks these nodes: 1 Erf"} {
+		model := onnxtest.Model("in x float32[8]\ny = " + node + "(x)\nout y")
+		if e := runStep(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil)[0]; e.Status != result.Skip || !strings.Contains(e.Reason, want) {
+			t.Errorf("got %s %q, want %q", e.Status, e.Reason, want)
+		}
 	}
 }
 
@@ -126,6 +128,7 @@ func shortQwen() *onnx.File {
 func TestAModelThatDoesNotFitIsASkipWithBothSizes(t *testing.T) {
 	software := device.Desktop()
 	software.Software = true
+	software.Limits["maxStorageBufferBindingSize"], software.Limits["maxBufferSize"] = 1<<30, 1<<30
 	for want, d := range map[string]device.Info{
 		"logits has 155582464 bytes (148 MiB), above the device's maxStorageBufferBindingSize of 134217728": device.Baseline(),
 		"within the time limit of 3m0s": software,
