@@ -91,7 +91,7 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	a.warnOfUnusedOp(lib.Find(f.op), paths, s.Calls)
 	in := &input{library: lib, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
 	if len(s.Foreign) > 0 {
-		in.leftOut = fmt.Errorf("took %s, but left out those of an unknown operator: %s", report.Count(len(s.Calls), "valid case"), strings.Join(s.Foreign, ", "))
+		in.leftOut = fmt.Errorf("took %s, but those of an unknown operator were left out: %s", report.Count(len(s.Calls), "valid case"), strings.Join(s.Foreign, ", "))
 	}
 	in.calls, err = selectCases(f.Selection, s.Calls)
 	return in, err
