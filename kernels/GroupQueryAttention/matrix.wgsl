@@ -52,7 +52,9 @@ fn readQueries(task: Task, me: Member) -> Queries {
     }
     workgroupBarrier();
     @unroll for (var piece = 0u; piece < min(run, headPieces - r * run); piece += matrixK / 8) {
-      @unroll for (var m = 0u; m < blocks; m++) { query[m][(r * run + piece) * 8 / matrixK] = loadQueries(me.subgroup, m * matrixM * productPitch + piece); }
+      @unroll for (var m = 0u; m < blocks; m++) {
+        query[m][(r * run + piece) * 8 / matrixK] = loadQueries(me.subgroup, m * matrixM * productPitch + piece);
+      }
     }
     workgroupBarrier();
   }

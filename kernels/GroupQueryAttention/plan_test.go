@@ -77,6 +77,15 @@ func TestADecodeStepHasNoDispatchBeforeTheAttention(t *testing.T) {
 	}
 }
 
+func TestAShortCacheTakesOneDispatch(t *testing.T) {
+	roomy := devicetest.Profiles()["nvidia"]
+	call := optest.Words{Op: "GroupQueryAttention", Base: `num_heads=16 kv_num_heads=8 queryT:f16:[1,1,4096]
+		pastKeyT:f16:[1,8,128,128] pastValueT:f16:[1,8,128,128] seqlensKT:i32:[1] totalSequenceLengthT:i32:[1]`}.Call(t, "")
+	if p := build(t, call, roomy); len(p.Steps) != 1 || p.Tunables["keyTeams"]*p.Tunables["teamKeys"] < 128 {
+		t.Errorf("%d steps with %v, want one that takes all 128 keys in a turn", len(p.Steps), p.Tunables)
+	}
+}
+
 func TestOnePlanServesEveryStep(t *testing.T) {
 	early, late := build(t, layer(t, "f16", 1, 3, 8, 2, 64), device.Baseline()), build(t, layer(t, "f16", 1, 1024, 8, 2, 64), device.Baseline())
 	if early.Hash() != late.Hash() {
