@@ -81,7 +81,7 @@ func (v *verifier) firstWrong(s *slot, rule check.Rule, from int) (int, error) {
 func (v *verifier) excused(s *slot, rule check.Rule, i int, got, plain uint64, slack float64) (bool, error) {
 	truth, leeway := v.truth[s.Name], v.leeway(s)
 	switch stored := check.Stored(s.DType, plain, slack); {
-	case got == plain && !(s.DType.IsFloat() && check.IsPoison(s.DType, got, check.Poison)), s.DType.IsFloat() && rule.Twice().Share(got, stored) <= 1:
+	case got == plain && (!s.DType.IsFloat() || !check.IsPoison(s.DType, got, check.Poison)), s.DType.IsFloat() && rule.Twice().Share(got, stored) <= 1:
 		return true, nil
 	case v.truth == nil:
 		plainFlushed := stored.Value == 0 && rule.Share(plain, check.Stored(s.DType, got, noSlack)) <= 1

@@ -92,7 +92,7 @@ func (b *builder) evaluate(n *onnx.Node, inputs []*value) error {
 		return b.passOver(n, inputs, hasOperator)
 	}
 	// A model of one node is a test of that operator's kernels.
-	if isOwn(n) && !(hasOperator && len(b.File.Nodes) == 1) {
+	if isOwn(n) && (!hasOperator || len(b.File.Nodes) != 1) {
 		if done, err := b.evaluateInGo(n, inputs); done || err != nil {
 			return err
 		}

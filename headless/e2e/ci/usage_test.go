@@ -21,7 +21,7 @@ func TestBadInputIsRefusedBeforeAnyBrowserStarts(t *testing.T) {
 	for want, line := range map[string]string{
 		"at least two":                      "compare " + base,
 		"not a result file":                 "compare " + base + " " + cases,
-		"unexpected end":                    "compare " + base + " " + file(`{"format": 1, "results": [`),
+		"is truncated":                      "compare " + base + " " + file(`{"format": 1, "results": [`),
 		"format 99 is unknown":              "report " + file(`{"format": 99}`),
 		"absent.json":                       "merge absent.json",
 		"has no .json files":                "merge " + t.TempDir(),

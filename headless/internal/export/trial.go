@@ -100,7 +100,7 @@ func (d *dataFiles) elements(t *casefile.Tensor) gen.Elements {
 
 func newTrial(k Kernel, data check.DataSet) (trial, error) {
 	t, files := trial{Name: data.Name, Sampled: data.Sampled, Inputs: map[string]contents{}, Wanted: []wanted{}}, &dataFiles{}
-	call, readers, embedded := data.Call, data.Call.Readers(files.read), 0
+	call, readers, embedded := data.Call, data.Readers(files.read), 0
 	for _, input := range call.Case.Inputs {
 		if !k.Plan.Reads(input.Name) && (k.Reference == nil || !k.Reference.Reads(input.Name)) {
 			continue

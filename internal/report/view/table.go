@@ -203,9 +203,10 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 	}
 	if v, ok := r.versus[e]; ok {
 		c.Versus = Change{Text: times(v.Ratio) + " " + string(v.Verdict), Tip: report.AgainstDefault(v)}
-		if v.Verdict == compare.Noisy {
+		switch v.Verdict {
+		case compare.Noisy:
 			c.Versus.Text = times(v.Ratio) + " noisy"
-		} else if v.Verdict == compare.Faster {
+		case compare.Faster:
 			c.Versus.Tone = "good"
 		}
 	}
