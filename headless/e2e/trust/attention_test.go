@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 // attentionCall is a float16 call with a norm and a rotation, and with room for 100 tokens of which it has 90.
@@ -32,31 +33,54 @@ func TestAttentionSplitsItsKeys(t *testing.T) {
 	pass(t, s, attentionCall(t, 9, 16, `"local_window_size": 20`, `"pieces": 2, "rowTeams": 4, "keyTeams": 1, "teamKeys": 2, "splits": 2`))
 }
 
-func TestAttentionIsRightOnEmulatedUnits(t *testing.T) {
-	files, name, err := scaffold.Variant(builtins(t), "GroupQueryAttention/matrix")
+// attentionEdit replaces what a pattern matches in one of a variant's files.
+type attentionEdit struct{ file, pattern, with string }
+
+// openEditedAttention runs a changed copy of a built-in variant.
+func openEditedAttention(t *testing.T, variant string, edits ...attentionEdit) *runner.Session {
+	files, name, err := scaffold.Variant(builtins(t), "GroupQueryAttention/"+variant)
 	if err != nil {
 		t.Fatal(err)
 	}
-	files["matrix_units.wgsl"] = must(os.ReadFile("../../../kernels/GroupQueryAttention/testdata/matrix_units.wgsl"))
-	for _, edit := range []struct{ file, pattern, with string }{
-		{"manifest.json", `"features".*\n`, ""},
-		{"manifest.json", `"let": \{`, `"let": {"matrixM": 16, "matrixN": 16, "matrixK": 16, "subgroupMin": 32, "subgroupMax": 32,`},
-		{"matrix.wgsl", `@builtin\(subgroup_id\).*`,
-			"@builtin(local_invocation_index) index: u32) { inWorkgroup = index; let subgroup = index / 32; let lane = index % 32;"},
-	} {
-		files[edit.file] = regexp.MustCompile(edit.pattern).ReplaceAll(files[edit.file], []byte(edit.with))
+	for _, edit := range edits {
+		pattern := regexp.MustCompile(edit.pattern)
+		if !pattern.Match(files[edit.file]) {
+			t.Fatalf("%s has no %s", edit.file, pattern)
+		}
+		files[edit.file] = pattern.ReplaceAllLiteral(files[edit.file], []byte(edit.with))
 	}
 	folder := fstest.MapFS{}
 	for file, data := range files {
 		folder[file] = &fstest.MapFile{Data: data}
 	}
-	lib, problems := library.Load(library.Folder{Dir: "emulated", Files: folder})
+	lib, problems := library.Load(library.Folder{Dir: "edited", Files: folder})
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
 	s := open(t, result.Settings{})
 	s.Library, s.Variant = lib, name
+	return s
+}
+
+func TestAttentionIsRightOnEmulatedUnits(t *testing.T) {
+	s := openEditedAttention(t, "matrix",
+		attentionEdit{"matrix_units.wgsl", `(?s).+`, string(must(os.ReadFile("../../../kernels/GroupQueryAttention/testdata/matrix_units.wgsl")))},
+		attentionEdit{"manifest.json", `"features".*\n`, ""},
+		attentionEdit{"manifest.json", `"let": \{`, `"let": {"matrixM": 16, "matrixN": 16, "matrixK": 16, "subgroupMin": 32, "subgroupMax": 32,`},
+		attentionEdit{"matrix.wgsl", `@builtin\(subgroup_id\).*`,
+			"@builtin(local_invocation_index) index: u32) { inWorkgroup = index; let subgroup = index / 32; let lane = index % 32;"})
 	// Scores this far apart raise a row's top after its first tile.
 	pass(t, s, attentionCall(t, 13, 48, `"scale": 3`, `"subgroups": 2, "tileKeys": 32, "splits": 1`))
 	pass(t, s, attentionCall(t, 13, 32, `"local_window_size": 20`, `"subgroups": 1, "tileKeys": 16, "slices": 2, "splits": 2`))
+}
+
+// A kernel that is off by a share of plain's bound must be found off by that share of the contract's.
+// It stays exact where the scores are zero, as on the data for lost precision, which has a tighter bound.
+func TestAttentionsPlainHasTheContractsBound(t *testing.T) {
+	s := openEditedAttention(t, "plain", attentionEdit{"plain.wgsl", `s\.mean\[i\]`, "s.mean[i] + select(0, 0.7 * bound[i], s.top != 0)"})
+	for _, call := range []*op.Call{named(t, "attention"), attentionCall(t, 1, 16, `"softcap": 30`, "")} {
+		if share := pass(t, s, call)[0].Check.WorstShare; share < 0.65 || share > 0.85 {
+			t.Errorf("%s: the worst error is %.2f of the bound, want about 0.7", call.Case.Name, share)
+		}
+	}
 }
