@@ -119,7 +119,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     stage(lane, side, nextA, chunks);
     @fold if (turns > 1) {
       nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false);
-      if (group.z > 0) { useLoads(lane, nextA, nextW); }
+      if (pinned == 1 && group.z > 0) { useLoads(lane, nextA, nextW); }
     }
     workgroupBarrier();
     @unroll for (var k = 0u; k < steps; k++) {
