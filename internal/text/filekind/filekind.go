@@ -21,6 +21,7 @@ const (
 	Manifest      Kind = "a manifest"
 	Shader        Kind = "a shader"
 	Tensors       Kind = "a data file"
+	TensorIndex   Kind = "the index of a model's data files"
 	Model         Kind = "a model"
 	RawData       Kind = "raw data"
 	Tuning        Kind = "a tuning file"
@@ -34,7 +35,7 @@ const (
 var extensions = map[string]Kind{
 	".wgsl": Shader,
 	".onnx": Model, ".gguf": Model, // so that the reader can say why it takes no GGUF file
-	".npy": Tensors, ".safetensors": Tensors,
+	".npy": Tensors, ".safetensors": Tensors, ".pb": Tensors,
 	".bin": RawData, ".raw": RawData, ".dat": RawData, ".data": RawData, ".onnx_data": RawData,
 }
 
@@ -84,6 +85,8 @@ func OfJSON(root jsondoc.Node) Kind {
 		return Cases
 	case root.Get("variants").IsList():
 		return Manifest
+	case root.Get("weight_map").IsObject():
+		return TensorIndex
 	case root.Get("choices").IsList():
 		return Tuning
 	case root.Get("browsers").IsObject():

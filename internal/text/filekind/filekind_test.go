@@ -16,6 +16,7 @@ func TestByContents(t *testing.T) {
 		{"k.json", `{"format": 1, "browsers": {}}`, KnownFailures},
 		{"r.json", `{"results": [], "format": 7}`, Results},
 		{"r.json", "\ufeff{\n \"format\": 1,\n \"complete\": true, \"res", Results},
+		{"model.safetensors.index.json", `{"weight_map": {}}`, TensorIndex},
 		{"package.json", `{"name": "x"}`, OtherJSON},
 		{"list.json", `[1]`, OtherJSON},
 		{"notes.txt", "words", Unknown},
@@ -28,7 +29,7 @@ func TestByContents(t *testing.T) {
 }
 
 func TestByName(t *testing.T) {
-	for name, want := range map[string]Kind{"a/b.WGSL": Shader, "w.safetensors": Tensors, "x.bin": RawData, "c.json": Unknown, "a.npy/c": Unknown} {
+	for name, want := range map[string]Kind{"a/b.WGSL": Shader, "w.safetensors": Tensors, "input_0.pb": Tensors, "x.bin": RawData, "c.json": Unknown, "a.npy/c": Unknown} {
 		if got := ByName(name); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
