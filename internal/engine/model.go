@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -46,6 +47,8 @@ type way struct {
 // runModel gives each way its outcome. First every node runs in buffers of its own, and is checked
 // on the inputs that it got. Then the step runs with its buffers reused, and must give the same outputs.
 func (h *harness) runModel(m *protocol.Step) []protocol.Outcome {
+	// WebAssembly's memory never shrinks, and the collector would let it double while a large weight is held.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(2 * mostKept))
 	own := *h
 	exposed := &bufferFiles{Browser: h.browser}
 	own.browser = exposed

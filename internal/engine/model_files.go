@@ -7,6 +7,9 @@ import (
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
+// mostKept is how many bytes of a node's inputs Go holds: the largest weights of a model of a billion parameters.
+const mostKept = 160 << 20
+
 // bufferFiles is a browser that can also fetch from buffers on the GPU, as if they were data files.
 type bufferFiles struct {
 	gpu.Browser
@@ -34,7 +37,6 @@ func (b *bufferFiles) asFile(buffer gpu.Buffer, offset int, urls map[string]stri
 func (b *bufferFiles) forget() { b.byURL, b.kept = nil, 0 }
 
 func (b *bufferFiles) Fetch(url string, offset, n int) (data []byte, err error) {
-	const mostKept = 160 << 20 // the largest weights of a model of a billion parameters
 	f := b.byURL[url]
 	if f == nil {
 		return b.Browser.Fetch(url, offset, n)
