@@ -15,7 +15,7 @@ import (
 // mostTurns is how many turns lavapipe lets all the loops of one thread take together. It then ends them, and reports nothing.
 const mostTurns = 65535
 
-// loopsAreCut follows the name of a kernel.
+// loopsAreCut is the end of a message that begins with a kernel's name.
 const loopsAreCut = "has a thread whose loops take over 65,535 turns, and this adapter (lavapipe) silently ends them there"
 
 // cutsLoops reports whether the device ends long loops early.

@@ -47,7 +47,7 @@ func (j *modelJob) runNodes(w *way, outputsHeld *cleanup, visit func(ranNode) er
 	for i, l := range w.Launches {
 		unwatched := func() error { return j.runNode(w, i, live, holders, visit) }
 		run := unwatched
-		// Asking for errors waits for the GPU, and a call that has run once has few ways left to make any.
+		// Asking for errors waits for the GPU, so only a call's first node asks. Its others run the same shaders on the same sizes.
 		if !ran[l.Call] {
 			ran[l.Call], run = true, func() error { return j.catchInModel(unwatched) }
 		}

@@ -77,7 +77,7 @@ func broadcast(a, b tensor.Shape) (tensor.Shape, error) {
 	return shape, nil
 }
 
-// elementwise makes an evaluator whose output has a type, or with 0 that of its last input.
+// elementwise makes an evaluator. An outputType of 0 stands for the type of its last input.
 func elementwise(operands int, outputType tensor.DType, f func([]float64) float64) evaluator {
 	return func(_ *onnx.Node, inputs []*value) (*value, error) {
 		var shape tensor.Shape

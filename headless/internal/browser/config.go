@@ -27,7 +27,7 @@ const (
 	Firefox = "firefox"
 )
 
-// edge is a Chrome, with this word for its path.
+// edge stands in place of a path to ask for Edge, which is driven as Chrome is.
 const edge = "edge"
 
 // Choice is one browser.

@@ -25,7 +25,7 @@ func (a *app) warnOfCaselessOperators(lib *library.Library) {
 	}
 }
 
-// warnOfUnusedOp keeps --op from passing for a selection.
+// warnOfUnusedOp warns if --op had no effect, since it is easily mistaken for a way to select cases.
 func (a *app) warnOfUnusedOp(o *library.Operator, paths []string, calls []*op.Call) {
 	if o != nil && (len(paths) == 0 || !slices.ContainsFunc(calls, func(call *op.Call) bool { return call.Case.Op == o.Name })) {
 		a.say("warning: --op is only for case files that name no operator; --filter %s/ selects by operator", o.Name)

@@ -28,7 +28,7 @@ func registerNoFusion(cmd *cobra.Command, value *bool) {
 
 func (f *modelFlags) sizes() (suite.Sizes, error) { return suite.ParseSizes(f.steps, f.dims) }
 
-// refuseIdleSizes keeps a flag that sized nothing from passing for one that did.
+// refuseIdleSizes refuses a --step or --dim that no model used, which would otherwise seem to have taken effect.
 func refuseIdleSizes(s *suite.Suite) error {
 	if len(s.Steps) > 0 && !s.HasDecoder {
 		return errors.New("--step is for a decoder's .onnx file, whose inputs have a free sequence_length; a data set has its own sizes, and --dim sets any other")

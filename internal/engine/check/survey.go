@@ -10,7 +10,7 @@ import (
 // Weakness is why a wrong kernel could agree with an output's reference. The zero value is none.
 type Weakness string
 
-// The weaknesses, as they follow "the reference of y".
+// The weaknesses, worded to complete a message that begins "the reference of y".
 const (
 	NotFinite Weakness = "is mostly NaN or infinite"
 	Constant  Weakness = "has one value throughout"

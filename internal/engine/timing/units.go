@@ -59,7 +59,7 @@ func (c *unitCounter) chooseCalls() error {
 }
 
 // runTogether reports whether some workgroups take about as long as one. Other work on the device
-// can only add time, so the shortest of many passes counts, and a no is given a second chance.
+// can only add time, so the shortest of many passes counts, and a slow result is measured once more.
 func (c *unitCounter) runTogether(groups int) (bool, error) {
 	const halfwayToDouble, rounds = 1.5, 2
 	pairs := 12
