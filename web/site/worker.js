@@ -5,6 +5,11 @@ importScripts("wasm_exec.js");
 const given = () => new Promise((resolve) => (onmessage = (event) => resolve(event.data)));
 const fetched = async () => WebAssembly.compile(await (await fetch("wgslbench.wasm")).arrayBuffer());
 
+// Saves Go's calls into JavaScript, which take longer than a short kernel does.
+self.dispatchRepeatedly = (pass, times, x, y, z) => {
+  for (let i = 0; i < times; i++) pass.dispatchWorkgroups(x, y, z);
+};
+
 // Gives the milliseconds in which the browser encodes and submits some dispatches.
 self.timeSubmission = (device, dispatches) => {
   const start = performance.now();

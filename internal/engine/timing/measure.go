@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -132,21 +133,45 @@ func (p sampler) run(all []*series) error {
 		}
 		passes = max(passes, p.Samples*s.Passes/2) // the same for all, so that they stay in turn
 	}
-	for {
-		open := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return p.done(s, passes) })
-		if len(open) == 0 {
-			break
-		}
-		for _, passes := range p.round(open) {
-			if _, err := p.submit(passes, true); err != nil {
-				return err
-			}
-		}
+	if err := p.sample(all, passes); err != nil {
+		return err
 	}
 	for _, s := range all {
 		p.flag(s)
 	}
 	return nil
+}
+
+// sample takes rounds until all series are done. If a watched clock falls, they go back to where it was last confirmed.
+func (p sampler) sample(all []*series, passes int) error {
+	watch, _ := p.bench.(*watched)
+	confirmed := make([]series, len(all))
+	confirm := func() {
+		for i, s := range all {
+			confirmed[i] = *s
+		}
+	}
+	for confirm(); ; {
+		open := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return p.done(s, passes) })
+		if len(open) == 0 {
+			return nil
+		}
+		for _, submission := range p.round(open) {
+			_, err := p.submit(submission, true)
+			if errors.Is(err, errClockFell) {
+				for i, s := range all {
+					*s = confirmed[i]
+				}
+				err = watch.restore()
+			}
+			if err != nil {
+				return err
+			}
+			if watch != nil && watch.confirmed() {
+				confirm()
+			}
+		}
+	}
 }
 
 // resolution is how far one reading can be off.

@@ -123,6 +123,7 @@ type watched struct {
 	pacer *Pacer
 	// lastChance goes on however slow the clock is.
 	lastChance     bool
+	restorations   int
 	since, slowest float64
 }
 
@@ -135,17 +136,34 @@ func (w *watched) Run(passes []Pass) (Batch, error) {
 	return batch, err
 }
 
-func (w *watched) sense() error {
-	each, err := w.pacer.sense()
-	w.since, w.slowest = 0, max(w.slowest, each)
-	if err == nil && !w.lastChance && each > w.pacer.slack()*w.pacer.goal {
+// confirmed reports whether the probe has found the full clock since the last submission.
+func (w *watched) confirmed() bool { return w.since == 0 }
+
+// restore brings a fallen clock back, so that sampling can go on from the confirmed samples. A short
+// kernel leaves the GPU so idle that its clock falls about once a second, and starting again would cost much.
+func (w *watched) restore() error {
+	goal := w.pacer.goal
+	if w.restorations++; w.restorations > paceAttempts {
+		return errClockFell
+	}
+	err := w.pacer.raise()
+	if err == nil && w.pacer.goal > goal { // the confirmed samples had a clock that is not to be had now
 		return errClockFell
 	}
 	return err
 }
 
-// Measure is Clock.Measure at the GPU's full clock. It starts again if the
-// clock falls meanwhile, and warns if it cannot be held.
+func (w *watched) sense() error {
+	each, err := w.pacer.sense()
+	if w.since = 0; err == nil && !w.lastChance && each > w.pacer.slack()*w.pacer.goal {
+		return errClockFell
+	}
+	w.slowest = max(w.slowest, each)
+	return err
+}
+
+// Measure is Clock.Measure at the GPU's full clock. It drops the samples that
+// a fall of the clock may have touched, and warns if it cannot be held.
 func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measurement, error) {
 	for attempt := 1; ; attempt++ {
 		if err := p.raise(); err != nil {

@@ -2,6 +2,7 @@ package timing
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"time"
 )
@@ -133,5 +134,35 @@ func TestAClockThatFallsAndComesBackWithinAMeasurement(t *testing.T) {
 				t.Errorf("a dip of %v gives %.2f times the true time, with warnings %q", time.Duration(length), got, m.Warnings)
 			}
 		}
+	}
+}
+
+// counted is a subject that counts its passes.
+type counted struct {
+	program
+	passes *int
+}
+
+func (c counted) Run(passes []Pass) (Batch, error) {
+	*c.passes += len(passes)
+	return c.program.Run(passes)
+}
+
+func TestAFallCostsOnlyTheLatestSamples(t *testing.T) {
+	const kernel = 3000
+	g := &governed{now: 1e9, slowdown: 1, least: 1, stamp: exact}
+	pacer, _ := NewPacer(Clock{Kind: Timestamps, StepNs: 32, LatencyNs: 1.5e6}, program{g, 130e3})
+	measure := func() (passes int) {
+		ms, err := pacer.Measure(counted{program{g, kernel}, &passes}, make([]Subject, 1), Thorough)
+		if err != nil || ms[0].SlowClock || slices.Max(ms[0].SamplesUs) > 1.01*kernel/1e3 {
+			t.Fatalf("got %+v, error %v", ms, err)
+		}
+		return passes
+	}
+	start := g.now
+	steady := measure()
+	g.dropAt = g.now + 0.7*(g.now-start)
+	if fallen := measure(); fallen <= steady || fallen > steady*4/3 {
+		t.Errorf("%d passes with a fall, %d without", fallen, steady)
 	}
 }

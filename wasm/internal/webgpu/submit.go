@@ -4,6 +4,7 @@ package webgpu
 
 import (
 	"encoding/binary"
+	"slices"
 	"syscall/js"
 	"time"
 
@@ -51,20 +52,19 @@ func (d *Device) TimeHost(program gpu.Program) time.Duration {
 func encode(encoder js.Value, descriptor object, calls []gpu.Program) {
 	pass := encoder.Call("beginComputePass", descriptor)
 	var last *Dispatch
-	for _, program := range calls {
-		for _, dispatch := range program {
-			d := dispatch.(*Dispatch)
-			if last == nil || !last.Pipeline.Equal(d.Pipeline) {
-				pass.Call("setPipeline", d.Pipeline)
-			}
-			if last != d {
-				for group, bindGroup := range d.BindGroups {
-					pass.Call("setBindGroup", group, bindGroup)
-				}
-			}
-			pass.Call("dispatchWorkgroups", d.Groups[0], d.Groups[1], d.Groups[2])
-			last = d
+	for rest := slices.Concat(calls...); len(rest) > 0; {
+		d, times := rest[0].(*Dispatch), 1
+		for times < len(rest) && rest[times] == rest[0] {
+			times++
 		}
+		if last == nil || !last.Pipeline.Equal(d.Pipeline) {
+			pass.Call("setPipeline", d.Pipeline)
+		}
+		for group, bindGroup := range d.BindGroups {
+			pass.Call("setBindGroup", group, bindGroup)
+		}
+		js.Global().Call("dispatchRepeatedly", pass, times, d.Groups[0], d.Groups[1], d.Groups[2])
+		last, rest = d, rest[times:]
 	}
 	pass.Call("end")
 }
