@@ -51,7 +51,7 @@ func (o *Operator) reachEndOfRange(d *random.Drawer, name string) {
 		tiny, huge = 2e-4, 16000
 	case half:
 		tiny, huge = 2e-4, 65504
-	case call.Terms <= 2:
+	case call.Terms <= 2 && len(call.LongSum.Factors) == 0: // not a sum that happens to be short
 		tiny, huge = 1e-30, 1e37
 	}
 	in.Scale = random.Pick(d, tiny, huge, huge)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/op/optest"
+	"example.com/wgslbench/kernels/norms"
 )
 
 var (
@@ -43,5 +44,19 @@ func TestTheSumIsNormalised(t *testing.T) {
 	call := skip.Call(t, "epsilon=0 inputT:f16:[1,2]:[1,-7] skipT:f16:[1,2]:[2,2] biasT:f16:[2]:[1,1] gammaT:f16:[2]:[3,5] >residualT:f16:[1,2]")
 	if y, sum := optest.Output(call, "outputT"), optest.Output(call, "residualT"); !slices.Equal(y, []float64{3, -5}) || !slices.Equal(sum, []float64{4, -4}) {
 		t.Errorf("got %v from %v", y, sum)
+	}
+}
+
+// Right kernels square their inputs in float32, however short the row is.
+func TestRandomValuesCanBeSquared(t *testing.T) {
+	for _, o := range norms.Operators {
+		for n := range 150 {
+			c, _ := o.RandomCase(2, n)
+			for name, in := range c.Inputs {
+				if in.Scale > 1e18 {
+					t.Errorf("%s/%s: %s reaches %g", o.Name, c.Name, name, in.Scale)
+				}
+			}
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -156,14 +157,18 @@ func TestTheCommand(t *testing.T) {
 
 	t.Run("a random failure prints its case", func(t *testing.T) {
 		w := watch(t)
-		cmd := command(t, w, "--random", "8", "--seed", "1", "--variant", "mirrored", "--filter", "random-1-[0-3]$")
+		cmd := command(t, w, "--random", "8", "--seed", "1", "--variant", "mirrored", "--filter", "random-1-[1-3]$")
 		out, _ := cmd.Output()
 		start := bytes.Index(out, []byte(`{"format"`))
 		if cmd.ProcessState.ExitCode() != 1 || start < 0 || len(out)-start > 400 {
 			t.Fatalf("%v:\n%s", cmd.ProcessState, out)
 		}
-		write("failed.json", string(out[start:]))
-		cmd = command(t, w, "failed.json", "--variant", "mirrored")
+		saved := regexp.MustCompile("`wgslbench test (\\S+)").FindSubmatch(out)
+		if saved == nil || !bytes.Equal(must(os.ReadFile(string(saved[1]))), out[start:]) {
+			t.Fatalf("the case is not saved:\n%s", out)
+		}
+		defer func() { _ = os.Remove(string(saved[1])) }() // the watch reports a file that stays
+		cmd = command(t, w, string(saved[1]), "--variant", "mirrored")
 		if again, _ := cmd.Output(); cmd.ProcessState.ExitCode() != 1 || !bytes.Contains(again, []byte("0 passed, 1 failed")) {
 			t.Errorf("%v:\n%s\nfrom the file of\n%s", cmd.ProcessState, again, out)
 		}

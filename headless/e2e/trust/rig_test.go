@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/wgslbench/headless/internal/browser"
@@ -148,6 +149,10 @@ func pass(t testing.TB, s *runner.Session, call *op.Call) []result.Entry {
 	}
 	entries := run(t, s, call)
 	for _, e := range entries {
+		// With all its optional tensors, a fused operator can have more than a software adapter binds.
+		if e.Status == result.Skip && call.Origin != op.InGo && strings.Contains(e.Reason, "maxStorageBuffersPerShaderStage") {
+			continue
+		}
 		if e.Status != result.Pass {
 			t.Fatalf("%s, %s: %s: %s\n%s", e.ID(), e.Variant, e.Status, e.Reason, call.Case.Signature())
 		}

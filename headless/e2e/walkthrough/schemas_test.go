@@ -24,7 +24,7 @@ func TestTheProjectsFilesMatchTheSchemas(t *testing.T) {
 	const scaffold = "internal/kernel/scaffold/"
 	for schema, patterns := range map[string][]string{
 		"manifest": {"kernels/*/manifest.json", "examples/*/manifest.json", scaffold + "operator/manifest.json"},
-		"cases":    {"cases/*.json", "testdata/oracle/*.json", "examples/*/cases.json", scaffold + "operator/cases.json", scaffold + "cases/*.json"},
+		"cases":    {"cases/*.json", "testdata/oracle/*.json", "examples/*/cases.json", scaffold + "operator/cases.json", "kernels/*/starter.json"},
 	} {
 		for _, pattern := range patterns {
 			paths, _ := filepath.Glob(filepath.Join(repository, pattern))
