@@ -139,17 +139,32 @@ func (p *tab) counts(selector string, n int) {
 }
 
 // click uses the mouse, once the element is there and nothing lies over it.
+// The page may move between aiming and clicking, so a miss is swallowed and tried again.
 func (p *tab) click(selector string) {
 	p.Helper()
-	p.until(`(e => {
-		if (!e || e.disabled) return false;
-		e.scrollIntoView({block: "center"});
-		const r = e.getBoundingClientRect();
-		self.spot = [r.x + r.width / 2, r.y + r.height / 2];
-		return e.contains(document.elementFromPoint(...spot));
-	})(document.querySelector(%q))`, selector)
-	spot := must(chromedp.Run(p.ctx, chromedp.Evaluate[[2]float64]("spot")))
-	p.do(chromedp.MouseClickXY(spot[0], spot[1]))
+	for range 5 {
+		p.until(`(selector => {
+			const e = document.querySelector(selector);
+			if (!e || e.disabled) return false;
+			e.scrollIntoView({block: "center"});
+			const r = e.getBoundingClientRect();
+			self.spot = [r.x + r.width / 2, r.y + r.height / 2];
+			self.missed = true;
+			removeEventListener("click", self.catchMiss, true);
+			self.catchMiss = event => {
+				self.missed = !e.contains(event.target) && !event.target.closest(selector);
+				if (self.missed) { event.stopPropagation(); event.preventDefault(); }
+			};
+			addEventListener("click", self.catchMiss, {capture: true, once: true});
+			return e.contains(document.elementFromPoint(...spot));
+		})(%q)`, selector)
+		spot := must(chromedp.Run(p.ctx, chromedp.Evaluate[[2]float64]("spot")))
+		p.do(chromedp.MouseClickXY(spot[0], spot[1]))
+		if !must(chromedp.Run(p.ctx, chromedp.Evaluate[bool]("self.missed === true"))) {
+			return
+		}
+	}
+	p.Fatalf("every click missed %s", selector)
 }
 
 func (p *tab) drop(paths ...string) {
