@@ -10,16 +10,17 @@ import (
 
 // Durations are in nanoseconds.
 const (
-	leastSample     = 1e6   // a pass has a few microseconds of its own, which must not show
+	leastSample     = 0.5e6 // a pass has a few microseconds of its own, which must not show
 	leastWallSample = 25e6  // likewise for a submission
 	longestSample   = 400e6 // a desktop's watchdog ends a submission after about two seconds
 	longestBatch    = 100e6
-	shortestRound   = 8e6
+	shortestRound   = 3e6 // above wallSlack, or timestamps that are too large would pass
 	wallSlack       = 2e6 // browsers round their wall clocks
 
 	stepsPerSample = 100
 	maxCalls       = 1 << 14
 	leastSamples   = 3
+	usualInRound   = 8
 	mostInRound    = 20 // a sample's length is unsure where the timestamps are too small
 
 	shortCall = 25e3 // above it, a pass's offset is too small a share to matter
@@ -39,7 +40,7 @@ type Effort struct {
 
 // The two efforts: for a reported time, and for ranking many candidates.
 var (
-	Thorough = Effort{WarmUp: 25 * time.Millisecond, Budget: 400 * time.Millisecond, Samples: 30, Precision: 0.01, ShortPasses: 4}
+	Thorough = Effort{WarmUp: 10 * time.Millisecond, Budget: 400 * time.Millisecond, Samples: 20, Precision: 0.01, ShortPasses: 4}
 	Quick    = Effort{WarmUp: 2 * time.Millisecond, Budget: 30 * time.Millisecond, Samples: 5, Precision: 0.05, ShortPasses: 1}
 )
 
@@ -92,22 +93,37 @@ type sampler struct {
 	Clock
 	Effort
 	bench Bench
+	// guard is nil where the clock is left alone.
+	guard clockGuard
+}
+
+// clockGuard goes with a bench whose Run returns errClockFell when the GPU has slowed down.
+type clockGuard interface {
+	// confirmed reports whether the full clock was found since the last submission.
+	confirmed() bool
+	// restore brings a fallen clock back, so that sampling can go on from the confirmed samples.
+	restore() error
 }
 
 // Measure times the subjects in turn, sample by sample, so that drift touches
 // all alike. One whose timestamps make no sense is timed again by the wall clock.
 func (c Clock) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measurement, error) {
+	return sampler{Clock: c, Effort: effort, bench: bench}.measure(subjects)
+}
+
+func (p sampler) measure(subjects []Subject) ([]Measurement, error) {
 	all := make([]*series, len(subjects))
 	for i, subject := range subjects {
 		all[i] = &series{index: i, Subject: subject}
 	}
-	if err := (sampler{c, effort, bench}).run(all); err != nil {
+	if err := p.run(all); err != nil {
 		return nil, err
 	}
 	measurements := make([]Measurement, len(all))
 	for i, s := range all {
-		if s.doubt != "" && c.Kind == Timestamps {
-			wall := sampler{Clock{Kind: Wall, LatencyNs: c.LatencyNs}, effort, bench}
+		if s.doubt != "" && p.Kind == Timestamps {
+			wall := p
+			wall.Clock = Clock{Kind: Wall, LatencyNs: p.LatencyNs}
 			warnings := []string{s.doubt + ", so the wall clock was used"}
 			if s.MaxCalls > 0 && (s.Cold || !s.Restored) {
 				warnings = append(warnings, "partly warm: the wall clock cannot leave out a sweep of the cache")
@@ -142,9 +158,8 @@ func (p sampler) run(all []*series) error {
 	return nil
 }
 
-// sample takes rounds until all series are done. If a watched clock falls, they go back to where it was last confirmed.
+// sample takes rounds until all series are done. If a guarded clock falls, they go back to where it was last confirmed.
 func (p sampler) sample(all []*series, passes int) error {
-	watch, _ := p.bench.(*watched)
 	confirmed := make([]series, len(all))
 	confirm := func() {
 		for i, s := range all {
@@ -162,12 +177,12 @@ func (p sampler) sample(all []*series, passes int) error {
 				for i, s := range all {
 					*s = confirmed[i]
 				}
-				err = watch.restore()
+				err = p.guard.restore()
 			}
 			if err != nil {
 				return err
 			}
-			if watch != nil && watch.confirmed() {
+			if p.guard != nil && p.guard.confirmed() {
 				confirm()
 			}
 		}
@@ -216,13 +231,8 @@ func (p sampler) warmUp(s *series) error {
 // round interleaves samples of the open series, in submissions of bounded length.
 // It is short because neighbouring passes can share an offset, which only many submissions average out.
 func (p sampler) round(open []*series) (submissions [][]*series) {
-	longest := 1.0
-	for _, s := range open {
-		longest = max(longest, s.length)
-	}
 	var length float64
-	wanted := min(max(shortestRound, 2*p.LatencyNs), longestBatch/2)
-	for range min(max(int(wanted/longest), 1), p.Samples, mostInRound) {
+	for range p.turns(open) {
 		for _, s := range open {
 			last := len(submissions) - 1
 			// One of a submission's passes is left for its untimed first call.
@@ -233,6 +243,17 @@ func (p sampler) round(open []*series) (submissions [][]*series) {
 		}
 	}
 	return submissions
+}
+
+// turns is how many passes each series gets in a round. It goes by their spans, since the wall time of a
+// short pass is mostly the wait for its answer. A browser that answers late gets enough to fill that wait.
+func (p sampler) turns(open []*series) int {
+	span, length := 1.0, 1.0
+	for _, s := range open {
+		span, length = max(span, s.span), max(length, s.length)
+	}
+	wanted := max(min(math.Ceil(shortestRound/span), usualInRound), 2*p.LatencyNs/length)
+	return max(min(int(min(wanted, longestBatch/2/length)), p.Samples, mostInRound), 1)
 }
 
 // submit runs one pass for each item, and returns the wall time.

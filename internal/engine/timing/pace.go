@@ -9,10 +9,10 @@ import (
 // Durations are in nanoseconds.
 const (
 	loadBatch    = 40e6  // long enough that the gaps between submissions are a small share
-	senseBatch   = 3e6   // long enough that a pass's own start is far below paceSlack
+	senseBatch   = 2e6   // long enough that a pass's own start is far below paceSlack
 	firstLoad    = 400e6 // several of a driver's periods of looking at the load
 	longestLoad  = 1500e6
-	sensePause   = 8 // times a sensing's length: 24 ms with precise timestamps, and a clock stays down for 100 ms or more
+	sensePause   = 12 // times a sensing's length: 24 ms with precise timestamps, and a clock stays down for 100 ms or more
 	paceSlack    = 0.02
 	paceAttempts = 3
 )
@@ -136,11 +136,10 @@ func (w *watched) Run(passes []Pass) (Batch, error) {
 	return batch, err
 }
 
-// confirmed reports whether the probe has found the full clock since the last submission.
 func (w *watched) confirmed() bool { return w.since == 0 }
 
-// restore brings a fallen clock back, so that sampling can go on from the confirmed samples. A short
-// kernel leaves the GPU so idle that its clock falls about once a second, and starting again would cost much.
+// restore spares a fresh start, which would cost much: a short kernel leaves
+// the GPU so idle that its clock falls about once a second.
 func (w *watched) restore() error {
 	goal := w.pacer.goal
 	if w.restorations++; w.restorations > paceAttempts {
@@ -170,7 +169,7 @@ func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measu
 			return nil, err
 		}
 		w := &watched{Bench: bench, pacer: p, lastChance: attempt == paceAttempts}
-		measurements, err := p.clock.Measure(w, subjects, effort)
+		measurements, err := sampler{Clock: p.clock, Effort: effort, bench: w, guard: w}.measure(subjects)
 		if err == nil {
 			err = w.sense()
 		}

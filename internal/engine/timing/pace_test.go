@@ -153,7 +153,7 @@ func TestAFallCostsOnlyTheLatestSamples(t *testing.T) {
 	g := &governed{now: 1e9, slowdown: 1, least: 1, stamp: exact}
 	pacer, _ := NewPacer(Clock{Kind: Timestamps, StepNs: 32, LatencyNs: 1.5e6}, program{g, 130e3})
 	measure := func() (passes int) {
-		ms, err := pacer.Measure(counted{program{g, kernel}, &passes}, make([]Subject, 1), Thorough)
+		ms, err := pacer.Measure(counted{program{g, kernel}, &passes}, make([]Subject, 8), Thorough)
 		if err != nil || ms[0].SlowClock || slices.Max(ms[0].SamplesUs) > 1.01*kernel/1e3 {
 			t.Fatalf("got %+v, error %v", ms, err)
 		}

@@ -234,7 +234,7 @@ func TestAColdSubjectsSlowFirstPassStaysOutOfTheMedian(t *testing.T) {
 
 func TestSamplingStopsWhenPreciseOrSpent(t *testing.T) {
 	s, clock := calibrated(t, exact, 0)
-	if m, _ := s.measure(t, clock, Subject{}, 37e3); len(m.SamplesUs) < Thorough.Samples || len(m.SamplesUs) >= Thorough.Samples+shortestRound/leastSample {
+	if m, _ := s.measure(t, clock, Subject{}, 37e3); len(m.SamplesUs) < Thorough.Samples || len(m.SamplesUs) >= Thorough.Samples+usualInRound {
 		t.Errorf("a steady kernel took %d samples", len(m.SamplesUs))
 	}
 	s.noise = 0.6
