@@ -1,9 +1,10 @@
 // For a transpose that moves the last axis. A workgroup reads a tile along the data's rows and
 // writes it along the output's, through workgroup memory, so that both sides move whole lines.
-// With 16-bit elements a thread moves pairs: it reads two rows, and swaps their halves.
+// Narrow elements move in words: a thread reads a word from each of several rows, and turns that square in its registers.
 
 {{include "walk.wgsl" "OFFSET=offset" "STRIDES=dataStrides"}}
 const perWord = 4 / elementBytes;
+const bits = 8 * elementBytes;
 const linesPerTurn = workgroupSize / 32;
 const turns = 32 / linesPerTurn;
 
@@ -11,28 +12,36 @@ const turns = 32 / linesPerTurn;
 const tilesAcross = (across + tileAcross - 1) / tileAcross;
 const tilesDown = (down + tileDown - 1) / tileDown;
 
-var<workgroup> tile: array<u32, 33 * tileDown>; // the odd pitch spreads a column over all banks
+// Row line * perWord + k of the output's tile is tile[k][line]. Each is rotated, to spread a column over all banks.
+var<workgroup> tile: array<array<array<u32, 32>, 32>, perWord>;
+
+// The word that starts `skip` elements into two neighbours.
+fn straddle(low: u32, high: u32, skip: u32) -> u32 {
+  return select((low >> (skip * bits)) | (high << (32 - skip * bits)), low, skip == 0);
+}
 
 // A word's worth of the data from element i on.
 fn fetch(i: u32) -> u32 {
   if (down % perWord == 0) { return data[i / perWord]; }
-  return select(data[i / 2], (data[i / 2] >> 16) | (data[(i + 1) / 2] << 16), i % 2 == 1);
+  return straddle(data[i / perWord], data[(i + perWord - 1) / perWord], i % perWord);
 }
 
 // Writes a word of the tile's row that begins at output element `start`, in column `left`. Where the output's
-// rows have an odd length, a word goes to the tile that has its first half, and tiles overlap by two columns.
-fn write(start: u32, left: u32, slot: u32, lane: u32) {
-  let column = lane * perWord + select(start % 2, 0, across % perWord == 0);
+// rows are no whole words, a word goes to the tile that has its first element, and tiles overlap by a word.
+fn write(start: u32, left: u32, k: u32, line: u32, lane: u32) {
+  let skip = select((perWord - start % perWord) % perWord, 0, across % perWord == 0);
+  let column = lane * perWord + skip;
   if (column >= tileAcross || left + column >= across) { return; }
-  var word = tile[slot];
+  var word = tile[k][line][(line + lane) % 32];
   @fold if (across % perWord != 0) {
-    if (start % 2 == 1) { word = (word >> 16) | (tile[slot + 1] << 16); }
-    if (left + column == across - 1) { word = (word & 0xffff) | (fetchHalf(offset(start + column + 1)) << 16); }
+    word = straddle(word, tile[k][line][(line + lane + 1) % 32], skip);
+    for (var past = across - left - column; past < perWord; past++) { // the word runs into the next row
+      let i = offset(start + column + past);
+      word = insertBits(word, data[i / perWord] >> (i % perWord * bits), past * bits, bits);
+    }
   }
   output[(start + column) / perWord] = word;
 }
-
-fn fetchHalf(i: u32) -> u32 { return data[i / 2] >> (i % 2 * 16); }
 
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -46,21 +55,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let firstLine = thread / 32 % linesPerTurn;
 
   let origin = offset(corner) + lane * perWord;
-  var loaded: array<vec2u, turns>;
+  var squares: array<array<u32, perWord>, turns>;
   @unroll for (var turn = 0u; turn < turns; turn++) {
     @unroll for (var k = 0u; k < perWord; k++) {
       let column = min((firstLine + turn * linesPerTurn) * perWord + k, across - 1 - left);
-      loaded[turn][k] = fetch(origin + column * dataStrides[rank - 1]);
+      squares[turn][k] = fetch(origin + column * dataStrides[rank - 1]);
     }
   }
   @unroll for (var turn = 0u; turn < turns; turn++) {
-    let slot = lane * 33 + firstLine + turn * linesPerTurn;
-    let words = loaded[turn];
-    if (perWord == 1) {
-      tile[slot] = words.x;
-    } else {
-      tile[slot] = (words.x & 0xffff) | (words.y << 16);
-      tile[slot + 32 * 33] = (words.x >> 16) | (words.y & 0xffff0000);
+    @unroll for (var k = 0u; k < perWord; k++) {
+      var word = 0u;
+      @unroll for (var j = 0u; j < perWord; j++) { word = insertBits(word, squares[turn][j] >> (k * bits), j * bits, bits); }
+      tile[k][lane][(lane + firstLine + turn * linesPerTurn) % 32] = word;
     }
   }
   workgroupBarrier();
@@ -68,7 +74,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     let line = firstLine + turn * linesPerTurn;
     @unroll for (var k = 0u; k < perWord; k++) {
       let row = line * perWord + k;
-      if (top + row < down) { write(corner + row * between * across, left, (k * 32 + line) * 33 + lane, lane); }
+      if (top + row < down) { write(corner + row * between * across, left, k, line, lane); }
     }
   }
 }
