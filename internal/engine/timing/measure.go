@@ -24,6 +24,7 @@ const (
 	mostInRound    = 20 // a sample's length is unsure where the timestamps are too small
 
 	shortCall = 25e3 // above it, a pass's offset is too small a share to matter
+	longCall  = 12e6 // and above this, a submission's slow start
 )
 
 // Effort says how hard to try for each subject.
@@ -260,7 +261,7 @@ func (p sampler) turns(open []*series) int {
 func (p sampler) submit(items []*series, keep bool) (float64, error) {
 	var passes []Pass
 	// A submission's first call can be slow, by 80 µs for 512 MiB of stores on an H200, so it is left out.
-	if first := items[0]; keep && p.Kind == Timestamps && first.Calls > 1 && first.MaxCalls == 0 {
+	if first := items[0]; keep && p.Kind == Timestamps && (first.Calls > 1 || first.length < longCall) && first.MaxCalls == 0 {
 		passes = append(passes, Pass{Subject: first.index, Calls: 1})
 	}
 	leadIn, length := len(passes), 0.0

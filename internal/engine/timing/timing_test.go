@@ -215,8 +215,10 @@ func TestAMedianDoesNotJumpBetweenTwoOffsets(t *testing.T) {
 func TestASlowStartOfEachSubmissionIsLeftOut(t *testing.T) {
 	s, clock := calibrated(t, exact, 0)
 	s.slowStart = 80e3
-	if m, _ := s.measure(t, clock, Subject{}, 124e3); slices.Max(m.SamplesUs) > 1.02*124 {
-		t.Errorf("a call of 124 µs has the samples %v", m.SamplesUs)
+	for _, call := range []float64{124e3, 650e3, 2e6, 7e6, 23e6} {
+		if m, _ := s.measure(t, clock, Subject{}, call); slices.Max(m.SamplesUs)*1e3 > 1.02*call {
+			t.Errorf("a call of %v has the samples %v", time.Duration(call), m.SamplesUs)
+		}
 	}
 }
 
