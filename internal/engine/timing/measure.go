@@ -20,7 +20,7 @@ const (
 	stepsPerSample = 100
 	maxCalls       = 1 << 14
 	leastSamples   = 3
-	usualInRound   = 8
+	usualInRound   = 8  // where passes are cut short, so that a measurement still takes several submissions
 	mostInRound    = 20 // a sample's length is unsure where the timestamps are too small
 
 	shortCall = 25e3 // above it, a pass's offset is too small a share to matter
