@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
@@ -91,7 +92,7 @@ func (h *harness) fastest(c *result.Ceilings, programs ...gpu.Program) (float64,
 	least := math.Inf(1)
 	for _, m := range measurements {
 		least = min(least, timing.Summarize(m.SamplesUs).Median)
-		if m.SlowClock {
+		if slices.ContainsFunc(m.Warnings, timing.SaysSlowClock) {
 			c.Warning = "the ceilings were measured at a slow clock, so the floors may be too high"
 		}
 	}

@@ -91,11 +91,6 @@ type Ceilings struct {
 	Warning string `json:"warning,omitempty"`
 }
 
-// Warnings are those about the times of the whole run.
-func (f *File) Warnings() []string {
-	return slices.DeleteFunc([]string{f.Environment.Timer.Warning, f.Ceilings.Warning}, func(w string) bool { return w == "" })
-}
-
 // Memory is what the engine held.
 type Memory struct {
 	// WasmBytes is the size of the engine's WebAssembly memory, which never shrinks.

@@ -64,8 +64,6 @@ type Measurement struct {
 	SamplesUs     []float64
 	Dropped       int
 	Warnings      []string
-	// SlowClock marks the warning that the GPU could not be held at its full clock.
-	SlowClock bool
 }
 
 // series is a measurement in progress.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 )
 
 // Durations are in nanoseconds.
@@ -179,11 +180,17 @@ func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measu
 			return nil, err
 		}
 		if slower := w.slowest/p.best - 1; slower > 2*(p.slack()-1) {
-			warning := fmt.Sprintf("slow clock: a probe took %.0f%% longer than at its best; the GPU is throttled or shared", 100*slower)
+			warning := fmt.Sprintf("%s a probe took %.0f%% longer than at its best; the GPU is throttled or shared", slowClock, 100*slower)
 			for i := range measurements {
-				measurements[i].Warnings, measurements[i].SlowClock = append(measurements[i].Warnings, warning), true
+				measurements[i].Warnings = append(measurements[i].Warnings, warning)
 			}
 		}
 		return measurements, nil
 	}
 }
+
+// slowClock opens a warning. Stored results are searched for it, so it must not change.
+const slowClock = "slow clock:"
+
+// SaysSlowClock reports whether a measurement's warning is that the GPU could not be held at its full clock.
+func SaysSlowClock(warning string) bool { return strings.HasPrefix(warning, slowClock) }

@@ -72,7 +72,7 @@ func TestPacer(t *testing.T) {
 					t.Fatal(err)
 				}
 				got := Summarize(ms[0].SamplesUs).Median * 1e3 / kernel
-				if math.Abs(got/slowdown-1) > 0.02 || hasWarning(ms[0], "slow clock") != warned || ms[0].SlowClock != warned {
+				if math.Abs(got/slowdown-1) > 0.02 || hasWarning(ms[0], "slow clock") != warned || slices.ContainsFunc(ms[0].Warnings, SaysSlowClock) != warned {
 					t.Errorf("%s: %.3f times the true time, with warnings %q", when, got, ms[0].Warnings)
 				}
 			}
@@ -154,7 +154,7 @@ func TestAFallCostsOnlyTheLatestSamples(t *testing.T) {
 	pacer, _ := NewPacer(Clock{Kind: Timestamps, StepNs: 32, LatencyNs: 1.5e6}, program{g, 130e3})
 	measure := func() (passes int) {
 		ms, err := pacer.Measure(counted{program{g, kernel}, &passes}, make([]Subject, 8), Thorough)
-		if err != nil || ms[0].SlowClock || slices.Max(ms[0].SamplesUs) > 1.01*kernel/1e3 {
+		if err != nil || hasWarning(ms[0], "slow clock") || slices.Max(ms[0].SamplesUs) > 1.01*kernel/1e3 {
 			t.Fatalf("got %+v, error %v", ms, err)
 		}
 		return passes

@@ -23,6 +23,9 @@ func (c *Comparison) warnings() (list []string) {
 			warn("the runs of %s differ in browser, adapter or cache, so they are not repeats of one run", side.Name)
 		}
 		for _, f := range side.Runs {
+			for _, warning := range f.Warnings() {
+				warn("%s: %s", side.Name, warning)
+			}
 			for i := range f.Results {
 				for _, warning := range f.Results[i].UntimedWork() {
 					warn("%s, %s, %s: %s", side.Name, f.Results[i].ID(), f.Results[i].Variant, warning)
