@@ -67,3 +67,21 @@ func TestProductsKeepTheirFastVariants(t *testing.T) {
 		}
 	}
 }
+
+// The tile's depth must leave room for the padding, which differs with the direction in which the weights lie.
+func TestEveryTileOfTheMatrixUnitsFitsItsMemory(t *testing.T) {
+	for _, memory := range []int{16 << 10, 32 << 10, 48 << 10} {
+		d := devicetest.Profiles()["nvidia"]
+		d.Units, d.Limits["maxComputeWorkgroupStorageSize"] = 132, memory
+		for m := 5; m < 300; m += 32 {
+			for n := 512; n <= 8192; n += 512 {
+				call := optest.Words{Op: "MatMul"}.Call(t, fmt.Sprintf("a:f16:[%d,768] b:f16:[768,%d]", m, n))
+				for _, o := range runner.Survey(optest.Library().Find("MatMul"), call, d) {
+					if o.Variant.Name == "matrix" && o.Err != nil {
+						t.Errorf("%s with %d bytes: %v", call.Case.Signature(), memory, o.Err)
+					}
+				}
+			}
+		}
+	}
+}
