@@ -85,3 +85,29 @@ func TestEveryTileOfTheMatrixUnitsFitsItsMemory(t *testing.T) {
 		}
 	}
 }
+
+// A last round of workgroups that leaves most units idle, or a tile that is half outside the output, can cost a third of the speed or more.
+func TestTilesFitTheUnitsAndTheOutput(t *testing.T) {
+	const nBits = "K=1536 N=8960 block_size=32 bT:u8:[8960,48,16] scalesT:f16:[8960,48] "
+	d := devicetest.Profiles()["nvidia"]
+	d.Units = 132
+	for _, row := range []struct {
+		op, words string
+		columns   int
+	}{
+		{"MatMulNBits", nBits + "aT:f16:[2,1536]", 72}, // 125 workgroups
+		{"MatMulNBits", nBits + "aT:f16:[5,1536]", 72},
+		{"MatMul", "a:f32:[8192,2048] b:f32:[2048,32]", 32},
+		{"MatMul", "a:f32:[16,512,512] b:f32:[16,512,64]", 64},
+		{"MatMul", "a:f32:[4096,512] b:f32:[512,192]", 64},
+	} {
+		call := optest.Words{Op: row.op}.Call(t, row.words)
+		p, err := plan.Build(runner.Ranking(runner.Survey(optest.Library().Find(row.op), call, d))[0].Request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := 4 * p.Tunables["quads"] * p.Tunables["columnLanes"]; got != row.columns {
+			t.Errorf("%s gets tiles of %v columns, want %v", call.Case.Signature(), got, row.columns)
+		}
+	}
+}
