@@ -8,8 +8,8 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -77,7 +77,7 @@ func (h *harness) widened(held *cleanup, s *slot) (*slot, error) {
 // cpuReference is a kernel that has done its work, on ONNX Runtime's CPU provider, by the time that it is bound.
 type cpuReference struct{ caseModel }
 
-func (cpuReference) access(string) plan.Access { return plan.Read }
+func (cpuReference) access(string) program.Access { return program.Read }
 
 func (k cpuReference) bind(held *cleanup, tensors slots) (*instance, error) {
 	err := k.compute(held, tensors)

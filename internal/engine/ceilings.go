@@ -10,7 +10,7 @@ import (
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -19,7 +19,7 @@ import (
 const threadsPerGroup = 256 // of every ceiling's shader
 
 // harnessProgram compiles one of the harness's shaders and binds it.
-func (h *harness) harnessProgram(step *plan.Step, groups [3]int, buffers ...gpu.Buffer) (gpu.Program, error) {
+func (h *harness) harnessProgram(step *program.Command, groups [3]int, buffers ...gpu.Buffer) (gpu.Program, error) {
 	pipeline := h.pipelines.get(step)
 	if err := pipeline.Wait(); err != nil {
 		return nil, err
@@ -42,8 +42,8 @@ func (h *harness) sizeFor(hardware, software int) int {
 // The shape of fma.wgsl, which only multiplies and adds.
 const fmaChains, fmaRounds, fmaUnrolled, fmaSinkBytes = 16, 32, 32, 64
 
-func fmaStep() *plan.Step {
-	return harnessStep("fma.wgsl", struct{ Rounds, Unrolled int }{fmaRounds, fmaUnrolled}, plan.ReadWrite)
+func fmaStep() *program.Command {
+	return harnessStep("fma.wgsl", struct{ Rounds, Unrolled int }{fmaRounds, fmaUnrolled}, program.ReadWrite)
 }
 
 // fmaProgram returns a program of that shader, and its operations a call.
@@ -100,7 +100,7 @@ func (h *harness) fastest(c *result.Ceilings, programs ...gpu.Program) (float64,
 }
 
 func (h *harness) dispatchTime(held *cleanup, c *result.Ceilings) (float64, error) {
-	program, err := h.harnessProgram(harnessStep("empty.wgsl", 0, plan.ReadWrite), [3]int{1, 1, 1}, held.keep(h.NewBuffer(16)))
+	program, err := h.harnessProgram(harnessStep("empty.wgsl", 0, program.ReadWrite), [3]int{1, 1, 1}, held.keep(h.NewBuffer(16)))
 	if err != nil {
 		return 0, err
 	}
@@ -117,7 +117,7 @@ func (h *harness) copyRate(held *cleanup, c *result.Ceilings) (float64, error) {
 	var programs []gpu.Program
 	for _, loads := range []int{1, 2, 4} {
 		groups := [3]int{gridWidth, size / (16 * loads * threadsPerGroup * gridWidth), 1}
-		program, err := h.harnessProgram(harnessStep("copy.wgsl", loads, plan.Read, plan.ReadWrite), groups, source.buffer, target)
+		program, err := h.harnessProgram(harnessStep("copy.wgsl", loads, program.Read, program.ReadWrite), groups, source.buffer, target)
 		if err != nil {
 			return 0, err
 		}
@@ -152,7 +152,7 @@ func (h *harness) matrixRate(held *cleanup, c *result.Ceilings) (float64, error)
 	h.fill(operands, recipe)
 	groups := h.sizeFor(2048, 2)
 	sink, chosenSize := held.keep(h.NewBuffer(4*fragment*shape.Chains)), held.keep(h.NewBuffer(4))
-	step := harnessStep("matrix.wgsl", shape, plan.Read, plan.ReadWrite, plan.ReadWrite)
+	step := harnessStep("matrix.wgsl", shape, program.Read, program.ReadWrite, program.ReadWrite)
 	program, err := h.harnessProgram(step, [3]int{groups, 1, 1}, operands.buffer, sink, chosenSize)
 	if _, refused := errors.AsType[*gpu.CompileError](err); refused {
 		return 0, nil

@@ -14,6 +14,7 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -44,17 +45,17 @@ func (r *rig) count() int { return r.call.Case.Outputs[0].Count() }
 // plan has one step that binds a, b, c and then a scratch buffer of c's size. Only what is listed as writable is.
 func (r *rig) plan(name string, s shader, writable ...string) *plan.Plan {
 	r.shaders[name] = s
-	step := plan.Step{Shader: name, Code: name}
+	step := program.Command{Shader: name, Code: name}
 	for i, tensor := range []string{"a", "b", "c", "scratch"} {
-		access := plan.Read
+		access := program.Read
 		if i >= 2 || slices.Contains(writable, tensor) {
-			access = plan.ReadWrite
+			access = program.ReadWrite
 		}
-		step.Bindings = append(step.Bindings, plan.Binding{Index: i, Tensor: tensor, Access: access})
+		step.Bindings = append(step.Bindings, program.Binding{Index: i, Tensor: tensor, Access: access})
 	}
 	scratch := r.call.Case.Outputs[0]
 	scratch.Name = "scratch"
-	return &plan.Plan{Variant: name, Scratch: []casefile.Tensor{scratch}, Steps: []plan.Step{step}}
+	return &plan.Plan{Variant: name, Scratch: []casefile.Tensor{scratch}, Steps: []program.Command{step}}
 }
 
 // add is a right kernel, but for the faults that follow it.

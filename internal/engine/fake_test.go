@@ -10,7 +10,7 @@ import (
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -71,7 +71,7 @@ func (f *fake) Describe() device.Info {
 	return info
 }
 
-func (f *fake) Compile(step *plan.Step) gpu.Pipeline {
+func (f *fake) Compile(step *program.Command) gpu.Pipeline {
 	f.compiled[step.Shader]++
 	return f.shaders[step.Shader]
 }

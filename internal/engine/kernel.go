@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 )
 
 // kernel is something that computes a case's outputs: a plan, or the peer.
@@ -19,7 +20,7 @@ type kernel interface {
 	// ready waits for the kernel to be compiled, and says how long that took.
 	ready() (time.Duration, error)
 	// access says how the kernel binds a tensor, or "" if it does not.
-	access(tensor string) plan.Access
+	access(tensor string) program.Access
 	// bind sets the kernel up on the case's tensors, with its scratch poisoned and then prepared.
 	bind(held *cleanup, tensors slots) (*instance, error)
 }
@@ -38,7 +39,7 @@ type instance struct {
 type planKernel struct {
 	harness   *harness
 	plan      *plan.Plan
-	steps     []plan.Step
+	steps     []program.Command
 	pipelines []gpu.Pipeline
 }
 
@@ -74,14 +75,14 @@ func (k *planKernel) ready() (time.Duration, error) {
 	return took, nil
 }
 
-func (k *planKernel) access(tensor string) plan.Access {
-	var access plan.Access
+func (k *planKernel) access(tensor string) program.Access {
+	var access program.Access
 	if k.plan.Reads(tensor) {
-		access = plan.Read
+		access = program.Read
 	}
 	for _, step := range k.steps {
 		for _, b := range step.Bindings {
-			if b.Tensor == tensor && access != plan.ReadWrite {
+			if b.Tensor == tensor && access != program.ReadWrite {
 				access = b.Access
 			}
 		}
@@ -140,7 +141,7 @@ func (k *planKernel) instantiate(held *cleanup, tensors slots) (*instance, error
 }
 
 // resource is the part of a tensor's buffer that a binding asks for.
-func resource(s *slot, b plan.Binding) gpu.Resource {
+func resource(s *slot, b program.Binding) gpu.Resource {
 	end := s.buffer.Size()
 	if b.Exact && s.words() > 0 {
 		end = 4 * s.words()

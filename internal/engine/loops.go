@@ -8,8 +8,9 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // mostTurns is how many turns lavapipe lets all the loops of one thread take together. It then ends them, and reports nothing.
@@ -30,7 +31,7 @@ func (h *harness) cutsLoops() bool {
 func (h *harness) turnsTaken(turns uint32) uint32 {
 	var held cleanup
 	defer held.free()
-	probe := h.Compile(harnessStep("turns.wgsl", 0, plan.Uniform, plan.ReadWrite))
+	probe := h.Compile(harnessStep("turns.wgsl", 0, program.Uniform, program.ReadWrite))
 	if probe.Wait() != nil {
 		return turns
 	}
@@ -80,7 +81,7 @@ func countingTurns(p *plan.Plan) *plan.Plan {
 		for _, b := range step.Bindings {
 			slot = max(slot, b.Index+1)
 		}
-		step.Bindings = append(slices.Clip(step.Bindings), plan.Binding{Index: slot, Access: plan.ReadWrite, Tensor: flag})
+		step.Bindings = append(slices.Clip(step.Bindings), program.Binding{Index: slot, Access: program.ReadWrite, Tensor: flag})
 		step.Code = withTurnsCounted(step.Code) + harnessStep("count_turns.wgsl", struct{ Binding, Most int }{slot, mostTurns}).Code
 	}
 	counting.Prepare, counting.Steps = steps[:len(p.Prepare)], steps[len(p.Prepare):]

@@ -11,7 +11,7 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/graph"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 )
@@ -90,7 +90,7 @@ func (j *modelJob) bindLaunch(w *way, l graph.Launch) (before, each gpu.Program,
 }
 
 // withOffsets moves the bindings of views to where those lie in their buffers.
-func withOffsets(steps []plan.Step, l graph.Launch, tensors slots) []plan.Step {
+func withOffsets(steps []program.Command, l graph.Launch, tensors slots) []program.Command {
 	steps = slices.Clone(steps)
 	for i := range steps {
 		steps[i].Bindings = slices.Clone(steps[i].Bindings)
@@ -198,7 +198,7 @@ func (j *modelJob) explainDifference(w *way, atOutputs error) error {
 		return atOutputs
 	}
 	l := w.Launches[at.launch]
-	usesAtomics := slices.ContainsFunc(w.kernels[l.Call].steps, func(s plan.Step) bool {
+	usesAtomics := slices.ContainsFunc(w.kernels[l.Call].steps, func(s program.Command) bool {
 		return strings.Contains(s.Code, "atomicAdd") || strings.Contains(s.Code, "atomicCompareExchangeWeak")
 	})
 	if _, wrong := errors.AsType[*result.Failure](err); !wrong || !usesAtomics || nearly != nil {

@@ -14,6 +14,7 @@ import (
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -22,7 +23,7 @@ import (
 type peerKernel struct{ caseModel }
 
 // access is unknown, so the inputs are watched for changes.
-func (peerKernel) access(string) plan.Access { return plan.ReadWrite }
+func (peerKernel) access(string) program.Access { return program.ReadWrite }
 
 func (k peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
 	session, err := k.load(gpu.GPUOnly, tensors)

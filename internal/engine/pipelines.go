@@ -6,7 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 )
 
 // pipelineCache keeps shaders for a few tasks, so that a task finds those that an earlier one had compiled ahead.
@@ -29,7 +29,7 @@ func newPipelineCache(d gpu.Device) *pipelineCache {
 }
 
 // get starts to compile a step, unless that has been done.
-func (c *pipelineCache) get(step *plan.Step) gpu.Pipeline {
+func (c *pipelineCache) get(step *program.Command) gpu.Pipeline {
 	key := pipelineKey{code: step.Code, entry: step.Entry, constants: fmt.Sprint(step.Constants)}
 	for _, b := range step.Bindings {
 		key.layout += fmt.Sprintln(b.Group, b.Index, b.Access)

@@ -9,7 +9,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -20,14 +20,14 @@ var shaderFiles embed.FS
 var shaders = template.Must(template.ParseFS(shaderFiles, "shaders/*.wgsl"))
 
 // harnessStep makes a step of one of the harness's shaders, whose bindings are numbered from 0.
-func harnessStep[T any](name string, data T, bindings ...plan.Access) *plan.Step {
+func harnessStep[T any](name string, data T, bindings ...program.Access) *program.Command {
 	var code strings.Builder
 	if err := shaders.ExecuteTemplate(&code, name, data); err != nil {
 		panic(err) // embedded templates with fixed data
 	}
-	step := &plan.Step{Shader: name, Code: code.String()}
+	step := &program.Command{Shader: name, Code: code.String()}
 	for i, access := range bindings {
-		step.Bindings = append(step.Bindings, plan.Binding{Index: i, Access: access})
+		step.Bindings = append(step.Bindings, program.Binding{Index: i, Access: access})
 	}
 	return step
 }
@@ -38,14 +38,14 @@ type tools struct {
 }
 
 func newTools(d gpu.Device) (tools, error) {
-	fill := harnessStep("fill.wgsl", 0, plan.Uniform, plan.ReadWrite)
+	fill := harnessStep("fill.wgsl", 0, program.Uniform, program.ReadWrite)
 	fill.Code += gen.Shader
 	t := tools{
 		fill:    d.Compile(fill),
-		start:   d.Compile(harnessStep("start.wgsl", lineWords, plan.Uniform, plan.Read, plan.ReadWrite, plan.ReadWrite)),
-		digest:  d.Compile(harnessStep("digest.wgsl", 0, plan.Uniform, plan.Read, plan.ReadWrite)),
-		pick:    d.Compile(harnessStep("pick.wgsl", 0, plan.Read, plan.Read, plan.ReadWrite)),
-		compare: d.Compile(harnessStep("compare.wgsl", 0, plan.Uniform, plan.Read, plan.Read, plan.Read, plan.ReadWrite)),
+		start:   d.Compile(harnessStep("start.wgsl", lineWords, program.Uniform, program.Read, program.ReadWrite, program.ReadWrite)),
+		digest:  d.Compile(harnessStep("digest.wgsl", 0, program.Uniform, program.Read, program.ReadWrite)),
+		pick:    d.Compile(harnessStep("pick.wgsl", 0, program.Read, program.Read, program.ReadWrite)),
+		compare: d.Compile(harnessStep("compare.wgsl", 0, program.Uniform, program.Read, program.Read, program.Read, program.ReadWrite)),
 	}
 	return t, errors.Join(t.fill.Wait(), t.start.Wait(), t.digest.Wait(), t.pick.Wait(), t.compare.Wait())
 }

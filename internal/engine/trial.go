@@ -8,8 +8,8 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -86,7 +86,7 @@ func (t *trial) setUp(kernels []kernel) error {
 			s := t.newSlot(&t.held, input, inputGuard)
 			t.tensors[s.Name], t.inputs = s, append(t.inputs, s)
 		}
-		if slices.ContainsFunc(kernels, func(k kernel) bool { return k.access(input.Name) == plan.ReadWrite }) {
+		if slices.ContainsFunc(kernels, func(k kernel) bool { return k.access(input.Name) == program.ReadWrite }) {
 			t.writableDigests[input.Name] = nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 // Program is a model's step as plain data: its calls in order, and where their tensors lie when buffers are reused.
@@ -97,9 +98,9 @@ func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 	a.Launches = append(a.Launches, l)
 }
 
-func binds(steps []plan.Step, tensor string) bool {
-	return slices.ContainsFunc(steps, func(s plan.Step) bool {
-		return slices.ContainsFunc(s.Bindings, func(b plan.Binding) bool { return b.Tensor == tensor })
+func binds(steps []program.Command, tensor string) bool {
+	return slices.ContainsFunc(steps, func(s program.Command) bool {
+		return slices.ContainsFunc(s.Bindings, func(b program.Binding) bool { return b.Tensor == tensor })
 	})
 }
 

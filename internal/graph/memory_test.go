@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx/onnxtest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 func schedule(call *op.Call, planOf func(op.Node) *plan.Plan) *graph.Program {
@@ -84,7 +85,7 @@ func TestAnOutputOverwritesItsStartOnlyIfNothingElseNeedsThat(t *testing.T) {
 func TestWhatDependsOnWeightsAloneRunsOnce(t *testing.T) {
 	call := build(t, onnxtest.Model("in x float32[4]\nweight w float32[4]\na = Tanh(x)\nb = Tanh(a)\nv = Tanh(w)\nc = Add(b,v)\ny = Add(v,c)\nout y"), nil)
 	p := schedule(call, func(op.Node) *plan.Plan {
-		return &plan.Plan{Prepare: []plan.Step{{Bindings: []plan.Binding{{Tensor: "b"}}}}}
+		return &plan.Plan{Prepare: []program.Command{{Bindings: []program.Binding{{Tensor: "b"}}}}}
 	})
 	for name, buffer := range p.BufferOf {
 		if name != "v" && buffer == p.BufferOf["v"] {

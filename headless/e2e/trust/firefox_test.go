@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/kernel/device"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -40,7 +40,7 @@ func TestInFirefox(t *testing.T) {
 	t.Run("float16 passes with and without shader-f16", func(t *testing.T) {
 		for _, without := range [][]string{nil, {device.ShaderF16}} {
 			e := pass(t, r.open(t, result.Settings{Variant: "plain", Without: without}), named(t, "odd-bytes-conv"))[0]
-			native := slices.ContainsFunc(e.Plan.Steps, func(step plan.Step) bool { return strings.Contains(step.Code, "enable f16") })
+			native := slices.ContainsFunc(e.Plan.Steps, func(step program.Command) bool { return strings.Contains(step.Code, "enable f16") })
 			if native != (without == nil) {
 				t.Errorf("without %v, f16 is enabled: %v", without, native)
 			}

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/cases/random"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -53,7 +53,7 @@ func TestSimilarCasesGetTheirOwnShaders(t *testing.T) {
 }
 
 func folded(e result.Entry) bool {
-	return slices.ContainsFunc(e.Plan.Steps, func(step plan.Step) bool { return step.Groups[1] > 1 })
+	return slices.ContainsFunc(e.Plan.Steps, func(step program.Command) bool { return step.Groups[1] > 1 })
 }
 
 func TestMoreThan65535Workgroups(t *testing.T) {

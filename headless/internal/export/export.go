@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result/version"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -50,11 +51,11 @@ type description struct {
 	Tunables   map[string]int `json:"tunables,omitempty"`
 	Inputs     []buffer       `json:"inputs"`
 	Outputs    []buffer       `json:"outputs"`
-	program
+	kernelSteps
 }
 
-// program is a plan whose shaders are kept apart, as files.
-type program struct {
+// kernelSteps is a plan whose shaders are kept apart, as files.
+type kernelSteps struct {
 	Features []string     `json:"features"`
 	Scratch  []buffer     `json:"scratch"`
 	Start    []plan.Start `json:"start,omitempty"`
@@ -66,7 +67,7 @@ type step struct {
 	Shader    string             `json:"shader"`
 	Entry     string             `json:"entry,omitempty"`
 	Constants map[string]float64 `json:"constants,omitempty"`
-	Bindings  []plan.Binding     `json:"bindings"`
+	Bindings  []program.Binding  `json:"bindings"`
 	Groups    [3]int             `json:"groups"`
 }
 
@@ -88,7 +89,7 @@ func Files(k Kernel) (map[string][]byte, error) {
 		Attrs: c.Attrs, Tunables: k.Plan.Tunables, Inputs: buffers(c.Inputs), Outputs: buffers(c.Outputs),
 	}
 	var shaders []shader
-	d.program, shaders = split(k.Plan, "")
+	d.kernelSteps, shaders = split(k.Plan, "")
 	files := map[string][]byte{}
 	for _, s := range shaders {
 		files[s.Name] = []byte(s.Code)
@@ -106,7 +107,7 @@ func Files(k Kernel) (map[string][]byte, error) {
 }
 
 // split numbers the shaders in the order in which they run.
-func split(p *plan.Plan, prefix string) (program, []shader) {
+func split(p *plan.Plan, prefix string) (kernelSteps, []shader) {
 	var shaders []shader
 	steps := []step{}
 	for i, s := range p.AllSteps() {
@@ -114,7 +115,7 @@ func split(p *plan.Plan, prefix string) (program, []shader) {
 		shaders = append(shaders, shader{name, s.Code})
 		steps = append(steps, step{name, s.Entry, s.Constants, s.Bindings, s.Groups})
 	}
-	return program{
+	return kernelSteps{
 		Features: append([]string{}, p.Features...), Scratch: buffers(p.Scratch), Start: p.Start,
 		Prepare: slices.Clip(steps[:len(p.Prepare)]), Steps: steps[len(p.Prepare):],
 	}, shaders

@@ -19,8 +19,8 @@ var pageTemplate = template.Must(template.ParseFS(pageFiles, "page/page.html"))
 type job struct {
 	description
 	// Reference runs beside the kernel, and every element of the two is compared.
-	Reference *program `json:"reference"`
-	Trials    []trial  `json:"trials"`
+	Reference *kernelSteps `json:"reference"`
+	Trials    []trial      `json:"trials"`
 	// Unchecked says why the kernel cannot be given a pass, if it cannot.
 	Unchecked string `json:"unchecked"`
 	Accuracy  string `json:"accuracy"`

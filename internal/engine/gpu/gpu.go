@@ -8,7 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 )
 
 // Device is an open GPUDevice. Work is done in the order in which it is submitted.
@@ -22,7 +22,7 @@ type Device interface {
 	// NewWords makes a buffer that holds the words, for a uniform or a storage binding.
 	NewWords(words []uint32) Buffer
 	// Compile starts to compile a step. Browsers compile several at once, so start all before waiting for any.
-	Compile(step *plan.Step) Pipeline
+	Compile(step *program.Command) Pipeline
 
 	// Run submits one call without waiting for it.
 	Run(program ...Dispatch)

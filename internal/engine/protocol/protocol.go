@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -50,7 +51,7 @@ type Task struct {
 	// Truths spare the engine the computing of these float64 elements.
 	Truths check.Truths `json:"truths,omitempty"`
 	// Ahead are steps of the coming tasks, to be compiled while this one runs.
-	Ahead []plan.Step `json:"ahead,omitempty"`
+	Ahead []program.Command `json:"ahead,omitempty"`
 
 	Timed bool `json:"timed,omitempty"`
 	Cold  bool `json:"cold,omitempty"`

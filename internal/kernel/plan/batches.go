@@ -6,12 +6,13 @@ import (
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/text/formula"
 )
 
 // batchedSteps plans the steps. One that lists NAME* takes the tensors NAME0, NAME1 and so on,
 // and runs once for each batch of them that the device can bind; `batch` has their numbers.
-func (b *builder) batchedSteps(definitions []manifest.Step) (all []Step, err error) {
+func (b *builder) batchedSteps(definitions []manifest.Step) (all []program.Command, err error) {
 	for _, def := range definitions {
 		for _, batch := range b.batches(def) {
 			steps, err := b.steps([]manifest.Step{b.withBatch(def, batch)})

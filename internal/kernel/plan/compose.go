@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -113,11 +114,11 @@ func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
 	c.plan.Features = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.plan.Features, part.Features))))
 }
 
-func (c *composer) readsWritten(step Step) bool {
-	return slices.ContainsFunc(step.Bindings, func(b Binding) bool { return c.written[b.Tensor].Name != "" })
+func (c *composer) readsWritten(step program.Command) bool {
+	return slices.ContainsFunc(step.Bindings, func(b program.Binding) bool { return c.written[b.Tensor].Name != "" })
 }
 
-func renamed(steps []Step, names map[string]string) []Step {
+func renamed(steps []program.Command, names map[string]string) []program.Command {
 	steps = slices.Clone(steps)
 	for i := range steps {
 		steps[i].Bindings = slices.Clone(steps[i].Bindings)
@@ -192,11 +193,11 @@ func (c *composer) between(entry string, values casefile.Tensor, others, result 
 		uint32(words), uint32(values.DType.Bits()), uint32(len(c.plan.Steps)),
 		math.Float32bits(float32(factor)), math.Float32bits(float32(absolute)),
 	}
-	c.plan.Steps = append(c.plan.Steps, Step{
+	c.plan.Steps = append(c.plan.Steps, program.Command{
 		Shader: "compose.wgsl", Code: composeShader, Entry: entry, Groups: [3]int{min(words/wordsPerGroup+1, mostGroups), 1, 1},
-		Bindings: []Binding{
-			{Index: 0, Access: Uniform, Words: params}, {Index: 1, Access: Read, Tensor: values.Name},
-			{Index: 2, Access: Read, Tensor: others}, {Index: 3, Access: ReadWrite, Tensor: result},
+		Bindings: []program.Binding{
+			{Index: 0, Access: program.Uniform, Words: params}, {Index: 1, Access: program.Read, Tensor: values.Name},
+			{Index: 2, Access: program.Read, Tensor: others}, {Index: 3, Access: program.ReadWrite, Tensor: result},
 		},
 	})
 }

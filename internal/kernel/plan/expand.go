@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // expand turns the directives, macros and unrolled loops of a shader into WGSL.
@@ -63,7 +64,7 @@ func readFile(v *manifest.Variant, name string) (wgsl.Source, error) {
 }
 
 // shaderValues are the constants that a template's shader can mention.
-func (b *builder) shaderValues(step *Step, def manifest.Step) formula.Scope {
+func (b *builder) shaderValues(step *program.Command, def manifest.Step) formula.Scope {
 	values := maps.Clone(b.scope)
 	values["groupCount"] = formula.Num(step.Groups[0])
 	for _, use := range def.Uses {

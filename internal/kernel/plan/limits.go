@@ -1,12 +1,15 @@
 package plan
 
-import "example.com/wgslbench/internal/kernel/wgsl"
+import (
+	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/wgsl"
+)
 
 // withinLimits rules out a step that the device would refuse, so that the case can go to another variant.
-func (b *builder) withinLimits(step *Step, module *wgsl.Module) error {
+func (b *builder) withinLimits(step *program.Command, module *wgsl.Module) error {
 	buffers := 0
 	for _, binding := range step.Bindings {
-		if binding.Access != Uniform {
+		if binding.Access != program.Uniform {
 			buffers++
 		}
 	}

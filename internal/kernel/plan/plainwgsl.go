@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/spell"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // fromPlainWGSL takes a shader as it is, and fills the slots that it declares.
-func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
+func (b *builder) fromPlainWGSL(step *program.Command, def manifest.Step) error {
 	source, err := readFile(b.Variant.Variant, def.Shader)
 	if err == nil {
 		source, err = b.expand(source, def, nil)
@@ -41,7 +42,7 @@ func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
 		if i < 0 {
 			return mistake(given.Node, fmt.Errorf("%s declares no buffer at @group(%d) @binding(%d)", def.Shader, given.Group, given.Index))
 		}
-		binding := Binding{Group: given.Group, Index: given.Index, Tensor: given.Tensor, Access: accessOf(buffers[i])}
+		binding := program.Binding{Group: given.Group, Index: given.Index, Tensor: given.Tensor, Access: accessOf(buffers[i])}
 		for _, field := range given.Uniform {
 			words, err := b.uniformWords(field)
 			if err != nil {
@@ -53,7 +54,7 @@ func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
 		case given.Tensor == "":
 		case b.tensor(given.Tensor) == nil:
 			binding.Tensor, binding.Words = "", []uint32{0} // the slot of an absent input still needs a buffer
-		case binding.Access == Uniform:
+		case binding.Access == program.Uniform:
 			return mistake(given.Node, errors.New("a tensor needs a storage binding, but the shader declares a uniform"))
 		default:
 			binding.Exact = measuresArrays
@@ -68,14 +69,14 @@ func (b *builder) fromPlainWGSL(step *Step, def manifest.Step) error {
 
 func fills(b manifest.Binding, v wgsl.Buffer) bool { return b.Group == v.Group && b.Index == v.Binding }
 
-func accessOf(v wgsl.Buffer) Access {
+func accessOf(v wgsl.Buffer) program.Access {
 	switch {
 	case v.Uniform:
-		return Uniform
+		return program.Uniform
 	case v.Writable:
-		return ReadWrite
+		return program.ReadWrite
 	}
-	return Read
+	return program.Read
 }
 
 // uniformWords gives a word for a number, and one for each item of a list, as a vector or an array needs.

@@ -13,7 +13,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/program"
 )
 
 // Plan is all that is needed to run one variant on one case.
@@ -24,56 +24,18 @@ type Plan struct {
 	Accuracy *manifest.Accuracy `json:"accuracy,omitempty"`
 	Scratch  []casefile.Tensor  `json:"scratch,omitempty"`
 	Start    []Start            `json:"start,omitempty"`
-	Prepare  []Step             `json:"prepare,omitempty"`
-	Steps    []Step             `json:"steps,omitempty"`
+	Prepare  []program.Command  `json:"prepare,omitempty"`
+	Steps    []program.Command  `json:"steps,omitempty"`
 
 	// Preferred is the value of the variant's "prefer".
 	Preferred bool `json:"-"`
 }
 
-// Step is one dispatch.
-type Step struct {
-	Shader    string             `json:"shader"`
-	Code      string             `json:"code"`
-	Entry     string             `json:"entry,omitempty"`
-	Constants map[string]float64 `json:"constants,omitempty"`
-	Bindings  []Binding          `json:"bindings"`
-	Groups    [3]int             `json:"groups"`
-
-	// Origins has, for each line of Code, the line that it came from.
-	Origins []wgsl.Origin `json:"-"`
-}
-
-// Binding fills one slot of a shader.
-type Binding struct {
-	Group  int    `json:"group"`
-	Index  int    `json:"binding"`
-	Access Access `json:"access"`
-	// Either Tensor names a buffer, or Words is the contents of one.
-	Tensor string   `json:"tensor,omitempty"`
-	Words  []uint32 `json:"words,omitempty"`
-	// Exact leaves the guard words outside, for a shader that measures its arrays.
-	Exact bool `json:"exact,omitempty"`
-	// Offset is the first byte that is bound. A Size of 0 binds all from there on.
-	Offset int `json:"offset,omitempty"`
-	Size   int `json:"size,omitempty"`
-}
-
-// Access is a buffer binding's type, as WebGPU spells it.
-type Access string
-
-// The types of binding.
-const (
-	Read      Access = "read-only-storage"
-	ReadWrite Access = "storage"
-	Uniform   Access = "uniform"
-)
-
 // BoundName names the scratch tensor in which a reference plan leaves an output's error bound.
 func BoundName(output string) string { return "bound_" + output }
 
 // AllSteps lists the prepare steps, then the timed ones.
-func (p *Plan) AllSteps() []Step { return slices.Concat(p.Prepare, p.Steps) }
+func (p *Plan) AllSteps() []program.Command { return slices.Concat(p.Prepare, p.Steps) }
 
 // Hash identifies what runs: the shaders, their constants and bindings, the dispatch sizes, and any starts.
 func (p *Plan) Hash() string {
@@ -98,17 +60,4 @@ func TunableText(tunables map[string]int) string {
 		parts = append(parts, fmt.Sprintf("%s=%d", name, tunables[name]))
 	}
 	return strings.Join(parts, " ")
-}
-
-// Locate describes a line of the step's code by the file and line that its author wrote.
-func (s *Step) Locate(line int) string {
-	switch {
-	case line < 1:
-		return s.Shader
-	case s.Origins == nil:
-		return fmt.Sprintf("%s:%d", s.Shader, line)
-	case line > len(s.Origins):
-		return s.Shader + ", in the declarations that wgslbench adds"
-	}
-	return fmt.Sprintf("%s:%d", s.Origins[line-1].File, s.Origins[line-1].Line)
 }

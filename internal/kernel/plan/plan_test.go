@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 )
 
 func TestEveryBuiltinCaseHasAPlanOrAReasonOnTheLeastDevice(t *testing.T) {
@@ -89,7 +90,7 @@ func TestOnlyWhatIsMentionedIsDeclared(t *testing.T) {
 			t.Errorf("has %q: want %v\n%s", text, want, step.Code)
 		}
 	}
-	if len(step.Bindings) != 2 || step.Bindings[0].Access != plan.Read || step.Bindings[1].Access != plan.ReadWrite {
+	if len(step.Bindings) != 2 || step.Bindings[0].Access != program.Read || step.Bindings[1].Access != program.ReadWrite {
 		t.Errorf("bindings: %+v", step.Bindings)
 	}
 }
@@ -149,10 +150,10 @@ fn f() { _ = arrayLength(&b); }`
 func TestPlainWGSLIsTakenAsItIs(t *testing.T) {
 	step := build(t, request(t, plainWGSL(`{"group": 1, "binding": 0, "uniform": [{"u32": "shapes.x"}, {"i32": -1}, {"f32": 0.5}]},
 		{"binding": 0, "tensor": "bias"}, {"binding": 1, "tensor": "y"}`), ownBindings)).Steps[0]
-	want := []plan.Binding{
-		{Group: 1, Access: plan.Uniform, Words: []uint32{2, 5, math.MaxUint32, math.Float32bits(0.5)}},
-		{Access: plan.Read, Words: []uint32{0}},
-		{Index: 1, Access: plan.ReadWrite, Tensor: "y", Exact: true},
+	want := []program.Binding{
+		{Group: 1, Access: program.Uniform, Words: []uint32{2, 5, math.MaxUint32, math.Float32bits(0.5)}},
+		{Access: program.Read, Words: []uint32{0}},
+		{Index: 1, Access: program.ReadWrite, Tensor: "y", Exact: true},
 	}
 	if step.Code != ownBindings || fmt.Sprint(step.Bindings) != fmt.Sprint(want) {
 		t.Errorf("bindings %+v of\n%s", step.Bindings, step.Code)
@@ -186,7 +187,7 @@ func TestAShaderIsReadAsItWasSaved(t *testing.T) {
 
 func TestAnEntryPointDecidesItsSlots(t *testing.T) {
 	step := build(t, request(t, entry("first", `"constants": {"4": 8},`), twoEntries)).Steps[0]
-	if step.Bindings[0].Access != plan.Read || step.Constants["4"] != 8 {
+	if step.Bindings[0].Access != program.Read || step.Constants["4"] != 8 {
 		t.Errorf("%+v", step)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/template"
 
-	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 //go:embed helpers.wgsl

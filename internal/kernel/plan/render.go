@@ -12,9 +12,9 @@ import (
 	"text/template/parse"
 
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 const (

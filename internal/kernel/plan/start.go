@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -21,8 +22,8 @@ type Start struct {
 // Reads reports whether the plan needs a tensor's contents, for a step or for a start.
 func (p *Plan) Reads(tensor string) bool {
 	return slices.ContainsFunc(p.Start, func(s Start) bool { return s.From == tensor }) ||
-		slices.ContainsFunc(p.AllSteps(), func(s Step) bool {
-			return slices.ContainsFunc(s.Bindings, func(b Binding) bool { return b.Tensor == tensor })
+		slices.ContainsFunc(p.AllSteps(), func(s program.Command) bool {
+			return slices.ContainsFunc(s.Bindings, func(b program.Binding) bool { return b.Tensor == tensor })
 		})
 }
 
@@ -80,7 +81,7 @@ func fillWords(t *casefile.Tensor, e *formula.Expr, scope formula.Scope) ([]uint
 const bindingAlignment = 256
 
 // narrow applies a binding's "offset" and "size".
-func (b *builder) narrow(binding *Binding, given manifest.Binding) (err error) {
+func (b *builder) narrow(binding *program.Binding, given manifest.Binding) (err error) {
 	bytes := (b.tensor(given.Tensor).Bytes() + 3) &^ 3
 	if node := given.Node.Get("offset"); given.Offset != nil {
 		if binding.Offset, err = b.count(node, given.Offset); err != nil {

@@ -9,11 +9,12 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/wgsl"
 )
 
-func (b *builder) steps(definitions []manifest.Step) ([]Step, error) {
-	var steps []Step
+func (b *builder) steps(definitions []manifest.Step) ([]program.Command, error) {
+	var steps []program.Command
 	for _, def := range definitions {
 		if wanted, err := def.When.Holds(b.scope); err != nil {
 			return nil, mistake(def.Node.Get("when"), err)
@@ -21,7 +22,7 @@ func (b *builder) steps(definitions []manifest.Step) ([]Step, error) {
 			continue
 		}
 		_, shown, _ := b.Variant.ReadFile(def.Shader) // the manifest's reader found it
-		step := Step{Shader: shown, Entry: def.Entry, Groups: [3]int{1, 1, 1}}
+		step := program.Command{Shader: shown, Entry: def.Entry, Groups: [3]int{1, 1, 1}}
 		for axis, e := range def.Groups {
 			var err error
 			if step.Groups[axis], err = b.count(def.Node.Get("groups"), e); err != nil {
@@ -40,7 +41,7 @@ func (b *builder) steps(definitions []manifest.Step) ([]Step, error) {
 	return steps, nil
 }
 
-func (b *builder) complete(step *Step, def manifest.Step) error {
+func (b *builder) complete(step *program.Command, def manifest.Step) error {
 	for _, c := range def.Constants {
 		value, err := c.Expr.Float(b.scope)
 		if err != nil {
@@ -109,7 +110,7 @@ func (b *builder) tensor(name string) *casefile.Tensor {
 	return b.Call.Case.Tensor(name)
 }
 
-func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
+func (b *builder) fromTemplate(step *program.Command, def manifest.Step) error {
 	values := b.shaderValues(step, def)
 	body, err := render(b.Variant.Variant, def.Shader, b.scope)
 	if err == nil {
@@ -157,7 +158,7 @@ func (b *builder) fromTemplate(step *Step, def manifest.Step) error {
 		bound = append(bound, bt)
 	}
 	for i, t := range bound {
-		step.Bindings = append(step.Bindings, Binding{Index: i, Tensor: t.Name, Access: t.access()})
+		step.Bindings = append(step.Bindings, program.Binding{Index: i, Tensor: t.Name, Access: t.access()})
 	}
 
 	p := prelude{values: values, tensors: bound, idleBounds: idleBounds}

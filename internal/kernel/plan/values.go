@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // definition is a tunable's default or a "let" that is yet to be evaluated.

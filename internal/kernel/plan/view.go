@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -67,11 +68,11 @@ func bindTensor(t *casefile.Tensor, view string, write bool, d device.Info) (bou
 	return b, nil
 }
 
-func (t boundTensor) access() Access {
+func (t boundTensor) access() program.Access {
 	if t.Write {
-		return ReadWrite
+		return program.ReadWrite
 	}
-	return Read
+	return program.Read
 }
 
 func (t boundTensor) needsF16() bool { return t.Element == "f16" || strings.HasSuffix(t.Element, "h") }

@@ -16,8 +16,8 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/text/spell"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // guess is what the templates in pasted/ are filled with.

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // Drop takes files that were dropped or chosen: result files, case files, kernel folders, models and data files.

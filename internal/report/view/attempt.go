@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
@@ -137,7 +137,7 @@ func (a *Attempt) race(versus map[*result.Entry]compare.VariantRatio, mine, riva
 
 // sameSteps does not go by the hash, which takes in the shaders' paths.
 func sameSteps(x, y *result.Entry) bool {
-	return x.Plan != nil && y.Plan != nil && slices.EqualFunc(x.Plan.AllSteps(), y.Plan.AllSteps(), func(a, b plan.Step) bool {
+	return x.Plan != nil && y.Plan != nil && slices.EqualFunc(x.Plan.AllSteps(), y.Plan.AllSteps(), func(a, b program.Command) bool {
 		a.Shader, a.Origins = b.Shader, b.Origins
 		return reflect.DeepEqual(a, b)
 	})

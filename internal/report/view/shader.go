@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 )
@@ -23,7 +23,7 @@ func steps(e *result.Entry) (list []Step) {
 	for i, s := range p.AllSteps() {
 		var reads, writes []string
 		for _, b := range s.Bindings {
-			if b.Tensor != "" && b.Access == plan.ReadWrite {
+			if b.Tensor != "" && b.Access == program.ReadWrite {
 				writes = append(writes, b.Tensor)
 			} else if b.Tensor != "" {
 				reads = append(reads, b.Tensor)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/kernel/wgsl"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // Code is WGSL or JSON.

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 // Expect says which cases Run will be given after the next one, so that their shaders and
@@ -34,7 +35,7 @@ func (s *Session) workAhead(ctx context.Context, call *op.Call, task *protocol.T
 	env, own := &s.File.Environment, s.prepare(call)
 	maps.DeleteFunc(s.prepared, func(other *op.Call, _ *preparation) bool { return other != call && !slices.Contains(s.expected, other) })
 	if len(s.expected) > 0 && !env.Software && (!s.Timed || env.Timer.Kind == timing.Timestamps) {
-		task.Ahead = []plan.Step{}
+		task.Ahead = []program.Command{}
 		for _, next := range s.expected {
 			if len(task.Ahead) < mostStepsAhead && s.prepared[next] == nil && !next.IsModel() && plan.Fits(next, env.Info) == nil {
 				s.prepare(next)
@@ -72,7 +73,7 @@ func (s *Session) prepare(call *op.Call) *preparation {
 }
 
 // likelySteps leaves out whatever cannot be planned: the case's own turn will report it.
-func (s *Session) likelySteps(call *op.Call) (steps []plan.Step) {
+func (s *Session) likelySteps(call *op.Call) (steps []program.Command) {
 	options := Survey(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
 	ranking, _, _ := s.applyTuning(call, options, Ranking(options))
 	for _, o := range selected(options, ranking, s.Variant) {

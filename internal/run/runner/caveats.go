@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -34,8 +35,8 @@ func (s *Session) addCaveats(e *result.Entry, call *op.Call) {
 // user's operator marks no input as a weight, any may be one, but not all of them.
 func preparedInputs(o *library.Operator, call *op.Call, p *plan.Plan) (names []string) {
 	for _, in := range o.Inputs {
-		reads := func(step plan.Step) bool {
-			return slices.ContainsFunc(step.Bindings, func(b plan.Binding) bool { return b.Tensor == in.Name })
+		reads := func(step program.Command) bool {
+			return slices.ContainsFunc(step.Bindings, func(b program.Binding) bool { return b.Tensor == in.Name })
 		}
 		if !in.Weight && slices.ContainsFunc(p.Prepare, reads) {
 			names = append(names, in.Name)

@@ -12,10 +12,10 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/device/devicetest"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/kernel/wgsl"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // planner is an engine on a made-up device. It runs nothing, and passes whatever has a plan.
@@ -80,7 +80,7 @@ func checkPlanned(t *testing.T, e *result.Entry) {
 		t.Errorf("%s %s: %s %s %q", e.ID(), e.Variant, e.Status, e.Reason, e.Warnings)
 		return
 	}
-	var steps []plan.Step
+	var steps []program.Command
 	if e.Model == nil {
 		steps = e.Plan.AllSteps()
 	} else {

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // Pipeline is a step's shader, compiled or on its way to be.
 type Pipeline struct {
 	device   *Device
-	step     *plan.Step
+	step     *program.Command
 	layouts  []js.Value
 	module   js.Value
 	refusal  *promise.Future
@@ -25,7 +25,7 @@ type Pipeline struct {
 
 // Compile starts to compile a step with an explicit layout. Browsers compile
 // several at once, so start all before waiting for any.
-func (d *Device) Compile(step *plan.Step) gpu.Pipeline {
+func (d *Device) Compile(step *program.Command) gpu.Pipeline {
 	const visibleToCompute = 4
 	start := time.Now()
 	p := &Pipeline{device: d, step: step, timed: make(chan time.Duration, 1)}
