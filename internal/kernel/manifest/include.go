@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/kernels"
 )
@@ -47,7 +46,7 @@ func (v *Variant) include(node jsondoc.Node) {
 	}
 	doc := jsondoc.Parse(shown, data)
 	if doc.Faults() == 0 {
-		doc.Root().OnlyKeys("summary", "features", "requires", "tunables", "let", "scratch")
+		doc.Root().OnlyKeys("summary", "features", "requires", "tunables", "defaults", "let", "scratch")
 		v.addFields(doc.Root())
 	}
 	for _, p := range doc.Problems {
@@ -64,15 +63,7 @@ func (v *Variant) addFields(node jsondoc.Node) {
 	}
 	v.Features = append(v.Features, features(node.Get("features"))...)
 	v.Requires = append(v.Requires, exprs(node.Get("requires"))...)
-	earlier := *v
-	v.Let = append(v.Let, slices.DeleteFunc(named(node.Get("let")), func(let op.Named) bool { return earlier.defines(let.Name) })...)
-	for _, m := range node.Get("tunables").Members() {
-		m.OnlyKeys("default", "candidates")
-		t := Tunable{Name: identifier(m.Node, m.Name), Default: m.Get("default").Required().Expr(), Candidates: m.Get("candidates").Ints()}
-		if !earlier.defines(t.Name) {
-			v.Tunables = append(v.Tunables, t)
-		}
-	}
+	v.addValues(node)
 	for _, m := range node.Get("scratch").Members() {
 		m.OnlyKeys("dtype", "count")
 		s := Scratch{Name: identifier(m.Node, m.Name), DType: dtypeExpr(m.Get("dtype")), Count: m.Get("count").Required().Expr()}
@@ -80,9 +71,4 @@ func (v *Variant) addFields(node jsondoc.Node) {
 			v.Scratch = append(v.Scratch, s)
 		}
 	}
-}
-
-func (v *Variant) defines(name string) bool {
-	return slices.ContainsFunc(v.Let, func(let op.Named) bool { return let.Name == name }) ||
-		slices.ContainsFunc(v.Tunables, func(t Tunable) bool { return t.Name == name })
 }

@@ -26,13 +26,13 @@ func TestAVariantsOwnFieldsHideIncludedOnes(t *testing.T) {
 	for _, e := range v.Requires {
 		got += " " + e.Source
 	}
-	for _, let := range v.Let {
-		got += " " + let.Name + "=" + let.Expr.Source
+	for _, d := range v.Values {
+		got += " " + d.Name + "=" + d.Rules[0].Value.Source
 	}
 	for _, tunable := range v.Tunables {
 		got += " " + tunable.Name
 	}
-	if want := "Shared own shared a=1 size=2 b=4 tile"; got != want {
+	if want := "Shared own shared a=1 size=2 tile=6 b=4 tile"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if at := v.Field("let", "b").Where(); at.File != "dir/shared.json" || at.Line != 2 {

@@ -47,9 +47,10 @@ type Variant struct {
 	Requires []*formula.Expr
 	Prefer   *formula.Expr
 	Tunables []Tunable
-	Let      []op.Named
-	Scratch  []Scratch
-	Start    []Start
+	// Values has the "let" values and the defaults of the tunables, each with its rows of "defaults" first.
+	Values  []formula.Definition
+	Scratch []Scratch
+	Start   []Start
 	// Prepare runs once, before the calls that are timed.
 	Prepare, Steps []Step
 	Accuracy       *Accuracy
@@ -61,13 +62,8 @@ type Variant struct {
 	// Includes names the files that it takes more fields from.
 	Includes []string
 	sources  []jsondoc.Node // Node, and the roots of those files
-}
-
-// Tunable is a whole number that changes speed and not the result.
-type Tunable struct {
-	Name       string
-	Default    *formula.Expr
-	Candidates []int
+	places   map[*formula.Expr]jsondoc.Node
+	declared map[string]bool // the names of its tunables and "let" values
 }
 
 // Scratch is a buffer that steps pass data through.

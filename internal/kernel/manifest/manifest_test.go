@@ -71,6 +71,8 @@ func TestMistakesNameTheirFieldAndCause(t *testing.T) {
 		{`"1 < 2"`, `"1 <"`, "requires[1]", "ends too early"},
 		{`"default": 64, `, ``, "tunables.size.default", "missing"},
 		{`[32, 64]`, `[32.5]`, "tunables.size.candidates[0]", "whole number"},
+		{`"requires"`, `"defaults": [{"when": "true", "szie": 32}], "requires"`, "defaults[0].szie", "needs a value for the other cases"},
+		{`"requires"`, `"let": {"size": 32}, "requires"`, "let.size", "a tunable has this name"},
 		{`"boundScale": 4`, `"boundScale": 0.5`, "accuracy.boundScale", "at least 1"},
 		{`"rough"`, `" "`, "accuracy.label", "must say"},
 		{`"requires"`, `"features": ["subgroup"], "requires"`, "features", `did you mean "subgroups"`},

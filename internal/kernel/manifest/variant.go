@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -20,18 +21,20 @@ var variantName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
 
 func variant(node jsondoc.Node, files fs.FS, dir string) *Variant {
 	v := &Variant{Name: node.Get("name").Required().Text(), Files: files, Dir: dir}
+	v.places, v.declared = map[*formula.Expr]jsondoc.Node{}, map[string]bool{}
 	if node.Get("name").IsText() {
 		if !variantName.MatchString(v.Name) || v.Name == "all" {
 			node.Get("name").Errorf(`%q must have only letters, digits, ".", "_" and "-", and not be "all"`, v.Name)
 		}
 		node = node.About(`variant "` + v.Name + `"`)
 	}
-	node.OnlyKeys("name", "op", "summary", "include", "features", "requires", "prefer", "tunables", "let", "scratch", "start", "prepare", "steps", "accuracy")
+	node.OnlyKeys("name", "op", "summary", "include", "features", "requires", "prefer", "tunables", "defaults", "let", "scratch", "start", "prepare", "steps", "accuracy")
 	v.Node, v.Prefer = node, node.Get("prefer").Expr()
 	v.addFields(node)
 	for _, item := range node.Get("include").Items() {
 		v.include(item)
 	}
+	v.checkValues()
 	for _, item := range node.Get("prepare").Items() {
 		v.Prepare = append(v.Prepare, v.step(item))
 	}

@@ -53,7 +53,7 @@ func (b *builder) withBatch(def manifest.Step, batch []int) manifest.Step {
 			def.Uses = append(def.Uses, use)
 			continue
 		}
-		b.scope["batch"] = formula.Ints(batch)
+		b.env.Scope["batch"] = formula.Ints(batch)
 		for _, n := range batch {
 			use.Tensor = op.NumberedName(stem, n)
 			def.Uses = append(def.Uses, use)

@@ -38,8 +38,8 @@ type Request struct {
 // builder holds a plan while it is made.
 type builder struct {
 	Request
-	plan  *Plan
-	scope formula.Scope
+	plan *Plan
+	env  formula.Env
 }
 
 // Choose settles the tunables and tests the variant's conditions, without
@@ -77,16 +77,19 @@ func Build(r Request) (*Plan, error) {
 func (b *builder) choose() error {
 	v := b.Variant
 	b.plan = &Plan{Variant: v.Name, Features: v.Features, Accuracy: v.Accuracy, Tunables: map[string]int{}}
-	b.scope = op.Scope(b.Call.Case)
-	maps.Copy(b.scope, b.Device.Scope())
-	maps.Copy(b.scope, b.Call.Sizes)
+	b.env.Scope = op.Scope(b.Call.Case)
+	maps.Copy(b.env.Scope, b.Device.Scope())
+	maps.Copy(b.env.Scope, b.Call.Sizes)
 	if missing := slices.DeleteFunc(slices.Clone(v.Features), b.Device.Has); len(missing) > 0 {
 		return unfit("needs the feature %s", strings.Join(missing, ", "))
 	}
 	// A value that cannot be computed is no mistake in a case that a condition rules out.
 	undefined := b.defineValues()
+	if IsUnfit(undefined) {
+		return undefined
+	}
 	for _, condition := range v.Requires {
-		if holds, err := condition.Holds(b.scope); err != nil {
+		if holds, err := b.env.Holds(condition); err != nil {
 			undefined = cmp.Or(undefined, mistake(v.Field("requires"), err))
 		} else if !holds {
 			return unfit("requires %s", condition.Source)
@@ -96,7 +99,7 @@ func (b *builder) choose() error {
 		return undefined
 	}
 	var err error
-	if b.plan.Preferred, err = v.Prefer.Holds(b.scope); err != nil {
+	if b.plan.Preferred, err = b.env.Holds(v.Prefer); err != nil {
 		return mistake(v.Node.Get("prefer"), err)
 	}
 	return b.scratch()
@@ -105,7 +108,7 @@ func (b *builder) choose() error {
 func (b *builder) scratch() error {
 	for _, s := range b.Variant.Scratch {
 		node := b.Variant.Field("scratch", s.Name)
-		name, err := s.DType.Eval(b.scope)
+		name, err := b.env.Eval(s.DType)
 		if err != nil {
 			return mistake(node.Get("dtype"), err)
 		}
@@ -127,7 +130,7 @@ func (b *builder) scratch() error {
 }
 
 func (b *builder) count(node jsondoc.Node, e *formula.Expr) (int, error) {
-	n, err := e.Int(b.scope)
+	n, err := b.env.Int(e)
 	if err == nil && n < 0 {
 		err = fmt.Errorf("%d is negative", n)
 	}

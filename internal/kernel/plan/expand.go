@@ -29,7 +29,7 @@ func (b *builder) expand(s wgsl.Source, def manifest.Step, values formula.Scope)
 func (b *builder) defines(def manifest.Step) (map[string]string, error) {
 	macros := map[string]string{}
 	for _, d := range def.Defines {
-		v, err := d.Expr.Eval(b.scope)
+		v, err := b.env.Eval(d.Expr)
 		switch {
 		case err != nil:
 		case v.Kind == formula.Boolean && v.Truth():
@@ -65,7 +65,7 @@ func readFile(v *manifest.Variant, name string) (wgsl.Source, error) {
 
 // shaderValues are the constants that a template's shader can mention.
 func (b *builder) shaderValues(step *program.Command, def manifest.Step) formula.Scope {
-	values := maps.Clone(b.scope)
+	values := maps.Clone(b.env.Scope)
 	values["groupCount"] = formula.Num(step.Groups[0])
 	for _, use := range def.Uses {
 		if t := b.tensor(use.Tensor); t != nil {

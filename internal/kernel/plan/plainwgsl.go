@@ -81,7 +81,7 @@ func accessOf(v wgsl.Buffer) program.Access {
 
 // uniformWords gives a word for a number, and one for each item of a list, as a vector or an array needs.
 func (b *builder) uniformWords(field manifest.Field) ([]uint32, error) {
-	value, err := field.Value.Eval(b.scope)
+	value, err := b.env.Eval(field.Value)
 	if err != nil {
 		return nil, err
 	}

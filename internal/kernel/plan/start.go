@@ -30,7 +30,7 @@ func (p *Plan) Reads(tensor string) bool {
 // starts leaves out the entries whose condition fails, and those of optional tensors that the case lacks.
 func (b *builder) starts() error {
 	for _, def := range b.Variant.Start {
-		wanted, err := def.When.Holds(b.scope)
+		wanted, err := b.env.Holds(def.When)
 		if err != nil {
 			return mistake(def.Node.Get("when"), err)
 		}
@@ -40,7 +40,7 @@ func (b *builder) starts() error {
 		}
 		start := Start{Tensor: def.Tensor, From: def.Input}
 		if def.Input == "" {
-			start.Fill, err = fillWords(target, def.From, b.scope)
+			start.Fill, err = fillWords(target, def.From, b.env.Scope)
 		} else {
 			err = b.checkCopy(target, def)
 		}

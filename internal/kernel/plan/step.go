@@ -16,7 +16,7 @@ import (
 func (b *builder) steps(definitions []manifest.Step) ([]program.Command, error) {
 	var steps []program.Command
 	for _, def := range definitions {
-		if wanted, err := def.When.Holds(b.scope); err != nil {
+		if wanted, err := b.env.Holds(def.When); err != nil {
 			return nil, mistake(def.Node.Get("when"), err)
 		} else if !wanted {
 			continue
@@ -43,7 +43,7 @@ func (b *builder) steps(definitions []manifest.Step) ([]program.Command, error) 
 
 func (b *builder) complete(step *program.Command, def manifest.Step) error {
 	for _, c := range def.Constants {
-		value, err := c.Expr.Float(b.scope)
+		value, err := b.env.Float(c.Expr)
 		if err != nil {
 			return mistake(def.Node.Get("constants", c.Name), err)
 		}
@@ -112,7 +112,7 @@ func (b *builder) tensor(name string) *casefile.Tensor {
 
 func (b *builder) fromTemplate(step *program.Command, def manifest.Step) error {
 	values := b.shaderValues(step, def)
-	body, err := render(b.Variant.Variant, def.Shader, b.scope)
+	body, err := render(b.Variant.Variant, def.Shader, b.env.Scope)
 	if err == nil {
 		body, err = b.expand(body, def, values)
 	}
@@ -127,7 +127,7 @@ func (b *builder) fromTemplate(step *program.Command, def manifest.Step) error {
 			continue
 		}
 		view := use.View
-		if value, ok := b.scope[view]; ok && value.Str != "" {
+		if value, ok := b.env.Scope[view]; ok && value.Str != "" {
 			view = value.Str
 		}
 		bt, err := bindTensor(t, view, use.Write, b.Device)

@@ -13,36 +13,27 @@ import (
 )
 
 // Eval computes the expression's value. A number that it returns is finite.
-func (e *Expr) Eval(scope Scope) (Value, error) { return scope.eval(e.root) }
+func (e *Expr) Eval(scope Scope) (Value, error) { return (&Env{Scope: scope}).Eval(e) }
 
 // Int evaluates to a whole number.
-func (e *Expr) Int(scope Scope) (int, error) {
-	v, err := e.Eval(scope)
-	if err != nil {
-		return 0, err
-	}
-	return v.Int()
-}
+func (e *Expr) Int(scope Scope) (int, error) { return (&Env{Scope: scope}).Int(e) }
 
 // Float evaluates to a number.
-func (e *Expr) Float(scope Scope) (float64, error) {
-	v, err := e.Eval(scope)
-	if err != nil {
-		return 0, err
-	}
-	return v.Float()
-}
+func (e *Expr) Float(scope Scope) (float64, error) { return (&Env{Scope: scope}).Float(e) }
 
 // Holds evaluates a condition. An absent one holds.
-func (e *Expr) Holds(scope Scope) (bool, error) {
-	if e == nil {
-		return true, nil
-	}
-	v, err := e.Eval(scope)
-	return v.Truth(), err
-}
+func (e *Expr) Holds(scope Scope) (bool, error) { return (&Env{Scope: scope}).Holds(e) }
 
-func (s Scope) eval(node ast.Node) (Value, error) {
+func (env *Env) eval(node ast.Node) (Value, error) {
+	if env.depth >= maxDepth {
+		return Value{}, fmt.Errorf("expressions and the values that they read nest deeper than the limit of %d", maxDepth)
+	}
+	if err := env.spend(1); err != nil {
+		return Value{}, err
+	}
+	env.depth++
+	defer func() { env.depth-- }()
+
 	switch n := node.(type) {
 	case *ast.IntegerNode:
 		return Num(n.Value), nil
@@ -53,54 +44,70 @@ func (s Scope) eval(node ast.Node) (Value, error) {
 	case *ast.StringNode:
 		return Str(n.Value), nil
 	case *ast.IdentifierNode:
-		return s.lookup(n.Value)
+		return env.lookup(n.Value)
 	case *ast.ArrayNode:
-		items, err := s.evalAll(n.Nodes...)
-		return Value{Kind: List, Items: items}, err
+		return env.list(n)
 	case *ast.MemberNode:
-		return s.member(n)
+		return env.member(n)
 	case *ast.UnaryNode:
-		return s.unary(n)
+		return env.unary(n)
 	case *ast.BinaryNode:
-		return s.binary(n)
+		return env.binary(n)
 	case *ast.ConditionalNode:
-		condition, err := s.eval(n.Cond)
+		condition, err := env.eval(n.Cond)
 		if err != nil {
 			return Value{}, err
 		}
 		if condition.Truth() {
-			return s.eval(n.Exp1)
+			return env.eval(n.Exp1)
 		}
-		return s.eval(n.Exp2)
+		return env.eval(n.Exp2)
 	case *ast.BuiltinNode:
-		return s.call(n.Name, n.Arguments)
+		return env.call(n.Name, n.Arguments)
 	case *ast.CallNode:
-		return s.call(n.Callee.String(), n.Arguments)
+		return env.call(n.Callee.String(), n.Arguments)
 	}
 	return Value{}, fmt.Errorf("%q is not part of the expression language", node.String())
 }
 
-func (s Scope) evalAll(nodes ...ast.Node) ([]Value, error) {
+func (env *Env) evalAll(nodes ...ast.Node) ([]Value, error) {
 	values := make([]Value, len(nodes))
 	for i, node := range nodes {
 		var err error
-		if values[i], err = s.eval(node); err != nil {
+		if values[i], err = env.eval(node); err != nil {
 			return nil, err
 		}
 	}
 	return values, nil
 }
 
+func (env *Env) list(n *ast.ArrayNode) (Value, error) {
+	items, err := env.evalAll(n.Nodes...)
+	if err != nil {
+		return Value{}, err
+	}
+	list := Value{Kind: List, Items: items}
+	size := list.size(maxListSize)
+	if size > maxListSize {
+		return Value{}, fmt.Errorf("the list has more than the limit of %d items and characters", maxListSize)
+	}
+	return list, env.spend(size)
+}
+
 func (s Scope) lookup(name string) (Value, error) {
 	v, ok := s[name]
 	if !ok {
-		return v, fmt.Errorf("unknown name %q%s", name, spell.Hint(name, s.Names()))
+		return v, unknownName(name, s.Names())
 	}
 	return v, nil
 }
 
-func (s Scope) member(n *ast.MemberNode) (Value, error) {
-	v, err := s.evalAll(n.Node, n.Property)
+func unknownName(name string, known []string) error {
+	return fmt.Errorf("unknown name %q%s", name, spell.Hint(name, known))
+}
+
+func (env *Env) member(n *ast.MemberNode) (Value, error) {
+	v, err := env.evalAll(n.Node, n.Property)
 	if err != nil {
 		return Value{}, err
 	}
@@ -114,8 +121,8 @@ func (s Scope) member(n *ast.MemberNode) (Value, error) {
 	return dim(v)
 }
 
-func (s Scope) unary(n *ast.UnaryNode) (Value, error) {
-	v, err := s.eval(n.Node)
+func (env *Env) unary(n *ast.UnaryNode) (Value, error) {
+	v, err := env.eval(n.Node)
 	if err != nil {
 		return v, err
 	}
@@ -125,20 +132,24 @@ func (s Scope) unary(n *ast.UnaryNode) (Value, error) {
 	return arithmetic(n.Operator, Num(0), v)
 }
 
-func (s Scope) binary(n *ast.BinaryNode) (Value, error) {
-	left, err := s.eval(n.Left)
+func (env *Env) binary(n *ast.BinaryNode) (Value, error) {
+	left, err := env.eval(n.Left)
 	if err != nil {
 		return left, err
 	}
-	if and := n.Operator == "and" || n.Operator == "&&"; and || n.Operator == "or" || n.Operator == "||" {
+	and := n.Operator == "and" || n.Operator == "&&"
+	if and || n.Operator == "or" || n.Operator == "||" {
 		if left.Truth() != and {
 			return left, nil
 		}
-		return s.eval(n.Right)
+		return env.eval(n.Right)
 	}
-	right, err := s.eval(n.Right)
+	right, err := env.eval(n.Right)
 	if err != nil {
 		return right, err
+	}
+	if err := env.spend(right.size(maxSteps)); err != nil { // a comparison may visit all of it
+		return Value{}, err
 	}
 	switch n.Operator {
 	case "==", "!=":

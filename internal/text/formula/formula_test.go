@@ -35,15 +35,16 @@ var values = map[string]string{
 
 	"numel(shapes.x)": "24", "numel(shapes.scalar)": "1", "rank(shapes.x)": "3", "dim(shapes.x, -3)": "2", "dtypeBytes(dtypes.x)": "2",
 	"dtypeBytes('int4')": "0.5", "ceil(2.1) + floor(-2.1)": "0", "ceilDiv(7, 2)": "4", "min(3, 1, 2)": "1", "pow(2, 10)": "1024",
-	"[pow2ceil(0), pow2ceil(64), pow2ceil(65)]": "[1, 64, 128]",
-	"broadcast([3, 1], [2, 1, 4])":              "[2, 3, 4]", "strides([3, 1], [2, 3, 4])": "[0, 1, 0]",
+	"[log2(1), log2(2 ** 29), ceil(log2(1025))]": "[0, 29, 11]",
+	"[pow2ceil(0), pow2ceil(64), pow2ceil(65)]":  "[1, 64, 128]",
+	"broadcast([3, 1], [2, 1, 4])":               "[2, 3, 4]", "strides([3, 1], [2, 3, 4])": "[0, 1, 0]",
 }
 
 var mistakes = map[string]string{
 	"": "empty", "1 +": "ends too early", "(1": `")" is missing`, "1)": `unexpected ")"`, "1 if 2": `"if" has no "else"`,
 	"7 // 2": "floor(a / b)", "1 / 0": "division by zero", "1 % 0": "division by zero", "ceilDiv(1, 0)": "not a finite number",
 	"0 < 2 == 2": "cannot be chained", "2 != 1 != 2": "cannot be chained",
-	"pow(10, 400)": "not a finite number", "9 ** 9 ** 9 ** 9": "not a finite number",
+	"log2(0)": "not a finite number", "pow(10, 400)": "not a finite number", "9 ** 9 ** 9 ** 9": "not a finite number",
 	"arg.M": `did you mean "args"`, "args.halve": `did you mean "half"`, "numell(shapes.x)": `did you mean "numel"`,
 	"dim(shapes.x, 3)": "no axis 3", "dim(shapes.x)": "takes 2", "min()": "needs an argument", "numel(3)": "not a list",
 	"dtypes.x * 2": "not a number", "dtypeBytes('real')": "not a type", "broadcast([2], [3])": "do not broadcast",

@@ -12,7 +12,11 @@ import (
 	"example.com/wgslbench/internal/text/spell"
 )
 
-const variadic = -1
+const (
+	variadic = -1
+	// callSteps is about what the slowest function takes, in steps of other kinds.
+	callSteps = 16
+)
 
 type function struct {
 	arity int
@@ -29,6 +33,7 @@ var functions = map[string]function{
 	"ceilDiv":    {2, numeric(func(x []float64) float64 { return math.Ceil(x[0] / x[1]) })},
 	"pow":        {2, numeric(func(x []float64) float64 { return math.Pow(x[0], x[1]) })},
 	"pow2ceil":   {1, numeric(func(x []float64) float64 { return pow2ceil(x[0]) })},
+	"log2":       {1, numeric(func(x []float64) float64 { return math.Log2(x[0]) })},
 	"bestSplit":  {4, numeric(func(x []float64) float64 { return bestSplit(x[0], x[1], x[2], x[3]) })},
 	"min":        {variadic, numeric(slices.Min[[]float64])},
 	"max":        {variadic, numeric(slices.Max[[]float64])},
@@ -36,7 +41,7 @@ var functions = map[string]function{
 	"strides":    {2, strides},
 }
 
-func (s Scope) call(name string, arguments []ast.Node) (Value, error) {
+func (env *Env) call(name string, arguments []ast.Node) (Value, error) {
 	f, ok := functions[name]
 	switch {
 	case !ok:
@@ -46,8 +51,11 @@ func (s Scope) call(name string, arguments []ast.Node) (Value, error) {
 	case f.arity != variadic && len(arguments) != f.arity:
 		return Value{}, fmt.Errorf("%s takes %d, not %d, arguments", name, f.arity, len(arguments))
 	}
-	args, err := s.evalAll(arguments...)
+	args, err := env.evalAll(arguments...)
 	if err != nil {
+		return Value{}, err
+	}
+	if err := env.spend(callSteps); err != nil {
 		return Value{}, err
 	}
 	v, err := f.call(args)
@@ -87,7 +95,8 @@ func bestSplit(tasks, units, overhead, most float64) float64 {
 	const limit = 1024 // keeps the search short, whatever a manifest asks
 	best, least := 1.0, math.Ceil(tasks/units)
 	for parts := 2.0; parts <= min(most, limit); parts++ {
-		if time := math.Ceil(tasks*parts/units) * (1/parts + overhead); time < least {
+		time := math.Ceil(tasks*parts/units) * (1/parts + overhead)
+		if time < least {
 			best, least = parts, time
 		}
 	}

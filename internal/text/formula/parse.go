@@ -3,7 +3,7 @@
 // The language is a small part of Python's. expr-lang parses it once the
 // constructs that differ are rewritten. The tree is evaluated here, since
 // Python's truth values and remainders differ from that library's, and since
-// a walk with no loops in it has a cost that the length limit bounds.
+// the work must be bounded.
 package formula
 
 import (

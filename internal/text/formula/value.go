@@ -117,6 +117,24 @@ func (v Value) Equal(w Value) bool {
 		maps.EqualFunc(v.Fields, w.Fields, Value.Equal)
 }
 
+// size counts the value's parts and characters, and stops soon after it passes the limit.
+func (v Value) size(limit int) int {
+	n := 1 + len(v.Str)
+	for _, item := range v.Items {
+		if n > limit {
+			return n
+		}
+		n += item.size(limit - n)
+	}
+	for _, field := range v.Fields {
+		if n > limit {
+			return n
+		}
+		n += field.size(limit - n)
+	}
+	return n
+}
+
 // String spells the value as JSON does.
 func (v Value) String() string {
 	switch v.Kind {

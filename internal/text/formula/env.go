@@ -1,0 +1,57 @@
+package formula
+
+import "fmt"
+
+// Limits on one Env. A step is an operator, a name, a number, or an item of a list that is made or compared.
+const (
+	maxSteps    = 4_000_000
+	maxDepth    = 2500
+	maxListSize = 65536
+)
+
+// Env evaluates expressions in a scope, under one limit on the work of them all.
+type Env struct {
+	Scope Scope
+
+	steps, depth int
+	// pending has the definitions that have no value yet.
+	pending map[string]*pendingDefinition
+}
+
+// Eval computes an expression's value. A number that it returns is finite.
+func (env *Env) Eval(e *Expr) (Value, error) { return env.eval(e.root) }
+
+// Int evaluates to a whole number.
+func (env *Env) Int(e *Expr) (int, error) {
+	v, err := env.Eval(e)
+	if err != nil {
+		return 0, err
+	}
+	return v.Int()
+}
+
+// Float evaluates to a number.
+func (env *Env) Float(e *Expr) (float64, error) {
+	v, err := env.Eval(e)
+	if err != nil {
+		return 0, err
+	}
+	return v.Float()
+}
+
+// Holds evaluates a condition. An absent one holds.
+func (env *Env) Holds(e *Expr) (bool, error) {
+	if e == nil {
+		return true, nil
+	}
+	v, err := env.Eval(e)
+	return v.Truth(), err
+}
+
+func (env *Env) spend(steps int) error {
+	env.steps += steps
+	if env.steps > maxSteps {
+		return fmt.Errorf("the expressions take more than the limit of %d steps", maxSteps)
+	}
+	return nil
+}
