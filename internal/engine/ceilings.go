@@ -24,11 +24,7 @@ func (h *harness) harnessProgram(step *program.Command, groups [3]int, buffers .
 	if err := pipeline.Wait(); err != nil {
 		return nil, err
 	}
-	var resources []gpu.Resource
-	for _, b := range buffers {
-		resources = append(resources, gpu.Whole(b))
-	}
-	return gpu.Program{pipeline.Bind(groups, resources...)}, nil
+	return gpu.Program{dispatchOn(pipeline, groups, buffers...)}, nil
 }
 
 // sizeFor picks a size for a GPU, or one that a software adapter gets through as soon.

@@ -62,7 +62,7 @@ func (f *fake) Record(inputs, outputs []gpu.Tensor) (gpu.Recording, error) {
 	for _, t := range append(inputs, outputs...) {
 		resources = append(resources, gpu.Whole(t.Buffer))
 	}
-	return gpu.Recording{Program: gpu.Program{f.peer.Bind([3]int{}, resources...)}}, nil
+	return gpu.Recording{Program: gpu.Program{&gpu.Dispatch{Pipeline: f.peer.Bind(resources...)}}}, nil
 }
 
 func (f *fake) Describe() device.Info {
@@ -85,21 +85,26 @@ func (s shader) Wait() error {
 	return nil
 }
 
-type fakeDispatch func()
+func wordsOf(r gpu.Resource) words { return r.Buffer.(*fakeBuffer).words[r.Offset/4:][:r.Size/4] }
 
-func (fakeDispatch) Workgroups() [3]int { return [3]int{1, 1, 1} }
-
-func (s shader) Bind(_ [3]int, resources ...gpu.Resource) gpu.Dispatch {
+func (s shader) Bind(resources ...gpu.Resource) gpu.BoundPipeline {
 	var bindings []words
 	for _, r := range resources {
-		bindings = append(bindings, r.Buffer.(*fakeBuffer).words[r.Offset/4:][:r.Size/4])
+		bindings = append(bindings, wordsOf(r))
 	}
-	return fakeDispatch(func() { s(bindings) })
+	return func() { s(bindings) }
 }
 
-func (f *fake) Run(program ...gpu.Dispatch) {
-	for _, d := range program {
-		d.(fakeDispatch)()
+func (f *fake) Run(commands ...gpu.Command) {
+	for _, command := range commands {
+		switch c := command.(type) {
+		case *gpu.Dispatch:
+			c.Pipeline.(func())()
+		case gpu.Copy:
+			copy(wordsOf(c.To), wordsOf(c.From))
+		case gpu.Clear:
+			clear(wordsOf(c.Resource))
+		}
 	}
 }
 
@@ -138,10 +143,6 @@ func (f *fake) NewWords(w []uint32) gpu.Buffer {
 
 func (b *fakeBuffer) Size() int { return 4 * len(b.words) }
 func (b *fakeBuffer) Destroy()  { b.device.bytes -= b.Size() }
-
-func (b *fakeBuffer) CopyFrom(source gpu.Buffer, size int) {
-	copy(b.words, source.(*fakeBuffer).words[:size/4])
-}
 
 func (b *fakeBuffer) Write(offset int, data []byte) {
 	for i := 0; i < len(data); i += 4 {

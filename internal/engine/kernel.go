@@ -45,8 +45,11 @@ type planKernel struct {
 
 func (h *harness) compile(p *plan.Plan) *planKernel {
 	k := &planKernel{harness: h, plan: p, steps: p.AllSteps()}
+	k.pipelines = make([]gpu.Pipeline, len(k.steps))
 	for i := range k.steps {
-		k.pipelines = append(k.pipelines, h.pipelines.get(&k.steps[i]))
+		if k.steps[i].IsDispatch() {
+			k.pipelines[i] = h.pipelines.get(&k.steps[i])
+		}
 	}
 	return k
 }
@@ -59,6 +62,9 @@ func (e compileError) Error() string { return "a shader does not compile: " + e[
 func (k *planKernel) ready() (time.Duration, error) {
 	var took time.Duration
 	for i, p := range k.pipelines {
+		if p == nil {
+			continue
+		}
 		err := p.Wait()
 		if refused, ok := errors.AsType[*gpu.CompileError](err); ok {
 			var diagnostics compileError
@@ -81,9 +87,9 @@ func (k *planKernel) access(tensor string) program.Access {
 		access = program.Read
 	}
 	for _, step := range k.steps {
-		for _, b := range step.Bindings {
-			if b.Tensor == tensor && access != program.ReadWrite {
-				access = b.Access
+		for name, use := range step.Tensors() {
+			if name == tensor && access != program.ReadWrite {
+				access = use
 			}
 		}
 	}
@@ -119,18 +125,12 @@ func (k *planKernel) bind(held *cleanup, tensors slots) (*instance, error) {
 func (k *planKernel) instantiate(held *cleanup, tensors slots) (*instance, error) {
 	var dispatches gpu.Program
 	for i, step := range k.steps {
-		var resources []gpu.Resource
-		for _, b := range step.Bindings {
-			switch s := tensors[b.Tensor]; {
-			case b.Tensor == "":
-				resources = append(resources, gpu.Whole(held.keep(k.harness.NewWords(b.Words))))
-			case s == nil:
-				return nil, fmt.Errorf("%s binds %q, which the case does not have", step.Shader, b.Tensor)
-			default:
-				resources = append(resources, resource(s, b))
+		for name := range step.Tensors() {
+			if tensors[name] == nil {
+				return nil, fmt.Errorf("%s uses %q, which the case does not have", step.Label(), name)
 			}
 		}
-		dispatches = append(dispatches, k.pipelines[i].Bind(step.Groups, resources...))
+		dispatches = append(dispatches, k.harness.bindCommand(held, &step, k.pipelines[i], tensors))
 	}
 	started, err := findStarted(k.plan.Start, tensors)
 	prepared := len(k.plan.Prepare)
@@ -147,4 +147,29 @@ func resource(s *slot, b program.Binding) gpu.Resource {
 		end = 4 * s.words()
 	}
 	return gpu.Resource{Buffer: s.buffer, Offset: b.Offset, Size: cmp.Or(b.Size, end-b.Offset)}
+}
+
+func (h *harness) bindCommand(held *cleanup, c *program.Command, pipeline gpu.Pipeline, tensors slots) gpu.Command {
+	at := func(p program.Place, size int) gpu.Resource {
+		return gpu.Resource{Buffer: tensors[p.Tensor].buffer, Offset: p.Offset, Size: size}
+	}
+	if c.Copy != nil {
+		return gpu.Copy{From: at(c.Copy.From, c.Copy.Size), To: at(c.Copy.To, c.Copy.Size)}
+	}
+	if c.Clear != nil {
+		return gpu.Clear{Resource: at(c.Clear.Place, c.Clear.Size)}
+	}
+	var resources []gpu.Resource
+	for _, b := range c.Bindings {
+		if b.Tensor == "" {
+			resources = append(resources, gpu.Whole(held.keep(h.NewWords(b.Words))))
+		} else {
+			resources = append(resources, resource(tensors[b.Tensor], b))
+		}
+	}
+	d := &gpu.Dispatch{Pipeline: pipeline.Bind(resources...), Groups: c.Groups, Immediates: c.Immediates}
+	if c.Indirect != nil {
+		d.Indirect = at(*c.Indirect, program.IndirectBytes)
+	}
+	return d
 }

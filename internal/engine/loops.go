@@ -36,7 +36,7 @@ func (h *harness) turnsTaken(turns uint32) uint32 {
 		return turns
 	}
 	taken := held.keep(h.NewBuffer(8))
-	h.Run(probe.Bind([3]int{1, 1, 1}, gpu.Whole(held.keep(h.NewWords([]uint32{turns}))), gpu.Whole(taken)))
+	h.Run(dispatchOn(probe, [3]int{1, 1, 1}, held.keep(h.NewWords([]uint32{turns})), taken))
 	words, err := gpu.Words(taken.Read(0, 4))
 	if err != nil {
 		return turns

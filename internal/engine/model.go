@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/plan"
@@ -112,7 +113,7 @@ func (j *modelJob) eachWay(ways []*way, stage func(*way) error) {
 func (j *modelJob) catchInModel(f func() error) error {
 	before, _ := j.Allocated()
 	err := j.Catch(f)
-	if err == nil || !strings.Contains(err.Error(), "out-of-memory") || plan.IsUnfit(err) {
+	if !errors.Is(err, gpu.ErrOutOfMemory) {
 		return err
 	}
 	needed := 0

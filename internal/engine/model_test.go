@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"errors"
 	"math"
 	"testing"
 
@@ -97,7 +96,7 @@ func (c cramped) Catch(work func() error) error {
 	if err := work(); c.bytes <= c.most {
 		return err
 	}
-	return errors.New("WebGPU out-of-memory error: no room")
+	return gpu.ErrOutOfMemory
 }
 
 func TestRunningOutOfMemoryIsASkip(t *testing.T) {
@@ -121,7 +120,7 @@ func (d *countingDevice) Time(passes []gpu.Pass) (timing.Batch, error) {
 func TestALongStepIsCutIntoSubmissionsWhoseTimesAddUp(t *testing.T) {
 	program, costs := make(gpu.Program, 7), make([]float64, 7)
 	for i := range program {
-		program[i], costs[i] = fakeDispatch(func() {}), 0.3*float64(longestSubmission)
+		program[i], costs[i] = &gpu.Dispatch{Pipeline: func() {}}, 0.3*float64(longestSubmission)
 	}
 	d := &countingDevice{fake: newFake()}
 	batch, err := cutBench{d, [][]gpu.Program{cut(program, costs)}}.Run([]timing.Pass{{Calls: 1}})

@@ -30,7 +30,7 @@ func newPipelineCache(d gpu.Device) *pipelineCache {
 
 // get starts to compile a step, unless that has been done.
 func (c *pipelineCache) get(step *program.Command) gpu.Pipeline {
-	key := pipelineKey{code: step.Code, entry: step.Entry, constants: fmt.Sprint(step.Constants)}
+	key := pipelineKey{code: step.Code, entry: step.Entry, constants: fmt.Sprint(step.Constants), layout: fmt.Sprintln(len(step.Immediates))}
 	for _, b := range step.Bindings {
 		key.layout += fmt.Sprintln(b.Group, b.Index, b.Access)
 	}

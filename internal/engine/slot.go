@@ -42,7 +42,7 @@ func (h *harness) newSlot(held *cleanup, t *casefile.Tensor, guard uint32) *slot
 
 func (h *harness) cloneSlot(held *cleanup, s *slot) *slot {
 	clone := h.newSlot(held, s.Tensor, s.guard)
-	clone.buffer.CopyFrom(s.buffer, s.buffer.Size())
+	h.Run(gpu.Copy{From: gpu.Whole(s.buffer), To: gpu.Whole(clone.buffer)})
 	return clone
 }
 

@@ -35,7 +35,7 @@ func findStarted(starts []plan.Start, tensors slots) ([]started, error) {
 }
 
 // startDispatch restores a tensor or, if counting, adds the lines that have changed to the buffer that it returns.
-func (h *harness) startDispatch(held *cleanup, s started, counting bool) (gpu.Dispatch, gpu.Buffer) {
+func (h *harness) startDispatch(held *cleanup, s started, counting bool) (gpu.Command, gpu.Buffer) {
 	params := []uint32{s.pattern[0], s.pattern[1], uint32(s.words()), 0, 0}
 	source, count := held.keep(h.NewBuffer(4)), held.keep(h.NewBuffer(4))
 	if s.source != nil {

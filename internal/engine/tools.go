@@ -4,6 +4,7 @@ import (
 	"embed"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -52,13 +53,19 @@ func newTools(d gpu.Device) (tools, error) {
 
 // toolDispatch prepares a tool's pass over some words, with params in its first binding.
 // The grid keeps every thread's loop far below lavapipe's 65,535 iterations.
-func (h *harness) toolDispatch(held *cleanup, tool gpu.Pipeline, words int, params []uint32, buffers ...gpu.Buffer) gpu.Dispatch {
+func (h *harness) toolDispatch(held *cleanup, tool gpu.Pipeline, words int, params []uint32, buffers ...gpu.Buffer) gpu.Command {
 	const threads, wordsPerThread, mostGroups = 256, 32, 2048
-	resources := []gpu.Resource{gpu.Whole(held.keep(h.NewWords(params)))}
+	groups := [3]int{min(words/(threads*wordsPerThread)+1, mostGroups), 1, 1}
+	return dispatchOn(tool, groups, slices.Insert(buffers, 0, held.keep(h.NewWords(params)))...)
+}
+
+// dispatchOn binds whole buffers.
+func dispatchOn(pipeline gpu.Pipeline, groups [3]int, buffers ...gpu.Buffer) gpu.Command {
+	var resources []gpu.Resource
 	for _, b := range buffers {
 		resources = append(resources, gpu.Whole(b))
 	}
-	return tool.Bind([3]int{min(words/(threads*wordsPerThread)+1, mostGroups), 1, 1}, resources...)
+	return &gpu.Dispatch{Pipeline: pipeline.Bind(resources...), Groups: groups}
 }
 
 // fill writes a recipe's words, and then the slot's guard words.
@@ -69,7 +76,7 @@ func (h *harness) fill(s *slot, recipe gen.Recipe) {
 	h.Run(h.toolDispatch(&held, h.tools.fill, s.words(), params, s.buffer))
 }
 
-func (h *harness) digestPass(held *cleanup, s *slot) (gpu.Dispatch, gpu.Buffer) {
+func (h *harness) digestPass(held *cleanup, s *slot) (gpu.Command, gpu.Buffer) {
 	sums := held.keep(h.NewBuffer(8))
 	lastMask := uint32(math.MaxUint32) >> (32*s.words() - s.Count()*s.DType.Bits())
 	return h.toolDispatch(held, h.tools.digest, s.words(), []uint32{uint32(s.words()), lastMask}, s.buffer, sums), sums

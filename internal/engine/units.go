@@ -16,7 +16,7 @@ func (b unitsBench) Run(passes []timing.Pass) (timing.Batch, error) {
 	programs := make([]gpu.Program, len(passes))
 	numbered := make([]timing.Pass, len(passes))
 	for i, pass := range passes {
-		programs[i] = gpu.Program{b.pipeline.Bind([3]int{pass.Subject, 1, 1}, gpu.Whole(b.sink))}
+		programs[i] = gpu.Program{dispatchOn(b.pipeline, [3]int{pass.Subject, 1, 1}, b.sink)}
 		numbered[i] = timing.Pass{Subject: i, Calls: pass.Calls}
 	}
 	return newBench(b.device, programs...).Run(numbered)

@@ -76,7 +76,7 @@ func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 	l := Launch{Name: node.Name, Call: call, Tensors: map[string]op.Place{}, Once: readsOnly(node, a.constant), PrepareOnce: true}
 	for _, t := range node.Call.Case.Inputs {
 		l.Tensors[t.Name] = node.Tensors[t.Name]
-		l.PrepareOnce = l.PrepareOnce && (a.constant[l.Tensors[t.Name].Tensor] || !binds(p.Prepare, t.Name))
+		l.PrepareOnce = l.PrepareOnce && (a.constant[l.Tensors[t.Name].Tensor] || !program.Uses(p.Prepare, t.Name))
 	}
 	for _, t := range node.Call.Case.Outputs {
 		name := node.Tensors[t.Name].Tensor
@@ -90,18 +90,12 @@ func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 	for _, t := range p.Scratch {
 		name := fmt.Sprintf("%s of launch %d", t.Name, index)
 		l.Tensors[t.Name] = op.Place{Tensor: name}
-		a.allocate(name, t.Bytes(), binds(p.Prepare, t.Name) || slices.ContainsFunc(p.Start, func(s plan.Start) bool { return s.Tensor == t.Name }))
+		a.allocate(name, t.Bytes(), program.Uses(p.Prepare, t.Name) || slices.ContainsFunc(p.Start, func(s plan.Start) bool { return s.Tensor == t.Name }))
 	}
 	for _, t := range slices.Concat(node.Call.Case.Inputs, node.Call.Case.Outputs, p.Scratch) {
 		a.release(l.Tensors[t.Name].Tensor, index)
 	}
 	a.Launches = append(a.Launches, l)
-}
-
-func binds(steps []program.Command, tensor string) bool {
-	return slices.ContainsFunc(steps, func(s program.Command) bool {
-		return slices.ContainsFunc(s.Bindings, func(b program.Binding) bool { return b.Tensor == tensor })
-	})
 }
 
 // overwritten finds the tensor that an output starts as, if nothing else needs that any more.
@@ -112,7 +106,7 @@ func (a *allocator) overwritten(node op.Node, p *plan.Plan, output casefile.Tens
 	}
 	from := node.Tensors[p.Start[i].From].Tensor
 	readOtherwise := slices.ContainsFunc(node.Call.Case.Inputs, func(t casefile.Tensor) bool {
-		return node.Tensors[t.Name].Tensor == from && (t.Name != p.Start[i].From || binds(p.AllSteps(), t.Name))
+		return node.Tensors[t.Name].Tensor == from && (t.Name != p.Start[i].From || program.Uses(p.AllSteps(), t.Name))
 	})
 	sharedStart := slices.ContainsFunc(p.Start, func(s plan.Start) bool { return s.From == p.Start[i].From && s.Tensor != output.Name })
 	whole := a.bytes[from] == output.Bytes() && node.Call.Case.Tensor(p.Start[i].From).Bytes() == output.Bytes()

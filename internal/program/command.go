@@ -3,6 +3,8 @@ package program
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"slices"
 
 	"example.com/wgslbench/internal/wgsl"
 )
@@ -30,6 +32,9 @@ type Command struct {
 	// Origins has, for each line of Code, the line that it came from.
 	Origins []wgsl.Origin `json:"-"`
 }
+
+// IndirectBytes is the size of the workgroup counts that an indirect dispatch reads.
+const IndirectBytes = 12
 
 // Place is a byte of a buffer. Offsets and sizes of commands are multiples of 4.
 type Place struct {
@@ -77,6 +82,64 @@ const (
 
 // IsDispatch reports whether the command runs a shader.
 func (c *Command) IsDispatch() bool { return c.Copy == nil && c.Clear == nil }
+
+// Tensors yields each use of a named buffer. What a copy or a clear changes counts as ReadWrite.
+func (c *Command) Tensors() iter.Seq2[string, Access] {
+	uses := slices.Clip(c.Bindings)
+	if c.Indirect != nil {
+		uses = append(uses, Binding{Tensor: c.Indirect.Tensor, Access: Read})
+	}
+	if c.Copy != nil {
+		uses = append(uses, Binding{Tensor: c.Copy.From.Tensor, Access: Read}, Binding{Tensor: c.Copy.To.Tensor, Access: ReadWrite})
+	}
+	if c.Clear != nil {
+		uses = append(uses, Binding{Tensor: c.Clear.Tensor, Access: ReadWrite})
+	}
+	return func(yield func(string, Access) bool) {
+		for _, use := range uses {
+			if use.Tensor != "" && !yield(use.Tensor, use.Access) {
+				return
+			}
+		}
+	}
+}
+
+// Uses reports whether any of the commands reads or writes a tensor.
+func Uses(commands []Command, tensor string) bool {
+	for i := range commands {
+		for name := range commands[i].Tensors() {
+			if name == tensor {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Relocated copies the command, and moves each tensor to the place that home gives for its first byte.
+func (c Command) Relocated(home func(tensor string) Place) Command {
+	move := func(p Place) Place {
+		first := home(p.Tensor)
+		return Place{Tensor: first.Tensor, Offset: first.Offset + p.Offset}
+	}
+	c.Bindings = slices.Clone(c.Bindings)
+	for i, b := range c.Bindings {
+		if b.Tensor != "" {
+			moved := move(Place{b.Tensor, b.Offset})
+			c.Bindings[i].Tensor, c.Bindings[i].Offset = moved.Tensor, moved.Offset
+		}
+	}
+	if c.Indirect != nil {
+		c.Indirect = new(move(*c.Indirect))
+	}
+	if c.Copy != nil {
+		c.Copy = &Copy{From: move(c.Copy.From), To: move(c.Copy.To), Size: c.Copy.Size}
+	}
+	if c.Clear != nil {
+		c.Clear = &Clear{Place: move(c.Clear.Place), Size: c.Clear.Size}
+	}
+	return c
+}
 
 // Label is what reports call the command.
 func (c *Command) Label() string {

@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"encoding/binary"
+	"errors"
 	"time"
 
 	"example.com/wgslbench/internal/engine/timing"
@@ -17,15 +18,15 @@ type Device interface {
 	// Allocated is the size of all live buffers, and the most that it has been.
 	Allocated() (now, peak int)
 
-	// NewBuffer makes a storage buffer of zeros.
+	// NewBuffer makes a buffer of zeros, for a storage binding or an indirect dispatch.
 	NewBuffer(size int) Buffer
 	// NewWords makes a buffer that holds the words, for a uniform or a storage binding.
 	NewWords(words []uint32) Buffer
-	// Compile starts to compile a step. Browsers compile several at once, so start all before waiting for any.
-	Compile(step *program.Command) Pipeline
+	// Compile starts to compile a dispatch's shader. Browsers compile several at once, so start all before waiting for any.
+	Compile(dispatch *program.Command) Pipeline
 
-	// Run submits one call without waiting for it.
-	Run(program ...Dispatch)
+	// Run submits commands without waiting for them.
+	Run(commands ...Command)
 	// TimeHost is Run, and gives the time that the browser took to encode and submit the call.
 	TimeHost(program Program) time.Duration
 	// Time submits passes together, and waits for the readings around the timed ones.
@@ -46,8 +47,6 @@ type Device interface {
 type Buffer interface {
 	Size() int
 	Write(offset int, data []byte)
-	// CopyFrom copies the first size bytes of another buffer to the start of this one.
-	CopyFrom(source Buffer, size int)
 	// Read starts to read bytes as they are after the work submitted so far.
 	// Several readings can be under way, and share one wait.
 	Read(offset, size int) Reading
@@ -76,8 +75,8 @@ type Pipeline interface {
 	Wait() error
 	// CompileTime is how long that took. Wait must have returned.
 	CompileTime() time.Duration
-	// Bind makes a dispatch, with a resource for each of the step's bindings.
-	Bind(groups [3]int, resources ...Resource) Dispatch
+	// Bind gives each of the shader's bindings a resource.
+	Bind(resources ...Resource) BoundPipeline
 }
 
 // CompileError is a shader or a layout that the browser refused.
@@ -100,16 +99,39 @@ type Resource struct {
 // Whole binds all of a buffer.
 func Whole(b Buffer) Resource { return Resource{Buffer: b, Size: b.Size()} }
 
-// Dispatch is a pipeline with its buffers. Only the device that made it can run it.
-type Dispatch interface {
-	Workgroups() [3]int
+// BoundPipeline is a pipeline with its resources. Only the device that made it can run it.
+type BoundPipeline any
+
+// Command is a *Dispatch, a Copy or a Clear.
+type Command interface{ isCommand() }
+
+// Dispatch runs a shader.
+type Dispatch struct {
+	Pipeline BoundPipeline
+	Groups   [3]int
+	// Indirect, if it has a buffer, holds three words that take the place of Groups.
+	Indirect   Resource
+	Immediates []uint32
 }
 
-// Program is the dispatches of one call.
-type Program []Dispatch
+// Copy moves the bytes of From to the start of To, which lies in another buffer.
+type Copy struct{ From, To Resource }
 
-// Pass is some calls in one compute pass. Only a timed one has timestamps.
+// Clear sets bytes to zero.
+type Clear struct{ Resource }
+
+func (*Dispatch) isCommand() {}
+func (Copy) isCommand()      {}
+func (Clear) isCommand()     {}
+
+// Program is the commands of one call.
+type Program []Command
+
+// Pass is some calls in a row. A timed one has a timestamp before the first and after the last.
 type Pass struct {
 	Calls []Program
 	Timed bool
 }
+
+// ErrOutOfMemory is in the error that Catch returns after a failed allocation.
+var ErrOutOfMemory = errors.New("WebGPU out-of-memory error")

@@ -35,10 +35,7 @@ func (s *Session) addCaveats(e *result.Entry, call *op.Call) {
 // user's operator marks no input as a weight, any may be one, but not all of them.
 func preparedInputs(o *library.Operator, call *op.Call, p *plan.Plan) (names []string) {
 	for _, in := range o.Inputs {
-		reads := func(step program.Command) bool {
-			return slices.ContainsFunc(step.Bindings, func(b program.Binding) bool { return b.Tensor == in.Name })
-		}
-		if !in.Weight && slices.ContainsFunc(p.Prepare, reads) {
+		if !in.Weight && program.Uses(p.Prepare, in.Name) {
 			names = append(names, in.Name)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"syscall/js"
 
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 // recording watches WebGPU's own methods while the runtime calls them.
@@ -15,25 +14,25 @@ type recording struct {
 	gpu.Recording
 	indirect bool // there was a dispatch whose size only the GPU knows
 
-	current webgpu.Dispatch
-	kept    []js.Value
-	undo    []func()
+	pipeline   js.Value
+	bindGroups []any
+	kept       []js.Value
+	undo       []func()
 }
 
 func startRecording(device js.Value) *recording {
 	r := &recording{}
-	r.watch("GPUComputePassEncoder", "setPipeline", func(args []js.Value) { r.current.Pipeline = args[0] })
+	r.watch("GPUComputePassEncoder", "setPipeline", func(args []js.Value) { r.pipeline = args[0] })
 	r.watch("GPUComputePassEncoder", "setBindGroup", func(args []js.Value) {
-		groups := slices.Clone(r.current.BindGroups)
+		groups := slices.Clone(r.bindGroups)
 		for len(groups) <= args[0].Int() {
 			groups = append(groups, js.Null())
 		}
 		groups[args[0].Int()] = args[1]
-		r.current.BindGroups = groups
+		r.bindGroups = groups
 	})
 	r.watch("GPUComputePassEncoder", "dispatchWorkgroups", func(args []js.Value) {
-		dispatch := r.current
-		dispatch.Groups = [3]int{1, 1, 1}
+		dispatch := gpu.Dispatch{Pipeline: js.ValueOf(object{"pipeline": r.pipeline, "bindGroups": r.bindGroups}), Groups: [3]int{1, 1, 1}}
 		for axis, count := range args {
 			dispatch.Groups[axis] = count.Int()
 		}

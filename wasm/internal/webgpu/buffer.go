@@ -17,6 +17,7 @@ const (
 	usageCopyDst      = 0x08
 	usageUniform      = 0x40
 	usageStorage      = 0x80
+	usageIndirect     = 0x100
 	usageQueryResolve = 0x200
 )
 
@@ -33,20 +34,21 @@ func (d *Device) buffer(size, usage int) *Buffer {
 	return &Buffer{size: size, device: d, buffer: d.device.Call("createBuffer", object{"size": size, "usage": usage})}
 }
 
-// NewBuffer makes a storage buffer of zeros.
+// NewBuffer makes a buffer of zeros, for a storage binding or an indirect dispatch.
 func (d *Device) NewBuffer(size int) gpu.Buffer {
-	return d.buffer(size, usageStorage|usageCopySrc|usageCopyDst)
+	return d.buffer(size, usageStorage|usageIndirect|usageCopySrc|usageCopyDst)
 }
 
 // NewWords makes a buffer that holds the words, for a uniform or a storage binding.
 func (d *Device) NewWords(words []uint32) gpu.Buffer {
 	b := d.buffer(max((4*len(words)+15)&^15, 16), usageUniform|usageStorage|usageCopyDst)
-	data := make([]byte, 0, 4*len(words))
-	for _, w := range words {
-		data = binary.LittleEndian.AppendUint32(data, w)
-	}
-	b.Write(0, data)
+	b.Write(0, littleEndian(words))
 	return b
+}
+
+func littleEndian(words []uint32) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, words) // it takes any slice of numbers
+	return data
 }
 
 // Size is in bytes.
@@ -67,15 +69,6 @@ func (b *Buffer) Write(offset int, data []byte) {
 	b.device.queue.Call("writeBuffer", b.buffer, offset, promise.Array(data))
 }
 
-// CopyFrom copies the first size bytes of another buffer.
-func (b *Buffer) CopyFrom(source gpu.Buffer, size int) { b.device.copy(source.(*Buffer), 0, b, size) }
-
-func (d *Device) copy(source *Buffer, offset int, target *Buffer, size int) {
-	encoder := d.device.Call("createCommandEncoder")
-	encoder.Call("copyBufferToBuffer", source.buffer, offset, target.buffer, 0, size)
-	d.submit(encoder)
-}
-
 // Reading is bytes on their way back from the GPU. It must be waited for.
 type Reading struct {
 	staging *Buffer
@@ -86,7 +79,7 @@ type Reading struct {
 // Several readings can be under way, and share one wait.
 func (b *Buffer) Read(offset, size int) gpu.Reading {
 	staging := b.device.buffer(size, usageMapRead|usageCopyDst)
-	b.device.copy(b, offset, staging, size)
+	b.device.Run(gpu.Copy{From: gpu.Resource{Buffer: b, Offset: offset, Size: size}, To: gpu.Whole(staging)})
 	return mapStaging(staging)
 }
 

@@ -185,13 +185,20 @@ func (d *Device) Idle() error {
 	return err
 }
 
-var errorFilters = []string{"validation", "internal", "out-of-memory"}
+var errorFilters = []struct {
+	name string
+	kind error
+}{
+	{"validation", errors.New("WebGPU validation error")},
+	{"internal", errors.New("WebGPU internal error")},
+	{"out-of-memory", gpu.ErrOutOfMemory},
+}
 
 // Catch runs f, and returns the device's first error meanwhile in preference to
 // f's own: after a failed allocation or submission, nothing f saw means anything.
 func (d *Device) Catch(f func() error) error {
 	for _, filter := range errorFilters {
-		d.device.Call("pushErrorScope", filter)
+		d.device.Call("pushErrorScope", filter.name)
 	}
 	err := f()
 	var scopes []*promise.Future
@@ -199,10 +206,12 @@ func (d *Device) Catch(f func() error) error {
 		scopes = append(scopes, promise.Watch(d.device.Call("popErrorScope")))
 	}
 	for i, scope := range scopes {
-		if caught, waitErr := d.wait(scope); waitErr != nil {
+		caught, waitErr := d.wait(scope)
+		if waitErr != nil {
 			return waitErr
-		} else if caught.Truthy() {
-			return fmt.Errorf("WebGPU %s error: %s", errorFilters[len(errorFilters)-1-i], firstLines(caught.Get("message").String()))
+		}
+		if caught.Truthy() {
+			return fmt.Errorf("%w: %s", errorFilters[len(errorFilters)-1-i].kind, firstLines(caught.Get("message").String()))
 		}
 	}
 	return err

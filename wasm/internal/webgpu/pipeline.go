@@ -3,6 +3,7 @@
 package webgpu
 
 import (
+	"sync"
 	"syscall/js"
 	"time"
 
@@ -21,6 +22,8 @@ type Pipeline struct {
 	compiled *promise.Future
 	timed    chan time.Duration
 	took     time.Duration
+	// explain asks the browser for the compiler's messages only once, since Chrome does not answer again.
+	explain func() *gpu.CompileError
 }
 
 // Compile starts to compile a step with an explicit layout. Browsers compile
@@ -29,6 +32,7 @@ func (d *Device) Compile(step *program.Command) gpu.Pipeline {
 	const visibleToCompute = 4
 	start := time.Now()
 	p := &Pipeline{device: d, step: step, timed: make(chan time.Duration, 1)}
+	p.explain = sync.OnceValue(p.messages)
 	d.device.Call("pushErrorScope", "validation")
 	p.module = d.device.Call("createShaderModule", object{"code": step.Code})
 	var groups []list
@@ -52,7 +56,7 @@ func (d *Device) Compile(step *program.Command) gpu.Pipeline {
 	if step.Entry != "" {
 		compute["entryPoint"] = step.Entry
 	}
-	layout := d.device.Call("createPipelineLayout", object{"bindGroupLayouts": layouts})
+	layout := d.device.Call("createPipelineLayout", object{"bindGroupLayouts": layouts, "immediateSize": 4 * len(step.Immediates)})
 	p.compiled = promise.Watch(d.device.Call("createComputePipelineAsync", object{"layout": layout, "compute": compute}))
 	p.refusal = promise.Watch(d.device.Call("popErrorScope"))
 	go func() {
@@ -74,6 +78,10 @@ func (p *Pipeline) Wait() error {
 	if failure == nil {
 		return nil
 	}
+	return p.explain()
+}
+
+func (p *Pipeline) messages() *gpu.CompileError {
 	e := &gpu.CompileError{}
 	if info, err := promise.Await(p.module.Call("getCompilationInfo")); err == nil {
 		for _, m := range items(info.Get("messages")) {
@@ -83,6 +91,7 @@ func (p *Pipeline) Wait() error {
 		}
 	}
 	if len(e.Messages) == 0 {
+		_, failure := p.compiled.Wait()
 		text := failure.Error()
 		if refusal, err := p.refusal.Wait(); err == nil && refusal.Truthy() {
 			text = refusal.Get("message").String()
@@ -95,19 +104,18 @@ func (p *Pipeline) Wait() error {
 // CompileTime is the time from Compile until the pipeline was ready.
 func (p *Pipeline) CompileTime() time.Duration { return p.took }
 
-// Bind makes a dispatch of the pipeline, with a resource for each of its step's bindings.
-func (p *Pipeline) Bind(groups [3]int, resources ...gpu.Resource) gpu.Dispatch {
+// Bind gives each of the shader's bindings a resource. The result is a BoundPipeline of encode.js.
+func (p *Pipeline) Bind(resources ...gpu.Resource) gpu.BoundPipeline {
 	pipeline, _ := p.compiled.Wait() // Wait has succeeded
-	d := &Dispatch{Pipeline: pipeline, Groups: groups}
+	bindGroups := list{}
 	for group, layout := range p.layouts {
 		entries := list{}
 		for i, b := range p.step.Bindings {
 			if b.Group == group {
-				resource := object{"buffer": resources[i].Buffer.(*Buffer).buffer, "offset": resources[i].Offset, "size": resources[i].Size}
-				entries = append(entries, object{"binding": b.Index, "resource": resource})
+				entries = append(entries, object{"binding": b.Index, "resource": resourceOf(resources[i])})
 			}
 		}
-		d.BindGroups = append(d.BindGroups, p.device.device.Call("createBindGroup", object{"layout": layout, "entries": entries}))
+		bindGroups = append(bindGroups, p.device.device.Call("createBindGroup", object{"layout": layout, "entries": entries}))
 	}
-	return d
+	return js.ValueOf(object{"pipeline": pipeline, "bindGroups": bindGroups})
 }

@@ -4,69 +4,72 @@ package webgpu
 
 import (
 	"encoding/binary"
-	"slices"
 	"syscall/js"
 	"time"
 
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/wasm/internal/promise"
 )
 
-// Dispatch is a pipeline with its bind groups and its workgroup counts.
-type Dispatch struct {
-	Pipeline   js.Value
-	BindGroups []js.Value
-	Groups     [3]int
-}
-
-// Workgroups is the size of the grid.
-func (d *Dispatch) Workgroups() [3]int { return d.Groups }
-
-// Run submits one call without waiting for it.
-func (d *Device) Run(program ...gpu.Dispatch) {
+// Run submits commands without waiting for them.
+func (d *Device) Run(commands ...gpu.Command) {
 	encoder := d.device.Call("createCommandEncoder")
-	encode(encoder, object{}, []gpu.Program{program})
-	d.submit(encoder)
-}
-
-func (d *Device) submit(encoder js.Value) {
+	encode(encoder, nil, []gpu.Program{commands})
 	d.busy = true
 	d.queue.Call("submit", list{encoder.Call("finish")})
 }
 
-// TimeHost leaves the loop to worker.js, since a call from Go costs more than the browser's own work for it.
+// TimeHost leaves all to JavaScript, since a call from Go costs more than the browser's own work for it.
 func (d *Device) TimeHost(program gpu.Program) time.Duration {
-	dispatches := make(list, len(program))
-	for i, dispatch := range program {
-		own := dispatch.(*Dispatch)
-		bindGroups := make(list, len(own.BindGroups))
-		for group := range bindGroups {
-			bindGroups[group] = own.BindGroups[group]
-		}
-		dispatches[i] = object{"pipeline": own.Pipeline, "bindGroups": bindGroups, "x": own.Groups[0], "y": own.Groups[1], "z": own.Groups[2]}
-	}
-	return time.Duration(js.Global().Call("timeSubmission", d.device, dispatches).Float() * float64(time.Millisecond))
+	distinct, order := describeCommands([]gpu.Program{program})
+	return time.Duration(js.Global().Call("timeSubmission", d.device, distinct, order).Float() * float64(time.Millisecond))
 }
 
-func encode(encoder js.Value, descriptor object, calls []gpu.Program) {
-	pass := encoder.Call("beginComputePass", descriptor)
-	var last *Dispatch
-	for rest := slices.Concat(calls...); len(rest) > 0; {
-		d, times := rest[0].(*Dispatch), 1
-		for times < len(rest) && rest[times] == rest[0] {
-			times++
+func encode(encoder js.Value, timestamps any, calls []gpu.Program) {
+	distinct, order := describeCommands(calls)
+	js.Global().Call("encodeCommands", encoder, distinct, order, timestamps)
+}
+
+// describeCommands gives each distinct command as encode.js takes it, and their order as indices.
+// A timed pass repeats a few commands thousands of times, and each call into JavaScript takes longer than a short kernel.
+func describeCommands(calls []gpu.Program) (distinct list, order js.Value) {
+	indexOf := map[gpu.Command]uint32{}
+	var indices []byte
+	for _, call := range calls {
+		for _, c := range call {
+			index, known := indexOf[c]
+			if !known {
+				index = uint32(len(distinct))
+				indexOf[c], distinct = index, append(distinct, describeCommand(c))
+			}
+			indices = binary.LittleEndian.AppendUint32(indices, index)
 		}
-		if last == nil || !last.Pipeline.Equal(d.Pipeline) {
-			pass.Call("setPipeline", d.Pipeline)
-		}
-		for group, bindGroup := range d.BindGroups {
-			pass.Call("setBindGroup", group, bindGroup)
-		}
-		js.Global().Call("dispatchRepeatedly", pass, times, d.Groups[0], d.Groups[1], d.Groups[2])
-		last, rest = d, rest[times:]
 	}
-	pass.Call("end")
+	return distinct, js.Global().Get("Uint32Array").New(promise.Array(indices).Get("buffer"))
+}
+
+func describeCommand(command gpu.Command) object {
+	switch c := command.(type) {
+	case gpu.Copy:
+		return object{"from": resourceOf(c.From), "to": resourceOf(c.To)}
+	case gpu.Clear:
+		return object{"to": resourceOf(c.Resource)}
+	}
+	d := command.(*gpu.Dispatch)
+	described := object{"bound": d.Pipeline, "groups": list{d.Groups[0], d.Groups[1], d.Groups[2]}}
+	if d.Indirect.Buffer != nil {
+		described["indirect"] = resourceOf(d.Indirect)
+	}
+	if len(d.Immediates) > 0 {
+		described["immediates"] = promise.Array(littleEndian(d.Immediates))
+	}
+	return described
+}
+
+func resourceOf(r gpu.Resource) object {
+	return object{"buffer": r.Buffer.(*Buffer).buffer, "offset": r.Offset, "size": r.Size}
 }
 
 // Time submits passes together, and waits for the readings around the timed ones.
@@ -87,12 +90,12 @@ func (d *Device) Time(passes []gpu.Pass) (timing.Batch, error) {
 	encoder := d.device.Call("createCommandEncoder")
 	count := 0
 	for _, pass := range passes {
-		descriptor := object{}
+		var timestamps any
 		if stamped && pass.Timed {
-			descriptor["timestampWrites"] = object{"querySet": queries, "beginningOfPassWriteIndex": count, "endOfPassWriteIndex": count + 1}
+			timestamps = object{"querySet": queries, "index": count}
 			count += 2
 		}
-		encode(encoder, descriptor, pass.Calls)
+		encode(encoder, timestamps, pass.Calls)
 	}
 	if !stamped {
 		commands, start := encoder.Call("finish"), time.Now()
