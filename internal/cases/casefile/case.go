@@ -4,6 +4,7 @@ package casefile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/tensor"
@@ -106,6 +107,18 @@ func (c *Case) Signature() string {
 		parts = append(parts, t.String())
 	}
 	return strings.ReplaceAll(strings.Join(parts, " "), ", ", ",")
+}
+
+// Key is equal for cases that make the same call in a graph: it adds the outputs and the listed contents to the signature.
+func (c *Case) Key() string {
+	key := []string{c.Signature()}
+	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
+		key = append(key, t.Name)
+		if t.Data != nil {
+			key = append(key, string(t.Data.Packed))
+		}
+	}
+	return strings.Join(key, " ")
 }
 
 // Count is the number of elements.
