@@ -26,34 +26,6 @@ func released(t *testing.T) (items map[string]string, local *storage.Memory) {
 	return items, local
 }
 
-// lost names the first value of a JSON document that another lacks or has changed.
-func lost(was, is any) string {
-	switch was := was.(type) {
-	case map[string]any:
-		fields, _ := is.(map[string]any)
-		for name, value := range was {
-			if place := lost(value, fields[name]); place != "" {
-				return name + "." + place
-			}
-		}
-	case []any:
-		items, _ := is.([]any)
-		if len(items) != len(was) {
-			return "length"
-		}
-		for i, value := range was {
-			if place := lost(value, items[i]); place != "" {
-				return place
-			}
-		}
-	default:
-		if was != is {
-			return "value"
-		}
-	}
-	return ""
-}
-
 func TestRunsOfTheFirstReleaseCarryOverWhole(t *testing.T) {
 	items, local := released(t)
 	h := History{Database: &storage.Memory{}, Local: local}
@@ -61,14 +33,8 @@ func TestRunsOfTheFirstReleaseCarryOverWhole(t *testing.T) {
 		var names []string
 		for _, id := range h.IDs() {
 			run, ok := h.Load(id)
-			again := History{Database: &storage.Memory{}}
-			if !ok || again.Save(run) != nil {
-				t.Fatalf("%s visit: %s cannot be read", visit, id)
-			}
-			var was, is any
-			_ = json.Unmarshal([]byte(items[prefix+id]), &was) // Load has read it
-			if storage.Read(again.Database, prefix+id, &is); lost(was, is) != "" {
-				t.Errorf("%s visit: %s lost %s", visit, run.Name, lost(was, is))
+			if !ok || h.Database.Get(prefix+id) != items[prefix+id] {
+				t.Fatalf("%s visit: %s cannot be read, or was changed on its way", visit, id)
 			}
 			if !strings.Contains(run.File.Results[0].Plan.Steps[0].Code, "@compute") {
 				t.Errorf("%s visit: %s has no WGSL", visit, run.Name)
