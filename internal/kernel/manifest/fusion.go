@@ -70,9 +70,9 @@ type fusionReader struct {
 
 // choice continues every form so far in each of the ways that it offers.
 func (r *fusionReader) choice(node jsondoc.Node, forms []op.Form) (more []op.Form) {
-	node.OnlyKeys("choose", "from")
+	node.OnlyKeys("choose", "from", "default")
 	name := identifier(node.Get("choose"), node.Get("choose").Text())
-	for _, way := range node.Get("from").Required().AtMost(maxForms).Members() {
+	for _, way := range defaultFirst(node.Get("from").Required().AtMost(maxForms), node.Get("default")) {
 		var parts []op.Part
 		for _, item := range way.AtMost(maxParts).Items() {
 			parts = append(parts, r.part(item))
@@ -84,6 +84,20 @@ func (r *fusionReader) choice(node jsondoc.Node, forms []op.Form) (more []op.For
 		}
 	}
 	return more
+}
+
+// defaultFirst lists the values of a choice, since a fusion's first form gives its defaults.
+func defaultFirst(from, chosen jsondoc.Node) []jsondoc.Member {
+	values := from.Members()
+	if !chosen.Present() {
+		return values
+	}
+	i := slices.Index(keys(from), chosen.Text())
+	if i < 0 {
+		chosen.Errorf("%q is not one of the values%s", chosen.Text(), spell.Hint(chosen.Text(), keys(from)))
+		return values
+	}
+	return slices.Concat(values[i:i+1], values[:i], values[i+1:])
 }
 
 var passOnOperator = &op.Operator{Name: passOn, Inputs: []op.Param{{Name: "input"}}, Outputs: []op.Param{{Name: "output"}}}

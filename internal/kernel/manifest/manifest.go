@@ -135,6 +135,7 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	m.Op = op.BareName(m.Ops[0].Value().Str)
 	if define := root.Get("define"); define.Present() {
 		m.Define = declaration(m.Op, define, files)
+		m.warnOfLostOrder()
 		if root.Get("op").IsList() {
 			root.Get("op").Errorf(`must be one name in a manifest with "define"`)
 		}
@@ -165,7 +166,7 @@ func identifier(node jsondoc.Node, name string) string {
 
 func named(node jsondoc.Node) []op.Named {
 	var list []op.Named
-	for _, m := range node.Members() {
+	for _, m := range node.AtMost(maxValues).Members() {
 		list = append(list, op.Named{Name: identifier(m.Node, m.Name), Expr: m.Required().Expr()})
 	}
 	return list
