@@ -55,7 +55,7 @@ func (r *rig) plan(name string, s shader, writable ...string) *plan.Plan {
 	}
 	scratch := r.call.Case.Outputs[0]
 	scratch.Name = "scratch"
-	return &plan.Plan{Variant: name, Scratch: []casefile.Tensor{scratch}, Steps: []program.Command{step}}
+	return &plan.Plan{Variant: name, Program: program.Program{Scratch: []casefile.Tensor{scratch}, Steps: []program.Command{step}}}
 }
 
 // add is a right kernel, but for the faults that follow it.

@@ -33,11 +33,11 @@ func (k peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
 	held.add(session.Close)
 
 	// An output that is updated in place starts as a copy of its input, and then stands for both.
-	var starts []plan.Start
+	var starts []program.Start
 	fed := maps.Clone(tensors)
 	for _, port := range k.Outputs {
 		if port.InPlaceOf != "" {
-			starts, fed[port.InPlaceOf] = append(starts, plan.Start{Tensor: port.Tensor, From: port.InPlaceOf}), tensors[port.Tensor]
+			starts, fed[port.InPlaceOf] = append(starts, program.Start{Tensor: port.Tensor, From: port.InPlaceOf}), tensors[port.Tensor]
 		}
 	}
 	started, errStart := findStarted(starts, tensors)

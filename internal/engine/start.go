@@ -8,7 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 )
 
 // lineWords is the unit in which changes are counted, since memory moves no less than 32 bytes at once.
@@ -21,7 +21,7 @@ type started struct {
 	pattern [2]uint32
 }
 
-func findStarted(starts []plan.Start, tensors slots) ([]started, error) {
+func findStarted(starts []program.Start, tensors slots) ([]started, error) {
 	var list []started
 	for _, start := range starts {
 		s := started{slot: tensors[start.Tensor], source: tensors[start.From], pattern: [2]uint32{check.Poison, check.Poison}}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -30,7 +31,7 @@ func TestEveryTimedCallFindsItsStart(t *testing.T) {
 				b[2].set(i, b[2].at(i)+b[1].at(i))
 			}
 		})
-		queue.Start = []plan.Start{{Tensor: "c", From: "a"}, {Tensor: "scratch", Fill: []uint32{0, 0}}}
+		queue.Start = []program.Start{{Tensor: "c", From: "a"}, {Tensor: "scratch", Fill: []uint32{0, 0}}}
 		o := r.run(protocol.Task{Timed: true, Cold: cold, Plans: []*plan.Plan{queue}})[0]
 		if r.expectOneDispatchTime(o); idle > 0 || o.Sampling.Calls < 2 || o.LeastBytes != nil {
 			t.Errorf("cold %v: %d calls found no work; sampled %+v, with least bytes %v", cold, idle, o.Sampling, o.LeastBytes)
@@ -49,7 +50,7 @@ func TestAnAppendCountsOnlyWhatMoves(t *testing.T) {
 			b[2].set(i, b[0].at(i)+b[1].at(i))
 		}
 	})
-	appends.Start, appends.Scratch[0].Shape = []plan.Start{{Tensor: "c", From: "a"}}, []int{0}
+	appends.Start, appends.Scratch[0].Shape = []program.Start{{Tensor: "c", From: "a"}}, []int{0}
 	o := r.run(protocol.Task{Timed: true, Plans: []*plan.Plan{appends}})[0]
 	r.expectOneDispatchTime(o)
 	if want := float64(b.Bytes() + 4*row); o.LeastBytes == nil || *o.LeastBytes != want || o.Sampling.Copies != 0 {

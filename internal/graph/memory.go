@@ -90,7 +90,7 @@ func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 	for _, t := range p.Scratch {
 		name := fmt.Sprintf("%s of launch %d", t.Name, index)
 		l.Tensors[t.Name] = op.Place{Tensor: name}
-		a.allocate(name, t.Bytes(), program.Uses(p.Prepare, t.Name) || slices.ContainsFunc(p.Start, func(s plan.Start) bool { return s.Tensor == t.Name }))
+		a.allocate(name, t.Bytes(), program.Uses(p.Prepare, t.Name) || slices.ContainsFunc(p.Start, func(s program.Start) bool { return s.Tensor == t.Name }))
 	}
 	for _, t := range slices.Concat(node.Call.Case.Inputs, node.Call.Case.Outputs, p.Scratch) {
 		a.release(l.Tensors[t.Name].Tensor, index)
@@ -100,7 +100,7 @@ func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 
 // overwritten finds the tensor that an output starts as, if nothing else needs that any more.
 func (a *allocator) overwritten(node op.Node, p *plan.Plan, output casefile.Tensor, index int) (string, bool) {
-	i := slices.IndexFunc(p.Start, func(s plan.Start) bool { return s.Tensor == output.Name && s.From != "" })
+	i := slices.IndexFunc(p.Start, func(s program.Start) bool { return s.Tensor == output.Name && s.From != "" })
 	if i < 0 {
 		return "", false
 	}
@@ -108,7 +108,7 @@ func (a *allocator) overwritten(node op.Node, p *plan.Plan, output casefile.Tens
 	readOtherwise := slices.ContainsFunc(node.Call.Case.Inputs, func(t casefile.Tensor) bool {
 		return node.Tensors[t.Name].Tensor == from && (t.Name != p.Start[i].From || program.Uses(p.AllSteps(), t.Name))
 	})
-	sharedStart := slices.ContainsFunc(p.Start, func(s plan.Start) bool { return s.From == p.Start[i].From && s.Tensor != output.Name })
+	sharedStart := slices.ContainsFunc(p.Start, func(s program.Start) bool { return s.From == p.Start[i].From && s.Tensor != output.Name })
 	whole := a.bytes[from] == output.Bytes() && node.Call.Case.Tensor(p.Start[i].From).Bytes() == output.Bytes()
 	return from, whole && a.lastRead[from] == index && !a.kept[from] && !a.constant[from] && !readOtherwise && !sharedStart
 }

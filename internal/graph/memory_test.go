@@ -64,7 +64,7 @@ func TestReusedBuffersHoldWhatIsRead(t *testing.T) {
 func TestAnOutputOverwritesItsStartOnlyIfNothingElseNeedsThat(t *testing.T) {
 	inPlace := func(node op.Node) *plan.Plan {
 		if node.Operator.Name == "Tanh" {
-			return &plan.Plan{Start: []plan.Start{{Tensor: "y", From: "x"}}}
+			return &plan.Plan{Program: program.Program{Start: []program.Start{{Tensor: "y", From: "x"}}}}
 		}
 		return &plan.Plan{}
 	}
@@ -85,7 +85,7 @@ func TestAnOutputOverwritesItsStartOnlyIfNothingElseNeedsThat(t *testing.T) {
 func TestWhatDependsOnWeightsAloneRunsOnce(t *testing.T) {
 	call := build(t, onnxtest.Model("in x float32[4]\nweight w float32[4]\na = Tanh(x)\nb = Tanh(a)\nv = Tanh(w)\nc = Add(b,v)\ny = Add(v,c)\nout y"), nil)
 	p := schedule(call, func(op.Node) *plan.Plan {
-		return &plan.Plan{Prepare: []program.Command{{Bindings: []program.Binding{{Tensor: "b"}}}}}
+		return &plan.Plan{Program: program.Program{Prepare: []program.Command{{Bindings: []program.Binding{{Tensor: "b"}}}}}}
 	})
 	for name, buffer := range p.BufferOf {
 		if name != "v" && buffer == p.BufferOf["v"] {

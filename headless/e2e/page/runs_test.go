@@ -28,7 +28,7 @@ func resultFile(t *testing.T, name string, day int, slower float64) string {
 		}
 		f.Results = append(f.Results, result.Entry{
 			Op: "Op", Case: fmt.Sprint("c", i), Variant: "v", Status: result.Pass, MedianUs: us, Work: result.Work{Bytes: 1e4 * float64(i+1), Flops: 1e4},
-			Plan: &plan.Plan{Steps: []program.Command{{Code: strings.Repeat("let x = 1;", 800)}}},
+			Plan: &plan.Plan{Program: program.Program{Steps: []program.Command{{Code: strings.Repeat("let x = 1;", 800)}}}},
 		})
 	}
 	return write(t, filepath.Join(t.TempDir(), name), string(must(json.Marshal(f))))

@@ -56,11 +56,11 @@ type description struct {
 
 // kernelSteps is a plan whose shaders are kept apart, as files.
 type kernelSteps struct {
-	Features []string     `json:"features"`
-	Scratch  []buffer     `json:"scratch"`
-	Start    []plan.Start `json:"start,omitempty"`
-	Prepare  []step       `json:"prepare"`
-	Steps    []step       `json:"steps"`
+	Features []string        `json:"features"`
+	Scratch  []buffer        `json:"scratch"`
+	Start    []program.Start `json:"start,omitempty"`
+	Prepare  []step          `json:"prepare"`
+	Steps    []step          `json:"steps"`
 }
 
 type step struct {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/program"
 )
@@ -22,10 +21,7 @@ type Plan struct {
 	Tunables map[string]int     `json:"tunables,omitempty"`
 	Features []string           `json:"features,omitempty"`
 	Accuracy *manifest.Accuracy `json:"accuracy,omitempty"`
-	Scratch  []casefile.Tensor  `json:"scratch,omitempty"`
-	Start    []Start            `json:"start,omitempty"`
-	Prepare  []program.Command  `json:"prepare,omitempty"`
-	Steps    []program.Command  `json:"steps,omitempty"`
+	program.Program
 
 	// Preferred is the value of the variant's "prefer".
 	Preferred bool `json:"-"`
@@ -33,9 +29,6 @@ type Plan struct {
 
 // BoundName names the scratch tensor in which a reference plan leaves an output's error bound.
 func BoundName(output string) string { return "bound_" + output }
-
-// AllSteps lists the prepare steps, then the timed ones.
-func (p *Plan) AllSteps() []program.Command { return slices.Concat(p.Prepare, p.Steps) }
 
 // Hash identifies what runs: the shaders, their constants and bindings, the dispatch sizes, and any starts.
 func (p *Plan) Hash() string {

@@ -3,29 +3,12 @@ package plan
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/text/formula"
 )
-
-// Start is what an output or a scratch buffer holds when a call begins. Putting it there is not timed.
-type Start struct {
-	Tensor string `json:"tensor"`
-	// Either From names an input whose bytes come first in the buffer, or the two words of Fill repeat to its end.
-	From string   `json:"from,omitempty"`
-	Fill []uint32 `json:"fill,omitempty"`
-}
-
-// Reads reports whether the plan needs a tensor's contents, for a step or for a start.
-func (p *Plan) Reads(tensor string) bool {
-	return slices.ContainsFunc(p.Start, func(s Start) bool { return s.From == tensor }) ||
-		slices.ContainsFunc(p.AllSteps(), func(s program.Command) bool {
-			return slices.ContainsFunc(s.Bindings, func(b program.Binding) bool { return b.Tensor == tensor })
-		})
-}
 
 // starts leaves out the entries whose condition fails, and those of optional tensors that the case lacks.
 func (b *builder) starts() error {
@@ -38,7 +21,7 @@ func (b *builder) starts() error {
 		if !wanted || target == nil || target.Count() == 0 || def.Input != "" && b.tensor(def.Input) == nil {
 			continue
 		}
-		start := Start{Tensor: def.Tensor, From: def.Input}
+		start := program.Start{Tensor: def.Tensor, From: def.Input}
 		if def.Input == "" {
 			start.Fill, err = fillWords(target, def.From, b.env.Scope)
 		} else {

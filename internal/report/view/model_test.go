@@ -14,7 +14,7 @@ import (
 // decoder gathers, then has layers of a norm and two products, and ends with a product.
 func decoder(layers int) result.Entry {
 	call := func(op string, count int, us float64) result.ModelCall {
-		return result.ModelCall{Case: &casefile.Case{Op: op}, Variant: "v", Count: count, MedianUs: us, FloorUs: us / 2, Plan: &plan.Plan{Steps: []program.Command{{Code: "fn of" + op + "() {}"}}}}
+		return result.ModelCall{Case: &casefile.Case{Op: op}, Variant: "v", Count: count, MedianUs: us, FloorUs: us / 2, Plan: &plan.Plan{Program: program.Program{Steps: []program.Command{{Code: "fn of" + op + "() {}"}}}}}
 	}
 	m := &result.Model{
 		Tokens: 1, Dispatches: 3*layers + 2, HostUs: 40, Nodes: []result.ModelNode{{Name: "/embed"}},

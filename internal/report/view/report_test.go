@@ -15,7 +15,7 @@ func TestAReportOnTenThousandEntriesIsUnder20MB(t *testing.T) {
 	f := sample()
 	model, failed := f.Results[0], f.Results[3]
 	model.SamplesUs = slices.Repeat([]float64{30}, 60)
-	model.Plan = &plan.Plan{Steps: []program.Command{{Code: strings.Repeat("let sum = fma(a[i], b[i], sum); // the next term\n", 150)}}}
+	model.Plan = &plan.Plan{Program: program.Program{Steps: []program.Command{{Code: strings.Repeat("let sum = fma(a[i], b[i], sum); // the next term\n", 150)}}}}
 	f.Results = nil
 	for i := range 10_000 {
 		e := model

@@ -90,7 +90,7 @@ func TestTextStaysText(t *testing.T) {
 	for i := range f.Results {
 		e := &f.Results[i]
 		e.Op, e.Case, e.Variant, e.Reason, e.Notes, e.Warnings = hostile, hostile, hostile, hostile, []string{hostile}, []string{hostile}
-		e.Plan = &plan.Plan{Steps: []program.Command{{Shader: hostile, Code: hostile + "// " + hostile}}}
+		e.Plan = &plan.Plan{Program: program.Program{Steps: []program.Command{{Shader: hostile, Code: hostile + "// " + hostile}}}}
 		e.Failure = &result.Failure{Tensor: hostile, Elements: []result.WrongElement{{Got: hostile}}}
 	}
 	got := html(t, f)
