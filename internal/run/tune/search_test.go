@@ -20,7 +20,7 @@ const testManifest = `{"op": "EyeLike", "variants": [{
 func newSearch(t *testing.T, caseFields string, time func(a, b int, quick bool) float64) *Search {
 	t.Helper()
 	lib, problems := library.Load(library.Folder{Dir: "test", Files: fstest.MapFS{
-		"manifest.json": {Data: []byte(testManifest)}, "grid.wgsl": {Data: []byte("// {{.a}} {{.b}}")},
+		"manifest.json": {Data: []byte(testManifest)}, "grid.wgsl": {Data: []byte("{{.a}} {{.b}}")},
 	}})
 	s := suite.New(lib, "EyeLike")
 	s.Add(suite.File{Name: "c.json", Data: []byte(`{"cases": [{` + caseFields + `"name": "c", "inputs": {"input": {"dtype": "f32", "shape": [2, 2]}}}]}`)})
