@@ -18,6 +18,9 @@ func (b *builder) bind(n *onnx.Node, o *op.Operator, inputs []*value) (*op.Call,
 	if err != nil {
 		return nil, err
 	}
+	if o.Upgrade != nil {
+		o.Upgrade(c, b.File.Opsets[n.Domain])
+	}
 	key := callKey(c)
 	if call := b.calls[key]; call != nil {
 		return call, nil
@@ -49,7 +52,7 @@ func refusalOf(faults []op.Fault) error {
 	for _, f := range faults {
 		field := f.Field
 		if len(field) > 0 {
-			wrong = wrong && field[len(field)-1] != "dtype" && !strings.Contains(f.Message, "no such attribute")
+			wrong = wrong && !f.MayBeValid
 			field = field[1:]
 		}
 		texts = append(texts, strings.TrimSpace(strings.Join(field, " ")+" "+f.Message))
@@ -76,7 +79,11 @@ func caseOf(n *onnx.Node, o *op.Operator, inputs []*value) (*casefile.Case, erro
 		case attr >= 0 && !v.known():
 			return nil, lackError(fmt.Sprintf("whose %s is not known beforehand", o.Attrs[attr].Name))
 		case attr >= 0:
-			c.Attrs[o.Attrs[attr].Name] = formula.Ints(v.ints())
+			value, err := o.Attrs[attr].ValueOf(&casefile.Tensor{DType: v.dtype, Shape: v.shape, Data: listed(v.dtype, len(v.numbers), func(i int) float64 { return v.numbers[i] })})
+			if err != nil {
+				return nil, fmt.Errorf("its %s %w", o.Attrs[attr].Name, err)
+			}
+			c.Attrs[o.Attrs[attr].Name] = value
 		case !isParam:
 			return nil, lackError(fmt.Sprintf("with input %d", position))
 		default:

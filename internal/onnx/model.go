@@ -143,12 +143,19 @@ func (w *nodeWriter) addAttr(a op.Attr, value formula.Value) {
 	}
 	if a.Input == 0 {
 		fractional := slices.ContainsFunc(items, func(v formula.Value) bool { return v.Num != math.Trunc(v.Num) })
-		w.node.Attrs = append(w.node.Attrs, Attr{Name: a.Name, Value: value, Float: a.Type == op.Float || fractional})
+		w.node.Attrs = append(w.node.Attrs, Attr{Name: a.Name, Value: value, Float: a.Type.IsFloat() || fractional})
 		return
 	}
-	elements := gen.Elements(func(i int) uint64 { return tensor.Int64.Encode(items[i].Num) })
-	data := &gen.Spec{Kind: gen.Values, Packed: elements.Pack(tensor.Int64, 0, len(items))}
-	w.file.Initializers = append(w.file.Initializers, Tensor{Name: a.Name, DType: tensor.Int64, Shape: tensor.Shape{len(items)}, Data: data})
+	t := Tensor{Name: a.Name, DType: tensor.Int64}
+	if a.Type.IsFloat() {
+		t.DType = tensor.Float32
+	}
+	if a.Type.IsList() {
+		t.Shape = tensor.Shape{len(items)}
+	}
+	elements := gen.Elements(func(i int) uint64 { return t.DType.Encode(items[i].Num) })
+	t.Data = &gen.Spec{Kind: gen.Values, Packed: elements.Pack(t.DType, 0, len(items))}
+	w.file.Initializers = append(w.file.Initializers, t)
 	w.node.Inputs = place(w.node.Inputs, a.Input, a.Name)
 }
 

@@ -16,6 +16,8 @@ import (
 type Fault struct {
 	Field   []string // path within the case
 	Message string
+	// MayBeValid marks what ONNX may well allow, such as a type or an attribute that the operator does not know.
+	MayBeValid bool
 }
 
 // Bind checks a case against the contract. The case itself is not changed.
@@ -95,6 +97,7 @@ func (b *Binder) applyDefaults(o *Operator) (complete bool) {
 	for _, name := range attrs.Names() {
 		if !slices.Contains(names, name) {
 			b.BadAttr(name, "%s has no such attribute%s", o.Name, spell.Hint(name, names))
+			b.excuseLast()
 		}
 	}
 	return complete
@@ -136,5 +139,8 @@ func (c *Call) Random(t *casefile.Tensor) gen.Spec {
 
 // Fail records a fault at a path within the case.
 func (b *Binder) Fail(field []string, format string, args ...any) {
-	b.faults = append(b.faults, Fault{field, fmt.Sprintf(format, args...)})
+	b.faults = append(b.faults, Fault{Field: field, Message: fmt.Sprintf(format, args...)})
 }
+
+// excuseLast marks the latest fault as one that a valid model can have.
+func (b *Binder) excuseLast() { b.faults[len(b.faults)-1].MayBeValid = true }

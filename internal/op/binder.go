@@ -42,6 +42,9 @@ func (b *Binder) BadTensor(t *casefile.Tensor, field, format string, args ...any
 		group = "inputs"
 	}
 	b.Fail([]string{group, cmp.Or(b.spelt[t.Name], t.Name), field}, format, args...)
+	if field == "dtype" {
+		b.excuseLast()
+	}
 }
 
 // unquoted gives the number that a text spells, since 64-bit integers are often quoted.

@@ -22,6 +22,8 @@ type Operator struct {
 	HasNamesake bool
 	// Since is the first opset in which the name has this meaning, where earlier ones give it another.
 	Since int
+	// Upgrade, if set, rewrites the case of a model's node from what it means in the model's opset to what it means today.
+	Upgrade func(c *casefile.Case, opset int)
 
 	Inputs  []Param
 	Outputs []Param
@@ -79,7 +81,7 @@ type Attr struct {
 	Optional bool
 	// Only lists the values that leave an unsupported option off. Any other makes a case a skip.
 	Only []formula.Value
-	// Input is its place in an ONNX node, if it is a constant int64 input there. A case may give it either way.
+	// Input is its place in an ONNX node, if it is a constant input there. A case may give it either way.
 	Input int
 }
 
@@ -92,6 +94,7 @@ const (
 	Float
 	String
 	Ints
+	Floats
 )
 
 // Call is a case that its operator has accepted. Its JSON form travels to the engine.
@@ -109,6 +112,8 @@ type Call struct {
 	Origin Origin
 	// Reference computes the outputs of an operator that is defined InGo.
 	Reference Reference `json:"-"`
+	// LacksOnlyKernel marks a skip whose Reference holds all the same, and can work out a model's constants.
+	LacksOnlyKernel bool `json:"-"`
 	// Terms is the cost of one reference element, in products.
 	Terms int
 	// Tolerance stands in for the error bound where there is no Reference.
@@ -140,15 +145,6 @@ type Inputs func(name string) *gen.Reader
 
 // Reference returns the function that computes element i of the named output.
 type Reference func(in Inputs, output string) func(i int) Element
-
-// Element is the true value of an output element, and how far a right kernel may be from it.
-type Element struct {
-	Value float64
-	// Slack bounds the error before the result is rounded to the output's type.
-	Slack float64
-	// Exact marks a copy or a constant, which has no rounding either.
-	Exact bool
-}
 
 // Scope is what a case's expressions can read: op, args, attrs, shapes, ranks and dtypes.
 func Scope(c *casefile.Case) formula.Scope {

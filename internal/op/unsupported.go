@@ -35,12 +35,21 @@ func (o *Operator) unsupported(c *casefile.Case) string {
 // Lacks makes a skip of a case that ONNX allows and the operator does not take.
 func (b *Binder) Lacks(format string, args ...any) {
 	b.Case.Unsupported = fmt.Sprintf("wgslbench does not support %s with %s", b.Case.Op, fmt.Sprintf(format, args...))
+	b.LacksOnlyKernel = false
+}
+
+// LacksKernel is Lacks for a case that the contract goes on to give a right reference, as for a type that WGSL does not have.
+func (b *Binder) LacksKernel(format string, args ...any) {
+	if b.Case.Unsupported == "" {
+		b.Lacks(format, args...)
+		b.LacksOnlyKernel = true
+	}
 }
 
 // FloatInput returns an input that ONNX also allows to be float64, which makes the case a skip.
 func (b *Binder) FloatInput(name string) *casefile.Tensor {
 	if t := b.Input(name); t != nil && t.DType == tensor.Float64 {
-		b.Lacks("%s", t.DType)
+		b.LacksKernel("%s", t.DType)
 		return t
 	}
 	return b.Input(name, FloatTypes...)

@@ -160,10 +160,18 @@ func (t DType) Decode(bits uint64) float64 {
 	case t == Float64:
 		return math.Float64frombits(bits)
 	case t.IsSigned():
-		shift := 64 - t.Bits()
-		return float64(int64(bits<<shift) >> shift)
+		return float64(t.Int(bits))
 	}
 	return float64(bits)
+}
+
+// Int gives the value of an integer's bits. A uint64 from 2^63 on comes out negative.
+func (t DType) Int(bits uint64) int64 {
+	if !t.IsSigned() {
+		return int64(bits)
+	}
+	shift := 64 - t.Bits()
+	return int64(bits<<shift) >> shift
 }
 
 // Encode gives the bits of the element nearest to v. Integers are clamped to the type.

@@ -1,5 +1,5 @@
 // EyeLike with a thread for each element, and the fault that the test names.
-// A fault that sabotage.js knows is carried out there: {{.fault}}
+{{print "// A fault that sabotage.js knows is carried out there: " .fault}}
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
