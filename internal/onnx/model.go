@@ -150,7 +150,7 @@ func (w *nodeWriter) addAttr(a op.Attr, value formula.Value) {
 	if a.Type.IsFloat() {
 		t.DType = tensor.Float32
 	}
-	if a.Type.IsList() {
+	if value.Kind == formula.List {
 		t.Shape = tensor.Shape{len(items)}
 	}
 	elements := gen.Elements(func(i int) uint64 { return t.DType.Encode(items[i].Num) })
