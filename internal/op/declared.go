@@ -147,6 +147,6 @@ func (d *Declaration) bind(b *Binder) {
 	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...)))
 	b.Flops, b.Tolerance = e.float("flops", d.Flops, b.Flops), d.Tolerance
 	if d.ONNX != nil && !d.ONNX.HasTolerance {
-		b.Tolerance = toleranceAgainstCPU(b.Case)
+		b.Tolerance, b.DefaultTolerance = toleranceAgainstCPU(b.Case), true
 	}
 }

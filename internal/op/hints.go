@@ -8,6 +8,10 @@ type Hints struct {
 	// Widest has the random contents of inputs that may take more values than
 	// Valid gives them, such as indices that count from the end.
 	Widest map[string]gen.Spec
+	// Unused gives the parts of float inputs that no output may depend on, such as a cache's free rows.
+	Unused map[string]*gen.NaNTails `json:",omitempty"`
+	// DefaultTolerance says that nobody chose the call's Tolerance, so that it makes no claim about long sums.
+	DefaultTolerance bool `json:",omitempty"`
 }
 
 // LongSum describes the sum behind an output element. Its bound grows with its length, and can hide lost precision.

@@ -9,9 +9,10 @@ import (
 // Change is a small change to each element of any contents. The zero value is none.
 type Change struct {
 	Kind ChangeKind `json:"kind"`
-	// Share and Seed are for Nudge.
+	// Share, Seed and OneIn are for Nudge. With OneIn, it moves only about one element in that many.
 	Share float64 `json:"share,omitempty"`
 	Seed  uint64  `json:"seed,omitempty"`
+	OneIn uint32  `json:"oneIn,omitempty"`
 }
 
 // ChangeKind names a change.
@@ -59,7 +60,11 @@ func (c Change) nudged(t tensor.DType, element Elements) Elements {
 		if value == 0 || math.IsNaN(value) || math.IsInf(value, 0) {
 			return bits
 		}
-		part := float64(int32(random(key, uint32(i)))) / (1 << 31)
+		draw := random(key, uint32(i))
+		if c.OneIn > 1 && mix(draw)%c.OneIn != 0 {
+			return bits
+		}
+		part := float64(int32(draw)) / (1 << 31)
 		step := max(math.Abs(value*part)*c.Share, t.ULP(value))
 		return t.Encode(clamp(value+math.Copysign(step, part), least, most))
 	}

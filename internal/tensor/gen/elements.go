@@ -17,10 +17,19 @@ type ReadFile func(path string, offset, n int) []byte
 // Elements returns the function that computes the tensor's elements. Only a
 // spec of kind File uses read.
 func (s Spec) Elements(t tensor.DType, count int, read ReadFile) Elements {
-	if change := s.Change; change.Kind != "" {
-		s.Change = Change{}
-		return change.apply(t, s.Elements(t, count, read))
+	base := s
+	base.RowScales, base.NaNTails, base.Change = nil, nil, Change{}
+	element := base.unaltered(t, count, read)
+	if s.RowScales != nil {
+		element = s.RowScales.apply(t, element)
 	}
+	if s.NaNTails != nil {
+		element = s.NaNTails.apply(t, element)
+	}
+	return s.Change.apply(t, element)
+}
+
+func (s Spec) unaltered(t tensor.DType, count int, read ReadFile) Elements {
 	if r, ok := s.Recipe(t); ok {
 		return func(i int) uint64 { return uint64(r.Element(uint32(i))) }
 	}

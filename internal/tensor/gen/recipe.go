@@ -52,7 +52,7 @@ func (s Spec) Recipe(t tensor.DType) (Recipe, bool) {
 	r := Recipe{Bits: uint32(t.Bits()), Key: seedKey(s.Seed), Sparsity: s.Sparsity}
 	lo, hi := t.Range()
 	switch {
-	case t.Bits() > 32 || s.Change.Kind != "":
+	case t.Bits() > 32 || s.RowScales != nil || s.NaNTails != nil || s.Change.Kind != "":
 		return r, false
 	case s.Kind.BlockBytes() > 0:
 		r.setBlocks(blockFormats[s.Kind])

@@ -63,7 +63,10 @@ type Spec struct {
 
 	// Sparsity, if set, keeps about one in that many Uniform or Normal floats. The others are zero.
 	Sparsity uint32 `json:"sparsity,omitempty"`
-	Change   Change `json:"change,omitzero"`
+	// These alter the elements of any kind but File, in this order. Change also alters a file's.
+	RowScales *RowScales `json:"rowScales,omitempty"`
+	NaNTails  *NaNTails  `json:"nanTails,omitempty"`
+	Change    Change     `json:"change,omitzero"`
 }
 
 // Patterned reports whether the elements follow a rule so regular that a kernel
