@@ -51,7 +51,7 @@ type Check struct {
 	Message string
 }
 
-// Named is an expression whose value later ones can read.
+// Named is an expression with a name.
 type Named struct {
 	Name string
 	Expr *formula.Expr
@@ -78,11 +78,11 @@ func (d *Declaration) Operator() *Operator {
 // evaluator evaluates a declaration's expressions for one case.
 type evaluator struct {
 	*Binder
-	scope formula.Scope
+	env *formula.Env
 }
 
 func (e evaluator) value(what string, expr *formula.Expr) formula.Value {
-	v, err := expr.Eval(e.scope)
+	v, err := e.env.Eval(expr)
 	e.report(what, expr, err)
 	return v
 }
@@ -91,9 +91,23 @@ func (e evaluator) float(what string, expr *formula.Expr, otherwise float64) flo
 	if expr == nil {
 		return otherwise
 	}
-	f, err := expr.Float(e.scope)
+	f, err := e.env.Float(expr)
 	e.report(what, expr, err)
 	return f
+}
+
+// defineSizes evaluates sizes that can read each other, in any order.
+func (e evaluator) defineSizes(sizes []Named) {
+	var definitions []formula.Definition
+	for _, size := range sizes {
+		definitions = append(definitions, formula.Definition{Name: size.Name, Rules: []formula.Rule{{Value: size.Expr}}})
+	}
+	if failure := e.env.Define(definitions); failure != nil {
+		e.report("size "+failure.Name, failure.Expr, failure)
+	}
+	for _, size := range sizes {
+		e.Sizes[size.Name] = e.env.Scope[size.Name]
+	}
 }
 
 func (e evaluator) report(what string, expr *formula.Expr, err error) {
@@ -112,8 +126,8 @@ func (d *Declaration) bind(b *Binder) {
 			return
 		}
 	}
-	e := evaluator{b, Scope(b.Case)}
-	maps.Copy(e.scope, b.Sizes)
+	e := evaluator{b, &formula.Env{Scope: Scope(b.Case)}}
+	maps.Copy(e.env.Scope, b.Sizes)
 	for _, check := range d.Checks {
 		if !e.value("check", check.That).Truth() && b.OK() {
 			b.Fail(nil, "%s", check.Message)
@@ -132,11 +146,8 @@ func (d *Declaration) bind(b *Binder) {
 		}
 		b.Output(out.Name, dtype, shape)
 	}
-	maps.Copy(e.scope, Scope(b.Case))
-	for _, size := range d.Sizes {
-		b.Sizes[size.Name] = e.value("size "+size.Name, size.Expr)
-		e.scope[size.Name] = b.Sizes[size.Name]
-	}
+	maps.Copy(e.env.Scope, Scope(b.Case))
+	e.defineSizes(d.Sizes)
 	for _, in := range d.Inputs {
 		if t := b.Case.Tensor(in.Name); t != nil && (in.Max != nil || in.Dist != "") {
 			b.Valid[in.Name] = gen.Spec{
@@ -144,7 +155,7 @@ func (d *Declaration) bind(b *Binder) {
 			}
 		}
 	}
-	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.scope["shapes"].Fields.Names()...)))
+	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.env.Scope["shapes"].Fields.Names()...)))
 	b.Flops, b.Tolerance = e.float("flops", d.Flops, b.Flops), d.Tolerance
 	if d.ONNX != nil && !d.ONNX.HasTolerance {
 		b.Tolerance, b.DefaultTolerance = toleranceAgainstCPU(b.Case), true

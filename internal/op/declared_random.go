@@ -37,9 +37,10 @@ type RandomInput struct {
 func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
 	const tries = 1000
 	refusal := ""
+	env := &formula.Env{} // one limit on the work of all tries
 	for try := range tries {
 		d.Aligned = d.Aligned && try < tries/10 // the checks may want odd sizes
-		if err := r.follow(d); err != nil {
+		if err := r.follow(d, env); err != nil {
 			return fmt.Errorf(`%s's "random": %w`, o.Name, err)
 		}
 		c := &casefile.Case{Attrs: d.Attrs}
@@ -66,36 +67,36 @@ func unrestricted(call *Call) (names []string) {
 	return names
 }
 
-func (r *DeclaredRandom) follow(d *random.Drawer) error {
+func (r *DeclaredRandom) follow(d *random.Drawer, env *formula.Env) error {
 	d.Attrs, d.Inputs = formula.Scope{}, map[string]random.Input{}
-	scope := formula.Scope{}
+	env.Scope = formula.Scope{}
 	for _, v := range r.Vars {
 		if len(v.Choices) > 0 {
-			scope[v.Name] = random.Pick(d, v.Choices...)
+			env.Scope[v.Name] = random.Pick(d, v.Choices...)
 		} else {
-			scope[v.Name] = formula.Num(d.Between(v.Min, v.Max))
+			env.Scope[v.Name] = formula.Num(d.Between(v.Min, v.Max))
 		}
 	}
 	for _, a := range r.Attrs {
-		value, err := a.Expr.Eval(scope)
+		value, err := env.Eval(a.Expr)
 		if err != nil {
 			return fmt.Errorf("attribute %s: %w", a.Name, err)
 		}
 		d.Attrs[a.Name] = value
 	}
 	for _, in := range r.Inputs {
-		if err := in.draw(d, scope); err != nil {
+		if err := in.draw(d, env); err != nil {
 			return fmt.Errorf("input %s: %w", in.Name, err)
 		}
 	}
 	return nil
 }
 
-func (in RandomInput) draw(d *random.Drawer, scope formula.Scope) error {
-	if given, err := in.When.Holds(scope); err != nil || !given {
+func (in RandomInput) draw(d *random.Drawer, env *formula.Env) error {
+	if given, err := env.Holds(in.When); err != nil || !given {
 		return err
 	}
-	name, err := in.DType.Eval(scope)
+	name, err := env.Eval(in.DType)
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func (in RandomInput) draw(d *random.Drawer, scope formula.Scope) error {
 	if !known {
 		return fmt.Errorf("%s is not a type", name)
 	}
-	dims, err := in.Shape.Eval(scope)
+	dims, err := env.Eval(in.Shape)
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 	d := &op.Declaration{
 		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
 	}
-	for _, m := range node.Get("inputs").Required().Members() {
-		m.OnlyKeys("dtypes", "optional", "weight", "min", "max", "dist")
+	for _, m := range byPosition(node.Get("inputs").Required()) {
+		m.OnlyKeys("position", "dtypes", "optional", "weight", "min", "max", "dist")
 		in := op.DeclaredInput{
 			Param: op.Param{Name: identifier(m.Node, m.Name), Optional: m.Get("optional").Bool(), Weight: m.Get("weight").Bool()},
 			Min:   m.Get("min").Expr(), Max: m.Get("max").Expr(),
@@ -38,8 +38,8 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 		d.Attrs = append(d.Attrs, op.Attr{Name: m.Name, Type: attrType(m), Default: m.Get("default").Value()})
 	}
 	d.Checks = checks(node.Get("checks"))
-	for _, m := range node.Get("outputs").Required().Members() {
-		m.OnlyKeys("dtype", "shape")
+	for _, m := range byPosition(node.Get("outputs").Required()) {
+		m.OnlyKeys("position", "dtype", "shape")
 		if node.Get("inputs", m.Name).Present() {
 			m.Errorf("an input has this name too")
 		}

@@ -82,6 +82,8 @@ func readModel(r *op.ONNXReference, d *op.Declaration, files fs.FS) (err error) 
 	for _, v := range model.Outputs {
 		r.Outputs = append(r.Outputs, casefile.Tensor{Name: v.Name, DType: v.DType})
 	}
+	operator := d.Operator()
+	r.Inputs, r.Outputs = matchNames(r.Inputs, op.Names(operator.Inputs)), matchNames(r.Outputs, op.Names(operator.Outputs))
 	if len(r.Inputs) != len(d.Inputs) || len(r.Outputs) < len(d.Outputs) {
 		return fmt.Errorf("inputs and outputs map in order, but the model has %d and %d, and the operator %d and %d",
 			len(r.Inputs), len(r.Outputs), len(d.Inputs), len(d.Outputs))
