@@ -85,6 +85,9 @@ func (t *trial) callAfresh(c *candidate) error {
 func (t *trial) verify(c *candidate, in *instance, later bool) (evidence result.Check, err error) {
 	within := func(accuracy *manifest.Accuracy) error {
 		v := &verifier{trial: t, outputs: t.outputs, scratch: in.scratch, later: later, accuracy: accuracy}
+		if planned, ok := c.kernel.(*planKernel); ok {
+			v.plan = planned.plan
+		}
 		err := v.verify()
 		evidence = v.evidence
 		return err
@@ -127,7 +130,7 @@ func (t *trial) uncheckable(c *candidate) string {
 		switch {
 		case s.Data != nil || s.Count() == 0:
 		case t.plainIsCut:
-			return "unchecked: the reference variant plain " + loopsAreCut + "; use another adapter, or split plain's work among threads"
+			return "unchecked: the reference variant plain " + result.LoopsAreCut + "; use another adapter, or split plain's work among threads"
 		case t.truth != nil:
 		case c.isReference:
 			return fmt.Sprintf("unchecked: plain is the reference itself, and %s has no expected data", s.Name)

@@ -24,11 +24,6 @@ func (j *job) judge(contract *op.Operator, call *op.Call) {
 	j.forAllUndecided(func() error { return t.setUp(kernels) })
 	t.dropCutReference()
 	j.eachUndecided("", t.firstCall)
-	for _, c := range j.candidates {
-		if c.Status == result.Fail && t.isCut(c.kernel) {
-			c.Notes = append(c.Notes, "the kernel "+loopsAreCut+"; it may be right on another")
-		}
-	}
 
 	j.forAllUndecided(func() error { return t.setGuards(check.LeastGuard) })
 	timed := slices.DeleteFunc(j.undecided(), func(c *candidate) bool { return !j.Timed || c.Unchecked && !j.TimeUnchecked })
@@ -37,9 +32,12 @@ func (j *job) judge(contract *op.Operator, call *op.Call) {
 	}
 	j.checkAgain(t, len(timed) == 1 && len(j.candidates) == 1)
 
-	j.checkOnTwin(t, call)
-	j.checkOnBetterData(t, call)
+	j.checkOnRandomData(t, call)
+	j.checkOnStrongerData(t, call)
 	j.checkPrecision(t, contract, call)
+	if data := check.UnusedAsNaN(call); data != nil {
+		j.checkOn(t, *data, "on "+data.Name, func(c *candidate) bool { return !c.isPeer() }, func(*candidate) error { return nil })
+	}
 	for _, c := range j.undecided() {
 		c.conclude(j.TimeUnchecked)
 	}
@@ -66,23 +64,23 @@ func (j *job) checkOn(t *trial, data check.DataSet, when string, needs func(*can
 	}
 }
 
-func (j *job) checkOnTwin(t *trial, call *op.Call) {
-	twin := check.RandomTwin(call)
-	if twin == nil {
+func (j *job) checkOnRandomData(t *trial, call *op.Call) {
+	random := check.OnRandomData(call)
+	if random == nil {
 		return
 	}
 	when := "on random data, though the case's patterned data passes"
 	if !check.Patterned(call) {
 		when = "on the whole range of its inputs, though the case's own data passes"
 	}
-	j.checkOn(t, check.DataSet{Call: twin}, when, func(*candidate) bool { return true }, func(c *candidate) error {
+	j.checkOn(t, check.DataSet{Call: random}, when, func(*candidate) bool { return true }, func(c *candidate) error {
 		c.Check.RandomData = true
 		return t.survey(c)
 	})
 }
 
-// checkOnBetterData tries other data for as long as some output's reference is too weak for a pass.
-func (j *job) checkOnBetterData(t *trial, call *op.Call) {
+// checkOnStrongerData tries other data for as long as some output's reference is too weak for a pass.
+func (j *job) checkOnStrongerData(t *trial, call *op.Call) {
 	for i := range call.Case.Outputs {
 		output := &call.Case.Outputs[i]
 		isWeak := func(c *candidate) bool { return c.weakness(output.Name) != "" }
@@ -92,7 +90,7 @@ func (j *job) checkOnBetterData(t *trial, call *op.Call) {
 		}
 		weakness := j.undecided()[first].weakness(output.Name)
 		cause := fmt.Sprintf("on the case's own data the reference of %s %s", output.Name, weakness)
-		for _, data := range check.BetterData(call, output, weakness) {
+		for _, data := range check.StrongerData(call, output, weakness) {
 			j.checkOn(t, data, fmt.Sprintf("on %s, tried because %s", data.Name, cause), isWeak, func(c *candidate) error {
 				if err := t.survey(c); err != nil || isWeak(c) {
 					return err

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,9 +17,6 @@ import (
 
 // mostTurns is how many turns lavapipe lets all the loops of one thread take together. It then ends them, and reports nothing.
 const mostTurns = 65535
-
-// loopsAreCut is the end of a message that begins with a kernel's name.
-const loopsAreCut = "has a thread whose loops take over 65,535 turns, and this adapter (lavapipe) silently ends them there"
 
 // cutsLoops reports whether the device ends long loops early.
 func (h *harness) cutsLoops() bool {
@@ -44,10 +43,9 @@ func (h *harness) turnsTaken(turns uint32) uint32 {
 	return words[0]
 }
 
-// isCut reports whether the device cuts a kernel's loops short on the trial's data. It runs a copy that counts their turns.
-func (t *trial) isCut(k kernel) bool {
-	planned, ok := k.(*planKernel)
-	if !ok || !t.cutsLoops() {
+// isCut reports whether the device cuts a plan's loops short on the trial's data. It runs a copy, into outputs of its own.
+func (t *trial) isCut(p *plan.Plan) bool {
+	if !t.cutsLoops() {
 		return false
 	}
 	var held cleanup
@@ -55,11 +53,13 @@ func (t *trial) isCut(k kernel) bool {
 	var flag []uint64
 	// A copy that cannot run, for want of one more binding, tells nothing.
 	err := t.Catch(func() error {
-		counting := t.compile(countingTurns(planned.plan))
-		if _, err := counting.ready(); err != nil {
+		probing := t.compile(withLoopProbe(p))
+		if _, err := probing.ready(); err != nil {
 			return err
 		}
-		in, err := counting.bind(&held, t.tensors)
+		tensors := maps.Clone(t.tensors)
+		t.newOutputs(&held, tensors)
+		in, err := probing.bind(&held, tensors)
 		if err != nil {
 			return err
 		}
@@ -70,43 +70,57 @@ func (t *trial) isCut(k kernel) bool {
 	return err == nil && flag[0] == 1
 }
 
-// countingTurns copies a plan, with a last scratch tensor that becomes 1 if a thread's loops come near to mostTurns.
-func countingTurns(p *plan.Plan) *plan.Plan {
+// withLoopProbe copies a plan, with a last scratch tensor that becomes 1 if a thread ends with no turns left.
+// Counting the turns would not do, since the compiler unrolls some loops, and those take none.
+func withLoopProbe(p *plan.Plan) *plan.Plan {
 	const flag = "wgslbench_cut"
-	counting := *p
-	counting.Scratch = append(slices.Clip(p.Scratch), casefile.Tensor{Name: flag, DType: tensor.Uint32, Shape: tensor.Shape{1}})
+	probing := *p
+	probing.Scratch = append(slices.Clip(p.Scratch), casefile.Tensor{Name: flag, DType: tensor.Uint32, Shape: tensor.Shape{2}})
 	steps := p.AllSteps()
 	for i := range steps {
 		step, slot := &steps[i], 0
+		if !step.IsDispatch() {
+			continue
+		}
 		for _, b := range step.Bindings {
 			slot = max(slot, b.Index+1)
 		}
 		step.Bindings = append(slices.Clip(step.Bindings), program.Binding{Index: slot, Access: program.ReadWrite, Tensor: flag})
-		step.Code = withTurnsCounted(step.Code) + harnessStep("count_turns.wgsl", struct{ Binding, Most int }{slot, mostTurns}).Code
+		step.Code = endingWith(step.Code, "wgslbench_probeLoops();") + harnessStep("probe_loops.wgsl", slot).Code
 	}
-	counting.Prepare, counting.Steps = steps[:len(p.Prepare)], steps[len(p.Prepare):]
-	return &counting
+	probing.Prepare, probing.Steps = steps[:len(p.Prepare)], steps[len(p.Prepare):]
+	return &probing
 }
 
-// withTurnsCounted counts at the start of each loop's body, and once before it, since leaving a loop takes a turn too.
-func withTurnsCounted(code string) string {
-	const count = " wgslbench_countTurn(); "
-	var counted strings.Builder
-	inHeader := false
-	for _, token := range wgsl.Scan(code) {
+// endingWith makes each entry point end with a statement, however it returns: its body becomes a function that it calls first.
+func endingWith(code, statement string) string {
+	tokens := slices.DeleteFunc(wgsl.Scan(code), func(t wgsl.Token) bool { return t.Kind == wgsl.Comment })
+	var out strings.Builder
+	header, inEntry, afterAt := "", false, false
+	for _, token := range tokens {
+		inEntry = inEntry || afterAt && token.Text == "compute"
+		afterAt = token.Text == "@" || afterAt && token.Kind == wgsl.Space
 		switch {
-		case token.Kind == wgsl.Name && slices.Contains([]string{"for", "while", "loop"}, token.Text):
-			inHeader = true
-			fmt.Fprint(&counted, count, token.Text)
-		case token.Kind == wgsl.Symbol && token.Text == "{" && inHeader:
-			inHeader = false
-			fmt.Fprint(&counted, token.Text, count)
-		default:
-			counted.WriteString(token.Text)
+		case inEntry && token.Text == "{":
+			signature := attribute.ReplaceAllString(header[fnKeyword.FindStringIndex(header)[1]:], "")
+			name, _, _ := strings.Cut(signature, "(")
+			arguments := strings.ReplaceAll(strings.Join(parameter.FindAllString(signature, -1), ","), ":", "")
+			fmt.Fprintf(&out, "{ wgslbench_%s(%s); %s }\nfn wgslbench_%s", name, arguments, statement, signature)
+			header, inEntry = "", false
+		case inEntry:
+			header += token.Text
 		}
+		out.WriteString(token.Text)
 	}
-	return counted.String()
+	return out.String()
 }
+
+// The parts of an entry point's header.
+var (
+	fnKeyword = regexp.MustCompile(`\bfn\s+`)
+	attribute = regexp.MustCompile(`@\s*builtin\s*\([^)]*\)`)
+	parameter = regexp.MustCompile(`[\pL\pN_]+\s*:`)
+)
 
 // dropCutReference leaves the trial without plain if the device cut its loops short. Where there
 // is a float64 reference, that would have shown plain to be wrong. Few elements take few turns.
@@ -116,7 +130,8 @@ func (t *trial) dropCutReference() {
 	for _, s := range t.tensors {
 		elements += s.Count()
 	}
-	if t.plain != nil && (t.truth == nil || t.plainFault != nil) && elements > fewElements && t.isCut(t.reference) {
+	plain, planned := t.reference.(*planKernel)
+	if planned && t.plain != nil && (t.truth == nil || t.plainFault != nil) && elements > fewElements && t.isCut(plain.plan) {
 		t.reference, t.plain, t.plainFault, t.plainIsCut = nil, nil, nil, true
 	}
 }

@@ -73,25 +73,25 @@ func (v *verifier) firstWrong(s *slot, rule check.Rule, from int) (int, error) {
 		}
 		return err
 	})
-	return found, cmp.Or(err, v.leewayErr)
+	return found, cmp.Or(err, v.sensitivityErr)
 }
 
 // excused reports whether an element is right although it may differ from plain's. Where there is a float64
 // reference, that decides which of the two is wrong. The error says that it is plain.
 func (v *verifier) excused(s *slot, rule check.Rule, i int, got, plain uint64, slack float64) (bool, error) {
-	truth, leeway := v.truth[s.Name], v.leeway(s)
+	truth, sensitivity := v.truth[s.Name], v.inputSensitivity(s)
 	switch stored := check.Stored(s.DType, plain, slack); {
 	case got == plain && (!s.DType.IsFloat() || !check.IsPoison(s.DType, got, check.Poison)), s.DType.IsFloat() && rule.Twice().Share(got, stored) <= 1:
 		return true, nil
 	case v.truth == nil:
 		plainFlushed := stored.Value == 0 && rule.Share(plain, check.Stored(s.DType, got, noSlack)) <= 1
 		return s.DType.IsFloat() && !check.IsPoison(s.DType, plain, check.Poison) &&
-			(plainFlushed || rule.Twice().ShareWith(leeway, i, got, stored) <= 1), nil
+			(plainFlushed || rule.Twice().ShareWith(sensitivity, i, got, stored) <= 1), nil
 	}
 	want := truth.element(i)
-	right := rule.ShareWith(leeway, i, got, want) <= 1
+	right := rule.ShareWith(sensitivity, i, got, want) <= 1
 	tally := check.NewTally(s.Tensor, check.RuleFor(v.call, s.DType, nil), check.Poison, "looked at are wrong")
-	tally.Leeway = leeway
+	tally.InputSensitivity = sensitivity
 	if tally.Add(i, plain, want); tally.Failure() == nil {
 		return right && s.DType.IsFloat(), nil // float64 cannot tell the widest integers apart
 	}
@@ -127,7 +127,7 @@ func (v *verifier) describe(c comparison, got, want, bounds *slot, rule check.Ru
 		return err
 	}
 	tally := v.tally(got, rule, fault)
-	tally.Leeway = nil
+	tally.InputSensitivity = nil
 	for i, index := range indices {
 		tally.AddBits(index, gotBits[i], wantBits[i], slack[i])
 		if i == 0 && tally.Failure() == nil { // the GPU's rounding put it just over the bound

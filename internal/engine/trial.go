@@ -49,12 +49,12 @@ type answers struct {
 	// plainSamples stand in for truth where there is no float64 reference.
 	plainSamples map[string]sample
 
-	leeways   map[string]check.Leeway
-	leewayErr error
+	sensitivities  map[string]check.InputSensitivity
+	sensitivityErr error
 }
 
 func newAnswers() answers {
-	return answers{plainSamples: map[string]sample{}, leeways: map[string]check.Leeway{}}
+	return answers{plainSamples: map[string]sample{}, sensitivities: map[string]check.InputSensitivity{}}
 }
 
 // sample is the wanted values of some of an output's elements.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -18,6 +19,8 @@ type verifier struct {
 	*trial
 	outputs, scratch []*slot
 	accuracy         *manifest.Accuracy
+	// plan, if set, is the kernel's. A failure then gets its diagnosis.
+	plan *plan.Plan
 	// later is set for the call that starts from check.LaterPoison.
 	later bool
 	// ofPlain is set while plain itself is checked as the reference.
@@ -34,6 +37,7 @@ func (v *verifier) verify() error {
 	for _, s := range v.outputs {
 		rule := check.RuleFor(v.call, s.DType, v.accuracy)
 		if err := v.againstAll(s, rule); err != nil {
+			v.diagnose(err, s, rule)
 			return err
 		}
 	}
@@ -121,13 +125,13 @@ func (v *verifier) tally(s *slot, rule check.Rule, fault string) *check.Tally {
 		poison = check.LaterPoison(s.DType)
 	}
 	tally := check.NewTally(s.Tensor, rule, poison, fault)
-	tally.Leeway = v.leeway(s)
+	tally.InputSensitivity = v.inputSensitivity(s)
 	return tally
 }
 
 func (v *verifier) conclude(tally *check.Tally) error {
 	if failure := tally.Failure(); failure != nil {
-		return cmp.Or(v.leewayErr, error(failure))
+		return cmp.Or(v.sensitivityErr, error(failure))
 	}
 	v.evidence.RelativeError = max(v.evidence.RelativeError, tally.Squares.RelativeError())
 	v.evidence.WorstShare = max(v.evidence.WorstShare, tally.Worst)

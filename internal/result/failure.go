@@ -22,6 +22,8 @@ type Failure struct {
 	// Elements are the first wrong ones.
 	Elements []WrongElement `json:"elements"`
 	Map      *Map           `json:"map,omitempty"`
+	// Diagnosis is set if something was found that can make a right kernel fail so.
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 }
 
 // WrongElement has its values as text, since they may be NaN or poison.
@@ -52,5 +54,9 @@ func (f *Failure) Error() string {
 	if len(f.Elements) > 0 {
 		first = f.Elements[0].String()
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s%s; %d of %d elements %s %s", f.Tensor, first, f.Wrong, f.Compared, f.Fault, f.When))
+	line := strings.TrimSpace(fmt.Sprintf("%s%s; %d of %d elements %s %s", f.Tensor, first, f.Wrong, f.Compared, f.Fault, f.When))
+	if f.Diagnosis != nil {
+		line += ". " + f.Diagnosis.String()
+	}
+	return line
 }

@@ -70,7 +70,7 @@ func page(k Kernel, d description, shaders []shader) ([]byte, error) {
 // dataSets are those on which the engine checks a kernel whose reference is not weak.
 func dataSets(k Kernel) []check.DataSet {
 	sets := []check.DataSet{{Call: k.Call}}
-	if twin := check.RandomTwin(k.Call); twin != nil && unchecked(k, twin) == "" {
+	if twin := check.OnRandomData(k.Call); twin != nil && unchecked(k, twin) == "" {
 		sets = append(sets, check.DataSet{Call: twin, Name: "random data"})
 	}
 	if data := check.PrecisionData(k.Contract, k.Call); data != nil && k.Plan.Accuracy == nil {

@@ -175,7 +175,7 @@ func FuzzCaseFile(f *testing.F) {
 				t.Fatalf("the engine would see another case: %v: %s", faults, data)
 			}
 			computeCorners(again)
-			if twin := check.RandomTwin(again); twin != nil {
+			if twin := check.OnRandomData(again); twin != nil {
 				computeCorners(twin)
 			}
 		}

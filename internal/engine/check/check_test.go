@@ -103,22 +103,22 @@ func TestSampleHasCornersAndEnoughElements(t *testing.T) {
 	}
 }
 
-func TestRandomTwin(t *testing.T) {
+func TestOnRandomData(t *testing.T) {
 	pattern := &gen.Spec{Kind: gen.LinearMod, Step: 1, Mod: 10}
 	call := &op.Call{Case: &casefile.Case{
 		Inputs:  []casefile.Tensor{{Name: "indices", DType: tensor.Int32, Shape: tensor.Shape{100}, Data: pattern}},
 		Outputs: []casefile.Tensor{{Name: "y", Data: pattern}},
 	}}
-	twin := RandomTwin(call)
-	if data := twin.Case.Inputs[0].Data; data.Kind != gen.Uniform || data.Min != 0 || data.Max != 9 || twin.Case.Outputs[0].Data != nil {
-		t.Errorf("the twin has %+v, and expects %+v", data, twin.Case.Outputs[0].Data)
+	random := OnRandomData(call)
+	if data := random.Case.Inputs[0].Data; data.Kind != gen.Uniform || data.Min != 0 || data.Max != 9 || random.Case.Outputs[0].Data != nil {
+		t.Errorf("the random data has %+v, and expects %+v", data, random.Case.Outputs[0].Data)
 	}
-	if call.Case.Inputs[0].Data != pattern || call.Case.Outputs[0].Data != pattern || RandomTwin(twin) != nil {
-		t.Error("the case itself changed, or random data has a twin")
+	if call.Case.Inputs[0].Data != pattern || call.Case.Outputs[0].Data != pattern || OnRandomData(random) != nil {
+		t.Error("the case itself changed, or random data is replaced")
 	}
 }
 
-func TestAConstantInDisguiseGetsATwin(t *testing.T) {
+func TestAConstantInDisguiseGetsRandomData(t *testing.T) {
 	for _, c := range []struct {
 		data gen.Spec
 		want bool
@@ -131,9 +131,9 @@ func TestAConstantInDisguiseGetsATwin(t *testing.T) {
 		{gen.Spec{Kind: gen.Normal, Scale: 1}, false},
 	} {
 		x := casefile.Tensor{Name: "x", DType: tensor.Float32, Shape: tensor.Shape{100}, Data: &c.data}
-		twin := RandomTwin(&op.Call{Case: &casefile.Case{Inputs: []casefile.Tensor{x}}})
-		if (twin != nil) != c.want || c.want && twin.Case.Inputs[0].Data.Flat() {
-			t.Errorf("%+v has the twin %+v", c.data, twin)
+		random := OnRandomData(&op.Call{Case: &casefile.Case{Inputs: []casefile.Tensor{x}}})
+		if (random != nil) != c.want || c.want && random.Case.Inputs[0].Data.Flat() {
+			t.Errorf("%+v gets %+v", c.data, random)
 		}
 	}
 }

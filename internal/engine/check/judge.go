@@ -56,7 +56,7 @@ func NewRule(t tensor.DType, operator casefile.Tolerance, declared *manifest.Acc
 // RuleFor is the rule for an output of a call. The operator's bound takes
 // rounding errors to be independent, but where every float input is patterned
 // the terms repeat, and so can their errors. Only the worst case then holds, one
-// rounding for each term; the call's RandomTwin is still held to the usual bound.
+// rounding for each term; OnRandomData the call is still held to the usual bound.
 func RuleFor(call *op.Call, t tensor.DType, declared *manifest.Accuracy) Rule {
 	r := NewRule(t, call.Tolerance, declared)
 	varied := func(in casefile.Tensor) bool { return in.DType.IsFloat() && !in.Data.Patterned() && !in.Data.Flat() }
@@ -107,13 +107,13 @@ func (r Rule) Share(got uint64, want op.Element) float64 {
 	return math.Inf(1)
 }
 
-// ShareWith is Share for an element that may be off by its leeway too. A nil leeway is none.
-func (r Rule) ShareWith(leeway Leeway, i int, got uint64, want op.Element) float64 {
+// ShareWith is Share for an element that may be off by its sensitivity to the inputs too, unless that is nil.
+func (r Rule) ShareWith(sensitivity InputSensitivity, i int, got uint64, want op.Element) float64 {
 	share := r.Share(got, want)
-	if share <= 1 || leeway == nil || !r.DType.IsFloat() || IsPoison(r.DType, got, Poison) {
+	if share <= 1 || sensitivity == nil || !r.DType.IsFloat() || IsPoison(r.DType, got, Poison) {
 		return share
 	}
-	switch extra := leeway(i); {
+	switch extra := sensitivity(i, Distance(r.DType.Decode(got), want.Value)); {
 	case math.IsInf(extra, 1):
 		return 0
 	case extra > 0:

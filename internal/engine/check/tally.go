@@ -20,8 +20,8 @@ const (
 // Tally judges the elements of one tensor, and gathers what a verdict needs.
 type Tally struct {
 	Worst float64 // the largest share of the bound among right elements
-	// Leeway may excuse an element. It is not asked again once one is wrong.
-	Leeway Leeway
+	// InputSensitivity may excuse an element. It is not asked again once one is wrong.
+	InputSensitivity InputSensitivity
 	// Squares has the errors of the right elements.
 	Squares Squares
 
@@ -50,7 +50,7 @@ func NewMap(shape tensor.Shape) *result.Map {
 // Add judges element i.
 func (t *Tally) Add(i int, got uint64, want op.Element) {
 	t.failure.Compared++
-	if share := t.rule.ShareWith(t.Leeway, i, got, want); share <= 1 {
+	if share := t.rule.ShareWith(t.InputSensitivity, i, got, want); share <= 1 {
 		t.Worst = max(t.Worst, share)
 		t.Squares.Add(t.rule.DType.Decode(got), want.Value)
 		return
@@ -75,7 +75,7 @@ func (t *Tally) AddBits(i int, got, want uint64, slack float64) {
 func (t *Tally) Reject(i int, got uint64, want string, bound float64) {
 	f := &t.failure
 	f.Wrong++
-	t.Leeway = nil
+	t.InputSensitivity = nil
 	cols := max(f.Shape.Last(), 1)
 	f.Map.Counts[i/cols/f.Map.CellRows*f.Map.Cols+i%cols/f.Map.CellCols]++
 	if len(f.Elements) == ShownElements {
@@ -102,12 +102,16 @@ func (t *Tally) Failure() *result.Failure {
 }
 
 // Squares measures the size of errors.
-type Squares struct{ errors, wanted float64 }
+type Squares struct {
+	errors, wanted float64
+	count          int
+}
 
 // Add counts an element, unless it or its wanted value is not finite.
 func (s *Squares) Add(got, want float64) {
 	if e := got - want; !math.IsNaN(e) && !math.IsInf(e, 0) {
 		s.errors, s.wanted = s.errors+e*e, s.wanted+want*want
+		s.count++
 	}
 }
 
@@ -118,3 +122,6 @@ func (s *Squares) RelativeError() float64 {
 	}
 	return 0
 }
+
+// Typical is the root mean square of the wanted values.
+func (s *Squares) Typical() float64 { return math.Sqrt(s.wanted / float64(max(s.count, 1))) }

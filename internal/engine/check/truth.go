@@ -66,8 +66,8 @@ func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
 		return nil
 	}
 	sets := []DataSet{{Call: call}}
-	if twin := RandomTwin(call); twin != nil {
-		sets = append(sets, DataSet{Call: twin})
+	if random := OnRandomData(call); random != nil {
+		sets = append(sets, DataSet{Call: random})
 	}
 	if data := PrecisionData(contract, call); data != nil {
 		sets = append(sets, *data)

@@ -46,8 +46,8 @@ var towardBothBooleans = []attempt{
 	{name: "zeros", floats: uniform(0, 0), integers: uniform(0, 0)},
 }
 
-// BetterData lists data to try, in order, when an output's reference has a weakness on the case's own.
-func BetterData(call *op.Call, output *casefile.Tensor, w Weakness) (sets []DataSet) {
+// StrongerData lists data to try, in order, when an output's reference has a weakness on the case's own.
+func StrongerData(call *op.Call, output *casefile.Tensor, w Weakness) (sets []DataSet) {
 	groups := [][]attempt{towardVaried}
 	if w == NotFinite {
 		groups = [][]attempt{towardFinite, towardVaried[:1]}

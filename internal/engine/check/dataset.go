@@ -45,10 +45,10 @@ func seeded(spec gen.Spec, t *casefile.Tensor) *gen.Spec {
 	return new(spec.Seeded(gen.SeedFor(t.Name), t.DType, t.Count()))
 }
 
-// RandomTwin returns the call on data that hides less, or nil if its own will do. Patterned or flat inputs,
+// OnRandomData returns the call on data that hides less, or nil if its own will do. Patterned or flat inputs,
 // in which the wrong element can have the right value, become random. Those that the file left open
 // get all the values that the operator takes.
-func RandomTwin(call *op.Call) *op.Call {
+func OnRandomData(call *op.Call) *op.Call {
 	return withInputs(call, func(t *casefile.Tensor) *gen.Spec {
 		if wider, ok := widest(call, t); ok && t.Open {
 			t.Open = false
@@ -63,6 +63,24 @@ func RandomTwin(call *op.Call) *op.Call {
 		}
 		return nil
 	})
+}
+
+// UnusedAsNaN gives the call with NaN wherever its contract says that an input is unused, as memory that was never written may be.
+// It shows a kernel that multiplies such values by zero. It is nil if there is no such part, or the inputs would take long to load.
+func UnusedAsNaN(call *op.Call) *DataSet {
+	const mostElements = 1 << 21
+	other := withInputs(call, func(t *casefile.Tensor) *gen.Spec {
+		if call.Unused[t.Name] == nil || t.Data.Kind == gen.File || t.Count() > mostElements {
+			return nil
+		}
+		data := *t.Data
+		data.NaNTails = call.Unused[t.Name]
+		return &data
+	})
+	if other == nil {
+		return nil
+	}
+	return &DataSet{Call: other, Name: "inputs whose unused parts hold NaN, as the free rows of a cache may", Sampled: true}
 }
 
 func patterned(t casefile.Tensor) bool { return (t.Data.Patterned() || t.Data.Flat()) && t.Count() > 1 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
@@ -13,17 +14,17 @@ import (
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// leeway gives an output's check.Leeway, which is worked out when it is first asked. A failure to do so is kept in leewayErr.
-func (t *trial) leeway(s *slot) check.Leeway {
-	return func(i int) float64 {
-		if t.leeways[s.Name] == nil {
+// inputSensitivity gives an output's check.InputSensitivity, which is worked out when it is first asked. A failure to do so is kept in sensitivityErr.
+func (t *trial) inputSensitivity(s *slot) check.InputSensitivity {
+	return func(i int, miss float64) float64 {
+		if t.sensitivities[s.Name] == nil {
 			if t.truth != nil {
-				t.leeways[s.Name] = t.float64Leeway(s)
+				t.sensitivities[s.Name] = t.float64Sensitivity(s)
 			} else {
-				t.leeways[s.Name] = t.plainLeeway(s)
+				t.sensitivities[s.Name] = t.plainSensitivity(s)
 			}
 		}
-		return t.leeways[s.Name](i)
+		return t.sensitivities[s.Name](i, miss)
 	}
 }
 
@@ -39,12 +40,12 @@ func (t *trial) overflowsAreOpen(s *slot) bool {
 		return false
 	}
 	survey, err := t.surveyReference(s, nil)
-	t.leewayErr = cmp.Or(t.leewayErr, err)
+	t.sensitivityErr = cmp.Or(t.sensitivityErr, err)
 	return survey.Weakness() == check.NotFinite
 }
 
-// float64Leeway adds up what flushing each input's subnormals does to an element.
-func (t *trial) float64Leeway(s *slot) check.Leeway {
+// float64Sensitivity adds up what flushing each input's subnormals does to an element.
+func (t *trial) float64Sensitivity(s *slot) check.InputSensitivity {
 	var flushed []func(int) op.Element
 	for _, call := range check.WithoutSubnormals(t.call, gen.FlushSubnormals) {
 		flushed = append(flushed, call.Reference(call.Readers(t.files.read), s.Name))
@@ -55,25 +56,25 @@ func (t *trial) float64Leeway(s *slot) check.Leeway {
 		e := element(min(i, s.Count()-1))
 		return !(math.Abs(e.Value)+e.Slack <= greatest)
 	}
-	return func(i int) (leeway float64) {
+	return func(i int, _ float64) (sensitivity float64) {
 		if open && (overflows(i) || s.DType == tensor.Float16 && overflows(i^1)) {
 			return math.Inf(1)
 		}
 		for _, other := range flushed {
-			leeway += check.Distance(other(i).Value, element(i).Value)
+			sensitivity += check.Distance(other(i).Value, element(i).Value)
 		}
-		return leeway
+		return sensitivity
 	}
 }
 
-// plainLeeway runs the reference again on changed inputs. Plain may flush subnormals itself,
+// plainSensitivity runs the reference again on changed inputs. Plain may flush subnormals itself,
 // and then only lifting them shows how much they count.
-func (t *trial) plainLeeway(s *slot) check.Leeway {
+func (t *trial) plainSensitivity(s *slot) check.InputSensitivity {
 	if t.plain == nil {
-		return func(int) float64 { return 0 }
+		return func(int, float64) float64 { return 0 }
 	}
-	// Rule.Twice doubles the leeway again, so a kernel may differ by four times the most that a nudge did.
-	// Any leeway at all brings two ulps with it.
+	// Rule.Twice doubles this again, so a kernel may differ by four times the most that a nudge did.
+	// Any sensitivity at all brings two ulps with it.
 	const nudgeMargin, leastNormal = 2, 0x1p-126
 	flushes, nudges := make([]float32, s.Count()), make([]float32, s.Count())
 	for _, how := range []gen.ChangeKind{gen.FlushSubnormals, gen.LiftSubnormals} {
@@ -92,20 +93,47 @@ func (t *trial) plainLeeway(s *slot) check.Leeway {
 		})
 	}
 	if t.overflowsAreOpen(s) {
-		t.leewayErr = cmp.Or(t.leewayErr, t.leaveOverflowsOpen(s, nudges))
+		t.sensitivityErr = cmp.Or(t.sensitivityErr, t.leaveOverflowsOpen(s, nudges))
 	}
-	return func(i int) float64 { return float64(flushes[i] + nudges[i]) }
+	sumOrder := t.sumOrderSensitivity(s)
+	return func(i int, miss float64) float64 { return float64(flushes[i]+nudges[i]) + sumOrder(i, miss) }
 }
 
-// leaveOverflowsOpen gives infinite leeway where plain's result is not finite.
-func (t *trial) leaveOverflowsOpen(s *slot, leeway []float32) error {
+// sumOrderSensitivity allows for sums in another order than an ONNX reference's, if the manifest gives no tolerance.
+func (t *trial) sumOrderSensitivity(s *slot) check.InputSensitivity {
+	if !t.call.DefaultTolerance {
+		return func(int, float64) float64 { return 0 }
+	}
+	sample, err := t.wantedSample(s)
+	t.sensitivityErr = cmp.Or(t.sensitivityErr, err)
+	var wanted check.Squares
+	for _, e := range sample.elements {
+		wanted.Add(e.Value, e.Value)
+	}
+	order := sync.OnceValue(func() *check.SumOrder {
+		order := check.NewSumOrder(t.call, s.Count())
+		for _, call := range order.Calls {
+			t.compareRerun(call, s, order.Add)
+		}
+		return order
+	})
+	return func(i int, miss float64) float64 {
+		if miss > wanted.Typical()/4 { // plainly wrong, and the reruns may take long
+			return 0
+		}
+		return order().Slack(i)
+	}
+}
+
+// leaveOverflowsOpen gives infinite sensitivity where plain's result is not finite.
+func (t *trial) leaveOverflowsOpen(s *slot, sensitivity []float32) error {
 	return chunks(s.Tensor, func(first, end int) error {
 		data, err := readChunk(t.plain[s.Name], first, end)
 		for i := first; i < end && err == nil; i++ {
 			if value := s.DType.Decode(s.DType.Get(data, i-first)); math.IsNaN(value) || math.IsInf(value, 0) {
-				leeway[i] = float32(math.Inf(1))
+				sensitivity[i] = float32(math.Inf(1))
 				if s.DType == tensor.Float16 && i^1 < s.Count() {
-					leeway[i^1] = leeway[i]
+					sensitivity[i^1] = sensitivity[i]
 				}
 			}
 		}
@@ -119,17 +147,7 @@ func (t *trial) compareRerun(call *op.Call, s *slot, visit func(i int, own, othe
 	defer rerun.free()
 	err := rerun.setUp(nil)
 	if err == nil && rerun.plain != nil {
-		err = chunks(s.Tensor, func(first, end int) error {
-			own, errOwn := readChunk(t.plain[s.Name], first, end)
-			other, errOther := readChunk(rerun.plain[s.Name], first, end)
-			if err := cmp.Or(errOwn, errOther); err != nil {
-				return err
-			}
-			for i := range end - first {
-				visit(first+i, s.DType.Decode(s.DType.Get(own, i)), s.DType.Decode(s.DType.Get(other, i)))
-			}
-			return nil
-		})
+		err = visitPairs(t.plain[s.Name], func(first, end int) ([]byte, error) { return readChunk(rerun.plain[s.Name], first, end) }, visit)
 	}
-	t.leewayErr = cmp.Or(t.leewayErr, err)
+	t.sensitivityErr = cmp.Or(t.sensitivityErr, err)
 }
