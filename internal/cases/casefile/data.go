@@ -34,13 +34,13 @@ func (r *reader) data(t *Tensor, node jsondoc.Node) *gen.Spec {
 	if !node.IsObject() || node.Get("$ref").Present() {
 		return r.values(t, node)
 	}
-	node.Keys(dataKeys, nil)
+	checkKeys(node, dataKeys, nil)
 	kind := node.Get("kind").Required().Choice("kind of data",
 		"values", "constant", "cycle", "linspace", "fillFloat32", datafile.NPY, datafile.Safetensors, datafile.Raw)
 	if kind == "" {
 		return nil
 	}
-	warnUnused(node, kind+" data", dataKeys[1:], kindKeys[kind])
+	checkUnused(node, kind+" data", dataKeys[1:], kindKeys[kind])
 	switch kind {
 	case "values":
 		return r.values(t, node.Get("values").Required())

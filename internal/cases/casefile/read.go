@@ -62,7 +62,7 @@ func Read(doc *jsondoc.Doc, open datafile.Open) []Draft {
 		root.Errorf(`not a case file: it has no "cases"`)
 		return nil
 	}
-	root.Keys([]string{"cases", "fixtureArrays"}, []string{"op", "format", "tunableSpace", "provenance", "$schema"})
+	checkKeys(root, []string{"cases", "fixtureArrays"}, []string{"op", "format", "tunableSpace", "provenance", "$schema"})
 	root.Get("format").Version(Format)
 	r := reader{
 		doc: doc, open: open, space: tunableSpace(root.Get("tunableSpace")),
@@ -89,9 +89,9 @@ func (r *reader) draft(node jsondoc.Node, swept member) Draft {
 		c.Name += swept.suffix
 		node = node.About(`case "` + c.Name + `"`)
 	}
-	node.Keys(
+	checkKeys(node,
 		[]string{"attrs", "inputs", "outputs", "tunables", "sweep"},
-		[]string{"name", "op", "preset", "provenance", "vars", "args", "tunableSpace", "bench", "extreme"})
+		[]string{"name", "op", "preset", "provenance", "vars", "args", "tunableSpace", "bench", "extreme", "attributes"})
 	if attributes := node.Get("attributes"); attributes.Present() {
 		attributes.Errorf(`attributes go under "attrs"`)
 	}
@@ -180,7 +180,7 @@ func tunableSpace(node jsondoc.Node) map[string][]int {
 }
 
 func bench(c *Case, node jsondoc.Node) []Value {
-	node.Keys(nil, []string{"primary", "metrics"})
+	checkKeys(node, nil, []string{"primary", "metrics"})
 	c.Primary = node.Get("primary").Bool()
 	var values []Value
 	for _, metric := range node.Get("metrics").AtMost(maxEntries).Items() {

@@ -49,7 +49,7 @@ func (r *reader) header(c *Case, m jsondoc.Member) (Tensor, bool) {
 }
 
 func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
-	m.Keys(inputKeys, []string{"notes"})
+	checkKeys(m.Node, inputKeys, []string{"notes", "provenance"})
 	t, ok := r.header(c, m)
 	if !ok {
 		return t
@@ -60,12 +60,12 @@ func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
 		if dist != "" && dist != "empty" {
 			m.Errorf(`has both "data" and a "dist"; keep one`)
 		}
-		warnUnused(m.Node, `"data"`, parameterKeys, nil)
+		checkUnused(m.Node, `"data"`, parameterKeys, nil)
 		t.Data = r.data(&t, data)
 		return t
 	}
 	if dist != "" || !m.Get("dist").Present() {
-		warnUnused(m.Node, fmt.Sprintf("%s contents of type %s", cmp.Or(dist, "random"), t.DType), parameterKeys, parameters(dist, t.DType))
+		checkUnused(m.Node, fmt.Sprintf("%s contents of type %s", cmp.Or(dist, "random"), t.DType), parameterKeys, parameters(dist, t.DType))
 	}
 	t.Hint = hint(c, m)
 	t.Hint.Distinct = dist == "distinct"
@@ -90,23 +90,31 @@ func parameters(dist string, t tensor.DType) []string {
 	return []string{"min", "max"}
 }
 
-// warnUnused keeps a parameter of another generator from seeming to be in force.
-func warnUnused(node jsondoc.Node, contents string, keys, used []string) {
+// checkUnused keeps a parameter of another generator from seeming to be in force.
+func checkUnused(node jsondoc.Node, contents string, keys, used []string) {
 	for _, key := range keys {
-		if !slices.Contains(used, key) && node.Get(key).Present() {
+		switch {
+		case slices.Contains(used, key) || !node.Get(key).Present():
+		case key == "value" || key == "values" || key == "path" || key == "tensor":
+			node.Get(key).Errorf("has no effect on %s, so these contents would be left out", contents)
+		default:
 			node.Get(key).Warnf("has no effect on %s", contents)
 		}
 	}
 }
 
 func (r *reader) output(c *Case, m jsondoc.Member) Tensor {
-	m.Keys(outputKeys, []string{"notes"})
+	checkKeys(m.Node, outputKeys, []string{"notes", "provenance"})
 	t, ok := r.header(c, m)
 	if !ok {
 		return t
 	}
 	if dist := m.Get("dist"); dist.Present() && !strings.EqualFold(dist.Text(), "empty") {
-		dist.Warnf("ignored: an output starts out poisoned")
+		if strings.EqualFold(dist.Text(), "constant") {
+			dist.Errorf(`expected values go under "data", as in {"kind": "constant", "value": 1}`)
+		} else {
+			dist.Warnf("ignored: an output starts out poisoned")
+		}
 	}
 	t.Tolerance = ReadTolerance(m.Node)
 	if data := m.Get("data"); data.Present() {

@@ -92,6 +92,8 @@ func locate(f File, want Want) (at int, err error) {
 		found, err = npyHeader(f)
 	case Safetensors:
 		found, err = safetensorsHeader(f, want.Tensor)
+	case Raw:
+		err = refuseHeader(f, want.Offset)
 	}
 	switch need := want.DType.Bytes(want.Shape.Count()); {
 	case err != nil:

@@ -42,9 +42,15 @@ var extensions = map[string]Kind{
 // ByName gives the kind of a file that need not be read to tell, and otherwise Unknown.
 func ByName(name string) Kind { return extensions[strings.ToLower(path.Ext(name))] }
 
-// NamedJSON reports whether a file met in a folder is worth reading as JSON. A name that starts with "._" is macOS's metadata.
-func NamedJSON(name string) bool {
-	return strings.EqualFold(path.Ext(name), ".json") && !strings.HasPrefix(filepath.Base(name), "._")
+// NamedJSON reports whether a file met in a folder is worth reading as JSON.
+func NamedJSON(name string) bool { return named(name, ".json") }
+
+// NamedONNX reports whether a file met in a folder is a model.
+func NamedONNX(name string) bool { return named(name, ".onnx") }
+
+// named passes over a name that starts with "._", which is macOS's metadata.
+func named(name, extension string) bool {
+	return strings.EqualFold(path.Ext(name), extension) && !strings.HasPrefix(filepath.Base(name), "._")
 }
 
 var (
@@ -80,6 +86,8 @@ func OfJSON(root jsondoc.Node) Kind {
 	switch {
 	case !root.Present():
 		return Unknown
+	case listsCases(root):
+		return Cases
 	case !root.IsObject():
 	case slices.ContainsFunc(root.Members(), isCases):
 		return Cases
@@ -93,6 +101,17 @@ func OfJSON(root jsondoc.Node) Kind {
 		return KnownFailures
 	case root.Get("results").Present() || root.Get("environment").Present():
 		return Results
+	case slices.ContainsFunc(root.Members(), func(m jsondoc.Member) bool { return listsCases(m.Node) }):
+		return Cases
 	}
 	return OtherJSON
+}
+
+// listsCases knows cases that stand bare or under another key, so that their file gets an error too.
+func listsCases(list jsondoc.Node) bool {
+	if !list.IsList() || list.Len() == 0 {
+		return false
+	}
+	inputs := list.Index(0).Get("inputs")
+	return inputs.IsObject() && slices.ContainsFunc(inputs.Members(), func(m jsondoc.Member) bool { return m.Get("shape").Present() })
 }
