@@ -20,25 +20,11 @@ func Clean(data []byte) []byte {
 	return append(bytes.Join(lines, []byte("\n")), '\n')
 }
 
-// Decode gives any text file as UTF-8 with plain line ends, and no byte order mark.
+// Decode gives a text file as UTF-8 with plain line ends. It is UTF-8 already, unless a byte order mark says otherwise.
 func Decode(data []byte) []byte {
-	data = bytes.ReplaceAll(toUTF8(data), []byte("\r\n"), []byte("\n"))
+	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what it cannot decode
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-}
-
-func toUTF8(data []byte) []byte {
-	// Without a byte order mark, UTF-16 shows as a zero beside the first character.
-	fallback := unicode.UTF8.NewDecoder()
-	if len(data) >= 2 && data[0] == 0 {
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	} else if len(data) >= 2 && data[1] == 0 {
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
-	if err != nil {
-		return data // the parser will say where it stops making sense
-	}
-	return decoded
 }
 
 // keepFenced blanks all but the inside of Markdown code fences.
