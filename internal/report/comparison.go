@@ -22,7 +22,7 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 	line := func(name string, cells ...string) {
 		columns := fmt.Sprintf(" %8s %8s %6s %13s  %-17s %s", cells[0], cells[1], cells[2], cells[3], cells[4], cells[5])
 		const room = Width - 67
-		if name = Printable(name); utf8.RuneCountInString(name) > room { // a name is never cut short
+		if name = Name(name); utf8.RuneCountInString(name) > room { // a name is never cut short
 			out.WriteString(strings.Join(split(name, Width), "\n") + "\n")
 			name = ""
 		}
@@ -61,7 +61,10 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 
 // ComparisonMarkdown writes a comparison for a pull request or a job summary.
 func ComparisonMarkdown(w io.Writer, c *compare.Comparison) error {
-	m := &markdown{}
+	return JobSummary(w, nil, []*compare.Comparison{c})
+}
+
+func (m *markdown) comparison(c *compare.Comparison) {
 	m.paragraph("## %s against %s", escape(c.New.Name), escape(c.Base.Name))
 	m.paragraph("**%s**", ComparisonSummary(c))
 	m.paragraph("- Base: %s\n- New: %s", escape(sideLine(c.Base)), escape(sideLine(c.New)))
@@ -88,8 +91,6 @@ func ComparisonMarkdown(w io.Writer, c *compare.Comparison) error {
 	m.table(2, []string{"Case", "Variant", "Base", "New", "Ratio", "Interval", "Verdict", "Outputs"}, rows)
 	m.table(1, []string{"Operator", "New over base, geometric mean", "Cases"}, means)
 	m.table(3, []string{"What differs", "Base", "New"}, differences)
-	_, err := io.WriteString(w, m.String())
-	return err
 }
 
 // ComparisonSummary counts a comparison's verdicts in one line.

@@ -15,11 +15,16 @@ import (
 // a terminal's cursor, change its colours or reverse what follows.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if r != '\n' && (unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
+}
+
+// Name is Printable for what must stay on its line.
+func Name(text string) string {
+	return strings.ReplaceAll(Printable(text), "\n", string(unicode.ReplacementChar))
 }
 
 // Digits gives a number three significant digits, and more only before the point.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/demand"
 )
 
 type junitCounts struct {
@@ -77,6 +78,9 @@ func JUnit(w io.Writer, f *result.File) error {
 	}
 	if !f.Complete {
 		run.add(f, junitCase{Class: "wgslbench", Name: "complete", Error: &junitOutcome{Message: "the run stopped before its last case"}})
+	}
+	for _, what := range demand.Unchecked(f) {
+		run.add(f, junitCase{Class: "wgslbench", Name: Printable(what), Skipped: &junitOutcome{Message: Printable(what)}})
 	}
 	for _, violation := range f.Violations {
 		run.add(f, junitCase{Class: "wgslbench", Name: Printable(violation), Failure: &junitOutcome{Message: Printable(violation)}})

@@ -10,10 +10,36 @@ import (
 
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
+	"example.com/wgslbench/internal/result/demand"
 )
 
 // markdown builds a document in GitHub's dialect.
-type markdown struct{ strings.Builder }
+type markdown struct {
+	strings.Builder
+	// mostItems limits each list and table.
+	mostItems int
+}
+
+// mostMarkdownBytes leaves a step some of the 1 MiB above which GitHub drops its whole summary.
+const mostMarkdownBytes = 1_000_000
+
+// JobSummary writes the comparisons and the runs as one Markdown document. Its longest lists are cut short until it fits.
+func JobSummary(w io.Writer, files []*result.File, comparisons []*compare.Comparison) error {
+	for mostItems := 1 << 14; ; mostItems /= 2 {
+		m := &markdown{mostItems: mostItems}
+		for _, c := range comparisons {
+			m.comparison(c)
+		}
+		m.list("Not checked", demand.Unchecked(files...))
+		for _, f := range files {
+			m.run(f)
+		}
+		if m.Len() <= mostMarkdownBytes || mostItems == 1 {
+			_, err := io.WriteString(w, m.String())
+			return err
+		}
+	}
+}
 
 // Names and reasons come from users' files, and must not become links, mentions or HTML in a pull request.
 var markdownEscaper = strings.NewReplacer(
@@ -21,7 +47,18 @@ var markdownEscaper = strings.NewReplacer(
 	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@<!-- -->",
 )
 
-func escape(text string) string { return markdownEscaper.Replace(oneLine(text)) }
+func escape(text string) string {
+	const longest = 2000
+	return markdownEscaper.Replace(fmt.Sprintf("%.*s", longest, oneLine(text)))
+}
+
+// endOfItems says how many of a list's items were left out.
+func (m *markdown) endOfItems(count int) {
+	m.WriteString("\n")
+	if count > m.mostItems {
+		m.paragraph("%s more are in the other reports.", Grouped(count-m.mostItems))
+	}
+}
 
 func (m *markdown) paragraph(format string, args ...any) {
 	fmt.Fprintf(&m.Builder, format+"\n\n", args...)
@@ -33,10 +70,10 @@ func (m *markdown) list(heading string, items []string) {
 		return
 	}
 	m.paragraph("### %s", heading)
-	for _, item := range items {
+	for _, item := range items[:min(len(items), m.mostItems)] {
 		m.WriteString("- " + escape(item) + "\n")
 	}
-	m.WriteString("\n")
+	m.endOfItems(len(items))
 }
 
 // table takes cells that are escaped already. Its first columns are text, and the rest numbers.
@@ -47,15 +84,17 @@ func (m *markdown) table(textColumns int, head []string, rows [][]string) {
 	row := func(cells []string) { m.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 	row(head)
 	m.WriteString("|" + strings.Repeat(" --- |", textColumns) + strings.Repeat(" ---: |", len(head)-textColumns) + "\n")
-	for _, cells := range rows {
+	for _, cells := range rows[:min(len(rows), m.mostItems)] {
 		row(cells)
 	}
-	m.WriteString("\n")
+	m.endOfItems(len(rows))
 }
 
-// Markdown writes a report for a pull request or a job summary. What went wrong comes first.
-func Markdown(w io.Writer, f *result.File) error {
-	m := &markdown{}
+// Markdown writes one run's report for a pull request or a job summary.
+func Markdown(w io.Writer, f *result.File) error { return JobSummary(w, []*result.File{f}, nil) }
+
+// run puts first what went wrong or did not run.
+func (m *markdown) run(f *result.File) {
 	m.paragraph("## %s: %s", escape(cmp.Or(f.Label, "wgslbench")), Summary(f))
 	m.paragraph("On %s.", escape(Adapter(&f.Environment)))
 	if f.Settings.Timed && f.Environment.Software {
@@ -67,7 +106,7 @@ func Markdown(w io.Writer, f *result.File) error {
 	for _, warning := range f.Warnings() {
 		m.paragraph("Warning: %s.", escape(warning))
 	}
-	var failures, known, skips, notes []string
+	var failures, known, idle, skips, doubts []string
 	for i := range f.Results {
 		e := &f.Results[i]
 		name := strings.TrimSpace(e.ID()+" "+e.Variant) + ": "
@@ -78,23 +117,49 @@ func Markdown(w io.Writer, f *result.File) error {
 			known = append(known, name+e.KnownFailure)
 		case e.Broken():
 			failures = append(failures, name+e.Reason)
+		case e.Idle:
+			idle = append(idle, e.Op+"/"+e.Variant+" "+e.Reason)
 		case e.Status == result.Skip:
 			skips = append(skips, name+e.Reason)
 		}
 		for _, caveat := range caveats(e) {
-			notes = append(notes, name+caveat)
+			doubts = append(doubts, name+caveat)
 		}
 	}
 	m.list("Demands not met", f.Violations)
 	m.list("Failures", failures)
+	m.list("Variants that were skipped", idle)
 	m.list("Known failures", known)
 	m.entries(f)
 	m.models(f)
 	m.peerMeans(f)
 	m.list("Skipped", skips)
-	m.list("Caveats", notes)
-	_, err := io.WriteString(w, m.String())
-	return err
+	m.list("Caveats", doubts)
+	m.list("Notes", distinctNotes(f))
+}
+
+// distinctNotes gives each note once, with the first entry that has it.
+func distinctNotes(f *result.File) (lines []string) {
+	var notes []string
+	holders := map[string][]*result.Entry{}
+	for i := range f.Results {
+		e := &f.Results[i]
+		for _, note := range e.Notes {
+			if holders[note] == nil {
+				notes = append(notes, note)
+			}
+			holders[note] = append(holders[note], e)
+		}
+	}
+	for _, note := range notes {
+		first := holders[note][0]
+		name := strings.TrimSpace(first.ID() + " " + first.Variant)
+		if len(holders[note]) > 1 {
+			name += fmt.Sprintf(" and %d more", len(holders[note])-1)
+		}
+		lines = append(lines, name+": "+note)
+	}
+	return lines
 }
 
 func (m *markdown) entries(f *result.File) {

@@ -71,7 +71,7 @@ func modelLines(e *result.Entry) (lines []string) {
 		widths := make([]int, len(rows[0]))
 		for _, row := range rows {
 			for i := range row {
-				row[i] = Printable(row[i])
+				row[i] = Name(row[i])
 				widths[i] = max(widths[i], len([]rune(row[i])))
 			}
 		}
@@ -88,13 +88,15 @@ func modelLines(e *result.Entry) (lines []string) {
 
 // models gives each timed step of a model a section.
 func (m *markdown) models(f *result.File) {
+	shown := 0
 	for i := range f.Results {
 		e := &f.Results[i]
-		if e.Peer || !e.Timed() || ModelSummary(e) == "" {
+		if e.Peer || !e.Timed() || ModelSummary(e) == "" || shown == m.mostItems {
 			continue
 		}
+		shown++
 		m.paragraph("### %s", escape(e.ID()+" "+e.Variant))
-		m.paragraph("%s.", escape(strings.Join(slices.Concat([]string{Duration(e.MedianUs) + ": " + ModelSummary(e)}, e.Notes), "; ")))
+		m.paragraph("%s.", escape(Duration(e.MedianUs)+": "+ModelSummary(e)))
 		for _, rows := range modelTables(e) {
 			for _, row := range rows {
 				for j := range row {

@@ -130,7 +130,7 @@ func (t *table) entry(e *result.Entry) {
 
 // row never cuts a name short, so that it can be pasted as a filter: a long one has a line to itself.
 func (t *table) row(status result.Status, name, variant, columns string) {
-	name, variant = Printable(name), Printable(variant)
+	name, variant = Name(name), Name(variant)
 	nameWidth := Width - verdictWidth - 1 - max(t.variantWidth, utf8.RuneCountInString(variant)) - utf8.RuneCountInString(columns)
 	lineWidth := nameWidth + verdictWidth // where no verdict comes first
 	if status == "" {
@@ -197,6 +197,9 @@ func (t *table) wrapped(indent, text string) { t.WriteString(Wrap(indent, text))
 
 // Wrap breaks printable text at spaces into indented lines that fit Width.
 func Wrap(indent, text string) string {
+	if indent == "" { // so that no name can start a line
+		text = strings.ReplaceAll(text, "\n", " ")
+	}
 	var out strings.Builder
 	room := Width - len(indent)
 	for paragraph := range strings.Lines(Printable(text)) {

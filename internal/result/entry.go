@@ -31,6 +31,8 @@ type Entry struct {
 	Peer bool `json:"peer,omitempty"`
 	// LessAccurate marks a peer that misses the operator's bound, but is not plainly wrong. A note has its error.
 	LessAccurate bool `json:"lessAccurate,omitempty"`
+	// Idle marks the one skip that stands for a user's variant which ran on no case.
+	Idle bool `json:"idle,omitempty"`
 	// Unchecked marks a time that was asked for although nothing could check the kernel.
 	Unchecked bool `json:"unchecked,omitempty"`
 

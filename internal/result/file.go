@@ -37,6 +37,7 @@ type File struct {
 	Ceilings    Ceilings    `json:"ceilings"`
 	Memory      Memory      `json:"memory"`
 	Results     []Entry     `json:"results"`
+	Given       Given       `json:"given,omitzero"`
 	// Violations are the demands on the run that it did not meet, such as that nothing be skipped.
 	Violations []string `json:"violations,omitempty"`
 	// Definitions holds each case whole, by OP/NAME, so that the run can be repeated from this file alone.

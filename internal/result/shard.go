@@ -64,6 +64,9 @@ func Merge(parts []Part) (merged *File, warnings []string, err error) {
 		for i := range p.Results {
 			e := &p.Results[i]
 			key := [2]string{e.ID(), e.Variant}
+			if e.Idle {
+				continue
+			}
 			if source, twice := sources[key]; twice {
 				return nil, nil, fmt.Errorf("%s and %s both have %s %s; repeats of a run are compared, not merged", source, p.Name, e.ID(), e.Variant)
 			}
@@ -79,7 +82,7 @@ func Merge(parts []Part) (merged *File, warnings []string, err error) {
 		merged.Complete = false
 		warnings = append(warnings, fmt.Sprintf("%d of %d shards are missing, the first being %d/%d", missing, count, index, count))
 	}
-	merged.Results = gatherEntries(parts, count > 0)
+	merged.Results = slices.DeleteFunc(gatherEntries(parts, count > 0), func(e Entry) bool { return e.Idle }) // it may have run in another part
 	return merged, warnings, nil
 }
 
@@ -119,6 +122,7 @@ func (f *File) absorb(p Part) (warnings []string) {
 	f.Memory = Memory{max(f.Memory.WasmBytes, p.Memory.WasmBytes), max(f.Memory.GPUPeakBytes, p.Memory.GPUPeakBytes), max(f.Memory.GPUBytes, p.Memory.GPUBytes)}
 	f.Ceilings.Warning = cmp.Or(f.Ceilings.Warning, p.Ceilings.Warning) // its entries keep their floors
 	f.Violations = append(f.Violations, p.Violations...)
+	f.Given = f.Given.Join(p.Given)
 	maps.Copy(f.Definitions, p.Definitions)
 	return warnings
 }

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/ortweb"
-	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result/version"
 )
 
@@ -21,7 +19,7 @@ const (
 	statusOK          = 0
 	statusFailed      = 1 // a case failed or ended in an error, or a comparison found a regression
 	statusUsage       = 2 // bad usage or input, or a selection that matches nothing
-	statusNoDevice    = 3 // no usable browser or adapter, or every case was skipped
+	statusNoDevice    = 3 // no usable browser or adapter, or what the user gave was not checked
 	statusInterrupted = 130
 )
 
@@ -40,27 +38,17 @@ func (e exitError) Error() string {
 
 func (e exitError) Unwrap() error { return e.cause }
 
-// app is where a command writes.
+// app is what the commands share.
 type app struct {
+	stdout, stderr console
+	reads          disk.Reads
+	gate           interruptGate
 	runtime        ortweb.OnDemand
-	stdout, stderr io.Writer
 }
-
-// say writes a message, with anything from a user's file made safe for a terminal.
-func (a *app) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, report.Printable(fmt.Sprintf(format, args...))) // nowhere is left to report to
-}
-
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-func (a *app) colour() bool { return isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" }
 
 // Main runs a command line and returns its exit status. The end of the context is an interrupt.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: stderr}
+	a := &app{stdout: newConsole(stdout), stderr: newConsole(stderr)}
 	root := &cobra.Command{
 		Use:   "wgslbench",
 		Short: "Check and time WebGPU kernels in a real browser",
@@ -68,7 +56,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 hardware's limit, and what changed between two browsers or commits.
 
 Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
-3 no usable browser or adapter, or every case was skipped; 130 interrupted.`,
+3 no usable browser or adapter, or your variants or a PATH went unchecked; 130 interrupted.`,
 		Version: version.String(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -93,7 +81,7 @@ Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
 	root.SetErr(stderr)
 	addCompletion(root)
 
-	err := root.ExecuteContext(ctx)
+	err := a.gate.run(ctx, func() error { return root.ExecuteContext(ctx) })
 	switch {
 	case err == nil:
 		return statusOK

@@ -54,7 +54,7 @@ func (a *app) compare(f *compareFlags, args []string) error {
 	}
 	var sides []compare.Side
 	for _, arg := range args {
-		side, err := readSide(arg)
+		side, err := a.readSide(arg)
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (a *app) compare(f *compareFlags, args []string) error {
 		if path == "" {
 			continue
 		}
-		if err := replaceable(path, false); err != nil {
+		if err := a.replaceable(path, false); err != nil {
 			return err
 		}
 	}
@@ -100,9 +100,9 @@ func (f *compareFlags) verdict(c *compare.Comparison) error {
 	return nil
 }
 
-func readSide(args ...string) (compare.Side, error) {
+func (a *app) readSide(args ...string) (compare.Side, error) {
 	side := compare.Side{Name: strings.Join(args, ",")}
-	parts, err := readResults(args)
+	parts, err := a.readResults(args)
 	if err != nil {
 		return side, err
 	}
@@ -116,11 +116,11 @@ func readSide(args ...string) (compare.Side, error) {
 }
 
 // readBaseline returns nil if none is given. One with none of the cases could never fail a run, and is refused.
-func readBaseline(args []string, calls []*op.Call) (*compare.Side, error) {
+func (a *app) readBaseline(args []string, calls []*op.Call) (*compare.Side, error) {
 	if len(args) == 0 {
 		return nil, nil
 	}
-	side, err := readSide(args...)
+	side, err := a.readSide(args...)
 	if err != nil {
 		return nil, fmt.Errorf("--baseline: %w", err)
 	}

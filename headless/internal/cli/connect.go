@@ -15,6 +15,9 @@ import (
 )
 
 func (a *app) startServer(ctx context.Context, port int) (*server.Server, error) {
+	if err := a.gate.begin(); err != nil {
+		return nil, err
+	}
 	files, err := module.Files(ctx, a.stderr)
 	if err != nil {
 		return nil, exitError{statusNoDevice, err}

@@ -36,6 +36,7 @@ func (a *app) loadKnownFailures(f *demandFlags) error {
 	if err != nil {
 		return fmt.Errorf("--known-failures %s: %w", f.knownFile, disk.Cause(err))
 	}
+	a.reads.Add(f.knownFile)
 	known, problems := demand.ReadKnown(f.knownFile, data)
 	f.Known = known
 	return a.sayProblems(problems)
@@ -55,44 +56,33 @@ func (f *demandFlags) validate(lib *library.Library) error {
 
 // judge says what the demands made of each run, and returns the worst exit status among them.
 func (a *app) judge(runs []result.Part) error {
-	worst := job.Passed
 	for _, run := range runs {
 		prefix := ""
 		if len(runs) > 1 {
 			prefix = run.Name + ": "
 		}
 		for i := range run.Results {
-			if e := &run.Results[i]; e.KnownFailure != "" {
+			e := &run.Results[i]
+			if e.KnownFailure != "" {
 				a.say("%sknown failure: %s %s: %s", prefix, e.ID(), e.Variant, e.KnownFailure)
+			} else if e.Idle {
+				a.say("%swarning: %s/%s %s", prefix, e.Op, e.Variant, e.Reason)
 			}
 		}
 		for _, violation := range run.Violations {
 			a.say("%s%s", prefix, violation)
 		}
-		worst = max(worst, job.Judge(run.File))
 	}
-	return exitOf[worst]
-}
-
-// warnOfUnrunVariants names each variant of a user's folder that no case suited. A green run would otherwise seem to vouch for it.
-func (a *app) warnOfUnrunVariants(lib *library.Library, runs []result.Part) {
-	for _, run := range runs {
-		for _, o := range lib.Operators {
-			for _, v := range o.Variants {
-				if v.Folder == "" {
-					continue
-				}
-				if reason := demand.Unsuited(run.File, o.Name+"/"+v.Name); reason != "" {
-					a.say("warning: %s/%s ran on no case: %s", o.Name, v.Name, reason)
-				}
-			}
-		}
+	for _, what := range demand.Unchecked(filesOf(runs)...) {
+		a.say("%s", what)
 	}
+	return exitOf[job.Judge(filesOf(runs)...)]
 }
 
 // exitOf turns a verdict into an exit status.
 var exitOf = map[job.Verdict]error{
 	job.Failed:     exitError{status: statusFailed},
 	job.Incomplete: exitError{statusFailed, errors.New("the run is incomplete")},
+	job.Unchecked:  exitError{statusNoDevice, errors.New("not all that was given was checked")},
 	job.AllSkipped: exitError{statusNoDevice, errors.New("every selected case was skipped")},
 }

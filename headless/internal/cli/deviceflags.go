@@ -128,7 +128,7 @@ func (f *deviceFlags) sharedConfig() (browser.Config, error) {
 		c.Prefs = append(c.Prefs, pref)
 	}
 	if f.log != "" {
-		if err := replaceable(f.log, false); err != nil {
+		if err := expendable(f.log, false); err != nil {
 			return c, err
 		}
 	}

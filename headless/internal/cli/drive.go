@@ -37,6 +37,9 @@ func (a *app) runCases(ctx context.Context, r *checkedRun) (began bool, err erro
 	if err != nil {
 		return false, err
 	}
+	for i, d := range r.dumpers {
+		r.job.Lanes[i].Session.Dump = d.write
+	}
 	p := a.newProgress(len(calls) * len(r.job.Lanes))
 	defer p.clear()
 	if err := r.job.Run(ctx, calls, p); err != nil {

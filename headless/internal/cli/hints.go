@@ -51,7 +51,7 @@ func selectionHint(selection suite.Selection, calls []*op.Call) string {
 func (a *app) warnOfUnloadedKernels(paths, kernels []string) {
 	for _, path := range paths {
 		file := filepath.Join(path, manifest.FileName)
-		if disk.KindOf(file) == filekind.Manifest && !slices.ContainsFunc(kernels, func(dir string) bool { return within(dir, file) }) {
+		if disk.KindOf(file) == filekind.Manifest && !slices.ContainsFunc(kernels, func(dir string) bool { return disk.Within(dir, filepath.Dir(file)) }) {
 			a.say("warning: only the cases in %s are taken; --kernels %s adds its kernels", path, shellWord(path))
 		}
 	}

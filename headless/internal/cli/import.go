@@ -3,16 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/report"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -55,10 +52,5 @@ func (a *app) importModels(f *inputFlags, paths []string, dir string) error {
 	if len(files) == 0 {
 		return errors.New("the model makes no call of a known operator, so there is nothing to write")
 	}
-	written, err := disk.Create(dir, files)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(a.stdout, report.Printable(strings.Join(written, "\n"))+"\n")
-	return err
+	return a.create(dir, files)
 }

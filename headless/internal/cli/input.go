@@ -17,6 +17,7 @@ import (
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -45,6 +46,8 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 type input struct {
 	library *library.Library
 	calls   []*op.Call
+	// given says where they came from.
+	given result.Given
 	// unselected says that the cases are all the built-in ones, because nothing was asked for.
 	unselected bool
 	// leftOut is the error to end with, once the valid cases are done, if a folder also had files of unknown operators.
@@ -71,11 +74,18 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	models, others := disk.Models(paths, f.allowOutside)
 	files, problems := disk.CaseFiles(others, f.allowOutside)
 	for _, file := range files {
-		s.Add(file)
+		file.Open = a.reads.Noting(file.Open)
+		if s.Add(file) {
+			a.reads.Add(file.Name)
+		}
 	}
+	given := result.Given{Steps: f.models.steps, Dims: f.models.dims}
 	for _, model := range models {
-		s.AddModel(model)
+		a.addModel(s, model)
+		absolute, _ := filepath.Abs(model.Name) // it has been opened by that path
+		given.Models = append(given.Models, result.GivenModel{Path: absolute})
 	}
+	given.Paths = casesByPath(s, paths)
 	problems = append(problems, s.Problems...)
 	inKnownFile := func(p jsondoc.Problem) bool { return !p.Warning && !slices.Contains(s.Foreign, p.File) }
 	if err := a.sayProblems(problems); err != nil && (len(s.Calls) == 0 || slices.ContainsFunc(problems, inKnownFile)) {
@@ -89,12 +99,34 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	}
 	a.warnOfUnloadedKernels(paths, f.kernels)
 	a.warnOfUnusedOp(lib.Find(f.op), paths, s.Calls)
-	in := &input{library: lib, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
+	in := &input{library: lib, given: given, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
 	if len(s.Foreign) > 0 {
 		in.leftOut = fmt.Errorf("took %s, but those of an unknown operator were left out: %s", report.Count(len(s.Calls), "valid case"), strings.Join(s.Foreign, ", "))
 	}
 	in.calls, err = selectCases(f.Selection, s.Calls)
 	return in, err
+}
+
+func (a *app) addModel(s *suite.Suite, m suite.Model) {
+	m.Open = a.reads.Noting(m.Open)
+	s.AddModel(m)
+}
+
+func casesByPath(s *suite.Suite, paths []string) (given []result.GivenPath) {
+	for _, path := range paths {
+		p, reached := result.GivenPath{Path: path}, map[string]bool{}
+		for _, call := range s.Calls {
+			file := s.FileOf(call)
+			if _, known := reached[file]; !known {
+				reached[file] = disk.Reaches(path, file)
+			}
+			if reached[file] {
+				p.Cases = append(p.Cases, call.Case.ID())
+			}
+		}
+		given = append(given, p)
+	}
+	return given
 }
 
 func selectCases(selection suite.Selection, calls []*op.Call) ([]*op.Call, error) {
@@ -118,7 +150,7 @@ func (a *app) loadKernels(f *inputFlags) (*library.Library, error) {
 		} else if !info.IsDir() {
 			return nil, fmt.Errorf("--kernels %s: that is a file; give the folder that has the %s", dir, manifest.FileName)
 		}
-		folders = append(folders, library.Folder{Dir: filepath.ToSlash(filepath.Clean(dir)), Files: os.DirFS(dir)})
+		folders = append(folders, library.Folder{Dir: filepath.ToSlash(filepath.Clean(dir)), Files: disk.Tree{Dir: dir, Opened: a.reads.Add}})
 	}
 	lib, problems := library.Load(folders...)
 	if err := a.sayProblems(problems); err != nil {

@@ -2,13 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/report"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -26,12 +23,11 @@ func (a *app) listCommand() *cobra.Command {
 			if err := plan.FindMistakes(in.library, in.calls); err != nil {
 				return err
 			}
-			var lines strings.Builder
+			var ids []string
 			for _, call := range in.calls {
-				lines.WriteString(report.Printable(call.Case.ID()) + "\n")
+				ids = append(ids, call.Case.ID())
 			}
-			_, err = io.WriteString(a.stdout, lines.String())
-			return cmp.Or(err, in.leftOut)
+			return cmp.Or(a.printNames(ids), in.leftOut)
 		},
 	}
 	flags.register(cmd)

@@ -35,8 +35,8 @@ func (a *app) merge(outputs *outputFlags, demands *demandFlags, args []string) e
 	if len(outputs.asked()) == 0 {
 		outputs.json = stdoutPath
 	}
-	parts, err := readResults(args)
-	if err = cmp.Or(err, outputs.validateOutputs(nil), a.loadKnownFailures(demands)); err != nil {
+	parts, err := a.readResults(args)
+	if err = cmp.Or(err, a.loadKnownFailures(demands), a.validateOutputs(outputs, nil)); err != nil {
 		return err
 	}
 	merged, warnings, err := result.Merge(parts)

@@ -12,7 +12,6 @@ import (
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/scaffold"
-	"example.com/wgslbench/internal/report"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -65,11 +64,14 @@ func (a *app) writeFolder(dir string, files map[string][]byte, what string) erro
 
 // create writes new files, and lists them.
 func (a *app) create(dir string, files map[string][]byte) error {
-	paths, err := disk.Create(dir, files)
-	if err == nil {
-		_, err = fmt.Fprintln(a.stdout, report.Printable(strings.Join(paths, "\n")))
+	if err := a.gate.begin(); err != nil {
+		return err
 	}
-	return err
+	paths, err := disk.Create(dir, files)
+	if err != nil {
+		return err
+	}
+	return a.printNames(paths)
 }
 
 var plainWord = regexp.MustCompile(`^[\w./\\:-]+$`)

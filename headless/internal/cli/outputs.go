@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -74,7 +75,7 @@ func (f *outputFlags) paths(o output, names []string) []string {
 }
 
 // validateOutputs refuses, before a long run, what could not be written or would destroy something else.
-func (f *outputFlags) validateOutputs(names []string) error {
+func (a *app) validateOutputs(f *outputFlags, names []string) error {
 	taken := map[string]string{}
 	for _, o := range f.asked() {
 		paths := f.paths(o, names)
@@ -88,7 +89,7 @@ func (f *outputFlags) validateOutputs(names []string) error {
 				return fmt.Errorf("--%s and --%s both write %s", other, o.flag, path)
 			}
 			taken[absolute] = o.flag
-			if err := replaceable(path, o.path == &f.json); err != nil {
+			if err := a.replaceable(path, o.path == &f.json); err != nil {
 				return err
 			}
 		}
@@ -124,17 +125,21 @@ func (a *app) writeOutputs(f *outputFlags, runs []result.Part, comparisons []*co
 
 func (a *app) write(path string, write func(io.Writer) error) error {
 	if path == stdoutPath {
-		return write(a.stdout)
+		return write(a.stdout.raw)
+	}
+	if err := cmp.Or(a.gate.begin(), a.reads.Spare(path)); err != nil {
+		return err
 	}
 	return disk.Write(path, write)
 }
 
-func writeMarkdown(w io.Writer, runs []result.Part, comparisons []*compare.Comparison) (err error) {
-	for _, c := range comparisons {
-		err = errors.Join(err, report.ComparisonMarkdown(w, c))
-	}
+func writeMarkdown(w io.Writer, runs []result.Part, comparisons []*compare.Comparison) error {
+	return report.JobSummary(w, filesOf(runs), comparisons)
+}
+
+func filesOf(runs []result.Part) (files []*result.File) {
 	for _, run := range runs {
-		err = errors.Join(err, report.Markdown(w, run.File))
+		files = append(files, run.File)
 	}
-	return err
+	return files
 }

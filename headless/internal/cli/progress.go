@@ -18,7 +18,7 @@ type progress struct {
 }
 
 func (a *app) newProgress(total int) *progress {
-	return &progress{app: a, live: isTerminal(a.stderr), total: total}
+	return &progress{app: a, live: a.stderr.terminal, total: total}
 }
 
 func (p *progress) Start(name string) {
@@ -26,7 +26,7 @@ func (p *progress) Start(name string) {
 	p.current = fmt.Sprintf("[%d/%d] %s", p.done, p.total, name)
 	if p.live {
 		p.clear()
-		_, _ = fmt.Fprintf(p.stderr, "%.79s", report.Printable(p.current)) // a line that wrapped could not be redrawn
+		_, _ = fmt.Fprintf(p.stderr, "%.79s", report.Name(p.current)) // a line that wrapped could not be redrawn
 	}
 }
 
@@ -48,6 +48,6 @@ func (p *progress) Finish(entries []result.Entry) {
 
 func (p *progress) clear() {
 	if p.live {
-		_, _ = io.WriteString(p.stderr, "\r"+strings.Repeat(" ", 79)+"\r")
+		_, _ = io.WriteString(p.stderr.raw, "\r"+strings.Repeat(" ", 79)+"\r")
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -10,8 +11,16 @@ import (
 	"example.com/wgslbench/internal/text/filekind"
 )
 
-// replaceable refuses a path that cannot be written, or that holds something a user would miss.
-func replaceable(path string, byResults bool) error {
+// replaceable refuses a path that the command has read, or that cannot be written.
+func (a *app) replaceable(path string, byResults bool) error {
+	if path == stdoutPath {
+		return nil
+	}
+	return cmp.Or(expendable(path, byResults), a.reads.Spare(path))
+}
+
+// expendable refuses a path that holds something a user would miss, even if this command has not read it.
+func expendable(path string, byResults bool) error {
 	if path == stdoutPath {
 		return nil
 	}
@@ -29,22 +38,6 @@ func replaceable(path string, byResults bool) error {
 
 func wouldBeLost(path string, kind filekind.Kind) error {
 	return fmt.Errorf("%s is %s, and would be lost; give another name", path, kind)
-}
-
-// refuseToOverwrite refuses to write over a file that the run reads, since raw data cannot be told by its content.
-func refuseToOverwrite(outputs, inputs []string) error {
-	for _, path := range outputs {
-		old, err := os.Stat(path)
-		if err != nil || path == stdoutPath {
-			continue
-		}
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-				return fmt.Errorf("%s is an input of this run, and would be lost; give another name", path)
-			}
-		}
-	}
-	return nil
 }
 
 func holdsResults(path string) bool {

@@ -1,12 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
+	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/demand"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/run/replay"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -23,13 +31,18 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.reads.Add(f.replay)
 	lib, err := a.loadKernels(&f.input)
 	if err != nil {
 		return nil, err
 	}
+	steps, err := a.rebuildModels(f, earlier, lib)
+	if err != nil {
+		return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
+	}
 	f.script, err = replay.Load(earlier, lib, func(e *result.Entry) bool {
 		return f.options.Variant == "" || f.options.Variant == result.AllVariants || demand.Names(f.options.Variant, e.Op, e.Variant)
-	})
+	}, steps...)
 	if err != nil {
 		return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
 	}
@@ -49,21 +62,80 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 	if !f.given("without") {
 		f.device.without = settings.Without
 	}
-	in := &input{library: lib}
-	if in.calls, err = selectCases(f.input.Selection, f.script.Calls); err != nil {
+	if settings.NoFusion {
+		f.options.NoFusion = true
+	}
+	in := &input{library: lib, given: earlier.Given}
+	if f.given("variant") || !earlier.Whole() { // only a part is replayed
+		in.given = job.OfCases(in.given, f.script.Calls)
+	}
+	if !earlier.Whole() {
+		in.given.Variants = nil
+	}
+	selection := f.input.Selection
+	selection.Preset = cmp.Or(selection.Preset, "all") // the large models too
+	if in.calls, err = selectCases(selection, f.script.Calls); err != nil {
 		return nil, err
 	}
-	return in, f.checkReplayedData(dataFiles(in.calls))
+	for _, path := range dataFiles(in.calls) {
+		if err := f.mayReplay(path); err != nil {
+			return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
+		}
+		a.reads.Add(path)
+	}
+	return in, nil
 }
 
-func (f *runFlags) checkReplayedData(paths []string) error {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			return fmt.Errorf("--replay %s: its data file %s is not on this machine", f.replay, path)
+// rebuildModels reads the earlier run's models again, since a result file has their shaders but not their graphs.
+func (a *app) rebuildModels(f *runFlags, earlier *result.File, lib *library.Library) (steps []*op.Call, err error) {
+	if !slices.ContainsFunc(earlier.Results, func(e result.Entry) bool { return e.Model != nil }) {
+		return nil, nil
+	}
+	s := suite.New(lib, "")
+	if s.Sizes, err = suite.ParseSizes(earlier.Given.Steps, earlier.Given.Dims); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(earlier.Results, func(e result.Entry) bool {
+		c := earlier.Definitions[e.ID()].Case
+		return c != nil && c.Preset == suite.ModelPreset
+	}) {
+		s.AddBuiltinModels()
+	}
+	for _, m := range earlier.Given.Models {
+		if _, err := os.Stat(m.Path); err != nil {
+			continue // its steps become skips
 		}
-		if !f.input.mayRead(f.replay, path) {
-			return fmt.Errorf("--replay %s: its data file %s is outside its folder and the current one; --allow-outside permits that", f.replay, path)
+		if !f.input.mayRead(f.replay, filepath.Dir(m.Path)) {
+			return nil, fmt.Errorf("its model %s is outside its folder and the current one; --allow-outside permits that", m.Path)
+		}
+		a.addModel(s, disk.Model(m.Path, m.Named, f.input.allowOutside))
+	}
+	return s.Calls, s.Problems.Err()
+}
+
+// dataFiles lists the files that the cases' tensors come from.
+func dataFiles(calls []*op.Call) (paths []string) {
+	for _, call := range calls {
+		for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+			if t.Data != nil && t.Data.Kind == gen.File {
+				paths = append(paths, t.Data.Path)
+			}
 		}
 	}
+	return paths
+}
+
+func (f *runFlags) mayReplay(dataFile string) error {
+	if info, err := os.Stat(dataFile); err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("its data file %s is not on this machine", dataFile)
+	}
+	if !f.input.mayRead(f.replay, dataFile) {
+		return fmt.Errorf("its data file %s is outside its folder and the current one; --allow-outside permits that", dataFile)
+	}
 	return nil
+}
+
+// mayRead keeps a result file, which may come from anyone, from reading any file that it likes.
+func (f *inputFlags) mayRead(resultFile, path string) bool {
+	return f.allowOutside || disk.Within(".", path) || disk.Within(filepath.Dir(resultFile), path)
 }

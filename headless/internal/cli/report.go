@@ -24,8 +24,9 @@ With no flag, it prints the table that the run printed. The exit status does not
 			if len(args) != 1 {
 				return errors.New("report takes one result file; merge joins several")
 			}
+			a.reads.Add(args[0])
 			f, err := readResult(args[0])
-			if err = cmp.Or(err, outputs.validateOutputs(nil)); err != nil {
+			if err = cmp.Or(err, a.validateOutputs(&outputs, nil)); err != nil {
 				return err
 			}
 			if len(outputs.asked()) == 0 {

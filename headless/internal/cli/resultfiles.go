@@ -13,7 +13,7 @@ import (
 )
 
 // readResults reads at least one file for each argument: a file, a folder of them, or several joined by commas.
-func readResults(args []string) (parts []result.Part, err error) {
+func (a *app) readResults(args []string) (parts []result.Part, err error) {
 	for _, arg := range args {
 		paths := []string{arg}
 		if info, err := os.Stat(arg); err != nil {
@@ -28,6 +28,7 @@ func readResults(args []string) (parts []result.Part, err error) {
 			if err != nil {
 				return nil, err
 			}
+			a.reads.Add(path)
 			parts = append(parts, result.Part{Name: path, File: f})
 		}
 	}

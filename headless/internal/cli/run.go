@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/job"
 )
 
@@ -31,6 +34,8 @@ type checkedRun struct {
 	job *job.Job
 	// targets has the browser of each of the job's lanes.
 	targets []target
+	// dumpers has one for each lane, or none.
+	dumpers []*dumper
 }
 
 func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
@@ -41,21 +46,60 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 	if j.Step = f.step; f.script != nil {
 		j.Step = f.script.Run
 	}
-	if f.dump.dir != "" {
-		if err := os.MkdirAll(f.dump.dir, 0o777); err != nil {
-			return nil, fmt.Errorf("--dump: %w", err)
-		}
-		f.options.Dump = f.dump.write
-	}
+	j.Given = f.mustCheck(in)
 	if _, err := j.Arrange(in.calls); err != nil {
 		return nil, err
 	}
-	if j.Baseline, err = readBaseline(f.baseline, in.calls); err != nil {
+	if j.Baseline, err = a.readBaseline(f.baseline, in.calls); err != nil {
 		return nil, err
 	}
 	r = &checkedRun{runFlags: f, in: in, job: j}
-	r.targets, j.Lanes, err = f.lanes()
-	return r, err
+	if r.targets, j.Lanes, err = f.lanes(); err != nil {
+		return nil, err
+	}
+	return r, a.checkDestinations(r)
+}
+
+// mustCheck is what the user gave, less what they left out with a flag.
+func (f *runFlags) mustCheck(in *input) result.Given {
+	given := in.given
+	if f.script == nil {
+		given.Variants = job.UserVariants(in.library)
+	}
+	given = job.OfVariant(given, f.options.Variant)
+	if f.input.Selection != (suite.Selection{}) || f.input.op != "" && len(given.Paths) == 0 {
+		given = job.OfCases(given, in.calls)
+	}
+	return given
+}
+
+// checkDestinations refuses, before a long run, the reports and dumps that would replace one of its inputs.
+func (a *app) checkDestinations(r *checkedRun) error {
+	if r.speed.tuning != "" {
+		a.reads.Add(r.speed.tuning)
+	}
+	if r.device.log != "" || r.dump != "" || len(r.asked()) > 0 {
+		_ = plan.FindMistakes(r.in.library, r.in.calls) // only planning reads the shaders and their includes; the run reports the mistakes
+	}
+	var names []string
+	for _, lane := range r.job.Lanes {
+		names = append(names, lane.Name)
+	}
+	if err := cmp.Or(a.validateOutputs(&r.outputFlags, names), a.reads.Spare(r.device.log)); err != nil || r.dump == "" {
+		return err
+	}
+	for _, name := range names {
+		dir := r.dump
+		if len(names) > 1 {
+			dir = filepath.Join(dir, unsafeInName.ReplaceAllString(name, "-"))
+		}
+		d, err := newDumper(dir, r.in.calls, &a.reads)
+		if err != nil {
+			return err
+		}
+		r.dumpers = append(r.dumpers, d)
+	}
+	return nil
 }
 
 func (a *app) runInput(ctx context.Context, f *runFlags, in *input) error {
@@ -109,9 +153,11 @@ func (a *app) interrupted(ctx context.Context, also error) error {
 
 // report writes the files that were asked for, and prints the tables.
 func (a *app) report(r *checkedRun, outcome job.Outcome) error {
-	defer a.warnOfUnrunVariants(r.in.library, outcome.Runs) // below the table, where it is seen
-	defer a.warnOfUnusedTuning(r, outcome.Runs)
+	defer a.warnOfUnusedTuning(r, outcome.Runs) // below the table, where it is seen
 	err := a.writeOutputs(&r.outputFlags, outcome.Runs, outcome.Comparisons)
+	for _, d := range r.dumpers {
+		err = errors.Join(err, d.failure)
+	}
 	if r.takesStdout() {
 		return err
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,7 +32,7 @@ type runFlags struct {
 	baseline  []string
 	threshold float64
 	replay    string
-	dump      dumpFlag
+	dump      string
 	// script is what the file of replay holds.
 	script *replay.Script
 	// step, if set, gives a case its entries.
@@ -58,7 +57,7 @@ func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
 	flags.BoolVar(&f.reverse, "reverse", false, "take the cases last to first")
 	flags.StringArrayVar(&f.baseline, "baseline", nil, "compare with the results in `FILE`, and fail on a regression; repeat it for several runs")
 	flags.StringVar(&f.replay, "replay", "", "run the very cases and shaders of the result `FILE`")
-	flags.StringVar(&f.dump.dir, "dump", "", "write each variant's inputs, results and expected values as .npy files under `DIR`")
+	flags.StringVar(&f.dump, "dump", "", "write each variant's inputs, results and expected values as .npy files under `DIR`")
 	f.given, f.threshold = flags.Changed, compare.DefaultThreshold
 }
 
@@ -81,19 +80,7 @@ func (f *runFlags) validate(in *input) error {
 			return err
 		}
 	}
-	_, lanes, err := f.lanes()
-	if err != nil {
-		return err
-	}
-	var names []string
-	for _, l := range lanes {
-		names = append(names, l.Name)
-	}
-	written := []string{f.device.log}
-	for _, o := range f.asked() {
-		written = append(written, f.paths(o, names)...)
-	}
-	return cmp.Or(f.validateOutputs(names), f.device.validate(lib), refuseToOverwrite(written, namedFiles(in)))
+	return f.device.validate(lib)
 }
 
 // lanes gives the browsers that the flags name, and a lane for each.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/wgslbench/headless/internal/watch"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
@@ -82,13 +83,14 @@ func (w *watcher) nextInput(ctx context.Context) (in *input, err error) {
 	}
 }
 
-// reload reads the files, and also watches the data files and shaders that they name.
+// reload reads the files, and also watches those that they name.
 func (w *watcher) reload() (*input, error) {
 	in, err := w.load(&w.flags.input, w.paths)
 	if err != nil {
 		return nil, err
 	}
-	named := slices.DeleteFunc(namedFiles(in), func(path string) bool { return slices.Contains(w.files.Paths, path) })
+	_ = plan.FindMistakes(in.library, in.calls) // only planning reads the shaders; the run reports the mistakes
+	named := slices.DeleteFunc(w.reads.Paths(), func(path string) bool { return slices.Contains(w.files.Paths, path) })
 	w.files.Paths = append(w.files.Paths, named...)
 	state := watch.Files{Paths: named}.State()
 	maps.Copy(state, w.state) // a file that was saved while it was read must still count as changed

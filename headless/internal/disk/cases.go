@@ -3,14 +3,13 @@ package disk
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/suite"
-	"example.com/wgslbench/internal/tensor/datafile"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -23,11 +22,11 @@ func CaseFiles(paths []string, allowOutside bool) (files []suite.File, problems 
 		problems = append(problems, jsondoc.Problem{File: path, Message: Cause(err).Error()})
 	}
 	add := func(path string, optional bool) {
-		absolute, err := filepath.Abs(path)
-		if seen[absolute] {
+		if seen[identity(path)] {
 			return
 		}
-		seen[absolute] = true
+		seen[identity(path)] = true
+		absolute, err := filepath.Abs(path)
 		var data []byte
 		if err == nil {
 			data, err = ReadLimited(path)
@@ -45,16 +44,36 @@ func CaseFiles(paths []string, allowOutside bool) (files []suite.File, problems 
 			add(path, false)
 			continue
 		}
-		_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				fail(filepath.Join(path, name), err)
-			} else if !entry.IsDir() && filekind.NamedJSON(name) {
-				add(filepath.Join(path, name), true)
+		_ = fs.WalkDir(Tree{Dir: path}, ".", func(name string, entry fs.DirEntry, err error) error {
+			full := filepath.Join(path, name)
+			switch {
+			case err != nil:
+				fail(full, err)
+			case entry.IsDir():
+			case filekind.NamedJSON(name):
+				add(full, true)
+			case entry.Name() == suite.FirstOutput && !hasModel(filepath.Dir(full)) && !hasModel(filepath.Join(full, "..", "..")):
+				fail(filepath.Dir(full), errors.New("these expected outputs have no model: put its .onnx file beside their folder"))
+			case filekind.ByName(name) == filekind.Unknown && isBrokenLink(full, entry):
+				problems = append(problems, jsondoc.Problem{File: full, Message: "this link leads nowhere", Warning: true})
 			}
 			return nil
 		})
 	}
 	return files, problems
+}
+
+func hasModel(dir string) bool {
+	entries, _ := os.ReadDir(dir) // what cannot be listed has no model to run
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return filekind.NamedONNX(entry.Name()) })
+}
+
+func isBrokenLink(path string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return false
+	}
+	_, err := os.Stat(path)
+	return err != nil
 }
 
 // ReadLimited reads a JSON file, or enough of it to show that it is over the size limit.
@@ -80,36 +99,4 @@ func enclosing(path string) (folders []string) {
 		folders = append(folders, filepath.Base(dir))
 	}
 	return folders
-}
-
-// dataOpener opens data files relative to the folder of a case file or a model. Links are followed before the folder is checked.
-func dataOpener(dir, whose string, allowOutside bool) datafile.Open {
-	return func(name string) (datafile.File, error) {
-		path := filepath.FromSlash(name)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		outside := fmt.Errorf("%s is outside %s folder; --allow-outside permits that", name, whose)
-		if !allowOutside && !inside(dir, path) {
-			return datafile.File{}, outside
-		}
-		path, err := filepath.EvalSymlinks(path)
-		if err != nil {
-			return datafile.File{}, fmt.Errorf("%s: %w", name, Cause(err))
-		}
-		if root, err := filepath.EvalSymlinks(dir); !allowOutside && (err != nil || !inside(root, path)) {
-			return datafile.File{}, outside
-		}
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() {
-			return datafile.File{}, fmt.Errorf("%s is not a regular file", name)
-		}
-		f, err := os.Open(path)
-		return datafile.File{ReaderAt: f, Closer: f, Size: int(info.Size()), Path: path}, err
-	}
-}
-
-func inside(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }

@@ -1,12 +1,10 @@
 package disk
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/manifest"
@@ -15,35 +13,33 @@ import (
 )
 
 // Models finds the models among the paths, and returns the paths that may still have case files.
-// In a folder, they are its test folders and its .onnx files at any depth, but for a kernel's own references.
+// In a folder, they are its .onnx files at any depth, but for a kernel's own references, which have no data sets.
 func Models(paths []string, allowOutside bool) (models []suite.Model, others []string) {
 	seen := map[string]bool{}
-	add := func(path string, dataSets []string) {
-		absolute, _ := filepath.Abs(path) // without a working folder, opening it will say so
-		if !seen[absolute] {
-			dir := filepath.Dir(absolute)
-			models = append(models, suite.Model{Name: path, Folder: filepath.Base(dir), DataSets: dataSets, Open: modelOpener(absolute, allowOutside)})
+	add := func(m suite.Model) {
+		if !seen[identity(m.Name)] {
+			models = append(models, m)
 		}
-		seen[absolute] = true
+		seen[identity(m.Name)] = true
 	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); (err != nil || !info.IsDir()) && filekind.ByName(path) == filekind.Model {
-			add(path, nil)
+			add(Model(path, true, allowOutside))
 			continue
 		}
 		others = append(others, path)
-		files, kernelFolders := os.DirFS(path), []string(nil)
-		_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error { // CaseFiles reports what cannot be read
+		var kernelFolders []string
+		_ = fs.WalkDir(Tree{Dir: path}, ".", func(name string, entry fs.DirEntry, err error) error { // CaseFiles reports what cannot be read
 			full := filepath.Join(path, name)
 			switch {
 			case err != nil:
 			case entry.IsDir() && KindOf(filepath.Join(full, manifest.FileName)) == filekind.Manifest:
 				kernelFolders = append(kernelFolders, full)
-			case entry.IsDir() || !strings.EqualFold(filepath.Ext(name), ".onnx") || strings.HasPrefix(entry.Name(), "._"):
-			case entry.Name() == suite.TestModel && dataSets(filepath.Dir(full)) != nil:
-				add(full, dataSets(filepath.Dir(full)))
-			case !slices.ContainsFunc(kernelFolders, func(dir string) bool { return inside(dir, full) }):
-				add(full, nil)
+			case !entry.IsDir() && filekind.NamedONNX(name):
+				m := Model(full, false, allowOutside)
+				if len(m.DataSets) > 0 || !slices.ContainsFunc(kernelFolders, func(dir string) bool { return inside(dir, full) }) {
+					add(m)
+				}
 			}
 			return nil
 		})
@@ -51,11 +47,15 @@ func Models(paths []string, allowOutside bool) (models []suite.Model, others []s
 	return models, others
 }
 
-// dataSets lists a folder's data sets by their numbers.
-func dataSets(dir string) []string {
-	names, _ := fs.Glob(os.DirFS(dir), suite.DataSetPrefix+"*") // the pattern is valid
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	return names
+// Model is an ONNX file with the data sets beside it. It is named unless it was met in a folder.
+func Model(path string, named, allowOutside bool) suite.Model {
+	absolute, _ := filepath.Abs(path) // without a working folder, opening it will say so
+	dir := filepath.Dir(absolute)
+	m := suite.Model{Name: path, Folder: filepath.Base(dir), Open: modelOpener(absolute, allowOutside)}
+	beside, _ := fs.Glob(os.DirFS(dir), "*") // the patterns are valid
+	below, _ := fs.Glob(os.DirFS(dir), "*/*")
+	m.FindDataSets(append(beside, below...))
+	return m
 }
 
 // modelOpener lets the model itself be a link to anywhere, since the user named it.

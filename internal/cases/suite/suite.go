@@ -64,11 +64,11 @@ func (s *Suite) AddBuiltin() {
 	}
 }
 
-// Add reads one file. Its valid cases are added even if others are not.
-func (s *Suite) Add(f File) {
+// Add reads one file, and reports whether it was a case file. Its valid cases are added even if others are not.
+func (s *Suite) Add(f File) (taken bool) {
 	doc := jsondoc.Parse(f.Name, f.Data)
 	if f.Optional && doc.Faults() == 0 && filekind.OfJSON(doc.Root()) != filekind.Cases {
-		return
+		return false
 	}
 	drafts := casefile.Read(doc, f.Open)
 	fileOp := s.operatorOf(f, doc.Root(), drafts)
@@ -94,7 +94,11 @@ func (s *Suite) Add(f File) {
 	}
 	slices.SortStableFunc(doc.Problems, func(a, b jsondoc.Problem) int { return a.Line - b.Line })
 	s.Problems = append(s.Problems, doc.Problems...)
+	return true
 }
+
+// FileOf names the case file or model that a call came from.
+func (s *Suite) FileOf(call *op.Call) string { return s.places[call.Case.ID()].File }
 
 func (s *Suite) claim(id string, draft casefile.Draft) bool {
 	if first, taken := s.places[id]; taken && draft.Case.Name != "" {

@@ -3,7 +3,6 @@
 package demand
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -21,8 +20,10 @@ type Demands struct {
 	Known   []Known
 }
 
-// Apply marks the entries that are known failures, and adds the demands that were not met to the file's violations.
+// Apply gives the user's idle variants their skips, marks the entries that are known
+// failures, and adds the demands that were not met to the file's violations.
 func (d *Demands) Apply(f *result.File) {
+	skipIdleVariants(f)
 	violate := func(format string, args ...any) {
 		if text := fmt.Sprintf(format, args...); !slices.Contains(f.Violations, text) {
 			f.Violations = append(f.Violations, text)
@@ -89,23 +90,12 @@ func whyNot(f *result.File, name string) (why string) {
 	for id, reason := range obstacles(f, name) {
 		switch {
 		case reason == "" && f.Settings.Variant != result.AllVariants:
-			return "; it could run " + id + ", but was not chosen"
+			return "; it could run " + id + ", but was not chosen: --variant all runs it"
 		case why == "" && reason != "":
 			why = "; on " + id + " it " + reason
 		}
 	}
 	return why
-}
-
-// Unsuited gives the first reason of a variant that could run none of its operator's cases, or else "".
-func Unsuited(f *result.File, name string) (first string) {
-	for _, reason := range obstacles(f, name) {
-		if reason == "" {
-			return ""
-		}
-		first = cmp.Or(first, reason)
-	}
-	return first
 }
 
 // Failed reports whether a run should fail a job: a demand was not met, or an entry is broken with no excuse.

@@ -23,6 +23,8 @@ type Job struct {
 	// Step gives a case its entries. If it is nil, the session chooses the variants.
 	Step func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
 
+	// Given is what the run must check to be green.
+	Given   result.Given
 	Demands demand.Demands
 	// Baseline, if set, is what the results may not fall behind by more than Threshold.
 	Baseline  *compare.Side

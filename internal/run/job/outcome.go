@@ -27,6 +27,7 @@ func (j *Job) Conclude(complete bool) (o Outcome) {
 			file = l.Session.File
 		}
 		file.Complete, file.Label, file.Shard, file.Violations = complete, l.Label, j.Shard.String(), nil
+		file.Given = j.Given
 		j.Demands.Apply(file)
 		o.Runs = append(o.Runs, result.Part{Name: l.Name, File: file})
 		if j.Baseline != nil {
@@ -47,20 +48,27 @@ type Verdict int
 // The verdicts.
 const (
 	Passed Verdict = iota
+	// Unchecked says that something which the user gave did not run. demand.Unchecked says what.
+	Unchecked
 	AllSkipped
 	Incomplete
 	Failed
 )
 
-// Judge gives the verdict on one run.
-func Judge(f *result.File) Verdict {
-	switch c := f.Count(); {
-	case demand.Failed(f):
-		return Failed
-	case !f.Complete:
-		return Incomplete
-	case c.Pass+c.Fail+c.Error == 0:
-		return AllSkipped
+// Judge gives the verdict on a run, in one browser or in several.
+func Judge(files ...*result.File) (worst Verdict) {
+	if len(demand.Unchecked(files...)) > 0 {
+		worst = Unchecked
 	}
-	return Passed
+	for _, f := range files {
+		switch c := f.Count(); {
+		case demand.Failed(f):
+			return Failed
+		case !f.Complete:
+			worst = Incomplete
+		case c.Pass+c.Fail+c.Error == 0:
+			worst = max(worst, AllSkipped)
+		}
+	}
+	return worst
 }

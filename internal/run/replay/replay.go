@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
@@ -21,32 +22,55 @@ type Script struct {
 	entries map[string][]*result.Entry // by OP/NAME
 }
 
-// Load takes the cases from a result file, with the entries that keep accepts. The
-// library gives only the operators' contracts and references, and none of the shaders under test.
-func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool) (*Script, error) {
+// Load takes the cases from a result file, with the entries that keep accepts. The library gives only the operators'
+// contracts and references, and none of the shaders under test. A file has no graph, so the steps of its models
+// must be built anew and given here; one that is not becomes a skip.
+func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool, steps ...*op.Call) (*Script, error) {
 	s := &Script{entries: map[string][]*result.Entry{}}
 	planned := false
 	for i := range f.Results {
 		e := &f.Results[i]
-		if e.Peer || e.OfModel() || !keep(e) {
+		if e.Peer || e.Idle || !keep(e) {
 			continue
 		}
 		if s.entries[e.ID()] == nil {
-			call, err := bind(e, f.Definitions[e.ID()], lib)
+			call, err := callOf(e, f.Definitions[e.ID()], lib, steps)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", e.ID(), err)
 			}
 			s.Calls = append(s.Calls, call)
 		}
-		if e.Plan != nil && e.Plan.Hash() != e.ShaderHash {
+		if !intact(e) {
 			return nil, fmt.Errorf("%s %s: the shaders do not match their hash, so the file was changed", e.ID(), e.Variant)
 		}
-		s.entries[e.ID()], planned = append(s.entries[e.ID()], e), planned || e.Plan != nil
+		s.entries[e.ID()] = append(s.entries[e.ID()], e)
+		planned = planned || e.Plan != nil || e.Model != nil
 	}
 	if !planned {
-		return nil, errors.New("it has no shaders to run, or none of the variant asked for; a model is not replayed")
+		return nil, errors.New("it has no shaders to run, or none of the variant asked for")
 	}
 	return s, nil
+}
+
+func intact(e *result.Entry) bool {
+	if e.Model == nil {
+		return e.Plan == nil || e.Plan.Hash() == e.ShaderHash
+	}
+	return !slices.ContainsFunc(e.Model.Calls, func(c result.ModelCall) bool { return c.Plan == nil || c.Plan.Hash() != c.ShaderHash })
+}
+
+func callOf(e *result.Entry, d result.Definition, lib *library.Library, steps []*op.Call) (*op.Call, error) {
+	if !e.OfModel() && e.Op != graph.ModelOp {
+		return bind(e, d, lib)
+	}
+	if i := slices.IndexFunc(steps, func(step *op.Call) bool { return step.IsModel() && step.Case.ID() == e.ID() }); i >= 0 {
+		return steps[i], nil
+	}
+	absent := &casefile.Case{Op: e.Op, Name: e.Case, Unsupported: "its model is not where it was, or the result file does not say where that is"}
+	if d.Case != nil {
+		absent.Preset = d.Case.Preset
+	}
+	return &op.Call{Case: absent}, nil
 }
 
 func bind(e *result.Entry, d result.Definition, lib *library.Library) (*op.Call, error) {

@@ -23,7 +23,9 @@ type wayPlanner struct {
 	wanted string
 	// refused has the reason for each OP/VARIANT whose experimental shader did not compile.
 	refused map[string]string
-	choices map[*op.Call]*choice
+	// recorded, in a replay, has the plan of each call by its case's Key. Nothing else is then chosen.
+	recorded map[string]*plan.Plan
+	choices  map[*op.Call]*choice
 }
 
 // choice is how one call runs.
@@ -54,6 +56,13 @@ func (p *wayPlanner) choose(node op.Node) *choice {
 	}
 	c := &choice{err: plan.Fits(node.Call, p.File.Environment.Info)}
 	if p.choices[node.Call] = c; c.err != nil {
+		return c
+	}
+	if p.recorded != nil {
+		c.err = plan.UnfitError("the earlier run had no shaders for this call: the model has changed, or its fusions need their --kernels")
+		if built := p.recorded[node.Call.Case.Key()]; built != nil {
+			c.plan, c.err, c.wanted = built, nil, built.Variant == p.wanted
+		}
 		return c
 	}
 	o := p.Library.Of(node.Operator)
@@ -144,9 +153,14 @@ func hasUsersVariant(o *library.Operator) bool {
 
 // planWay makes all that the engine needs to run a step one way.
 func (s *Session) planWay(step *op.Call, wanted string, refused map[string]string) *plannedWay {
-	p := &wayPlanner{Session: s, step: step, wanted: wanted, refused: refused, choices: map[*op.Call]*choice{}}
+	return (&wayPlanner{Session: s, step: step, wanted: wanted, refused: refused}).plan()
+}
+
+func (p *wayPlanner) plan() *plannedWay {
+	p.choices = map[*op.Call]*choice{}
+	step := p.step
 	g, userVariants := p.arrange()
-	w := &plannedWay{variant: cmp.Or(wanted, result.ModelVariant), nodes: g.Nodes, uses: graph.Distinct(step.Case.Name, g.Nodes), userVariants: userVariants}
+	w := &plannedWay{variant: cmp.Or(p.wanted, result.ModelVariant), nodes: g.Nodes, uses: graph.Distinct(step.Case.Name, g.Nodes), userVariants: userVariants}
 	numbers := map[*op.Call]int{}
 	for _, node := range g.Nodes {
 		c := p.choose(node)
@@ -156,7 +170,7 @@ func (s *Session) planWay(step *op.Call, wanted string, refused map[string]strin
 		if _, seen := numbers[node.Call]; seen {
 			continue
 		}
-		task, err := s.nodeTask(w.uses[len(numbers)].Call, c)
+		task, err := p.nodeTask(w.uses[len(numbers)].Call, c)
 		if err != nil {
 			w.err = fmt.Errorf("node %s (%s): %w", node.Name, node.Operator.Name, err)
 			return w

@@ -13,6 +13,9 @@ import (
 // Replay runs the plans of a case's earlier entries, and adds the new entries
 // to the file. A shader that this device cannot take is skipped, not replaced.
 func (s *Session) Replay(ctx context.Context, call *op.Call, earlier []*result.Entry) ([]result.Entry, error) {
+	if call.IsModel() {
+		return s.replayModel(ctx, call, earlier)
+	}
 	var plans []*plan.Plan
 	var skipped []result.Entry
 	var offered []result.Eligibility
@@ -36,16 +39,62 @@ func (s *Session) Replay(ctx context.Context, call *op.Call, earlier []*result.E
 
 // obstacle says why an earlier entry's shaders cannot run on a device, if they cannot.
 func obstacle(e *result.Entry, call *op.Call, d device.Info) string {
+	if call.Case.Unsupported != "" {
+		return call.Case.Unsupported
+	}
 	if e.Plan == nil {
 		return "the earlier run had no shaders for it: " + e.Reason
 	}
 	if err := plan.Fits(call, d); err != nil {
 		return err.Error()
 	}
-	for _, feature := range e.Plan.Features {
+	return missingFeature(e.Plan, d)
+}
+
+func missingFeature(p *plan.Plan, d device.Info) string {
+	for _, feature := range p.Features {
 		if !d.Has(feature) {
 			return "the replayed shaders need the feature " + feature
 		}
 	}
 	return ""
+}
+
+// replayModel runs a model's step once for each earlier entry, with the shaders that its calls had then.
+func (s *Session) replayModel(ctx context.Context, step *op.Call, earlier []*result.Entry) ([]result.Entry, error) {
+	var ways []*plannedWay
+	var entries []result.Entry
+	for _, e := range earlier {
+		if err := s.modelObstacle(e, step); err != nil {
+			skipped := s.Unrun(step, e.Variant, err)
+			skipped.Default = e.Default
+			entries = append(entries, skipped)
+			continue
+		}
+		p := &wayPlanner{Session: s, step: step, recorded: map[string]*plan.Plan{}}
+		if e.Variant != result.ModelVariant {
+			p.wanted = e.Variant
+		}
+		for _, call := range e.Model.Calls {
+			p.recorded[call.Case.Key()] = call.Plan
+		}
+		ways = append(ways, p.plan())
+	}
+	answers, err := s.sendWays(ctx, step, ways, nil)
+	for i, answer := range answers {
+		entries = append(entries, s.modelEntry(step, ways[i], answer))
+	}
+	return s.record(step, nil, entries), err
+}
+
+func (s *Session) modelObstacle(e *result.Entry, step *op.Call) error {
+	if e.Model == nil {
+		return plan.UnfitError("the earlier run had no shaders for it: " + e.Reason)
+	}
+	for _, call := range e.Model.Calls {
+		if reason := missingFeature(call.Plan, s.File.Environment.Info); reason != "" {
+			return plan.UnfitError(reason)
+		}
+	}
+	return s.modelFits(step)
 }
