@@ -17,7 +17,7 @@ var unsupportedType = regexp.MustCompile(`^(bfloat16|bf16|float8e\dm\d\w*|float4
 
 var (
 	parameterKeys = []string{"min", "max", "offset", "scale", "signed", "step", "mod", "value"}
-	inputKeys     = append([]string{"shape", "dtype", "data", "dist", "seed"}, parameterKeys...)
+	inputKeys     = append([]string{"shape", "dtype", "data", "dist", "seed", "rowScales"}, parameterKeys...)
 	outputKeys    = []string{"shape", "dtype", "data", "dist", "tolerance", "relTolerance"}
 )
 
@@ -60,7 +60,7 @@ func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
 		if dist != "" && dist != "empty" {
 			m.Errorf(`has both "data" and a "dist"; keep one`)
 		}
-		checkUnused(m.Node, `"data"`, parameterKeys, nil)
+		checkUnused(m.Node, `"data"`, append([]string{"rowScales"}, parameterKeys...), nil)
 		t.Data = r.data(&t, data)
 		return t
 	}
@@ -70,7 +70,24 @@ func (r *reader) input(c *Case, m jsondoc.Member) Tensor {
 	t.Hint = hint(c, m)
 	t.Hint.Distinct = dist == "distinct"
 	t.Data = generator(&t, dist, m.Node)
+	scaleRows(&t, m.Get("rowScales"))
 	return t
+}
+
+// scaleRows reads the factors by which the rows of a generated input are multiplied, in turn.
+func scaleRows(t *Tensor, list jsondoc.Node) {
+	if !list.Present() {
+		return
+	}
+	rows := &gen.RowScales{Length: max(t.Shape.Last(), 1)}
+	for _, item := range list.Items() {
+		rows.Factors = append(rows.Factors, item.Float(1))
+	}
+	if t.Data == nil || !t.DType.IsFloat() || len(rows.Factors) == 0 {
+		list.Errorf(`needs a float input with a "dist", and at least one factor`)
+		return
+	}
+	t.Data.RowScales = rows
 }
 
 // parameters lists the keys that a generator reads, apart from the seed.
