@@ -5,7 +5,7 @@ LINT := bin/golangci-lint-$(LINT_VERSION)
 
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-.PHONY: build module site dist run bench test test-windows lint linter browser clean
+.PHONY: build module site dist run bench test test-windows lint lint-js linter browser clean
 
 build: module ## bin/wgslbench, with the WebAssembly module inside
 	go build $(GOFLAGS_BUILD) -tags embedwasm -o bin/wgslbench ./headless/cmd/wgslbench
@@ -40,8 +40,16 @@ dist-%: module
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build $(GOFLAGS_BUILD) -tags embedwasm \
 		-o dist/wgslbench-$*$(if $(findstring windows,$*),.exe) ./headless/cmd/wgslbench
 
-lint: $(LINT) ## formatting, go vet and staticcheck, for the native and the WebAssembly build
-	@test -z "$$(gofmt -l . | tee /dev/stderr)" || { echo 'gofmt would change these files'; exit 1; }
+lint-js: node_modules/.package-lock.json ## ESLint and TypeScript's checker, on the JavaScript
+	node_modules/.bin/eslint .
+	node_modules/.bin/tsc --checkJs --project .
+
+node_modules/.package-lock.json: package-lock.json
+	@command -v npm >/dev/null || scripts/install-browser npm
+	npm ci --no-audit --no-fund
+
+lint: lint-js $(LINT) ## that, and formatting, go vet and staticcheck, for the native and the WebAssembly build
+	@test -z "$$(gofmt -l . | grep -v ^node_modules/ | tee /dev/stderr)" || { echo 'gofmt would change these files'; exit 1; }
 	$(LINT) run ./...
 	GOOS=js GOARCH=wasm $(LINT) run ./wasm/...
 
@@ -55,4 +63,4 @@ browser:
 	@scripts/install-browser chrome
 
 clean:
-	rm -rf bin dist $(MODULE)
+	rm -rf bin dist node_modules $(MODULE)

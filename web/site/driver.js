@@ -1,4 +1,5 @@
 // Passes requests from the wgslbench command to the engine, and its answers back.
+/* exported beginCall, pollCall */
 const worker = new Worker("worker.js");
 const crashed = new Promise((resolve) => {
   worker.onerror = (event) => resolve(JSON.stringify({ error: `the engine crashed: ${event.message}`, lost: true }));
@@ -6,6 +7,7 @@ const crashed = new Promise((resolve) => {
 const nextMessage = () => Promise.race([crashed, new Promise((resolve) => (worker.onmessage = (event) => resolve(event.data)))]);
 const ready = nextMessage();
 
+/** @param {string} request */
 async function callEngine(request) {
   await ready;
   worker.postMessage(request);
@@ -13,7 +15,9 @@ async function callEngine(request) {
 }
 
 // A WebDriver client begins a call, and then polls until the answer is not null.
+/** @type {Promise<string>} */
 let pending;
+/** @param {string} request */
 function beginCall(request) {
   pending = callEngine(request);
 }
@@ -24,6 +28,7 @@ function pollCall() {
 // With a token, the page fetches its requests itself.
 const token = location.hash.slice(1);
 if (token) {
+  /** @type {(path: string, body?: string) => Promise<Response>} */
   const post = (path, body) => fetch(`engine/${path}`, { method: "POST", headers: { "X-Token": token }, body });
   const held = post("alive").then((response) => response.text()); // ends only when this page or the command does
   const relay = async () => {

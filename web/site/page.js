@@ -11,5 +11,5 @@
   const advice = location.protocol === "file:" ? " It must come from a web server, such as wgslbench serve." : "";
   const message = Object.assign(document.createElement("p"), { className: "banner bad", role: "alert" });
   message.textContent = `The page's module failed: ${error.message}.${advice}`;
-  document.getElementById("app").replaceChildren(message);
+  document.getElementById("app")?.replaceChildren(message);
 });

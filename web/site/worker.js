@@ -2,6 +2,7 @@
 importScripts("wasm_exec.js", "encode.js");
 
 // The page has compiled the module already, and sends it first.
+/** @type {() => Promise<WebAssembly.Module>} */
 const given = () => new Promise((resolve) => (onmessage = (event) => resolve(event.data)));
 const fetched = async () => WebAssembly.compile(await (await fetch("wgslbench.wasm")).arrayBuffer());
 

@@ -1,0 +1,12 @@
+// What the site's scripts share with Go.
+
+/** From the toolchain's wasm_exec.js. */
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+/** The compiled module, which the page hands to each engine. */
+declare var wasmModule: WebAssembly.Module;
+/** The engine's memory, whose size it reports. */
+declare var wasmMemory: WebAssembly.ExportValue;
