@@ -39,7 +39,7 @@ func command(t *testing.T, dir, program string, args ...string) string {
 func publish(t *testing.T) string {
 	origin := t.TempDir()
 	must(t, fs.WalkDir(os.DirFS(repository), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch unwanted := slices.Contains([]string{".git", "bin", "dist", "headless/internal/module/built"}, name); {
+		switch unwanted := slices.Contains([]string{".git", "bin", "dist", "node_modules", "headless/internal/module/built"}, name); {
 		case err != nil:
 			return err
 		case unwanted && entry.IsDir():

@@ -9,10 +9,8 @@ import (
 	"io/fs"
 	"maps"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,7 +19,6 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/tensor/datafile"
-	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // longestWait is how long a request for a change is held, after which the page asks again.
@@ -102,7 +99,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s Sources) read() (w *workspace.Workspace, named []string) {
 	w = &workspace.Workspace{Revision: rand.Text(), Paths: s.Paths, Op: s.Op, AllowOutside: s.AllowOutside}
 	for _, dir := range s.Kernels {
-		folder, problems := readKernels(dir)
+		folder, problems := readKernels(dir, s.AllowOutside)
 		w.Kernels, w.Problems = append(w.Kernels, folder), append(w.Problems, problems...)
 		for name := range folder.Files {
 			named = append(named, filepath.Join(dir, name))
@@ -129,7 +126,8 @@ func (s Sources) read() (w *workspace.Workspace, named []string) {
 		sent := workspace.CaseFile{Name: file.Name, Data: file.Data, Folders: file.Folders, Optional: file.Optional, Named: map[string]workspace.DataFile{}}
 		before := len(cases.Calls) + len(cases.Problems)
 		file.Open = sending(file.Open, sent.Named)
-		if cases.Add(file); len(cases.Calls)+len(cases.Problems) > before { // a folder's other JSON is none of the page's business
+		cases.Add(file)
+		if len(cases.Calls)+len(cases.Problems) > before { // a folder's other JSON is none of the page's business
 			w.Cases = append(w.Cases, sent)
 		}
 	}
@@ -140,22 +138,4 @@ func (s Sources) read() (w *workspace.Workspace, named []string) {
 		w.Models = append(w.Models, sent)
 	}
 	return w, named
-}
-
-func readKernels(dir string) (workspace.KernelFolder, jsondoc.Problems) {
-	var names []string
-	// A folder that cannot be read has no manifest, which the library reports.
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch hidden := err == nil && name != "." && strings.HasPrefix(entry.Name(), "."); {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case err == nil && !hidden && !entry.IsDir():
-			names = append(names, name)
-		}
-		return nil
-	})
-	return workspace.ReadKernels(filepath.ToSlash(filepath.Clean(dir)), names, func(name string) ([]byte, error) {
-		data, err := disk.ReadLimited(filepath.Join(dir, name))
-		return data, disk.Cause(err)
-	})
 }

@@ -3,6 +3,7 @@ package library
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ import (
 type Folder struct {
 	Dir   string // shown in messages
 	Files fs.FS
+	// ReadOutside, if set, lets a manifest name files outside its own folder. It reads
+	// those that are outside this one too, by a path from here that begins with "../".
+	ReadOutside func(name string) ([]byte, error)
 }
 
 // source is a manifest, with the document that gathers its problems and the label of its folder.
@@ -24,33 +28,118 @@ type source struct {
 	label string
 }
 
+// IsSearched reports whether a folder inside a kernel folder can hold manifests.
+func IsSearched(name string) bool { return !strings.HasPrefix(name, ".") && name != "node_modules" }
+
 // readFolder reads every manifest. The problems are those of the folder itself.
 func readFolder(folder Folder, label string) (sources []source, problems jsondoc.Problems) {
 	err := fs.WalkDir(folder.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && !IsSearched(entry.Name()):
 			return fs.SkipDir
+		case entry.IsDir() || entry.Name() != manifest.FileName:
+			return nil
 		}
-		if err != nil || entry.Name() != manifest.FileName {
-			return err
+		shown := path.Join(folder.Dir, name)
+		data, err := manifest.ReadLimited(folder.Files, name)
+		doc := jsondoc.Parse(shown, data)
+		switch {
+		case len(data) > 0 && isForeign(doc, data):
+			problems = append(problems, jsondoc.Problem{
+				File: shown, Message: `passed over, since it has no "op" and no "variants"`, Warning: true, Note: true,
+			})
+		case err != nil:
+			problems = append(problems, jsondoc.Problem{File: shown, Message: err.Error()})
+		default:
+			dir := path.Dir(name)
+			sources = append(sources, source{manifest.Read(doc, folder.sub(dir), path.Join(folder.Dir, dir)), doc, label})
 		}
-		data, err := fs.ReadFile(folder.Files, name)
-		if err != nil {
-			return err
-		}
-		files, err := fs.Sub(folder.Files, path.Dir(name))
-		if err != nil {
-			return err
-		}
-		doc := jsondoc.Parse(path.Join(folder.Dir, name), data)
-		sources = append(sources, source{manifest.Read(doc, files, path.Join(folder.Dir, path.Dir(name))), doc, label})
 		return nil
 	})
 	if err != nil {
 		problems = append(problems, jsondoc.Problem{File: folder.Dir, Message: err.Error()})
-	} else if len(sources) == 0 {
-		problems = append(problems, jsondoc.Problem{File: folder.Dir, Message: "the folder has no " + manifest.FileName})
+	} else if len(sources) == 0 && problems.Err() == nil {
+		problems = append(problems, jsondoc.Problem{File: folder.Dir, Message: "the folder has no " + manifest.FileName + " of a kernel"})
 	}
 	return sources, problems
+}
+
+var (
+	kernelKey = regexp.MustCompile(`(?i)\b(op|variants)["']?\s*:`)
+	anyKey    = regexp.MustCompile(`"\s*:`)
+)
+
+// isForeign tells the manifest.json of a web app, an extension or a bundler from a kernel's, even a broken one.
+func isForeign(doc *jsondoc.Doc, data []byte) bool {
+	root := doc.Root()
+	if !root.Present() {
+		text := jsondoc.Decode(data)
+		return !kernelKey.Match(text) && len(anyKey.FindAll(text, 3)) == 3 // a shorter one may be a kernel's, just begun
+	}
+	if !root.IsObject() {
+		return !kernelKey.Match(data)
+	}
+	return !slices.ContainsFunc(root.Members(), func(m jsondoc.Member) bool {
+		return slices.Contains([]string{"op", "variants", "define"}, strings.ToLower(m.Name))
+	})
+}
+
+// sub gives the files of a manifest's own folder.
+func (f Folder) sub(dir string) fs.FS {
+	files := subfolder{f, dir}
+	if f.ReadOutside == nil {
+		return files
+	}
+	return openSubfolder{files}
+}
+
+// subfolder has the Stat that fs.Sub's lacks, so that a pipe need not be opened to be refused.
+type subfolder struct {
+	parent Folder
+	dir    string
+}
+
+func (s subfolder) Open(name string) (fs.File, error) {
+	if !fs.ValidPath(name) {
+		return nil, fs.ErrInvalid
+	}
+	return s.parent.Files.Open(path.Join(s.dir, name))
+}
+
+func (s subfolder) Stat(name string) (fs.FileInfo, error) {
+	if !fs.ValidPath(name) {
+		return nil, fs.ErrInvalid
+	}
+	return fs.Stat(s.parent.Files, path.Join(s.dir, name))
+}
+
+// openSubfolder is a manifest.OutsideFS.
+type openSubfolder struct{ subfolder }
+
+func (s openSubfolder) ReadOutside(name string) ([]byte, error) {
+	name = path.Join(s.dir, name)
+	if fs.ValidPath(name) {
+		return manifest.ReadLimited(s.parent.Files, name)
+	}
+	return s.parent.ReadOutside(name)
+}
+
+// UserFiles lists the path of every manifest in users' folders, and of each file that their variants can read.
+func (l *Library) UserFiles() (paths []string) {
+	for _, m := range l.usersManifests {
+		paths = append(paths, m.Node.Where().File)
+		for _, v := range m.Variants {
+			for _, f := range v.Sources() {
+				if !f.Shared {
+					paths = append(paths, f.Path)
+				}
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // folderLabels gives each folder a short name of its own.
@@ -73,7 +162,8 @@ func folderLabel(folder Folder, all []Folder) string {
 	}
 	for back := range strings.Count(folder.Dir, "/") + 1 {
 		same := func(other Folder) bool { return other.Dir != folder.Dir && part(other, back) == part(folder, back) }
-		if label := part(folder, back); !slices.ContainsFunc(all, same) && strings.Trim(label, ".") != "" {
+		label := part(folder, back)
+		if !slices.ContainsFunc(all, same) && strings.Trim(label, ".") != "" {
 			return label
 		}
 	}

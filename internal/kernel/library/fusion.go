@@ -29,9 +29,10 @@ func (l *Library) defineFused(sources []source) []source {
 		hidden := builtin && (l.index(s.Op) >= 0 || takenByUser(s.Op))
 		s.ReadFusion(func(node jsondoc.Node) *op.Operator {
 			name := op.BareName(node.Text())
+			known := l.Find(name)
 			if builtin && takenByUser(name) {
 				hidden = true
-			} else if part := l.Find(name); takenByUser(name) && !l.Hides(name) || part != nil && part.Fusion != nil {
+			} else if takenByUser(name) && !l.Hides(name) || known != nil && known.Fusion != nil {
 				node.Errorf("%s is fused itself; give its parts instead", name)
 			} else if part := l.FindAt(node, node.Text()); part != nil {
 				return part.Operator

@@ -18,7 +18,8 @@ func (l *Library) Resolve(full string) (o *Operator, warning string, err error) 
 	if i < 0 {
 		return nil, "", fmt.Errorf("unknown operator %q (--kernels DIR can define more)%s", name, spell.Hint(name, l.Names()))
 	}
-	switch o = l.Operators[i]; {
+	o = l.Operators[i]
+	switch {
 	case o.InDomain(domain):
 		return o, "", nil
 	case o.HasNamesake:
@@ -69,7 +70,8 @@ func (l *Library) define(s source) {
 	switch old := l.Operators[i]; {
 	case old.IsBuiltin():
 		node.Notef("this hides the built-in operator %s, with its variants and cases", old.FullName())
-		if o.hides, o.HasNamesake = true, old.HasNamesake; o.Domain != "" && old.InDomain(o.Domain) {
+		o.hides, o.HasNamesake = true, old.HasNamesake
+		if o.Domain != "" && old.InDomain(o.Domain) {
 			o.AlsoIn = append([]string{old.Domain}, old.AlsoIn...)
 		}
 		l.Operators = append(slices.Delete(l.Operators, i, i+1), o)

@@ -16,6 +16,8 @@ import (
 // Library is every known operator.
 type Library struct {
 	Operators []*Operator
+
+	usersManifests []*manifest.Manifest
 }
 
 // Operator is a contract with its variants, in order of preference.
@@ -49,10 +51,14 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 	for _, o := range kernels.Operators() {
 		l.Operators = append(l.Operators, &Operator{Operator: o})
 	}
-	sources, problems := readFolder(Folder{"kernels", builtin}, "")
+	sources, problems := readFolder(Folder{Dir: "kernels", Files: builtin}, "")
 	for i, label := range folderLabels(folders) {
 		more, unread := readFolder(folders[i], label)
-		sources, problems = append(sources, more...), append(problems, unread...)
+		sources = append(sources, more...)
+		problems = append(problems, unread...)
+		for _, s := range more {
+			l.usersManifests = append(l.usersManifests, s.Manifest)
+		}
 	}
 	// Definitions go first, so that the order of folders does not decide whether an operator is known.
 	for _, s := range sources {

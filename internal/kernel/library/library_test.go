@@ -16,7 +16,7 @@ const (
 // folder has one manifest, with one variant.
 func folder(dir, op, more, variant string) Folder {
 	text := fmt.Sprintf(`{"op": %q, %s "variants": [{%s}]}`, op, more, variant)
-	return Folder{dir, fstest.MapFS{"manifest.json": {Data: []byte(text)}, "a.wgsl": {}}}
+	return Folder{Dir: dir, Files: fstest.MapFS{"manifest.json": {Data: []byte(text)}, "a.wgsl": {}}}
 }
 
 func named(name string) string { return fmt.Sprintf(`"name": %q, "steps": [%s]`, name, writesY) }
@@ -75,7 +75,7 @@ func TestProblems(t *testing.T) {
 		return folder("own", "Copy", definition, `"name": "a", "steps": [{"shader": "a.wgsl", "groups": 1, `+text+`}]`)
 	}
 	for want, folders := range map[string][]Folder{
-		"the folder has no manifest.json":             {{"empty", fstest.MapFS{".git/manifest.json": {}}}},
+		"the folder has no manifest.json":             {{Dir: "empty", Files: fstest.MapFS{".git/manifest.json": {}}}},
 		`did you mean "EyeLike"`:                      {folder("own", "EyeLik", "", named("a"))},
 		"hides the built-in operator ai.onnx.EyeLike": {folder("own", "EyeLike", definition, named("a"))},
 		"defines Copy differently":                    {folder("a", "Copy", definition, named("a")), folder("b", "Copy", strings.Replace(definition, "32", "16", 1), named("b"))},

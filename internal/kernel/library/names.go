@@ -6,7 +6,6 @@ import (
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
 )
 
@@ -29,52 +28,96 @@ func distinct(names []string) (kept []string) {
 	return kept
 }
 
-// checkNames finds the tensors that a variant names but none of its operators has.
+// tensorNames are those that a variant's steps can use.
+type tensorNames struct{ inputs, outputs, scratch []string }
+
+func (n tensorNames) writable() []string { return slices.Concat(n.outputs, n.scratch) }
+
+// checkNames finds the tensors that a variant names but none of its operators has, and those that it may not touch.
 func checkNames(family []*op.Operator, v *manifest.Variant) {
-	var inputs, outputs []string
+	var names tensorNames
 	for _, o := range family {
-		inputs, outputs = append(inputs, listedNames(o.Inputs)...), append(outputs, listedNames(o.Outputs)...)
+		names.inputs = distinct(append(names.inputs, listedNames(o.Inputs)...))
+		names.outputs = distinct(append(names.outputs, listedNames(o.Outputs)...))
 	}
-	inputs, outputs = distinct(inputs), distinct(outputs)
-	known := slices.Concat(inputs, outputs)
 	for _, s := range v.Scratch {
-		if slices.Contains(known, s.Name) {
+		if slices.Contains(names.inputs, s.Name) || slices.Contains(names.outputs, s.Name) {
 			v.Node.Get("scratch", s.Name).Errorf("%s has a tensor of this name", family[0].Name)
 		}
-		known = append(known, s.Name)
+		names.scratch = append(names.scratch, s.Name)
 	}
 	for i, s := range v.Start {
-		if writable := known[len(inputs):]; !slices.Contains(writable, s.Tensor) {
-			s.Node.Errorf("only an output or a scratch buffer can have a start%s", spell.Hint(s.Tensor, writable))
+		if !slices.Contains(names.writable(), s.Tensor) {
+			s.Node.Errorf("only an output or a scratch buffer can have a start%s", spell.Hint(s.Tensor, names.writable()))
 		}
-		if s.From != nil && slices.Contains(inputs, s.From.Source) {
+		if s.From != nil && slices.Contains(names.inputs, s.From.Source) {
 			v.Start[i].Input = s.From.Source
 		}
 	}
-	for i, step := range slices.Concat(v.Prepare, v.Steps) {
-		check := func(node jsondoc.Node, name string) {
-			if !slices.Contains(known, name) {
-				node.Errorf("unknown tensor %q%s", name, spell.Hint(name, known))
-			} else if i < len(v.Prepare) && slices.Contains(outputs, name) {
-				node.Errorf("a prepare step is not timed, so it may not touch the output %q", name)
-			}
-		}
-		var used []string
-		for _, use := range step.Uses {
-			if check(use.Node, use.Tensor); slices.Contains(used, use.Tensor) {
-				use.Node.Errorf(`%q is listed twice; a tensor under "writes" can be read too`, use.Tensor)
-			}
-			used = append(used, use.Tensor)
-		}
-		for _, b := range step.Bindings {
-			if b.Tensor != "" {
-				check(b.Node.Get("tensor"), b.Tensor)
-			}
-		}
-		for _, name := range step.Bounds {
-			if !slices.Contains(outputs, name) {
-				step.Node.Get("bounds").Errorf("%q is not an output%s", name, spell.Hint(name, outputs))
+	prepared := map[string]bool{}
+	for _, step := range manifest.Flatten(v.Prepare) {
+		for _, p := range names.checkStep(step) {
+			prepared[p.Tensor] = true
+			if slices.Contains(names.outputs, p.Tensor) {
+				p.Node.Errorf("a prepare step is not timed, so it may not touch the output %q", p.Tensor)
 			}
 		}
 	}
+	for _, step := range manifest.Flatten(v.Steps) {
+		for _, p := range names.checkStep(step) {
+			if step.Swap != nil && prepared[p.Tensor] {
+				p.Node.Errorf("a prepare step uses %q, so it must be the same buffer in every call and cannot be swapped", p.Tensor)
+			}
+		}
+	}
+}
+
+// checkStep also lists the tensors that the step names.
+func (n tensorNames) checkStep(step manifest.Step) []manifest.Place {
+	var others, changed []manifest.Place
+	switch {
+	case step.Dispatch != nil:
+		others = n.checkDispatch(step.Dispatch)
+	case step.Copy != nil:
+		others, changed = []manifest.Place{step.Copy.From}, []manifest.Place{step.Copy.To}
+	case step.Clear != nil:
+		changed = []manifest.Place{step.Clear.Place}
+	case step.Swap != nil:
+		changed = step.Swap[:]
+	}
+	for _, p := range changed {
+		if slices.Contains(n.inputs, p.Tensor) {
+			p.Node.Errorf("%q is an input, which must not change; copy it to an output or a scratch buffer", p.Tensor)
+		}
+	}
+	all, known := slices.Concat(others, changed), slices.Concat(n.inputs, n.writable())
+	for _, p := range all {
+		if !slices.Contains(known, p.Tensor) {
+			p.Node.Errorf("unknown tensor %q%s", p.Tensor, spell.Hint(p.Tensor, known))
+		}
+	}
+	return all
+}
+
+func (n tensorNames) checkDispatch(d *manifest.Dispatch) (named []manifest.Place) {
+	for _, use := range d.Uses {
+		if slices.ContainsFunc(named, func(p manifest.Place) bool { return p.Tensor == use.Tensor }) {
+			use.Node.Errorf(`%q is listed twice; a tensor under "writes" can be read too`, use.Tensor)
+		}
+		named = append(named, manifest.Place{Tensor: use.Tensor, Node: use.Node})
+	}
+	for _, b := range d.Bindings {
+		if b.Tensor != "" {
+			named = append(named, manifest.Place{Tensor: b.Tensor, Node: b.Node.Get("tensor")})
+		}
+	}
+	if d.Indirect != nil {
+		named = append(named, *d.Indirect)
+	}
+	for _, name := range d.Bounds {
+		if !slices.Contains(n.outputs, name) {
+			d.Node.Get("bounds").Errorf("%q is not an output%s", name, spell.Hint(name, n.outputs))
+		}
+	}
+	return named
 }

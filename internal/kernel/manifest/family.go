@@ -8,14 +8,17 @@ import (
 	"example.com/wgslbench/internal/text/spell"
 )
 
+const maxOperators = 256
+
 // operators reads one name or a list of them.
 func operators(node jsondoc.Node) []jsondoc.Node {
 	names := []jsondoc.Node{node}
-	if node.IsList() && node.Len() > 0 {
+	if node.IsList() && node.AtMost(maxOperators).Len() > 0 {
 		names = node.Items()
 	}
 	for _, name := range names {
-		if text := name.Text(); name.IsText() {
+		text := name.Text()
+		if name.IsText() {
 			identifier(name, op.BareName(text))
 		}
 	}
@@ -33,7 +36,8 @@ func (m *Manifest) served(node jsondoc.Node) (names []string) {
 	}
 	for _, item := range operators(node) {
 		name := op.BareName(item.Value().Str)
-		if names = append(names, name); item.IsText() && !slices.Contains(all, name) {
+		names = append(names, name)
+		if item.IsText() && !slices.Contains(all, name) {
 			item.Errorf("%q is not among the manifest's operators%s", name, spell.Hint(name, all))
 		}
 	}

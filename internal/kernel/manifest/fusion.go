@@ -45,7 +45,10 @@ func (m *Manifest) ReadFusion(find func(name jsondoc.Node) *op.Operator) {
 			for i := range forms {
 				forms[i].Parts = append(forms[i].Parts, part)
 			}
-		} else if forms = r.choice(item, forms); len(forms) > maxForms {
+			continue
+		}
+		forms = r.choice(item, forms)
+		if len(forms) > maxForms {
 			item.Errorf("the choices give more than the limit of %d graphs", maxForms)
 			return
 		}
@@ -165,9 +168,11 @@ func (r *fusionReader) connect(node jsondoc.Node, form *op.Form) bool {
 			seen[p.Tensors[param.Name]] = true
 		}
 		for _, param := range p.Operator.Outputs {
-			if name := p.Tensors[param.Name]; name != "" && seen[name] {
+			name := p.Tensors[param.Name]
+			if name != "" && seen[name] {
 				return fail("%s writes %s, which has been read or written before", p.Operator.Name, name)
-			} else if name != "" {
+			}
+			if name != "" {
 				seen[name], written[name] = true, true
 			}
 		}

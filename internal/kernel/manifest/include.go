@@ -1,27 +1,17 @@
 package manifest
 
 import (
-	"fmt"
-	"io/fs"
-	"path"
+	"cmp"
 	"slices"
 
 	"example.com/wgslbench/internal/text/jsondoc"
-	"example.com/wgslbench/kernels"
 )
 
-// ReadFile reads a file from the variant's folder, or else from those that all
-// kernels share. It also gives the file's name for messages.
-func (v *Variant) ReadFile(name string) (data []byte, shown string, err error) {
-	if data, err := fs.ReadFile(v.Files, name); err == nil {
-		return data, path.Join(v.Dir, name), nil
-	}
-	data, err = fs.ReadFile(kernels.Files, path.Join("common", name))
-	if err != nil || !fs.ValidPath(name) {
-		return nil, "", fmt.Errorf("cannot read %s", path.Join(v.Dir, name))
-	}
-	return data, path.Join("kernels/common", name), nil
-}
+// Limits on a variant.
+const (
+	maxIncludes = 64
+	maxScratch  = 256
+)
 
 // Field finds where the variant has a field: in its manifest, or else in a file that it includes.
 func (v *Variant) Field(names ...string) jsondoc.Node {
@@ -35,16 +25,21 @@ func (v *Variant) Field(names ...string) jsondoc.Node {
 
 // include adds the fields of the file that the node names.
 func (v *Variant) include(node jsondoc.Node) {
-	name := path.Clean(node.Required().Text())
-	if !node.IsText() {
+	name := node.Required().Text()
+	if !node.IsText() || v.reading.includedBytes > MaxBytes {
 		return
 	}
-	data, shown, err := v.ReadFile(name)
+	file, err := v.ReadFile(name)
 	if err != nil {
 		node.Errorf("%v", err)
 		return
 	}
-	doc := jsondoc.Parse(shown, data)
+	v.reading.includedBytes += len(file.Data)
+	if v.reading.includedBytes > MaxBytes {
+		node.Errorf("the variants include more than the limit of %d MiB in all", MaxBytes>>20)
+		return
+	}
+	doc := jsondoc.Parse(file.Path, file.Data)
 	if doc.Faults() == 0 {
 		doc.Root().OnlyKeys("summary", "features", "requires", "tunables", "defaults", "let", "scratch")
 		v.addFields(doc.Root())
@@ -52,19 +47,17 @@ func (v *Variant) include(node jsondoc.Node) {
 	for _, p := range doc.Problems {
 		node.Errorf("%s", p)
 	}
-	v.Includes = append(v.Includes, name)
+	v.includes = append(v.includes, name)
 }
 
 // addFields adds those fields that an included file can have too. A name keeps its first definition.
 func (v *Variant) addFields(node jsondoc.Node) {
 	v.sources = append(v.sources, node)
-	if summary := node.Get("summary").Text(); v.Summary == "" {
-		v.Summary = summary
-	}
+	v.Summary = cmp.Or(v.Summary, node.Get("summary").Text())
 	v.Features = append(v.Features, features(node.Get("features"))...)
 	v.Requires = append(v.Requires, exprs(node.Get("requires"))...)
 	v.addValues(node)
-	for _, m := range node.Get("scratch").Members() {
+	for _, m := range node.Get("scratch").AtMost(maxScratch).Members() {
 		m.OnlyKeys("dtype", "count")
 		s := Scratch{Name: identifier(m.Node, m.Name), DType: dtypeExpr(m.Get("dtype")), Count: m.Get("count").Required().Expr()}
 		if !slices.ContainsFunc(v.Scratch, func(other Scratch) bool { return other.Name == s.Name }) {

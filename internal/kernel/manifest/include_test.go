@@ -43,7 +43,7 @@ func TestAVariantsOwnFieldsHideIncludedOnes(t *testing.T) {
 func TestMistakesInAnIncludedFileNameIt(t *testing.T) {
 	for _, c := range []struct{ names, shared, want string }{
 		{`["missing.json"]`, `{}`, "cannot read dir/missing.json"},
-		{`["../EyeLike/starter.json"]`, `{}`, "cannot read"},
+		{`["../EyeLike/starter.json"]`, `{}`, "outside the manifest's folder"},
 		{`["shared.json"]`, `{"let": }`, "dir/shared.json:1: broken JSON"},
 		{`["shared.json"]`, `{"include": ["shared.json"]}`, "dir/shared.json:1: include: unknown key"},
 		{`["shared.json"]`, `{"let": {"b": "1 +"}}`, "dir/shared.json:1: let.b"},

@@ -22,6 +22,8 @@ const (
 	FileName = "manifest.json"
 	// Plain names the variant that takes every valid case and serves as the reference on the GPU.
 	Plain = "plain"
+
+	maxVariants = 1024
 )
 
 // Manifest is one file.
@@ -59,59 +61,26 @@ type Variant struct {
 	Files fs.FS
 	Dir   string
 	Node  jsondoc.Node
-	// Includes names the files that it takes more fields from.
-	Includes []string
+
+	includes []string       // the files that it takes more fields from
 	sources  []jsondoc.Node // Node, and the roots of those files
 	places   map[*formula.Expr]jsondoc.Node
-	declared map[string]bool // the names of its tunables and "let" values
+	// valueIndex has the place in Values of each name, from 1. Declared has those that are a tunable or a "let".
+	valueIndex map[string]int
+	declared   map[string]bool
+	reading    *reading
+}
+
+// reading is what the variants of a manifest share while it is read.
+type reading struct {
+	shaders       map[string]bool // those that were checked
+	includedBytes int
 }
 
 // Scratch is a buffer that steps pass data through.
 type Scratch struct {
 	Name         string
 	DType, Count *formula.Expr
-}
-
-// Step is one dispatch.
-type Step struct {
-	Shader    string
-	Entry     string
-	When      *formula.Expr
-	Groups    []*formula.Expr
-	Constants []op.Named // values of `override` declarations
-	Defines   []op.Named // macros
-
-	// Uses are the tensors that the harness declares for a template.
-	Uses []Use
-	// Bounds names the outputs whose error bound the shader can write.
-	Bounds []string
-	// Bindings are given instead of Uses for a shader that declares its own.
-	Bindings []Binding
-	Node     jsondoc.Node
-}
-
-// Use is a tensor as a step sees it.
-type Use struct {
-	Tensor string
-	View   string // a view's name, or the name of a value that holds one
-	Write  bool
-	Node   jsondoc.Node
-}
-
-// Binding fills one slot that a shader declares: with a tensor, or with values.
-type Binding struct {
-	Group, Index int
-	Tensor       string
-	// Offset and Size, in bytes, narrow a tensor's binding. They may be nil.
-	Offset, Size *formula.Expr
-	Uniform      []Field
-	Node         jsondoc.Node
-}
-
-// Field is one 32-bit value of a uniform buffer, or a list of them.
-type Field struct {
-	Type  tensor.DType
-	Value *formula.Expr
 }
 
 // Accuracy is a variant's declaration that it is less accurate than the bound.
@@ -143,8 +112,10 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	if root.Get("variants").IsList() && root.Get("variants").Len() == 0 {
 		root.Get("variants").Errorf("a manifest needs at least one variant")
 	}
-	for i, node := range root.Get("variants").Required().Items() {
-		v := variant(node, files, dir)
+	shared := &reading{shaders: map[string]bool{}}
+	for i, node := range root.Get("variants").Required().AtMost(maxVariants).Items() {
+		v := &Variant{Files: files, Dir: dir, reading: shared}
+		v.read(node)
 		v.Index, v.Ops = i, m.served(v.Node.Get("op"))
 		if slices.ContainsFunc(m.Variants, v.clashes) {
 			v.Node.Get("name").Errorf("another variant has this name")

@@ -36,8 +36,8 @@ func TestRead(t *testing.T) {
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	fast, own := m.Variants[0], m.Variants[1].Steps[0]
-	x, y := fast.Steps[0].Uses[0], fast.Steps[0].Uses[1]
+	fast, own := m.Variants[0], m.Variants[1].Steps[0].Dispatch
+	x, y := fast.Steps[0].Dispatch.Uses[0], fast.Steps[0].Dispatch.Uses[1]
 	for what, right := range map[string]bool{
 		"the operator loses its domain": m.Op == "Scale",
 		"types have their aliases":      m.Define.Inputs[0].DTypes[1] == tensor.Float16,

@@ -17,7 +17,7 @@ type Start struct {
 
 func starts(node jsondoc.Node) []Start {
 	var list []Start
-	for _, m := range node.Members() {
+	for _, m := range node.AtMost(maxTensors + maxScratch).Members() {
 		s, from := Start{Tensor: m.Name, Node: m.Node}, m.Node
 		if m.IsObject() {
 			m.OnlyKeys("from", "when")

@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"slices"
-
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -70,12 +68,11 @@ func (v *Variant) addRule(m jsondoc.Member, rule formula.Rule) {
 }
 
 func (v *Variant) definition(m jsondoc.Member) *formula.Definition {
-	i := slices.IndexFunc(v.Values, func(d formula.Definition) bool { return d.Name == m.Name })
-	if i < 0 {
-		i = len(v.Values)
+	if v.valueIndex[m.Name] == 0 {
 		v.Values = append(v.Values, formula.Definition{Name: identifier(m.Node, m.Name)})
+		v.valueIndex[m.Name] = len(v.Values)
 	}
-	return &v.Values[i]
+	return &v.Values[v.valueIndex[m.Name]-1]
 }
 
 // isTotal reports whether the definition has a value in every case.

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -40,6 +42,12 @@ type builder struct {
 	Request
 	plan *Plan
 	env  formula.Env
+	// perTurn has the names in env that the enclosing repeats define.
+	perTurn map[string]bool
+
+	budget  budget
+	sources *sources
+	shaders map[*manifest.Dispatch]*shaderCache
 }
 
 // Choose settles the tunables and tests the variant's conditions, without
@@ -57,18 +65,12 @@ func Build(r Request) (*Plan, error) {
 	if r.Variant.Parts != nil {
 		return compose(r)
 	}
-	b := &builder{Request: r}
-	err := b.choose()
-	if err == nil {
-		err = b.starts()
+	b := &builder{Request: r, budget: budget{started: time.Now()}, perTurn: map[string]bool{}, shaders: map[*manifest.Dispatch]*shaderCache{}}
+	b.sources = newSources(r.Variant.Variant, &b.budget)
+	if err := b.choose(); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		b.plan.Prepare, err = b.batchedSteps(r.Variant.Prepare)
-	}
-	if err == nil {
-		b.plan.Steps, err = b.batchedSteps(r.Variant.Steps)
-	}
-	if err != nil {
+	if err := b.hostProgram(); err != nil {
 		return nil, err
 	}
 	return b.plan, nil
@@ -80,7 +82,8 @@ func (b *builder) choose() error {
 	b.env.Scope = op.Scope(b.Call.Case)
 	maps.Copy(b.env.Scope, b.Device.Scope())
 	maps.Copy(b.env.Scope, b.Call.Sizes)
-	if missing := slices.DeleteFunc(slices.Clone(v.Features), b.Device.Has); len(missing) > 0 {
+	missing := slices.DeleteFunc(slices.Clone(v.Features), b.Device.Has)
+	if len(missing) > 0 {
 		return unfit("needs the feature %s", strings.Join(missing, ", "))
 	}
 	// A value that cannot be computed is no mistake in a case that a condition rules out.
@@ -89,7 +92,8 @@ func (b *builder) choose() error {
 		return undefined
 	}
 	for _, condition := range v.Requires {
-		if holds, err := b.env.Holds(condition); err != nil {
+		holds, err := b.env.Holds(condition)
+		if err != nil {
 			undefined = cmp.Or(undefined, mistake(v.Field("requires"), err))
 		} else if !holds {
 			return unfit("requires %s", condition.Source)
@@ -127,6 +131,14 @@ func (b *builder) scratch() error {
 		b.plan.Scratch = append(b.plan.Scratch, t)
 	}
 	return nil
+}
+
+// tensor finds a tensor of the case or of the plan's scratch. It is nil for an optional one that is left out.
+func (b *builder) tensor(name string) *casefile.Tensor {
+	if i := slices.IndexFunc(b.plan.Scratch, func(t casefile.Tensor) bool { return t.Name == name }); i >= 0 {
+		return &b.plan.Scratch[i]
+	}
+	return b.Call.Case.Tensor(name)
 }
 
 func (b *builder) count(node jsondoc.Node, e *formula.Expr) (int, error) {

@@ -60,10 +60,11 @@ func (c *composer) planPart(node op.Node) (*Plan, error) {
 	o := c.Variant.Parts.Of(node.Operator)
 	request := Request{Call: node.Call, Device: c.Device, WithBounds: c.WithBounds}
 	if c.Variant.Name != manifest.Unfused {
-		var ok bool
-		if request.Variant, ok = o.Reference(); !ok {
+		plain, ok := o.Reference()
+		if !ok {
 			return nil, unfit("%s has no plain variant", o.Name)
 		}
+		request.Variant = plain
 		return Build(request)
 	}
 	own := slices.DeleteFunc(slices.Clone(o.Variants), func(v library.Variant) bool { return v.Folder != o.Variants[0].Folder })
@@ -85,7 +86,8 @@ func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
 	names = maps.Clone(names)
 	for _, t := range node.Call.Case.Outputs {
 		names[BoundName(t.Name)] = BoundName(names[t.Name])
-		if t.Name = names[t.Name]; c.Call.Case.Tensor(t.Name) == nil {
+		t.Name = names[t.Name]
+		if c.Call.Case.Tensor(t.Name) == nil {
 			c.plan.Scratch = append(c.plan.Scratch, t)
 		}
 		c.written[t.Name] = t
@@ -103,30 +105,31 @@ func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
 			c.plan.Start = append(c.plan.Start, start)
 		}
 	}
-	prepare := renamed(part.Prepare, names)
+	prepare := allRenamed(part.Prepare, names)
 	if slices.ContainsFunc(prepare, c.readsWritten) {
 		c.plan.Steps = append(c.plan.Steps, prepare...)
 	} else {
 		c.plan.Prepare = append(c.plan.Prepare, prepare...)
 	}
-	c.plan.Steps = append(c.plan.Steps, renamed(part.Steps, names)...)
+	c.plan.Steps = append(c.plan.Steps, allRenamed(part.Steps, names)...)
 	c.plan.Accuracy = cmp.Or(c.plan.Accuracy, part.Accuracy)
 	c.plan.Features = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.plan.Features, part.Features))))
 }
 
 func (c *composer) readsWritten(step program.Command) bool {
-	return slices.ContainsFunc(step.Bindings, func(b program.Binding) bool { return c.written[b.Tensor].Name != "" })
-}
-
-func renamed(steps []program.Command, names map[string]string) []program.Command {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		steps[i].Bindings = slices.Clone(steps[i].Bindings)
-		for j := range steps[i].Bindings {
-			steps[i].Bindings[j].Tensor = names[steps[i].Bindings[j].Tensor]
+	for tensor := range step.Tensors() {
+		if _, isWritten := c.written[tensor]; isWritten {
+			return true
 		}
 	}
-	return steps
+	return false
+}
+
+func allRenamed(steps []program.Command, names map[string]string) (all []program.Command) {
+	for _, step := range steps {
+		all = append(all, renamed(step, func(tensor string) string { return names[tensor] }))
+	}
+	return all
 }
 
 func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string) {

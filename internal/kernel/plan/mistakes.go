@@ -35,9 +35,11 @@ func mistakeOnAnyDevice(call *op.Call, v library.Variant) (mistake error) {
 		if Fits(call, d) != nil {
 			continue
 		}
-		if _, err := Build(Request{Call: call, Variant: v, Device: d}); err == nil {
+		_, err := Build(Request{Call: call, Variant: v, Device: d})
+		if err == nil {
 			return nil
-		} else if !IsUnfit(err) {
+		}
+		if !IsUnfit(err) {
 			mistake = cmp.Or(mistake, err)
 		}
 	}

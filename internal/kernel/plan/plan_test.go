@@ -221,7 +221,7 @@ func TestSkipsAndMistakes(t *testing.T) {
 		{template("-1"), "", "negative", false},
 		{template("1"), "\n{{.size}}", "own/main.wgsl:2", false},
 		{template("1"), `{{include "main.wgsl"}}`, "nest deeper", false},
-		{template("1"), `{{include "../secret"}}`, "cannot read", false},
+		{template("1"), `{{include "../secret"}}`, "outside the manifest's folder", false},
 		{template("1"), `{{range 100000000}}text{{end}}`, "limit of 4 MiB", false},
 		{template("1"), "store_x", `does not list this tensor under "writes"`, false},
 		{strings.Replace(template("1"), `"x"`, `"x:vec5"`, 1), "", "unknown view", false},

@@ -49,7 +49,11 @@ func (p prelude) appendTo(body string, module *wgsl.Module, wanted map[string]bo
 	out.WriteString(strings.TrimRight(body, "\n") + "\n\n// Declared by wgslbench.\n")
 
 	for _, name := range p.values.Names() {
-		if literal := wgslLiteral(p.values[name]); wanted[name] && literal != "" {
+		if !wanted[name] {
+			continue
+		}
+		literal := wgslLiteral(p.values[name])
+		if literal != "" {
 			fmt.Fprintf(&out, "const %s = %s;\n", name, literal)
 		}
 	}

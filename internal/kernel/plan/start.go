@@ -23,7 +23,7 @@ func (b *builder) starts() error {
 		}
 		start := program.Start{Tensor: def.Tensor, From: def.Input}
 		if def.Input == "" {
-			start.Fill, err = fillWords(target, def.From, b.env.Scope)
+			start.Fill, err = b.fillWords(target, def.From)
 		} else {
 			err = b.checkCopy(target, def)
 		}
@@ -45,12 +45,13 @@ func (b *builder) checkCopy(target *casefile.Tensor, def manifest.Start) error {
 }
 
 // fillWords gives 64 bits of elements that all have an expression's value.
-func fillWords(t *casefile.Tensor, e *formula.Expr, scope formula.Scope) ([]uint32, error) {
-	value, err := e.Float(scope)
+func (b *builder) fillWords(t *casefile.Tensor, e *formula.Expr) ([]uint32, error) {
+	value, err := b.env.Float(e)
 	if err != nil {
 		return nil, fmt.Errorf("%q is neither an input nor a number: %w", e.Source, err)
 	}
-	if lo, hi := t.DType.Range(); !t.DType.IsFloat() && (value < lo || value > hi || value != math.Trunc(value)) {
+	least, most := t.DType.Range()
+	if !t.DType.IsFloat() && (value < least || value > most || value != math.Trunc(value)) {
 		return nil, fmt.Errorf("%v is not a value of type %s", value, t.DType)
 	}
 	var bits uint64
@@ -58,29 +59,4 @@ func fillWords(t *casefile.Tensor, e *formula.Expr, scope formula.Scope) ([]uint
 		bits |= t.DType.Encode(value) & t.DType.Mask() << shift
 	}
 	return []uint32{uint32(bits), uint32(bits >> 32)}, nil
-}
-
-// bindingAlignment is WebGPU's default minStorageBufferOffsetAlignment.
-const bindingAlignment = 256
-
-// narrow applies a binding's "offset" and "size".
-func (b *builder) narrow(binding *program.Binding, given manifest.Binding) (err error) {
-	bytes := (b.tensor(given.Tensor).Bytes() + 3) &^ 3
-	if node := given.Node.Get("offset"); given.Offset != nil {
-		if binding.Offset, err = b.count(node, given.Offset); err != nil {
-			return err
-		}
-		if binding.Offset%bindingAlignment != 0 || binding.Offset >= max(bytes, 1) {
-			return mistake(node, fmt.Errorf("%d must be a multiple of %d bytes, and below the %d of %s", binding.Offset, bindingAlignment, bytes, given.Tensor))
-		}
-	}
-	if node := given.Node.Get("size"); given.Size != nil {
-		if binding.Size, err = b.count(node, given.Size); err != nil {
-			return err
-		}
-		if left := bytes - binding.Offset; binding.Size == 0 || binding.Size%4 != 0 || binding.Size > left {
-			return mistake(node, fmt.Errorf("%d must be a multiple of 4 bytes, from 4 to the %d that are left of %s", binding.Size, left, given.Tensor))
-		}
-	}
-	return nil
 }

@@ -3,7 +3,6 @@ package scaffold
 import (
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -36,41 +34,14 @@ func Variant(lib *library.Library, from string) (files map[string][]byte, name s
 	}
 
 	files, name = map[string][]byte{}, "my-"+v.Name
-	for _, step := range slices.Concat(v.Prepare, v.Steps) {
-		if err := addShader(files, v.Variant, step.Shader); err != nil {
-			return nil, "", err
-		}
-	}
-	for _, included := range v.Includes {
-		if files[included], _, err = v.ReadFile(included); err != nil {
-			return nil, "", err
-		}
+	for _, source := range v.Sources() {
+		files[source.Name] = source.Data
 	}
 	if files[manifest.FileName], err = manifestOf(v, name, o.Name); err != nil {
 		return nil, "", err
 	}
 	files["cases.json"], err = casesFor(lib, o, v)
 	return files, name, err
-}
-
-var include = regexp.MustCompile(`\binclude\s+"([^"]+)"`)
-
-// addShader adds a shader, and all that it includes on any branch of its template.
-func addShader(files map[string][]byte, v *manifest.Variant, name string) error {
-	if files[name] != nil {
-		return nil
-	}
-	source, _, err := plan.Source(v, name)
-	if err != nil {
-		return err
-	}
-	files[name] = []byte(source)
-	for _, m := range include.FindAllStringSubmatch(source, -1) {
-		if err := addShader(files, v, m[1]); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // manifestOf leaves out "prefer", since a copy is meant to run wherever it is right. Of a family, it serves one operator.

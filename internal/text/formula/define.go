@@ -90,6 +90,9 @@ func (env *Env) resolve(d *pendingDefinition) (Value, error) {
 		n, err = value.Int()
 		value = Num(n)
 	}
+	if err == nil {
+		err = env.spend(value.size(maxSteps)) // whoever reads the scope may copy it
+	}
 	if err != nil {
 		cause, _ := errors.AsType[*DefinitionError](err) // blame the value that it read, if that failed
 		d.failure = cmp.Or(cause, &DefinitionError{d.Name, source, err})
