@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -128,12 +129,17 @@ type chrome struct {
 }
 
 func startChrome(ctx context.Context, s *server.Server, c setup, path string, flags []string) (tab, error) {
-	tree, err := newProcessTree(chromeTempDir())
+	snap := snapFolder(snapPrograms, "chromium", path)
+	tree, err := newProcessTree(cmp.Or(snap, chromeTempDir()))
 	if err != nil {
 		return nil, err
 	}
+	environment := tree.environment()
+	if snap != "" { // its folder may be too long for the socket
+		environment = []string{"TMPDIR=/tmp"}
+	}
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.UserDataDir(tree.dir), chromedp.Env(tree.environment()...),
+		chromedp.ExecPath(path), chromedp.UserDataDir(tree.dir), chromedp.Env(environment...),
 		chromedp.Flag("no-sandbox", false), // the flags decide that
 		// They go past chromedp, which would give up its pipe on seeing --remote-debugging-port. Chrome serves both.
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {

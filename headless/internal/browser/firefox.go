@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -69,7 +70,7 @@ type firefox struct {
 }
 
 func startFirefox(ctx context.Context, s *server.Server, c setup, path string, args []string) (tab, error) {
-	tree, err := newProcessTree(firefoxTempDir("/snap/bin/firefox"))
+	tree, err := newProcessTree(cmp.Or(snapFolder(snapPrograms, "firefox", path), os.TempDir()))
 	if err != nil {
 		return nil, err
 	}
@@ -102,15 +103,6 @@ func startFirefox(ctx context.Context, s *server.Server, c setup, path string, a
 	}
 	t.version = firefoxVersion(ctx, path)
 	return t, nil
-}
-
-// firefoxTempDir is where profiles go. Ubuntu's Firefox is a snap, which has a /tmp of its own, but shares this folder.
-func firefoxTempDir(snap string) string {
-	shared := filepath.Join(os.Getenv("HOME"), "snap", "firefox", "common")
-	if _, err := os.Stat(snap); err != nil || os.MkdirAll(shared, 0o700) != nil {
-		return os.TempDir()
-	}
-	return shared
 }
 
 func canWriteIn(dir string) bool {

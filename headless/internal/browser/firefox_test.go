@@ -35,9 +35,18 @@ func TestFirefoxGetsAHomeThatItCanWrite(t *testing.T) {
 func TestASnapGetsAProfileThatItCanRead(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
-	for snap, want := range map[string]string{home: home + "/snap/firefox/common", home + "/absent": os.TempDir()} {
-		if got := firefoxTempDir(snap); got != want {
-			t.Errorf("got %s, want %s", got, want)
+	programs := t.TempDir()
+	if err := os.WriteFile(filepath.Join(programs, "chromium"), nil, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range [][3]string{
+		{"chromium", "/snap/bin/chromium", home + "/snap/chromium/common"},
+		{"chromium", "/usr/bin/chromium-browser", home + "/snap/chromium/common"},
+		{"chromium", "/usr/bin/google-chrome", ""},
+		{"firefox", "/usr/bin/firefox", ""},
+	} {
+		if got := snapFolder(programs, c[0], c[1]); got != c[2] {
+			t.Errorf("%s: got %q, want %q", c[1], got, c[2])
 		}
 	}
 }
