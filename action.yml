@@ -26,7 +26,13 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
+    - name: Look for Go
+      id: go
+      shell: bash
+      run: command -v go > /dev/null || echo "absent=true" >> "$GITHUB_OUTPUT"
+    # setup-go changes the Go of the job's later steps, so it runs only where they have none.
+    - if: ${{ steps.go.outputs.absent }}
+      uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
@@ -37,7 +43,14 @@ runs:
       run: |
         cd "$GITHUB_ACTION_PATH"
         scripts/install-browser "$BROWSER_NAME"
-        GOWORK=off go build -buildvcs=false -o "$RUNNER_TEMP/wgslbench-bin/" ./headless/cmd/wgslbench
+
+        # Any Go since 1.21 fetches the version that go.mod names. These settings end with this step.
+        unset GOROOT GOOS GOARCH GOEXPERIMENT
+        export GOTOOLCHAIN=auto GOWORK=off GOFLAGS=-modcacherw CGO_ENABLED=0
+        export GOMODCACHE="$RUNNER_TEMP/wgslbench-go/modules" GOCACHE="$RUNNER_TEMP/wgslbench-go/build"
+        go build -buildvcs=false -o "$RUNNER_TEMP/wgslbench-bin/" ./headless/cmd/wgslbench
+        # The first use builds the WebAssembly module, after which no Go is needed. What is wrong with a browser shows in the check.
+        "$RUNNER_TEMP/wgslbench-bin/wgslbench" doctor --browser "$BROWSER_NAME" || true
         echo "$RUNNER_TEMP/wgslbench-bin" >> "$GITHUB_PATH"
     - name: Check
       id: check
