@@ -4,6 +4,7 @@ package device
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -50,6 +51,9 @@ func Baseline() Info {
 		"maxComputeWorkgroupsPerDimension": 65535,
 	}}
 }
+
+// Family is the vendor and the architecture, which is all that Chrome tells of an adapter unless it is started with a flag.
+func (d Info) Family() string { return strings.TrimSpace(d.Vendor + " " + d.Architecture) }
 
 // Has reports whether the device has a feature.
 func (d Info) Has(feature string) bool { return slices.Contains(d.Features, feature) }

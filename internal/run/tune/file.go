@@ -23,7 +23,9 @@ type File struct {
 
 // Choice is the fastest way found to run the cases of one signature.
 type Choice struct {
-	Adapter   string `json:"adapter"`
+	Adapter string `json:"adapter"`
+	// Family is the adapter's vendor and architecture, by which the page knows it. Older files lack it.
+	Family    string `json:"family,omitempty"`
 	Browser   string `json:"browser"`
 	Signature string `json:"signature"`
 	// Cache is the state that it was tuned for. Older files lack it, and their choices serve both.
@@ -66,20 +68,23 @@ func (f *File) Put(c Choice) {
 	}), c)
 }
 
-// Find returns the choice for a case in a run. It prefers one that was tuned for the run's cache, and then one from
-// this very version of the browser. Browsers update themselves, so it otherwise takes the latest from another.
+// Find returns the choice for a case in a run. It prefers one that was tuned for the run's cache, then one that names this very
+// adapter, and then one from this very version of the browser. Browsers update themselves, so it otherwise takes the latest.
 func (f *File) Find(run *result.File, c *casefile.Case) (found Choice, ok bool) {
 	env, best := &run.Environment, 0
 	for _, choice := range f.For(c) {
-		if choice.Adapter != env.Adapter || result.BrowserFamily(choice.Browser) != result.BrowserFamily(env.Browser) {
+		if !choice.suits(env) {
 			continue
 		}
 		rank := 0
 		switch choice.Cache {
 		case run.Settings.Cache:
-			rank = 4
+			rank = 8
 		case "":
-			rank = 2
+			rank = 4
+		}
+		if choice.Adapter == env.Adapter {
+			rank += 2
 		}
 		if choice.Browser == env.Browser {
 			rank++
@@ -89,6 +94,12 @@ func (f *File) Find(run *result.File, c *casefile.Case) (found Choice, ok bool) 
 		}
 	}
 	return found, ok
+}
+
+// suits matches adapters by their families where either side knows no more: the page calls an NVIDIA H100 "nvidia hopper".
+func (c *Choice) suits(env *result.Environment) bool {
+	sameAdapter := c.Adapter == env.Adapter || env.Family() != "" && c.Adapter == env.Family() || c.Family != "" && c.Family == env.Adapter
+	return sameAdapter && result.BrowserFamily(c.Browser) == result.BrowserFamily(env.Browser)
 }
 
 // For lists the choices for a case, on any adapter.
