@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"example.com/wgslbench/internal/tensor/datafile"
 )
@@ -35,12 +36,16 @@ func dataOpener(dir, whose string, allowOutside bool) datafile.Open {
 	}
 }
 
-// isBlobOf reports whether a file holds contents for a folder in Hugging Face's cache,
-// where each file under REPO/snapshots/REVISION is a link into REPO/blobs.
+// isBlobOf reports whether a file holds contents for a folder in Hugging Face's cache. There each file under
+// CACHE/REPO/snapshots/REVISION is a link into REPO/blobs, and may lead on into CACHE/blobs, which repositories share.
 func isBlobOf(dir, file string) bool {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		snapshots := filepath.Dir(dir)
-		if filepath.Base(snapshots) == "snapshots" && inside(filepath.Join(filepath.Dir(snapshots), "blobs"), file) {
+		if filepath.Base(filepath.Dir(dir)) != "snapshots" {
+			continue
+		}
+		repo := filepath.Join(dir, "..", "..")
+		inCache := strings.Contains(filepath.Base(repo), "--") // as in models--OWNER--NAME
+		if inside(filepath.Join(repo, "blobs"), file) || inCache && inside(filepath.Join(repo, "..", "blobs"), file) {
 			return true
 		}
 	}
