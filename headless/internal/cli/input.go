@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/headless/internal/userfiles"
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
@@ -37,7 +38,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.Primary, "primary", false, "take only headline cases")
 	flags.StringVar(&f.op, "op", "", "the operator `NAME` of case files that name none")
 	flags.StringArrayVar(&f.kernels, "kernels", nil, "add the variants and operators in `DIR`; may be repeated")
-	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a case file or a model name data files outside its own folder")
+	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a case file, a model or a manifest name files outside its own folder")
 	complete(cmd, "preset", append(casefile.Presets, suite.ModelPreset, "all")...)
 	f.models.register(cmd)
 }
@@ -150,9 +151,12 @@ func (a *app) loadKernels(f *inputFlags) (*library.Library, error) {
 		} else if !info.IsDir() {
 			return nil, fmt.Errorf("--kernels %s: that is a file; give the folder that has the %s", dir, manifest.FileName)
 		}
-		folders = append(folders, library.Folder{Dir: filepath.ToSlash(filepath.Clean(dir)), Files: disk.Tree{Dir: dir, Opened: a.reads.Add}})
+		folders = append(folders, userfiles.KernelFolder(disk.Tree{Dir: dir, Opened: a.reads.Add}, f.allowOutside))
 	}
 	lib, problems := library.Load(folders...)
+	for _, path := range lib.UserFiles() {
+		a.reads.Add(filepath.FromSlash(path))
+	}
 	if err := a.sayProblems(problems); err != nil {
 		return nil, err
 	}

@@ -77,7 +77,8 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 	if in.calls, err = selectCases(selection, f.script.Calls); err != nil {
 		return nil, err
 	}
-	for _, path := range dataFiles(in.calls) {
+	stored := slices.DeleteFunc(slices.Clone(in.calls), (*op.Call).IsModel) // a model's files were checked as it was read
+	for _, path := range dataFiles(stored) {
 		if err := f.mayReplay(path); err != nil {
 			return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
 		}

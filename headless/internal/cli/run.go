@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"example.com/wgslbench/internal/cases/suite"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/job"
@@ -77,9 +76,6 @@ func (f *runFlags) mustCheck(in *input) result.Given {
 func (a *app) checkDestinations(r *checkedRun) error {
 	if r.speed.tuning != "" {
 		a.reads.Add(r.speed.tuning)
-	}
-	if r.device.log != "" || r.dump != "" || len(r.asked()) > 0 {
-		_ = plan.FindMistakes(r.in.library, r.in.calls) // only planning reads the shaders and their includes; the run reports the mistakes
 	}
 	var names []string
 	for _, lane := range r.job.Lanes {

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/wgslbench/headless/internal/watch"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
@@ -89,7 +88,6 @@ func (w *watcher) reload() (*input, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = plan.FindMistakes(in.library, in.calls) // only planning reads the shaders; the run reports the mistakes
 	named := slices.DeleteFunc(w.reads.Paths(), func(path string) bool { return slices.Contains(w.files.Paths, path) })
 	w.files.Paths = append(w.files.Paths, named...)
 	state := watch.Files{Paths: named}.State()
