@@ -1,24 +1,17 @@
 // Package app is the page without its browser: it takes events, runs cases
 // through an engine, and renders its state as HTML. A Host does the rest.
+//
+// Each tab is a type in a file named after it. Tabs share the parts that outlast a view:
+// userFiles, picker, driver, savedRuns, sides and drafts. All of them rest on one shell, whose lock guards them.
 package app
 
 import (
 	"context"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
-	"example.com/wgslbench/internal/cases/suite"
-	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/page/draft"
-	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
-	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/report/view"
-	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
 )
 
@@ -47,198 +40,129 @@ type Event struct {
 	On bool
 }
 
-// App is the page's state. Its methods may be called from any goroutine.
+// handlers act on events, by their names.
+type handlers map[string]func(Event)
+
+// App joins the parts of the page. Its methods may be called from any goroutine.
 type App struct {
-	// Changed receives when the page should be rendered again.
-	Changed chan struct{}
-
-	host     Host
+	*shell
 	renderer *view.Renderer
-	local    storage.Storage
-	history  history.History
-	// restored closes once the saved runs are in.
-	restored chan struct{}
-	// reading is held while files are read, which must not hold up the page.
-	reading sync.Mutex
 
-	mu      sync.Mutex
-	query   query.Query
-	notices []notice
-	// limit is the most rows that a list shows.
-	limit  int
-	target Target
+	files    *userFiles
+	picker   *picker
+	driver   *driver
+	runs     *savedRuns
+	sides    *sides
+	drafts   *drafts
+	launcher *launcher
 
-	// library and builtin have no user's files.
-	library         *library.Library
-	builtin         []*op.Call
-	served, dropped *workspace.Workspace
-	loaded          *workspace.Loaded
-	choice          *choice // nil when it must be made again
-	pasting, copied bool
-	// filtering unfolds the filters, which a narrow page keeps folded.
-	filtering bool
-	pasted    string
+	cases   *casesTab
+	models  *modelsTab
+	results *resultsTab
+	compare *compareTab
+	edit    *editTab
+	starter *starter
+	tune    *tuneTab
 
-	environment *result.Environment
-	noDevice    string
-	driver      driver
-	tab         visibility
-
-	runs     []*run // in the order of their coming
-	choices  choices
-	table    view.TableOptions
-	family   string
-	siding   siding
-	compared compared
-
-	models models
-	editor editor
-	tuner  tuner
-
-	restoring bool
-	// writes counts those that the database has yet to finish, and written closes after the last.
-	writes  int
-	written chan struct{}
+	// byView has each tab's handlers. Those of the tab that shows come before all.
+	byView map[string]handlers
+	all    []handlers
 }
-
-// rowsAtOnce keeps a long list quick to render.
-const rowsAtOnce = 150
 
 // New makes the page for a URL's query and fragment. It needs Start.
 func New(host Host, address string) *App {
 	local, database := host.Storage()
-	a := &App{
-		Changed: make(chan struct{}, 1), host: host, renderer: view.NewRenderer(), limit: rowsAtOnce,
-		served: &workspace.Workspace{}, dropped: &workspace.Workspace{}, table: view.TableOptions{Open: map[string]bool{}},
-		local: local, history: history.History{Database: database, Local: local}, choices: readChoices(local),
-		restored: make(chan struct{}), restoring: true,
-	}
-	a.written = a.restored
-	a.loaded = a.served.Load(host.Fetch)
-	s := suite.New(a.loaded.Library, "")
-	s.AddBuiltin()
-	a.library, a.builtin, a.tuner = a.loaded.Library, s.Calls, newTuner(local)
-	a.mu.Lock() // reading a draft goes on in the background
-	defer a.mu.Unlock()
-	if a.editor.drafts = draft.Load(local); a.editor.draft() != nil {
-		a.readDraft(nil)
+	s := &shell{Changed: make(chan struct{}, 1), host: host, local: local}
+	s.mu.Lock() // reading a draft goes on in the background
+	defer s.mu.Unlock()
+
+	a := &App{shell: s, renderer: view.NewRenderer()}
+	a.files = newUserFiles(s)
+	a.driver = &driver{shell: s}
+	a.picker = &picker{shell: s, files: a.files, driver: a.driver}
+	a.runs = newSavedRuns(s, database)
+	a.sides = &sides{savedRuns: a.runs}
+	a.drafts = newDrafts(s, a.files)
+	a.launcher = &launcher{shell: s, driver: a.driver, sides: a.sides}
+
+	a.cases = &casesTab{picker: a.picker, launcher: a.launcher}
+	a.results = newResultsTab(a.picker, a.sides, a.launcher)
+	a.models = &modelsTab{picker: a.picker, drafts: a.drafts, launcher: a.launcher, table: &a.results.table}
+	a.compare = &compareTab{sides: a.sides, launcher: a.launcher}
+	a.starter = &starter{drafts: a.drafts, driver: a.driver}
+	a.edit = &editTab{drafts: a.drafts, starter: a.starter, attempts: &attempts{drafts: a.drafts, driver: a.driver}}
+	a.tune = newTuneTab(a.picker, a.drafts)
+
+	a.byView = map[string]handlers{query.CompareView: a.compare.handlers(), query.EditView: a.edit.handlers()}
+	a.all = []handlers{
+		a.handlers(), a.cases.handlers(), a.models.handlers(), a.results.handlers(),
+		a.byView[query.CompareView], a.byView[query.EditView], a.starter.handlers(), a.tune.handlers(),
 	}
 	a.navigate(address)
 	return a
+}
+
+// Start opens the device, and brings in the saved runs and any served files. It watches those until the context ends.
+func (a *App) Start(ctx context.Context) {
+	go a.driver.probe(ctx)
+	go a.runs.restore(a.runs.choices)
+	if a.files.fetchServed(a.showServedModels) == nil { // a copy of the site without that file has nothing to serve
+		go a.files.watch(ctx, a.rerun)
+	}
+}
+
+// Handle acts on an event. It never waits for the GPU or for a file. An event that no part takes may be a parameter of the URL.
+func (a *App) Handle(e Event) {
+	a.update(func() {
+		a.copied = false
+		for _, part := range append([]handlers{a.byView[a.query.View]}, a.all...) {
+			if handle, ok := part[e.Name]; ok {
+				handle(e)
+				return
+			}
+		}
+		a.setParameter(e.Name, e.Value, e.On)
+	})
+}
+
+func (a *App) handlers() handlers {
+	return handlers{
+		"visibility": func(e Event) { a.driver.tab.set(e.On) },
+		"navigate":   func(e Event) { a.navigate(e.Value) },
+		"stop":       func(Event) { a.driver.stop() },
+		"more":       func(Event) { a.limit *= 3 },
+		"dismiss":    func(e Event) { a.dismiss(e.Value) },
+		"undo":       func(e Event) { a.undo(e.Value) },
+		"add-pasted": func(Event) { go a.Paste(a.cases.pasted) },
+		"remove":     func(e Event) { go a.files.remove(e.Value) },
+	}
 }
 
 // navigate takes on the URL that the browser has gone to.
 func (a *App) navigate(address string) {
 	rawQuery, fragment, _ := strings.Cut(address, "#")
 	q, problems := query.Parse(rawQuery)
-	if a.query, a.choice, a.limit = q, nil, rowsAtOnce; problems != nil {
-		a.notify("warn", "Part of the URL was ignored.", strings.Join(problems, "; "))
+	a.query, a.limit = q, rowsAtOnce
+	if problems != nil {
+		a.notify(warning, "Part of the URL was ignored.", strings.Join(problems, "; "))
 	}
-	a.models.steps, a.models.dims = strings.Join(q.Steps, ", "), strings.Join(q.Dims, ", ")
-	a.openLink(fragment)
+	a.models.showSizes()
+	a.drafts.openLink(fragment)
 }
 
-// Start opens the device, and brings in the saved runs and any served files. It watches those until the context ends.
-func (a *App) Start(ctx context.Context) {
-	go a.probe(ctx)
-	go a.restore(a.choices)
-	if a.fetchServed() == nil { // a copy of the site without that file has nothing to serve
-		go a.watch(ctx)
+func (a *App) showServedModels() {
+	if len(a.files.served.Models) > 0 && !a.files.loaded.GivesCases && a.query.View == "" {
+		a.setView(query.ModelsView)
 	}
 }
 
-// update changes the state, and asks for it to be shown.
-func (a *App) update(change func()) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	change()
-	select {
-	case a.Changed <- struct{}{}:
-	default:
+// rerun follows a save on disk. Before any run, it leaves the whole list of built-in cases alone.
+func (a *App) rerun() {
+	switch {
+	case a.files.loaded.Problems.Err() != nil:
+	case a.launcher.repeat != nil:
+		a.launcher.repeat(true)
+	case a.picker.deliberate():
+		a.cases.runSelected(true)
 	}
-}
-
-// Handle acts on an event. It never waits for the GPU or for a file.
-func (a *App) Handle(e Event) {
-	a.update(func() {
-		a.copied = false
-		for _, handle := range []func(Event) bool{a.handleResults, a.handleCompare, a.handleFiles, a.handleModels, a.handleEdit, a.handleTune} {
-			if handle(e) {
-				return
-			}
-		}
-		a.handleChoice(e)
-	})
-}
-
-func (a *App) handleChoice(e Event) {
-	switch e.Name {
-	case "visibility":
-		a.tab.set(e.On)
-	case "navigate":
-		a.navigate(e.Value)
-	case "threshold":
-		if q := a.query; q.Set(e.Name, e.Value, true) == nil {
-			a.setQuery(q)
-			for _, r := range a.runs {
-				r.results = nil
-			}
-		}
-	case "dismiss":
-		if i, err := strconv.Atoi(e.Value); err == nil && i >= 0 && i < len(a.notices) {
-			a.notices = slices.Delete(a.notices, i, i+1)
-		}
-	case "filtering":
-		a.filtering = !a.filtering
-	case "more":
-		a.limit *= 3
-	case "run", "quick":
-		a.start(request{quick: e.Name == "quick"})
-	case "stop":
-		a.stop()
-	case "copy":
-		go a.copy(a.choose().command, true)
-	case "clear":
-		a.setQuery(a.query.Widened())
-	case "untick":
-		q := a.query
-		q.Cases = nil
-		a.setQuery(q)
-	case "view":
-		a.setView(e.Value)
-	case "builtin":
-		q := a.query.Widened()
-		q.Builtin = e.Value == "1"
-		a.setQuery(q)
-	case "limits":
-		q := a.query
-		if q.Limits = ""; e.On {
-			q.Limits = result.DefaultLimits
-		}
-		a.setQuery(q)
-	default:
-		if q := a.query; q.Set(e.Name, e.Value, e.On) == nil {
-			a.setQuery(q)
-		}
-	}
-}
-
-func (a *App) setQuery(q query.Query) {
-	a.host.SetQuery(q.String(), q.View != a.query.View)
-	a.query, a.choice, a.limit = q, nil, rowsAtOnce
-}
-
-func (a *App) setView(name string) {
-	if q := a.query; q.Set("view", name, true) == nil && q.View != a.query.View {
-		a.setQuery(q)
-	}
-}
-
-func (a *App) copy(text string, complain bool) {
-	err := a.host.Copy(text)
-	a.update(func() {
-		if a.copied = err == nil; err != nil && complain {
-			a.notify("warn", "The browser refused to copy.", "Select the text and copy it yourself.")
-		}
-	})
 }

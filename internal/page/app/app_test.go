@@ -79,8 +79,8 @@ func TestEveryReportDownloads(t *testing.T) {
 		if extension, ok := strings.CutPrefix(what, "comparison."); ok {
 			name, event, what = "wgslbench-"+what, "download-lineup", extension
 		}
-		if s.do(event, what); !strings.Contains(s.files[name], want) {
-			t.Errorf("%s lacks %q:\n%s", name, want, s.files[name])
+		if s.do(event, what); !strings.Contains(s.disk[name], want) {
+			t.Errorf("%s lacks %q:\n%s", name, want, s.disk[name])
 		}
 	}
 }

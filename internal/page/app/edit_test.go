@@ -27,7 +27,7 @@ func editing(t *testing.T) session {
 // write puts a line at the top of a file.
 func (s session) write(file, line string) {
 	var text string
-	s.update(func() { text = s.editor.draft().Files[file] })
+	s.update(func() { text = s.drafts.current().Files[file] })
 	s.Handle(Event{Name: "text", Key: file, Value: line + "\n" + text})
 }
 
@@ -85,7 +85,7 @@ func TestTheDownloadIsAKernelFolder(t *testing.T) {
 	s := editing(t)
 	s.write(shader, "// mine")
 	s.do("download-draft", "")
-	data := s.files["eyelike-plain.zip"]
+	data := s.disk["eyelike-plain.zip"]
 	archive, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
 	if err != nil {
 		t.Fatal(err)
@@ -153,8 +153,8 @@ func TestTuning(t *testing.T) {
 	s.sees("All candidates were tried. The choice is 2.00 times as fast", "an element is wrong", "Candidates", `class="mark`)
 	s = s.reloaded()
 	s.do("download-tuning", "")
-	if f, err := tune.Parse([]byte(s.files["tuning.json"])); err != nil || len(f.Choices) != 1 || f.Choices[0].Tunables["workgroupSize"] != 64 {
-		t.Errorf("%v: %s", err, s.files["tuning.json"])
+	if f, err := tune.Parse([]byte(s.disk["tuning.json"])); err != nil || len(f.Choices) != 1 || f.Choices[0].Tunables["workgroupSize"] != 64 {
+		t.Errorf("%v: %s", err, s.disk["tuning.json"])
 	}
 }
 

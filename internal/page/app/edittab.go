@@ -2,30 +2,147 @@ package app
 
 import (
 	"html/template"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/draft"
+	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
 )
 
+// editTab shows the current draft, and the attempts with it.
 type editTab struct {
-	// Starter is set in place of all the rest while a draft is being started.
-	Starter *starterForm
+	*drafts
+	starter  *starter
+	attempts *attempts
 
-	Name                  string
-	Drafts                []option
-	OwnCases, OtherCases  []option
-	Linked, Deleting      bool
-	Link                  string
-	Copied, Ready, Busy   bool
-	Files                 []fileTab
-	Adding, CanRemoveFile bool
-	Messages              []message
+	// The rest is about this draft, and starts afresh for another.
+	about *draft.Draft
+	file  string
+	// asking names the small form that is unfolded, and answer is what has been typed in it.
+	asking, answer string
+}
+
+// The small forms.
+const (
+	askFile   = "file"
+	askDelete = "delete"
+)
+
+func (t *editTab) handlers() handlers {
+	h := handlers{
+		"text":       func(e Event) { t.typed(e.Key, e.Value) },
+		"file":       func(e Event) { t.file, t.asking = e.Value, "" },
+		"go-to-line": func(e Event) { t.goToMessage(e.Value) },
+		"draft": func(e Event) {
+			if i := slices.IndexFunc(t.list, func(d *draft.Draft) bool { return d.Name == e.Value }); i >= 0 {
+				t.show(t.list[i])
+			}
+		},
+		"draft-case": func(e Event) {
+			t.current().Case = e.Value
+			t.save()
+		},
+		"attempt": func(Event) {
+			if t.query.View == query.EditView && !t.starting {
+				t.attempts.start()
+			}
+		},
+		"show-attempt":    t.onAttempt(t.attempts.show),
+		"restore-attempt": t.onAttempt(t.attempts.restore),
+		"ask":             func(e Event) { t.ask(e.Value) },
+		"answer":          func(e Event) { t.answer = e.Value },
+		"add-file":        func(Event) { t.addFile(t.answer) },
+		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.file)) },
+		"download-draft":  func(Event) { t.download(t.current().Name+".zip", t.current().WriteZip) },
+		"share":           func(Event) { t.share() },
+		"delete-draft":    func(Event) { t.deleteCurrent() },
+	}
+	for name, handle := range h {
+		h[name] = func(e Event) {
+			if t.follow() {
+				handle(e)
+			}
+		}
+	}
+	for name, handle := range t.attempts.table.handlers(t.shell) {
+		h[name] = handle
+	}
+	return h
+}
+
+// follow turns to the current draft, and reports whether there is one.
+func (t *editTab) follow() bool {
+	d := t.current()
+	if d != t.about {
+		t.about, t.file, t.asking = d, "", ""
+	}
+	if d == nil {
+		return false
+	}
+	if _, ok := d.Files[t.file]; !ok {
+		t.file = d.Files.Names()[0]
+	}
+	return true
+}
+
+// onAttempt makes a handler for an event whose value is an attempt's number.
+func (t *editTab) onAttempt(act func(*attempt)) func(Event) {
+	return func(e Event) {
+		attempts := t.attempts.of(t.current())
+		if n, err := strconv.Atoi(e.Value); err == nil && n >= 1 && n <= len(attempts) {
+			act(attempts[n-1])
+		}
+	}
+}
+
+// ask unfolds a form, or folds it again.
+func (t *editTab) ask(form string) {
+	if t.asking == form {
+		form = ""
+	}
+	t.asking, t.answer, t.target = form, "", Target{ID: "answer", Focus: true}
+}
+
+func (t *editTab) addFile(name string) {
+	const title = "The file cannot be added."
+	if err := draft.CheckPath(name); err != nil {
+		t.notify(warning, title, err.Error())
+		return
+	}
+	t.dismiss(title)
+	t.file, t.asking, t.target = name, "", Target{ID: "editing", Focus: true}
+	files := t.current().Files
+	t.replaceFiles(files.With(name, files[name]))
+}
+
+func (t *editTab) messages() []message {
+	return currentMessages(t.current(), t.loaded(), t.attempts.shown())
+}
+
+// goToMessage takes the message's place in the list.
+func (t *editTab) goToMessage(index string) {
+	messages := t.messages()
+	if i, err := strconv.Atoi(index); err == nil && i >= 0 && i < len(messages) {
+		t.file, t.target = messages[i].File, Target{ID: "editing", Focus: true, Line: messages[i].Line}
+	}
+}
+
+type editView struct {
+	// Starter is set in place of all the rest while a draft is being started.
+	Starter *starterView
+
+	Name, Link, Asking, Answer  string
+	Drafts                      []option
+	OwnCases, OtherCases        []option
+	Linked, Copied, Ready, Busy bool
+	Files                       []fileTab
+	CanRemoveFile               bool
+	Messages                    []message
 
 	Attempts []attemptRow
 	Shown    *attemptRow
@@ -34,49 +151,43 @@ type editTab struct {
 
 type fileTab struct {
 	Name, Text string
-	// Revision is in the ID of its text area. Each file keeps its own, and with it what can be undone.
+	// Revision is in the ID of its text area.
 	Revision int
 	Errors   int
 	// Lines are set for the file that shows.
 	Lines template.HTML
 }
 
-type attemptRow struct {
-	view.Attempt
-	Number int
-	Case   string
-	// Current says that the editor has this attempt's files. Fastest is among those that passed on the same cases.
-	Shown, Current, Fastest bool
-}
-
-func (a *App) editTab() *editTab {
-	ed, d := &a.editor, a.editor.draft()
-	if d == nil || ed.starter.open {
-		return &editTab{Starter: a.starterForm()}
+func (t *editTab) view() *editView {
+	if !t.follow() || t.starting {
+		return &editView{Starter: t.starter.view()}
 	}
-	t := &editTab{
-		Name: d.Name, Linked: ed.linked == d, Deleting: ed.deleting, Link: ed.link, Copied: a.copied, Adding: ed.adding,
-		Ready: a.environment != nil, Busy: a.driver.job != nil, Messages: ed.messages(), Attempts: ed.attemptRows(),
+	d, driver := t.current(), t.attempts.driver
+	v := &editView{
+		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Linked: t.linked == d, Copied: t.copied,
+		Ready: driver.ready(), Busy: driver.task != nil, Messages: t.messages(), Attempts: t.attempts.rows(),
+		CanRemoveFile: t.file != manifest.FileName && d.Files[t.file] == "",
 	}
-	for _, other := range ed.drafts {
-		t.Drafts = append(t.Drafts, option{Value: other.Name, Label: other.Name, On: other == d})
+	for _, other := range t.list {
+		v.Drafts = append(v.Drafts, named(other.Name, other == d))
 	}
-	sortOptions(t.Drafts)
-	t.Files = ed.fileTabs(t.Messages)
-	t.CanRemoveFile = ed.file != manifest.FileName && d.Files[ed.file] == ""
-	if r := ed.read; r != nil && r.draft == d {
-		own, others := a.calls(r)
-		_, chosen := a.chosenCalls(r)
-		if t.OwnCases, t.OtherCases = caseOptions(own, chosen), caseOptions(others, chosen); len(own) > 1 {
-			t.OwnCases = append(t.OwnCases, option{Value: draft.AllCases, Label: "all " + report.Count(len(own), "case"), On: chosen == draft.AllCases})
+	sortOptions(v.Drafts)
+	v.Files = t.fileTabs(v.Messages)
+	if l := t.loaded(); l != nil {
+		own, others := t.calls(l)
+		_, chosen := t.chosenCalls(l)
+		v.OwnCases, v.OtherCases = caseOptions(own, chosen), caseOptions(others, chosen)
+		if len(own) > 1 {
+			v.OwnCases = append(v.OwnCases, option{Value: draft.AllCases, Label: "all " + report.Count(len(own), "case"), On: chosen == draft.AllCases})
 		}
 	}
-	if i := slices.IndexFunc(t.Attempts, func(row attemptRow) bool { return row.Shown }); i >= 0 {
-		if t.Shown = &t.Attempts[i]; ed.shown.results != nil {
-			t.Table = new(ed.shown.results.Table(ed.table))
+	if at := t.attempts.shown(); at != nil {
+		v.Shown = &v.Attempts[len(v.Attempts)-at.number]
+		if at.results != nil {
+			v.Table = new(t.attempts.table.view(at.results))
 		}
 	}
-	return t
+	return v
 }
 
 func caseOptions(calls []*op.Call, chosen string) (options []option) {
@@ -86,44 +197,20 @@ func caseOptions(calls []*op.Call, chosen string) (options []option) {
 	return options
 }
 
-func (e *editor) fileTabs(messages []message) (tabs []fileTab) {
-	files := e.draft().Files
-	names := files.Names()
-	if !slices.Contains(names, e.file) {
-		e.file = names[0]
-	}
-	for _, name := range names {
-		tab, atLines := fileTab{Name: name, Text: files[name], Revision: e.revision}, map[int]string{}
+func (t *editTab) fileTabs(messages []message) (tabs []fileTab) {
+	files := t.current().Files
+	for _, name := range files.Names() {
+		tab, atLines := fileTab{Name: name, Text: files[name], Revision: t.revision}, map[int]string{}
 		for _, m := range messages {
 			if m.File == name && !m.Warning {
 				tab.Errors++
 				atLines[m.Line] = strings.TrimPrefix(atLines[m.Line]+"; "+m.Text, "; ")
 			}
 		}
-		if name == e.file {
+		if name == t.file {
 			tab.Lines = view.Marked(tab.Text, atLines)
 		}
 		tabs = append(tabs, tab)
 	}
 	return tabs
-}
-
-// attemptRows lists the newest first.
-func (e *editor) attemptRows() (rows []attemptRow) {
-	attempts := e.attemptsOf(e.draft())
-	for _, at := range slices.Backward(attempts) {
-		rivals := slices.DeleteFunc(slices.Clone(attempts), func(other *attempt) bool {
-			return other == at || other.caseID != at.caseID || !other.verdict.Passed()
-		})
-		beaten := slices.ContainsFunc(rivals, func(other *attempt) bool { return other.verdict.TimeUs < at.verdict.TimeUs })
-		_, name, _ := strings.Cut(at.caseID, "/")
-		if at.caseID == draft.AllCases {
-			name = "all cases"
-		}
-		rows = append(rows, attemptRow{
-			Attempt: at.verdict, Number: at.number, Case: report.Printable(name),
-			Shown: at == e.shown, Current: maps.Equal(at.files, e.draft().Files), Fastest: at.verdict.Passed() && len(rivals) > 0 && !beaten,
-		})
-	}
-	return rows
 }

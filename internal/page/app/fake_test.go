@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,14 +27,14 @@ type fakeHost struct {
 
 	local, database storage.Memory
 
-	mu    sync.Mutex
-	files map[string]string
+	mu   sync.Mutex
+	disk map[string]string
 	// earlier has the queries that Back would return to.
 	query   string
 	earlier []string
 }
 
-func newHost() *fakeHost { return &fakeHost{files: map[string]string{}} }
+func newHost() *fakeHost { return &fakeHost{disk: map[string]string{}} }
 
 func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protocol.Response, err error) {
 	r.Environment = &result.Environment{Info: device.Baseline()}
@@ -90,11 +91,11 @@ func (h *fakeHost) SetQuery(query string, step bool) {
 }
 
 func (h *fakeHost) Download(name string, data []byte) {
-	h.locked(func() { h.files[name] = string(data) })
+	h.locked(func() { h.disk[name] = string(data) })
 }
 
 func (h *fakeHost) Fetch(url string, offset, n int) (data []byte, err error) {
-	h.locked(func() { data = []byte(h.files[url]) })
+	h.locked(func() { data = []byte(h.disk[url]) })
 	if len(data) == 0 {
 		return nil, errors.New("status 404")
 	}
@@ -112,7 +113,7 @@ func begin(t testing.TB, h *fakeHost, query string) session {
 	h.locked(func() { h.query = query })
 	s := session{New(h, query), h, t}
 	s.Start(t.Context())
-	<-s.restored
+	<-s.runs.restored
 	s.sees("baseline")
 	return s
 }
@@ -120,10 +121,10 @@ func begin(t testing.TB, h *fakeHost, query string) session {
 // saved waits for the database, and gives the runs in it.
 func (s session) saved() (runs []history.Run) {
 	var written chan struct{}
-	s.update(func() { written = s.written })
+	s.update(func() { written = s.runs.written })
 	<-written
-	for _, id := range s.history.IDs() {
-		run, _ := s.history.Load(id)
+	for _, id := range s.runs.history.IDs() {
+		run, _ := s.runs.history.Load(id)
 		runs = append(runs, run)
 	}
 	return runs
@@ -169,8 +170,9 @@ func (s session) sees(texts ...string) string {
 func (s session) drop(files ...string) {
 	var dropped []workspace.DataFile
 	for pair := range slices.Chunk(files, 2) {
-		s.locked(func() { s.files[pair[0]] = pair[1] })
-		dropped = append(dropped, workspace.DataFile{Path: pair[0], URL: pair[0], Size: len(pair[1])})
+		url := "blob:" + rand.Text()
+		s.locked(func() { s.disk[url] = pair[1] })
+		dropped = append(dropped, workspace.DataFile{Path: pair[0], URL: url, Size: len(pair[1])})
 	}
 	s.Drop(dropped)
 }

@@ -14,8 +14,8 @@ func TestEachPasteIsAFileThatCanBeSaved(t *testing.T) {
 	}
 	s.sees("3 of 3 cases selected", "pasted-2.json pasted.json<", "Save pasted-2.json")
 	s.lacks(`id="problems"`)
-	if s.do("save-pasted", "pasted-2.json"); s.files["pasted-2.json"] != second {
-		t.Errorf("saved %q", s.files["pasted-2.json"])
+	if s.do("save-pasted", "pasted-2.json"); s.disk["pasted-2.json"] != second {
+		t.Errorf("saved %q", s.disk["pasted-2.json"])
 	}
 }
 
@@ -54,4 +54,63 @@ func TestBackReturnsToTheLastView(t *testing.T) {
 	}
 	s.do("navigate", "?"+s.earlier[0])
 	s.sees(`id="cases-view"`, `value="eye"`)
+}
+
+// namedCase is a file with one case of that name, which reads x.bin if it has data.
+func namedCase(name string, data bool) string {
+	source := ""
+	if data {
+		source = `, "data": {"kind": "raw", "path": "x.bin"}`
+	}
+	return `{"op": "EyeLike", "cases": [{"name": "` + name + `", "inputs": {"input": {"dtype": "uint8", "shape": [1, 2]` + source + `}}}]}`
+}
+
+func TestCaseFilesOfOneName(t *testing.T) {
+	p, q := namedCase("p", false), namedCase("q", false)
+	for name, drops := range map[string][][]string{
+		"one by one":   {{"bench.json", p}, {"bench.json", q}},
+		"together":     {{"bench.json", p, "bench.json", q}},
+		"each again":   {{"bench.json", p}, {"bench.json", q}, {"bench.json", q}, {"bench.json", p}},
+		"after a typo": {{"bench.json", "{"}, {"bench.json", p}, {"bench.json", q}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := begin(t, newHost(), "")
+			for _, files := range drops {
+				s.drop(files...)
+			}
+			s.sees("2 of 2 cases", "EyeLike/p", "EyeLike/q", "Save bench-2.json")
+			s.lacks(`id="problems"`)
+		})
+	}
+}
+
+func TestEachCaseFileKeepsTheDataThatCameWithIt(t *testing.T) {
+	s := begin(t, newHost(), "")
+	s.drop("p.json", namedCase("p", true), "x.bin", "ab")
+	s.drop("q.json", namedCase("q", true), "x.bin", "cd")
+	var contents []string
+	s.update(func() {
+		for _, call := range s.files.loaded.Calls {
+			contents = append(contents, s.disk[s.files.loaded.URLs[call.Case.Inputs[0].Data.Path]])
+		}
+	})
+	if strings.Join(contents, " ") != "ab cd" {
+		t.Errorf("the cases read %q", contents)
+	}
+}
+
+func TestCasesThatAFileReplacedCanBeBroughtBack(t *testing.T) {
+	s := begin(t, newHost(), "")
+	s.drop("bench.json", cases(3))
+	s.drop("bench.json", cases(1))
+	s.sees("2 cases went with it", "1 of 1 case")
+	s.do("undo", "What you opened took the place of an earlier file.")
+	s.sees("3 of 3 cases")
+}
+
+func TestWhatIsNoCaseFileLeavesTheBuiltInCases(t *testing.T) {
+	s := begin(t, newHost(), "")
+	s.Paste(" \n")
+	s.drop("photo.png", "\x89PNG\r\n")
+	s.sees("no case file", "Quick run")
 }

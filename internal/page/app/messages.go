@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -29,10 +30,10 @@ func locate(text, dir string, files draft.Files) message {
 		name := strings.TrimPrefix(text[m[2]:m[3]], dir+"/")
 		if code, ok := files[name]; ok {
 			line, _ := strconv.Atoi(text[m[4]:m[5]]) // they are digits
-			return message{File: name, Line: line, Text: report.Printable(text[m[1]:]), source: lineOf(code, line)}
+			return message{File: name, Line: line, Text: view.Advice(text[m[1]:]), source: lineOf(code, line)}
 		}
 	}
-	return message{Text: report.Printable(text)}
+	return message{Text: view.Advice(text)}
 }
 
 func lineOf(code string, number int) string {
@@ -54,28 +55,21 @@ func messagesIn(f *result.File, dir string, files draft.Files) (list []message) 
 	return list
 }
 
-// messages gives those of the last reading and of the attempt that shows. One whose line has moved or changed is left out.
-func (e *editor) messages() (list []message) {
-	d := e.draft()
-	if r := e.read; r != nil && r.draft == d {
-		for _, p := range r.Problems {
-			m := locate(p.String(), d.Name, r.files)
-			if m.Warning = p.Warning; m.File != "" {
-				m.Text = report.Printable(strings.TrimPrefix(m.Text, p.Subject+": ")) // the line says which
+// currentMessages gives those of a draft's last reading and of an attempt, either of
+// which may be nil. One whose line has moved or changed is left out.
+func currentMessages(d *draft.Draft, l *loadedDraft, at *attempt) (list []message) {
+	if l != nil {
+		for _, p := range l.Problems {
+			m := locate(p.String(), d.Name, l.files)
+			m.Warning = p.Warning
+			if m.File != "" {
+				m.Text = strings.TrimPrefix(m.Text, report.Printable(p.Subject)+": ") // the line says which
 			}
 			list = append(list, m)
 		}
 	}
-	if e.shown != nil {
-		list = append(list, e.shown.messages...)
+	if at != nil {
+		list = append(list, at.messages...)
 	}
 	return slices.DeleteFunc(list, func(m message) bool { return m.File != "" && lineOf(d.Files[m.File], m.Line) != m.source })
-}
-
-// goToMessage takes the message's place in the list.
-func (a *App) goToMessage(index string) {
-	messages := a.editor.messages()
-	if i, err := strconv.Atoi(index); err == nil && i >= 0 && i < len(messages) {
-		a.editor.file, a.target = messages[i].File, Target{ID: "editing", Focus: true, Line: messages[i].Line}
-	}
 }

@@ -28,6 +28,11 @@ func TestADroppedModel(t *testing.T) {
 	s.drop("scale.onnx", scaling(), "w", string(make([]byte, 400)))
 	s.sees("1 node · 2.73 KiB<")
 	s.lacks(`id="problems"`)
+	s.drop("other.onnx", scaling())
+	s.sees("<b>other</b>", "generated weights")
+	s.drop("w", string(make([]byte, 4)))
+	s.sees("other.onnx: ", "1 node · 2.73 KiB<") // too short for the one, and not the other's
+	s.do("remove", "other.onnx")
 	s.drop("scale.onnx", scaling()[:30])
 	s.sees("scale.onnx: ", "truncated")
 	s.do("remove", "scale.onnx")

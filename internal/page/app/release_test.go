@@ -72,11 +72,12 @@ func TestReleasedRunsAndChoices(t *testing.T) {
 	for _, text := range database {
 		stored := decode[map[string]any](text)
 		s.do("show", stored["id"].(string))
+		s.sees("selected>" + stored["name"].(string))
 		s.do("open", "entry-0")
 		s.sees("@</i><i class=a>compute")
 		s.do("download", "json")
 		name := "wgslbench-run-" + strings.TrimPrefix(stored["name"].(string), "Run ") + ".json"
-		if place := lost(stored["file"], decode[any](s.files[name])); place != "" {
+		if place := lost(stored["file"], decode[any](s.disk[name])); place != "" {
 			t.Errorf("%s lost %s", name, place)
 		}
 	}
@@ -105,7 +106,7 @@ func TestReleasedTuningFile(t *testing.T) {
 	s := begin(t, h, "?view=tune")
 	s.sees("chunks=2", "1.32× faster")
 	s.do("download-tuning", "")
-	if place := lost(decode[any](local["wgslbench.tuning"]), decode[any](s.files["tuning.json"])); place != "" {
+	if place := lost(decode[any](local["wgslbench.tuning"]), decode[any](s.disk["tuning.json"])); place != "" {
 		t.Errorf("it lost %s", place)
 	}
 }

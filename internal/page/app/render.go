@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/page/query"
@@ -26,8 +27,8 @@ type Target struct {
 	Line int
 }
 
-// page is what the template "page" shows. It has one of the tabs.
-type page struct {
+// pageView is what the template "page" shows. It has one of the tabs.
+type pageView struct {
 	Device   *view.Device
 	NoDevice string
 	Notices  []notice
@@ -45,19 +46,28 @@ type page struct {
 	// Saving says that a reload would lose something.
 	Saving bool
 
-	Picker  *picker
-	Models  *modelsTab
-	Results *resultsTab
-	Compare *compareTab
-	Edit    *editTab
-	Tune    *tuneTab
+	Cases   *casesView
+	Models  *modelsView
+	Results *resultsView
+	Compare *compareView
+	Edit    *editView
+	Tune    *tuneView
 }
 
-type progress struct {
-	Doing          string
-	Done, Total    int
-	Share          float64
-	Slow, Stopping bool
+// option is a box, a radio button or an item of a menu.
+type option struct {
+	Value, Label string
+	Count        int
+	On           bool
+}
+
+// named is an option that shows its value.
+func named(value string, on bool) option {
+	return option{Value: value, Label: report.Printable(value), On: on}
+}
+
+func sortOptions(options []option) {
+	slices.SortFunc(options, func(a, b option) int { return strings.Compare(strings.ToLower(a.Value), strings.ToLower(b.Value)) })
 }
 
 // Render gives the page as it should be now.
@@ -65,53 +75,54 @@ func (a *App) Render() (Frame, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var out strings.Builder
-	err := a.renderer.Render(&out, "page", a.page())
-	frame := Frame{out.String(), a.target}
+	err := a.renderer.Render(&out, "page", a.view())
+	frame := Frame{HTML: out.String(), Target: a.target}
 	a.target = Target{}
 	return frame, err
 }
 
-func (a *App) page() *page {
+func (a *App) view() *pageView {
 	const mostProblems = 50
-	c, problems := a.choose(), a.loaded.Problems
-	p := &page{
-		NoDevice: a.noDevice, Notices: a.notices, Problems: problems[:min(len(problems), mostProblems)], Unlisted: max(len(problems)-mostProblems, 0),
-		Quick: len(c.quick), Selected: len(c.selected), Deliberate: !c.builtin || a.query.Narrowed(), Saving: a.writes > 0, Tabs: a.tabs(), Gone: c.gone,
+	s, problems := a.picker.selection(), a.files.loaded.Problems
+	v := &pageView{
+		NoDevice: a.driver.noDevice, Notices: a.notices, Gone: s.gone,
+		Problems: problems[:min(len(problems), mostProblems)], Unlisted: max(len(problems)-mostProblems, 0),
+		Quick: len(s.quick), Selected: len(s.selected), Deliberate: a.picker.deliberate(), Saving: a.runs.writes > 0, Tabs: a.tabs(),
 	}
-	if a.environment != nil {
-		p.Device = new(view.NewDevice(a.environment))
+	if a.driver.ready() {
+		v.Device = new(view.NewDevice(a.driver.environment))
 	}
-	if j := a.driver.job; j != nil {
-		p.Progress = &progress{report.Printable(j.doing), j.done, j.total, j.share, j.slow, j.stopping}
+	if a.driver.task != nil {
+		v.Progress = &a.driver.task.progress
 	}
 	switch a.query.View {
 	case query.ResultsView:
-		p.Results = a.resultsTab()
+		v.Results = a.results.view()
 	case query.CompareView:
-		p.Compare = a.compareTab()
+		v.Compare = a.compare.view()
 	case query.ModelsView:
-		p.Models = a.modelsTab()
+		v.Models = a.models.view()
 	case query.EditView:
-		p.Edit = a.editTab()
+		v.Edit = a.edit.view()
 	case query.TuneView:
-		p.Tune = a.tuneTab()
+		v.Tune = a.tune.view()
 	default:
-		p.Picker = a.picker()
+		v.Cases = a.cases.view()
 	}
-	return p
+	return v
 }
 
 func (a *App) tabs() []option {
 	entries := 0
-	if r := a.shown(); r != nil {
+	if r := a.runs.shown(); r != nil {
 		n := r.File.Count()
 		entries = n.Pass + n.Fail + n.Skip + n.Error
 	}
 	return []option{
-		{"cases", "Cases", len(a.choose().selected), a.query.View == ""},
+		{"cases", "Cases", len(a.picker.selection().selected), a.query.View == ""},
 		{query.ModelsView, "Models", 0, a.query.View == query.ModelsView},
 		{query.ResultsView, "Results", entries, a.query.View == query.ResultsView},
-		{query.CompareView, "Compare", len(a.runs), a.query.View == query.CompareView},
+		{query.CompareView, "Compare", len(a.runs.list), a.query.View == query.CompareView},
 		{query.EditView, "Edit", 0, a.query.View == query.EditView},
 		{query.TuneView, "Tune", 0, a.query.View == query.TuneView},
 	}

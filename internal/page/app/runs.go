@@ -10,21 +10,30 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/page/history"
-	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 )
 
-// keptReruns is how many of the runs that saving a file caused are kept. All other runs stay until they are removed.
-const keptReruns = 3
+// savedRuns are the page's own runs and the result files that were opened. How they are stored is in saved.go.
+type savedRuns struct {
+	*shell
+	list    []*run // in the order of their coming
+	choices choices
 
-// run is a run with what has been made of it.
+	history history.History
+	// restored closes once the saved runs are in. Until then, restoring is set, and waiting may have a run to start.
+	restored  chan struct{}
+	restoring bool
+	waiting   func()
+	// writes counts those that the database has yet to finish, and written closes after the last.
+	writes  int
+	written chan struct{}
+}
+
 type run struct {
 	history.Run
 	// unsaved says that the browser would not store it.
 	unsaved bool
-	results *view.Results
 }
 
 func (r *run) title() string {
@@ -34,90 +43,118 @@ func (r *run) title() string {
 	return report.Printable(r.Name)
 }
 
-func (a *App) find(id string) *run {
-	if i := slices.IndexFunc(a.runs, func(r *run) bool { return r.ID == id }); i >= 0 {
-		return a.runs[i]
+// comparableTo reports whether two runs' times say something about their kernels.
+func (r *run) comparableTo(other *run) bool {
+	return r.File.Environment.Adapter == other.File.Environment.Adapter && r.File.Settings.Cache == other.File.Settings.Cache
+}
+
+func findRun(runs []*run, id string) *run {
+	if i := slices.IndexFunc(runs, func(r *run) bool { return r.ID == id }); i >= 0 {
+		return runs[i]
 	}
 	return nil
 }
 
+// withIDs leaves out any run that is gone.
+func (s *savedRuns) withIDs(ids []string) (runs []*run) {
+	for _, id := range ids {
+		if r := findRun(s.list, id); r != nil {
+			runs = append(runs, r)
+		}
+	}
+	return runs
+}
+
+func idsOf(runs []*run) (ids []string) {
+	for _, r := range runs {
+		ids = append(ids, r.ID)
+	}
+	return ids
+}
+
+// byAge sorts runs by their start. Where the files do not tell, the order stays.
+func byAge(runs []*run) []*run {
+	started := map[*run]time.Time{}
+	for _, r := range runs {
+		t, err := time.Parse(time.RFC3339, r.File.Started)
+		if err != nil {
+			return runs
+		}
+		started[r] = t
+	}
+	return slices.SortedStableFunc(slices.Values(runs), func(x, y *run) int { return started[x].Compare(started[y]) })
+}
+
 // shown is the run that Results and its downloads are about. It is nil only if there is none.
-func (a *App) shown() *run {
-	if r := a.find(a.choices.Shown); r != nil || len(a.runs) == 0 {
+func (s *savedRuns) shown() *run {
+	if r := findRun(s.list, s.choices.Shown); r != nil || len(s.list) == 0 {
 		return r
 	}
-	return a.runs[len(a.runs)-1]
+	return s.list[len(s.list)-1]
 }
 
-func (a *App) show(r *run) {
-	a.choices.Shown = r.ID
-	a.saveChoices()
+func (s *savedRuns) show(r *run) {
+	s.choices.Shown = r.ID
+	s.saveChoices()
 }
 
-func (a *App) addRun(name string, origin history.Origin, f *result.File) *run {
+// before is the last run that the page made before this one, of those that are comparable to it.
+func (s *savedRuns) before(r *run) *run {
+	for _, earlier := range slices.Backward(s.list[:slices.Index(s.list, r)]) {
+		if earlier.Origin != history.Opened && earlier.comparableTo(r) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+func (s *savedRuns) insert(r *run) {
+	s.list = append(s.list, r)
+	slices.SortFunc(s.list, func(x, y *run) int { return strings.Compare(x.ID, y.ID) })
+}
+
+func (s *savedRuns) add(name string, origin history.Origin, f *result.File) *run {
 	id := time.Now().UnixMilli()
-	if len(a.runs) > 0 {
-		last, _ := strconv.ParseInt(a.runs[len(a.runs)-1].ID, 10, 64) // 0 does no harm
+	if len(s.list) > 0 {
+		last, _ := strconv.ParseInt(s.list[len(s.list)-1].ID, 10, 64) // 0 does no harm
 		id = max(id, last+1)
 	}
 	r := &run{Run: history.Run{ID: strconv.FormatInt(id, 10), Name: name, Origin: origin, File: f}}
-	a.runs = append(a.runs, r)
+	s.insert(r)
 	return r
 }
 
-func (a *App) addOwnRun(f *result.File, rerun bool) *run {
-	number := 0
-	for _, r := range a.runs {
-		if n, err := strconv.Atoi(strings.TrimPrefix(r.Name, "Run ")); err == nil {
-			number = max(number, n)
-		}
-	}
-	origin, last := history.Started, a.shown()
-	if rerun {
-		origin = history.Rerun
-	}
-	r := a.addRun(fmt.Sprintf("Run %d", number+1), origin, f)
-	a.sideOwnRun(last, r)
-	a.show(r)
-	spare := slices.DeleteFunc(slices.Clone(a.runs), func(r *run) bool { return r.Origin != history.Rerun })
-	for _, old := range spare[:max(len(spare)-keptReruns, 0)] {
-		if a.sideOf(old) < 0 {
-			a.forget(old)
-		}
-	}
+// addOwn shows a run that the page has begun.
+func (s *savedRuns) addOwn(f *result.File, origin history.Origin) *run {
+	r := s.add(fmt.Sprintf("Run %d", s.takeNumber()), origin, f)
+	s.show(r)
 	return r
 }
 
-// open adds result files, which are named by their paths. It shows the newest, and compares them.
-func (a *App) open(files []history.Run) {
-	last := a.shown()
-	var opened []*run
+// addOpened takes result files, which are named by their paths, and shows the newest.
+func (s *savedRuns) addOpened(files []history.Run) (opened []*run) {
 	for _, f := range files {
-		r := a.findFile(f)
+		r := s.findFile(f)
 		if r == nil {
-			r = a.addRun(a.freeName(f.Name, files), history.Opened, f.File)
-			a.save(r)
+			r = s.add(s.freeName(f.Name, files), history.Opened, f.File)
+			s.save(r)
 		}
 		if !slices.Contains(opened, r) {
 			opened = append(opened, r)
 		}
 	}
-	a.show(byAge(opened)[len(opened)-1])
-	if a.sideOpened(last, opened) {
-		a.setView(query.CompareView)
-	} else if a.query.View != query.CompareView || len(a.sides()) < 2 {
-		a.setView(query.ResultsView)
-	}
+	s.show(byAge(opened)[len(opened)-1])
+	return opened
 }
 
 // findFile returns the run that is this very file, opened before under this name.
-func (a *App) findFile(f history.Run) *run {
+func (s *savedRuns) findFile(f history.Run) *run {
 	text := func(f *result.File) []byte {
 		var out bytes.Buffer
 		_ = f.Write(&out) // it was read from JSON
 		return out.Bytes()
 	}
-	for _, r := range a.runs {
+	for _, r := range s.list {
 		if strings.HasPrefix(path.Base(r.Name), path.Base(f.Name)) && r.File.Started == f.File.Started && bytes.Equal(text(r.File), text(f.File)) {
 			return r
 		}
@@ -126,44 +163,17 @@ func (a *App) findFile(f history.Run) *run {
 }
 
 // freeName is a file's own name, or else its path, or else that with a number: the first that tells it from all others.
-func (a *App) freeName(file string, others []history.Run) string {
+func (s *savedRuns) freeName(file string, others []history.Run) string {
 	taken := func(name string) bool {
-		return slices.ContainsFunc(a.runs, func(r *run) bool { return r.Name == name })
+		return slices.ContainsFunc(s.list, func(r *run) bool { return r.Name == name })
 	}
 	namesake := func(other history.Run) bool { return other.Name != file && path.Base(other.Name) == path.Base(file) }
-	if name := path.Base(file); !taken(name) && !slices.ContainsFunc(others, namesake) {
-		return name
+	if !taken(path.Base(file)) && !slices.ContainsFunc(others, namesake) {
+		return path.Base(file)
 	}
 	name := file
 	for n := 2; taken(name); n++ {
 		name = fmt.Sprintf("%s (%d)", file, n)
 	}
 	return name
-}
-
-func (a *App) forget(gone *run) {
-	a.store(func() { a.history.Forget(gone.ID) })
-	a.runs = slices.DeleteFunc(a.runs, func(r *run) bool { return r == gone })
-}
-
-// before is the run that the page made before this one, if their times can be set side by side.
-func (a *App) before(r *run) *run {
-	for _, earlier := range slices.Backward(a.runs[:slices.Index(a.runs, r)]) {
-		if r.Origin != history.Opened && earlier.Origin != history.Opened &&
-			earlier.File.Environment.Adapter == r.File.Environment.Adapter && earlier.File.Settings.Cache == r.File.Settings.Cache {
-			return earlier
-		}
-	}
-	return nil
-}
-
-func (a *App) results(r *run) *view.Results {
-	if r.results == nil {
-		var changes map[*result.Entry]view.Change
-		if earlier := a.before(r); earlier != nil {
-			changes = view.Changes(earlier.File, r.File, a.query.Share())
-		}
-		r.results = view.NewResults(r.File, changes)
-	}
-	return r.results
 }

@@ -58,7 +58,7 @@ func TestAnOpenedFileIsTheOneThatShows(t *testing.T) {
 	s = s.reloaded()
 	s.drop("main.json", mainFile)
 	s.sees(`selected>main.json`, regression)
-	if s.do("download", "json"); !strings.Contains(s.files["wgslbench-main.json"], `"medianUs": 10`) {
+	if s.do("download", "json"); !strings.Contains(s.disk["wgslbench-main.json"], `"medianUs": 10`) {
 		t.Error("the download is not of the file that was opened")
 	}
 	s.reloaded().sees(`selected>main.json`)
@@ -78,7 +78,7 @@ func TestAnyNumberOfRunsLineUp(t *testing.T) {
 	}
 	s.do("line-up", "browsers")
 	s.sees("Firefox · 13 runs", "Chrome · 12 runs")
-	s.Handle(Event{Name: "side", Key: s.runs[24].ID, Value: newBase})
+	s.Handle(Event{Name: "side", Key: s.runs.list[24].ID, Value: newBase})
 	s.sees("against the base <b>25.json</b>", "Firefox · 12 runs")
 }
 
@@ -101,7 +101,7 @@ func TestOnlyRerunsMakeWayForLaterOnes(t *testing.T) {
 	s := begin(t, newHost(), "")
 	s.drop("mine.json", cases(1))
 	for i := range 15 {
-		s.update(func() { s.start(request{rerun: i >= 10}) })
+		s.update(func() { s.cases.runSelected(i >= 10) })
 		s.sees(idle)
 	}
 	if runs := s.saved(); len(runs) != 10+keptReruns || runs[10].Name != "Run 13" {

@@ -107,7 +107,8 @@ func (d *Draft) Workspace() *workspace.Workspace {
 	w := &workspace.Workspace{}
 	for _, name := range slices.Sorted(maps.Keys(d.Files)) {
 		data := []byte(d.Files[name])
-		if folder.Files[name] = data; filekind.NamedJSON(name) && path.Base(name) != manifest.FileName {
+		folder.Files[name] = data
+		if filekind.NamedJSON(name) && path.Base(name) != manifest.FileName {
 			w.Add(workspace.CaseFile{Name: path.Join(d.Name, name), Data: data, Optional: true})
 		}
 	}
@@ -133,7 +134,8 @@ func (d *Draft) WriteZip(w io.Writer) error {
 // Load returns the stored drafts that this version can read, the last used first.
 func Load(s storage.Storage) (drafts []*Draft) {
 	for _, key := range storage.Keys(s, prefix) {
-		if d := new(Draft); storage.Read(s, key, d) && d.Format == Format && key == prefix+d.Name && len(d.Files) > 0 {
+		d := new(Draft)
+		if storage.Read(s, key, d) && d.Format == Format && key == prefix+d.Name && len(d.Files) > 0 {
 			d.stored, drafts = d.Files, append(drafts, d)
 		}
 	}

@@ -65,9 +65,10 @@ func FromFragment(fragment string) (*Draft, error) {
 	}
 	files := map[string][]byte{}
 	for name, text := range sent.Files {
-		if files[name], err = []byte(text), CheckPath(name); err != nil {
+		if err := CheckPath(name); err != nil {
 			return nil, err
 		}
+		files[name] = []byte(text)
 	}
 	d := New(sent.Name, files)
 	d.Case = sent.Case

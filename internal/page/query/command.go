@@ -42,7 +42,8 @@ func (q Query) Command(calls, selected []*op.Call, arguments []string, builtin b
 func (q Query) flags(calls, selected []*op.Call) suite.Selection {
 	var ops, ids []string
 	for _, call := range selected {
-		if name := regexp.QuoteMeta(call.Case.Op); !slices.Contains(ops, name) {
+		name := regexp.QuoteMeta(call.Case.Op)
+		if !slices.Contains(ops, name) {
 			ops = append(ops, name)
 		}
 		ids = append(ids, regexp.QuoteMeta(call.Case.ID()))

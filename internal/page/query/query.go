@@ -21,7 +21,7 @@ type Query struct {
 	Operators, Presets, DTypes []string
 	Filter                     string
 	Primary                    bool
-	// Cases are the ticked ones, by OP/NAME. If none of those listed is ticked, all are selected.
+	// Cases are the ticked ones, by OP/NAME. They are selected whatever the filters say. If there is none, all listed cases are.
 	Cases []string
 	// Builtin takes the built-in cases although the user has given others.
 	Builtin bool
@@ -102,7 +102,8 @@ func Parse(raw string) (q Query, problems []string) {
 // Set gives a parameter its value. An item of a list, or a switch, is turned on or off.
 func (q *Query) Set(name, value string, on bool) error {
 	if list := q.lists()[name]; list != nil {
-		if *list = slices.DeleteFunc(slices.Clone(*list), func(s string) bool { return s == value }); on {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(s string) bool { return s == value })
+		if on {
 			*list = append(*list, value)
 		}
 	} else if flag := q.switches()[name]; flag != nil {
@@ -175,8 +176,7 @@ func (q Query) Narrowed() bool {
 	return len(q.Operators)+len(q.Presets)+len(q.DTypes)+len(q.Cases) > 0 || q.Filter != "" || q.Primary
 }
 
-// Widened is the query with its options, but with every case.
-func (q Query) Widened() Query {
+// Widen keeps the options, and takes every case.
+func (q *Query) Widen() {
 	q.Operators, q.Presets, q.DTypes, q.Cases, q.Filter, q.Primary = nil, nil, nil, nil, "", false
-	return q
 }

@@ -50,12 +50,12 @@ func TestTheCommandTakesTheSameCases(t *testing.T) {
 		"operator=eyelike,MatMulBnb4":     "--filter '^(EyeLike|MatMulBnb4)/'",
 		"operator=MatMulBnb4&filter=deco": "--filter '(?i)^MatMulBnb4/.*(deco)'",
 		"dtype=int8":                      "--filter '^EyeLike/eyelike-int8-4096-square-word-store-pathology$'",
-		"operator=EyeLike&case=Other/x":   "--filter '^EyeLike/'",
-		"variant=it's":                    everyOperator + ` --variant 'it'\''s'`,
+		"operator=Softmax&case=EyeLike/eyelike-f32-2048-square": "--filter '^EyeLike/eyelike-f32-2048-square$'",
+		"variant=it's": everyOperator + ` --variant 'it'\''s'`,
 	} {
 		q, _ := Parse(link)
 		listed, err := q.Listed(calls)
-		selected := q.Selected(listed)
+		selected := q.Selected(calls, listed)
 		if got := q.Command(calls, selected, nil, true); err != nil || got != "wgslbench run "+want {
 			t.Errorf("%s: got %s, %v", link, got, err)
 		}

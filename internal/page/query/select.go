@@ -34,11 +34,6 @@ func (q Query) Listed(calls []*op.Call) ([]*op.Call, error) {
 	return slices.DeleteFunc(listed, func(c *op.Call) bool { return !among(q.Operators, c.Case.Op) || !among(q.DTypes, DType(c)) }), err
 }
 
-// Ticked returns those of the listed cases that are ticked.
-func (q Query) Ticked(listed []*op.Call) []*op.Call {
-	return slices.DeleteFunc(slices.Clone(listed), func(c *op.Call) bool { return !slices.Contains(q.Cases, c.Case.ID()) })
-}
-
 // Gone returns the ticked names that none of the calls has.
 func (q Query) Gone(calls []*op.Call) []string {
 	return slices.DeleteFunc(slices.Clone(q.Cases), func(id string) bool {
@@ -46,17 +41,18 @@ func (q Query) Gone(calls []*op.Call) []string {
 	})
 }
 
-// Selected returns the cases to run, of those listed.
-func (q Query) Selected(listed []*op.Call) []*op.Call {
-	if ticked := q.Ticked(listed); len(ticked) > 0 {
-		return ticked
+// Selected returns the cases to run: those of all that are ticked, or else those that are listed.
+func (q Query) Selected(all, listed []*op.Call) []*op.Call {
+	if len(q.Cases) == 0 {
+		return listed
 	}
-	return listed
+	return slices.DeleteFunc(slices.Clone(all), func(c *op.Call) bool { return !slices.Contains(q.Cases, c.Case.ID()) })
 }
 
 // Quick is a selection that ends soon: the smoke preset on a GPU, and otherwise each operator's cheapest case, if that is small.
 func Quick(calls []*op.Call, software bool) []*op.Call {
-	if smoke, _ := (suite.Selection{Preset: suite.SoftwarePreset}).Apply(calls); len(smoke) > 0 && !software { // there is no filter to be wrong
+	smoke, _ := suite.Selection{Preset: suite.SoftwarePreset}.Apply(calls) // there is no filter to be wrong
+	if len(smoke) > 0 && !software {
 		return smoke
 	}
 	var cheapest []*op.Call
@@ -68,7 +64,8 @@ func Quick(calls []*op.Call, software bool) []*op.Call {
 			cheapest[i] = call
 		}
 	}
-	if small := slices.DeleteFunc(slices.Clone(cheapest), func(c *op.Call) bool { return cost(c) > quickCost }); len(small) > 0 && software {
+	small := slices.DeleteFunc(slices.Clone(cheapest), func(c *op.Call) bool { return cost(c) > quickCost })
+	if len(small) > 0 && software {
 		return small
 	}
 	return cheapest

@@ -16,14 +16,15 @@ import (
 // they came in one. A folder with a manifest is a kernel folder, and so are loose files with one.
 func Sort(files []DataFile, fetch Fetch) *Workspace {
 	w := &Workspace{Dropped: map[string]DataFile{}}
-	inFolder := map[string][]string{}
+	inFolder, given := map[string][]string{}, map[string]string{}
 	for _, f := range files {
 		if strings.Contains("/"+f.Path, "/.") {
 			continue
 		}
 		dir, name, nested := strings.Cut(f.Path, "/")
 		if !nested {
-			dir, name = ".", dir
+			dir, name = ".", freeName(f.Path, func(name string) bool { return given[name] != "" })
+			given[name], f.Path = f.Path, name
 		}
 		w.Dropped[f.Path], inFolder[dir] = f, append(inFolder[dir], name)
 	}
@@ -36,11 +37,15 @@ func Sort(files []DataFile, fetch Fetch) *Workspace {
 			f := w.Dropped[path.Join(dir, name)]
 			if f.Size > jsondoc.MaxBytes {
 				return nil, fmt.Errorf("the file is larger than the limit of %d MiB", jsondoc.MaxBytes>>20)
-			} else if f.Size == 0 {
+			}
+			if f.Size == 0 {
 				return nil, nil
 			}
 			return fetch(f.URL, 0, f.Size)
 		})
+	}
+	for i, f := range w.Cases {
+		w.Cases[i].given = given[f.Name]
 	}
 	return w
 }
@@ -65,6 +70,8 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		data, err := read(name)
 		if kind == filekind.Shader {
 			err = fmt.Errorf("a shader needs a %s; drop the folder that holds both", manifest.FileName)
+		} else if !filekind.NamedJSON(name) && filekind.ByContents(name, data) == filekind.Unknown {
+			continue // a picture, or weights
 		}
 		if err != nil {
 			w.Problems = append(w.Problems, jsondoc.Problem{File: full, Message: err.Error()})
@@ -78,8 +85,17 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 
 // Add takes in a file that was dropped or pasted.
 func (w *Workspace) Add(f CaseFile) {
-	if w.Cases = append(w.Cases, f); !slices.Contains(w.Paths, root(f.Name)) {
+	w.Cases = append(w.Cases, f)
+	if !slices.Contains(w.Paths, root(f.Name)) {
 		w.Paths = append(w.Paths, root(f.Name))
+	}
+}
+
+// RemoveCase takes a case file out, and its folder's path if that has no other.
+func (w *Workspace) RemoveCase(name string) {
+	w.Cases = slices.DeleteFunc(slices.Clone(w.Cases), func(f CaseFile) bool { return f.Name == name })
+	if !slices.ContainsFunc(w.Cases, func(f CaseFile) bool { return root(f.Name) == root(name) }) {
+		w.Paths = slices.DeleteFunc(slices.Clone(w.Paths), func(p string) bool { return p == root(name) })
 	}
 }
 
@@ -103,18 +119,15 @@ func (w *Workspace) With(more *Workspace) *Workspace {
 	sum.Cases = append(slices.DeleteFunc(slices.Clone(sum.Cases), func(f CaseFile) bool { return replaced[f.Name] }), more.Cases...)
 	sum.Kernels, sum.Problems = slices.Concat(sum.Kernels, more.Kernels), slices.Concat(w.Problems, more.Problems)
 	sum.Paths = append(slices.DeleteFunc(slices.Clone(sum.Paths), func(p string) bool { return slices.Contains(more.Paths, p) }), more.Paths...)
-	dropped := map[string]DataFile{}
-	maps.Copy(dropped, sum.Dropped)
-	maps.Copy(dropped, more.Dropped)
-	sum.Dropped = dropped
+	sum.Dropped = union(sum.Dropped, more.Dropped)
 	return &sum
 }
 
 // folders lists those that were dropped.
 func (w *Workspace) folders() (dirs []string) {
 	for name := range w.Dropped {
-		if dir := root(name); dir != name && !slices.Contains(dirs, dir) {
-			dirs = append(dirs, dir)
+		if root(name) != name && !slices.Contains(dirs, root(name)) {
+			dirs = append(dirs, root(name))
 		}
 	}
 	return dirs

@@ -1,10 +1,8 @@
 package workspace
 
 import (
-	"cmp"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
@@ -21,19 +19,19 @@ type Model struct {
 	Named map[string]DataFile `json:"named,omitempty"`
 }
 
+func (m Model) loose() bool { return root(m.Name) == m.Name }
+
 // addModel takes in a dropped model. The names are those of all files in its dropped folder.
 func (w *Workspace) addModel(dir, name string, names []string) {
-	m := Model{Name: path.Join(dir, name)}
-	m.Folder = path.Base(path.Dir(m.Name))
+	found := suite.Model{Name: path.Join(dir, name)}
+	var beside []string
 	for _, other := range names {
-		set := path.Dir(other)
-		if path.Base(name) == suite.TestModel && path.Dir(set) == path.Dir(name) && strings.HasPrefix(path.Base(set), suite.DataSetPrefix) {
-			m.DataSets = append(m.DataSets, path.Base(set))
+		if rest, ok := strings.CutPrefix(other, strings.TrimSuffix(name, path.Base(name))); ok {
+			beside = append(beside, rest)
 		}
 	}
-	slices.SortFunc(m.DataSets, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	m.DataSets = slices.Compact(m.DataSets)
-	w.Models = append(w.Models, m)
+	found.FindDataSets(beside)
+	w.Models = append(w.Models, Model{Name: found.Name, Folder: path.Base(path.Dir(found.Name)), DataSets: found.DataSets})
 }
 
 // isModel leaves out a kernel's own references, which lie under its manifest.
@@ -51,9 +49,13 @@ func (w *Workspace) LoadModels(lib *library.Library, sizes suite.Sizes, fetch Fe
 	l, s := &Loaded{Library: lib, URLs: map[string]string{}}, suite.New(lib, "")
 	s.Sizes = sizes
 	for _, m := range w.Models {
-		s.AddModel(suite.Model{Name: m.Name, Folder: m.Folder, DataSets: m.DataSets, Open: w.opener(m.Name, m.Named, l, fetch)})
+		dropped := w.Dropped
+		if m.loose() {
+			dropped = nil // another model's weights may have the same name
+		}
+		s.AddModel(suite.Model{Name: m.Name, Folder: m.Folder, DataSets: m.DataSets, Open: opener(m.Name, m.Named, dropped, l.URLs, fetch)})
 	}
-	l.Calls, l.Problems = s.Calls, withoutFlags(s.Problems)
+	l.Calls, l.Problems = s.Calls, s.Problems
 	return l
 }
 

@@ -38,6 +38,8 @@ type Workspace struct {
 	Problems jsondoc.Problems `json:"problems,omitempty"`
 	// Dropped has the files that a case file may name relative to its own folder, by path.
 	Dropped map[string]DataFile `json:"-"`
+	// unclaimed are data files that came before any model that they could belong to.
+	unclaimed map[string]DataFile
 }
 
 // CaseFile is a suite.File that can travel.
@@ -46,10 +48,12 @@ type CaseFile struct {
 	Data     []byte   `json:"data"`
 	Folders  []string `json:"folders,omitempty"`
 	Optional bool     `json:"optional,omitempty"`
-	// Pasted says that no such file is on the user's disk.
-	Pasted bool `json:"-"`
 	// Named has the data files that its cases name, by those names.
 	Named map[string]DataFile `json:"named,omitempty"`
+
+	// given is the name that a loose file or a paste came with, which Name may have numbered.
+	given  string
+	pasted bool
 }
 
 // DataFile is a file that stays where it is, and is fetched in parts.
@@ -82,7 +86,8 @@ func ReadKernels(dir string, names []string, read func(name string) ([]byte, err
 				continue
 			}
 			data, err := read(name)
-			if folder.Files[name] = data; err != nil {
+			folder.Files[name] = data
+			if err != nil {
 				problems = append(problems, jsondoc.Problem{File: path.Join(dir, name), Message: err.Error()})
 			}
 			take(func(other string) bool { return bytes.Contains(data, []byte(path.Base(other)+`"`)) })
@@ -118,10 +123,28 @@ type Loaded struct {
 	Problems jsondoc.Problems
 	// GivesCases says that some file was meant as a case file, even if none of its cases is valid.
 	GivesCases bool
-	// CallsOf counts the valid cases of each file.
-	CallsOf map[string]int
+	// HasErrors marks the case files that do.
+	HasErrors map[string]bool
 	// URLs has the data files that the calls name, by path.
 	URLs map[string]string
+
+	caseIDs map[string][]string // by file
+}
+
+// CasesNotIn lists the cases that a later reading lacks.
+func (l *Loaded) CasesNotIn(later *Loaded) []string {
+	kept := map[string]bool{}
+	for _, id := range idsOf(later.Calls) {
+		kept[id] = true
+	}
+	return slices.DeleteFunc(idsOf(l.Calls), func(id string) bool { return kept[id] })
+}
+
+func idsOf(calls []*op.Call) (ids []string) {
+	for _, call := range calls {
+		ids = append(ids, call.Case.ID())
+	}
+	return ids
 }
 
 // Library reads the kernels.
@@ -140,33 +163,28 @@ func (w *Workspace) Library() (*library.Library, jsondoc.Problems) {
 // Load reads the kernels and the cases, but not the models. What is valid is kept even if something else is not.
 func (w *Workspace) Load(fetch Fetch) *Loaded {
 	lib, problems := w.Library()
-	l := &Loaded{Library: lib, URLs: map[string]string{}, CallsOf: map[string]int{}}
+	l := &Loaded{Library: lib, URLs: map[string]string{}, HasErrors: map[string]bool{}, caseIDs: map[string][]string{}}
 	s := suite.New(lib, w.Op)
 	for _, f := range w.Cases {
 		calls, problems := len(s.Calls), len(s.Problems)
-		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: w.opener(f.Name, f.Named, l, fetch)})
-		l.CallsOf[f.Name] = len(s.Calls) - calls
+		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: opener(f.Name, f.Named, w.Dropped, l.URLs, fetch)})
+		l.caseIDs[f.Name], l.HasErrors[f.Name] = idsOf(s.Calls[calls:]), s.Problems[problems:].Err() != nil
 		l.GivesCases = l.GivesCases || !f.Optional || len(s.Calls) > calls || len(s.Problems) > problems
 	}
-	l.Calls, l.Problems = s.Calls, withoutFlags(slices.Concat(w.Problems, problems, s.Problems))
+	l.Calls, l.Problems = s.Calls, slices.Concat(w.Problems, problems, s.Problems)
 	return l
 }
 
-// withoutFlags rewords advice that is meant for the command.
-func withoutFlags(problems jsondoc.Problems) jsondoc.Problems {
-	reword := strings.NewReplacer(" or pass --op", "", "--kernels DIR", "a kernel folder", "with --dim ", "under Sizes, as ", "--dim", "Sizes", "--step ", "step ")
-	for i, p := range problems {
-		problems[i].Subject, problems[i].Message = reword.Replace(p.Subject), reword.Replace(p.Message)
-	}
-	return problems
-}
-
-// opener opens the files that a file names: those that were served with it, or else dropped beside it. It notes their URLs in l.
-func (w *Workspace) opener(file string, named map[string]DataFile, l *Loaded, fetch Fetch) datafile.Open {
+// opener opens the files that a file names: those that came with it, or else any dropped beside it. It notes their URLs.
+func opener(file string, named, dropped map[string]DataFile, urls map[string]string, fetch Fetch) datafile.Open {
 	return func(name string) (datafile.File, error) {
 		found, ok := named[name]
+		beside := path.Join(path.Dir(file), strings.ReplaceAll(name, `\`, "/"))
 		if !ok {
-			found, ok = w.Dropped[path.Join(path.Dir(file), strings.ReplaceAll(name, `\`, "/"))]
+			found, ok = named[beside]
+		}
+		if !ok {
+			found, ok = dropped[beside]
 		}
 		switch {
 		case !ok:
@@ -176,7 +194,10 @@ func (w *Workspace) opener(file string, named map[string]DataFile, l *Loaded, fe
 		case found.Error != "":
 			return datafile.File{}, errors.New(found.Error)
 		}
-		l.URLs[found.Path] = found.URL
+		if url, ok := urls[found.Path]; ok && url != found.URL { // another file came with one of this name
+			found.Path = path.Join(file, found.Path)
+		}
+		urls[found.Path] = found.URL
 		return datafile.File{ReaderAt: remote{found, fetch}, Closer: io.NopCloser(nil), Size: found.Size, Path: found.Path}, nil
 	}
 }

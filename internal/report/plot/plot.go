@@ -180,7 +180,8 @@ func (c Chart) lines(x scale, points []Point) (shown []Line) {
 				through = append(through, p)
 			}
 		}
-		if line.Through = through; len(through) > 1 {
+		line.Through = through
+		if len(through) > 1 {
 			shown = append(shown, line)
 		}
 	}

@@ -97,7 +97,8 @@ func word(e *result.Entry) string {
 
 // race takes the user's entry and its rival for each case. A rival may be nil.
 func (a *Attempt) race(versus map[*result.Entry]compare.VariantRatio, mine, rivals []*result.Entry) {
-	if a.TimeUs = meanTime(mine); a.TimeUs == 0 {
+	a.TimeUs = meanTime(mine)
+	if a.TimeUs == 0 {
 		return
 	}
 	a.Time = report.Duration(a.TimeUs)

@@ -8,12 +8,16 @@ import (
 	"example.com/wgslbench/internal/result/compare"
 )
 
-// Changes says how each entry of a run differs from the run before.
-func Changes(before, now *result.File, threshold float64) map[*result.Entry]Change {
+// SetAgainst adds a column that says how each entry differs from a base.
+func (r *Results) SetAgainst(base compare.Side, threshold float64) {
+	r.base, r.changes = base.Name, changesIn(compare.Sides(base, compare.One("now", r.File), threshold))
+}
+
+func changesIn(comparison *compare.Comparison) map[*result.Entry]Change {
 	changes := map[*result.Entry]Change{}
-	for _, r := range compare.Sides(compare.One("before", before), compare.One("now", now), threshold).Rows {
+	for _, r := range comparison.Rows {
 		if _, found := changes[r.New.Entry]; found {
-			continue // the same variant says more than the last run's default
+			continue // the same variant says more than the base's default
 		}
 		c := Change{Ratio: r.Ratio, Tip: joined("was "+report.CellTime(r.Base), r.Base.Entry.Variant, string(r.Verdict))}
 		if r.Verdict != "" {

@@ -178,7 +178,8 @@ func (r *Results) variants(current *result.Entry) (list []Variant) {
 		case e.Default:
 			v.Why = "the default here"
 		}
-		if ran[e.Variant] = true; e.Variant != "" {
+		ran[e.Variant] = true
+		if e.Variant != "" {
 			list = append(list, v)
 		}
 	}

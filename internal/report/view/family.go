@@ -37,7 +37,8 @@ func (r *Results) Families() []*Family {
 		byOp[e.Op] = append(byOp[e.Op], i)
 		if c := r.caseOf(i); c != nil {
 			k := kind(c)
-			if byKind[k] = append(byKind[k], i); len(byKind[k]) == 3 {
+			byKind[k] = append(byKind[k], i)
+			if len(byKind[k]) == 3 {
 				kinds = append(kinds, k)
 			}
 		}
@@ -77,7 +78,8 @@ func kind(c *casefile.Case) string {
 func (r *Results) addFamily(name string, leads []int, alike bool) {
 	add := func(f *Family, suffix string) {
 		same := func(other *Family) bool { return slices.Equal(other.leads, f.leads) }
-		if f.Name, f.alike = report.Printable(name+suffix), alike; varies(f.sizes) && !slices.ContainsFunc(r.families, same) {
+		f.Name, f.alike = report.Printable(name+suffix), alike
+		if varies(f.sizes) && !slices.ContainsFunc(r.families, same) {
 			r.families = append(r.families, f)
 		}
 	}

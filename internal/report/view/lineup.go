@@ -95,7 +95,8 @@ func NewLineup(source *compare.Lineup) *Lineup {
 	l.Overall = l.groups[""]
 	for i := range source.Lines {
 		line := l.newLine(i)
-		if l.Lines = append(l.Lines, line); line.notable {
+		l.Lines = append(l.Lines, line)
+		if line.notable {
 			l.Notable++
 		}
 	}
@@ -148,7 +149,8 @@ func (l *Lineup) newLine(index int) *Line {
 		var cell LineCell
 		if c != nil {
 			cell = newLineCell(c, source.Rows[i])
-			if cell.Fastest, cell.Differs = i == fastest, outputs[i] == compare.Different; mixed {
+			cell.Fastest, cell.Differs = i == fastest, outputs[i] == compare.Different
+			if mixed {
 				cell.Variant = report.Printable(c.Entry.Variant)
 			}
 			if c.Entry.Status != result.Pass && c.Entry.Reason != "" {
@@ -176,10 +178,10 @@ func newLineCell(c *compare.Cell, r *compare.Row) LineCell {
 	case r.StatusChanged() && c.Entry.Status == result.Pass:
 		cell.Change, cell.Class = "now passes", "pass"
 	case r.Verdict != "":
-		cell.Change, cell.Class = times(r.Ratio)+" "+string(r.Verdict), string(r.Verdict)
+		cell.Change, cell.Class = ratioWithVerdict(r.Ratio, r.Verdict), string(r.Verdict)
 		cell.Tip = fmt.Sprintf("%s to %s times the base's time", report.Digits(r.Low), report.Digits(r.High))
 		if r.Verdict == compare.Noisy {
-			cell.Change, cell.Class, cell.Tip = times(r.Ratio)+" noisy", "noisy", string(r.Verdict)+": "+cell.Tip
+			cell.Class, cell.Tip = "noisy", string(r.Verdict)+": "+cell.Tip
 		}
 	}
 	return cell

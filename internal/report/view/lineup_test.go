@@ -31,7 +31,7 @@ func TestLineup(t *testing.T) {
 		got = append(got, text)
 	}
 	want := `Op/m4 fast: [20.0 µs · fastest] [20.0 µs · 1.00× same] [40.0 µs · 2.00× slower]
-Op/m1: [30.0 µs · fast] [3.00 µs · tiled · 0.100× faster · fastest · differs] [30.0 µs · fast · 1.00× same]
+Op/m1: [30.0 µs · fast] [3.00 µs · tiled · 10.0× faster · fastest · differs] [30.0 µs · fast · 1.00× same]
 Op/m2 fast: [10.0 µs] [10.0 µs · 1.00× same] []
 Op/bad fast: [fail] [fail] [fail]`
 	if got := strings.Join(got, "\n"); got != want {

@@ -26,7 +26,7 @@ type part struct {
 }
 
 var parsed = sync.OnceValue(func() *template.Template {
-	functions := template.FuncMap{"memo": (*Renderer)(nil).memo, "count": report.Count, "text": report.Printable}
+	functions := template.FuncMap{"memo": (*Renderer)(nil).memo, "count": report.Count, "text": report.Printable, "advice": Advice}
 	return template.Must(template.New("").Funcs(functions).ParseFS(web.Templates, "templates/*.html"))
 })
 

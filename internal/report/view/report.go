@@ -54,7 +54,7 @@ type document struct {
 
 // HTML writes a report that needs no other file and runs no script.
 func HTML(w io.Writer, f *result.File) error {
-	r, renderer := NewResults(f, nil), NewRenderer()
+	r, renderer := NewResults(f), NewRenderer()
 	d := document{
 		head:     newHead(cmp.Or(f.Label, report.Adapter(&f.Environment))),
 		Complete: f.Complete, Device: NewDevice(&f.Environment), Overview: r.Overview(), Table: r.Table(TableOptions{Static: true}),

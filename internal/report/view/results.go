@@ -22,8 +22,10 @@ type Results struct {
 	byCase    map[string][]int // indices of entries
 	peers     map[*result.Entry]result.PeerRatio
 	peerMeans []result.PeerMean
-	changes   map[*result.Entry]Change
 	versus    map[*result.Entry]compare.VariantRatio
+	// changes are against the run that base names.
+	changes map[*result.Entry]Change
+	base    string
 
 	// These are made when first asked for.
 	overview *Overview
@@ -41,15 +43,16 @@ type Change struct {
 	Ratio float64
 }
 
-// NewResults indexes a file. The changes, by entry of that file, may be nil.
-func NewResults(f *result.File, changes map[*result.Entry]Change) *Results {
+// NewResults indexes a file.
+func NewResults(f *result.File) *Results {
 	r := &Results{
-		File: f, changes: changes, peerMeans: f.PeerMeans(), versus: compare.Variants(f),
+		File: f, peerMeans: f.PeerMeans(), versus: compare.Variants(f),
 		byCase: map[string][]int{}, peers: map[*result.Entry]result.PeerRatio{}, details: map[int]*Detail{},
 	}
 	for i := range f.Results {
 		e := &f.Results[i]
-		if r.byCase[e.ID()] = append(r.byCase[e.ID()], i); !slices.Contains(r.ops, e.Op) {
+		r.byCase[e.ID()] = append(r.byCase[e.ID()], i)
+		if !slices.Contains(r.ops, e.Op) {
 			r.ops = append(r.ops, e.Op)
 		}
 	}
@@ -121,7 +124,8 @@ func lacksCode(e result.Entry) bool {
 func settings(f *result.File) string {
 	parts := []string{When(f.Started), "checked, not timed"}
 	if f.Settings.Timed {
-		if parts[1] = ""; f.Settings.Cache != "" {
+		parts[1] = ""
+		if f.Settings.Cache != "" {
 			parts[1] = f.Settings.Cache + " cache"
 		}
 	}

@@ -93,7 +93,7 @@ func (r *Results) Table(o TableOptions) Table {
 		HasLimit:    slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.FloorUs > 0 }),
 		HasRelative: slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.Check != nil && e.Check.RelativeError > 0 }),
 	}
-	t := Table{Static: o.Static, Columns: l.columns(o)}
+	t := Table{Static: o.Static, Columns: l.columns(o, r.base)}
 	for i := range r.File.Results {
 		if troubled(&r.File.Results[i]) {
 			t.Troubled++
@@ -109,13 +109,17 @@ func (r *Results) Table(o TableOptions) Table {
 		}
 		row := Row{ID: RowID(i), Index: i, Cells: r.cells(e, l), Reason: report.Printable(e.Reason)}
 		row.Cells.ID, row.Cells.Open = row.ID, open
+		if !o.Static {
+			row.Reason = Advice(e.Reason)
+		}
 		if o.Sort != "" {
 			row.Cells.Op = report.Printable(e.Op)
 		} else if e.Op != op {
 			op, row.Group = e.Op, r.group(e.Op)
 		}
 		if open {
-			if row.Detail = r.detail(i); o.Workable != nil && o.Workable(e) {
+			row.Detail = r.detail(i)
+			if o.Workable != nil && o.Workable(e) {
 				row.Workable = e
 			}
 		}
@@ -128,7 +132,7 @@ func troubled(e *result.Entry) bool {
 	return !e.Peer && (e.Status != result.Pass || len(e.Warnings) > 0)
 }
 
-func (l layout) columns(o TableOptions) []Column {
+func (l layout) columns(o TableOptions, base string) []Column {
 	columns := []Column{{Key: "verdict", Name: "Verdict"}, {Key: "case", Name: "Case"}, {Key: "variant", Name: "Variant"}}
 	if l.Timed {
 		columns = append(columns,
@@ -151,7 +155,7 @@ func (l layout) columns(o TableOptions) []Column {
 		columns = append(columns, Column{Key: "peer", Name: "vs peer", Tip: "The peer's time over this one: above 1× is faster than the peer"})
 	}
 	if l.HasChange {
-		columns = append(columns, Column{Key: "change", Name: "vs last run", Tip: "The change in time since the run before"})
+		columns = append(columns, Column{Key: "change", Name: "vs " + base, Tip: "The change in time since " + base})
 	}
 	for i := range columns {
 		if columns[i].Key == o.Sort && o.Descending {
@@ -202,11 +206,8 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
 	}
 	if v, ok := r.versus[e]; ok {
-		c.Versus = Change{Text: times(v.Ratio) + " " + string(v.Verdict), Tip: report.AgainstDefault(v)}
-		switch v.Verdict {
-		case compare.Noisy:
-			c.Versus.Text = times(v.Ratio) + " noisy"
-		case compare.Faster:
+		c.Versus = Change{Text: ratioWithVerdict(v.Ratio, v.Verdict), Tip: report.AgainstDefault(v)}
+		if v.Verdict == compare.Faster {
 			c.Versus.Tone = "good"
 		}
 	}

@@ -21,6 +21,23 @@ type Search struct {
 	Stopped, Ended bool
 	// Outcome is nil until the fastest have been timed again.
 	Outcome *tune.Outcome
+
+	view   *Tuning
+	viewAt searchStage
+}
+
+type searchStage struct {
+	tried int
+	ended bool
+}
+
+// View lays out the search. It gives the same value until the search has moved on.
+func (s *Search) View() *Tuning {
+	stage := searchStage{len(s.Tried), s.Ended}
+	if s.view == nil || stage != s.viewAt {
+		s.view, s.viewAt = newTuning(s), stage
+	}
+	return s.view
 }
 
 // Tuning is what the page shows of a search.
@@ -39,8 +56,7 @@ type Candidate struct {
 	Status                                       result.Status
 }
 
-// NewTuning lays out a search.
-func NewTuning(s *Search) *Tuning {
+func newTuning(s *Search) *Tuning {
 	const mostListed = 10
 	t := &Tuning{Case: report.Printable(s.Case), Conclusion: report.Printable(s.conclusion()), Figure: s.figure()}
 	passed := slices.DeleteFunc(slices.Clone(s.Tried), func(e result.Entry) bool { return e.Status != result.Pass })
@@ -68,7 +84,10 @@ func NewTuning(s *Search) *Tuning {
 	t.Tiles = []Tile{{Name: "Candidates", Value: report.Grouped(len(s.Tried)), Note: report.Grouped(len(s.Tried)-len(passed)) + " did not pass"}}
 	if out := s.Outcome; out != nil {
 		t.Tiles, t.Warnings = append(t.Tiles, tile("Default", &out.Default), tile("Chosen", &out.Best)), out.Best.Warnings
-	} else if t.Tiles = append(t.Tiles, tile("Default", &s.Tried[0])); len(passed) > 0 {
+		return t
+	}
+	t.Tiles = append(t.Tiles, tile("Default", &s.Tried[0]))
+	if len(passed) > 0 {
 		t.Tiles = append(t.Tiles, tile("Fastest so far", &passed[0]))
 	}
 	return t
@@ -113,6 +132,10 @@ func (s *Search) conclusion() string {
 	switch {
 	case out.Best.Status != result.Pass:
 		return text + "None passed, so nothing was chosen."
+	case out.Tried == 1:
+		return text + "The default is kept: it was the only candidate."
+	case len(out.Rejected) == out.Tried-1 && out.Default.Status == result.Pass:
+		return text + "The default is kept: no other candidate passed."
 	case out.Best.ShaderHash == out.Default.ShaderHash:
 		return text + "The default is kept: none was faster beyond noise."
 	case !out.Default.Timed():

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -67,7 +68,7 @@ func TestReport(t *testing.T) {
 }
 
 func TestSorting(t *testing.T) {
-	r := NewResults(sample(), nil)
+	r := NewResults(sample())
 	for want, o := range map[string]TableOptions{
 		"m1 m2 m4 bad ": {}, "m2 m4 m1 bad ": {Sort: "time"}, "m1 m4 m2 bad ": {Sort: "time", Descending: true},
 		"bad m1 m2 m4 ": {Sort: "verdict"}, "m2 m1 m4 bad ": {Sort: "peer"}, "bad ": {Troubled: true},
@@ -123,9 +124,10 @@ func TestChanges(t *testing.T) {
 	now.Results[0].MedianUs = 0
 	e := &now.Results[2]
 	e.MedianUs, e.LowUs, e.HighUs = 2, 2, 2
-	changes := Changes(before, now, 0.05)
+	r := NewResults(now)
+	r.SetAgainst(compare.One("before", before), 0.05)
 	for i, want := range []string{"passed before", "+0.0%", "faster -90.0%", "passed before"} {
-		if got := changes[&now.Results[i]].Text; !strings.HasSuffix(got, want) {
+		if got := r.changes[&now.Results[i]].Text; !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %q, want %q", now.Results[i].Case, got, want)
 		}
 	}

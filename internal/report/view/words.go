@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
+	"example.com/wgslbench/internal/result/compare"
 )
 
 // Fact is a labelled value.
@@ -34,11 +35,31 @@ func byteRate(gbs float64) string {
 
 func times(ratio float64) string { return report.Digits(ratio) + "×" }
 
+// ratioWithVerdict takes a time over its base's. A faster one is turned over, since 0.7× faster would read as slower.
+func ratioWithVerdict(ratio float64, verdict compare.Verdict) string {
+	switch verdict {
+	case compare.Faster:
+		return times(1/ratio) + " faster"
+	case compare.Noisy:
+		return times(ratio) + " noisy"
+	}
+	return times(ratio) + " " + string(verdict)
+}
+
 func timeTick(us float64) string { return plot.Scaled(us, " µs", " ms", " s") }
 
 func gigaTick(v float64) string { return plot.Scaled(v*1e9, "", " k", " M", " G", " T", " P") }
 
 func byteTick(n float64) string { return plot.Scaled(n, " B", " kB", " MB", " GB", " TB") }
+
+// flagsOnThePage has the page's words for the flags that messages name.
+var flagsOnThePage = strings.NewReplacer(
+	" or pass --op", "", "--kernels DIR", "a kernel folder", "with --dim ", "under Sizes, as ", "--dim", "Sizes",
+	"--step sets", "Steps sets", "--step ", "step ", "--timeout raises", "timeout=10m in the page's URL raises", "--json", "wgslbench run --json",
+)
+
+// Advice makes a message printable, and rewords what it says of the command's flags.
+func Advice(message string) string { return report.Printable(flagsOnThePage.Replace(message)) }
 
 // When spells a result file's start in the local time zone, or gives "" if it has none.
 func When(started string) string {

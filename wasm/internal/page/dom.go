@@ -84,7 +84,8 @@ func listenForDrops(l listeners) {
 	})
 	on("dragleave", func(event, _ js.Value) { dragging(hasFiles(event) && event.Get("relatedTarget").Truthy()) })
 	on("drop", func(event, _ js.Value) {
-		if dragging(false); !hasFiles(event) {
+		dragging(false)
+		if !hasFiles(event) {
 			return
 		}
 		event.Call("preventDefault")

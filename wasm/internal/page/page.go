@@ -69,7 +69,7 @@ func attempt(call func()) (err error) {
 
 // callback waits for a method that takes functions for its success and its failure.
 func callback(receiver js.Value, method string) (js.Value, error) {
-	executor := js.FuncOf(func(_ js.Value, settle []js.Value) any { return receiver.Call(method, settle[0], settle[1]) })
+	executor := js.FuncOf(func(_ js.Value, outcomes []js.Value) any { return receiver.Call(method, outcomes[0], outcomes[1]) })
 	defer executor.Release()
 	return promise.Await(window.Get("Promise").New(executor))
 }

@@ -79,14 +79,14 @@ var openDatabase = sync.OnceValues(func() (js.Value, error) {
 	create := js.FuncOf(func(js.Value, []js.Value) any { return request.Get("result").Call("createObjectStore", storeName) })
 	defer create.Release()
 	request.Set("onupgradeneeded", create)
-	if err := settled(request, "onsuccess", "onerror"); err != nil {
+	if err := awaitEither(request, "onsuccess", "onerror"); err != nil {
 		return js.Value{}, err
 	}
 	return request.Get("result"), nil
 })
 
-// settled waits for one of two events of a request or a transaction.
-func settled(target js.Value, success, failure string) error {
+// awaitEither waits for one of two events of a request or a transaction.
+func awaitEither(target js.Value, success, failure string) error {
 	done := make(chan error, 1)
 	succeed := js.FuncOf(func(js.Value, []js.Value) any { done <- nil; return nil })
 	fail := js.FuncOf(func(js.Value, []js.Value) any {
@@ -111,7 +111,7 @@ func (database) call(mode, method string, args ...any) (js.Value, error) {
 		})
 	}
 	if err == nil {
-		err = settled(transaction, "oncomplete", "onabort")
+		err = awaitEither(transaction, "oncomplete", "onabort")
 	}
 	if err != nil {
 		return js.Value{}, err

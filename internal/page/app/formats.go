@@ -1,0 +1,54 @@
+package app
+
+import (
+	"io"
+
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/result/compare"
+)
+
+// format is a report that can be downloaded.
+type format[Subject any] struct {
+	Name, Extension string
+	write           func(io.Writer, Subject) error
+}
+
+var runFormats = []format[*result.File]{
+	{"JSON", "json", func(w io.Writer, f *result.File) error { return f.Write(w) }},
+	{"HTML", "html", view.HTML},
+	{"Markdown", "md", report.Markdown},
+	{"JUnit", "xml", report.JUnit},
+	{"benchstat", "txt", report.Benchmarks},
+}
+
+var lineupFormats = []format[*compare.Lineup]{
+	{"HTML", "html", view.LineupHTML},
+	{"Markdown", "md", sideBySide(report.ComparisonMarkdown)},
+	{"Text", "txt", sideBySide(report.ComparisonText)},
+}
+
+func findFormat[Subject any](formats []format[Subject], extension string) (format[Subject], bool) {
+	for _, f := range formats {
+		if f.Extension == extension {
+			return f, true
+		}
+	}
+	return format[Subject]{}, false
+}
+
+// sideBySide writes each side's comparison with the base, one after another.
+func sideBySide(write func(io.Writer, *compare.Comparison) error) func(io.Writer, *compare.Lineup) error {
+	return func(w io.Writer, l *compare.Lineup) error {
+		for _, c := range l.Comparisons {
+			if err := write(w, c); err != nil {
+				return err
+			}
+			if _, err := io.WriteString(w, "\n"); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
