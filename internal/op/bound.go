@@ -7,7 +7,8 @@ import "math"
 
 const (
 	SingleRounding = 0x1p-24 // relative error of rounding to float32
-	HalfRounding   = 0x1p-11 // relative error of rounding to float16
+	// HalfRounding is the relative error of a conversion to float16, which WGSL lets round either way. Direct3D rounds toward zero.
+	HalfRounding = 0x1p-10
 )
 
 // Sum adds terms in float64, and keeps what their error bound needs.
@@ -33,10 +34,11 @@ func (s *Sum) Element(n int) Element {
 // WorstCase is how many times the usual bound a sum of n terms can be off if all its roundings go one way.
 func WorstCase(n int) float64 { return (8 + float64(n)) / (8 + 2*math.Sqrt(float64(n))) }
 
-// HalfFactors bounds the effect of rounding one factor of each term to float16:
-// at worst twice for each term, and for many terms far within eight deviations.
+// HalfFactors bounds the effect of rounding one factor of each term to float16, perhaps twice. Rounding toward zero
+// or away from it scales the whole sum, by half of HalfRounding each time. What is left has both signs, as when
+// rounding to nearest, and for many terms stays far within eight deviations.
 func (s *Sum) HalfFactors() float64 {
-	return HalfRounding * min(2*s.Magnitude, 8*math.Sqrt(s.squares))
+	return HalfRounding * min(2*s.Magnitude, math.Abs(s.Value)+4*math.Sqrt(s.squares))
 }
 
 // IfSubnormal is what a value loses if it is too small to be a normal float16, which WGSL lets a kernel flush.

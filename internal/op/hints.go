@@ -8,8 +8,11 @@ type Hints struct {
 	// Widest has the random contents of inputs that may take more values than
 	// Valid gives them, such as indices that count from the end.
 	Widest map[string]gen.Spec
-	// Unused gives the parts of float inputs that no output may depend on, such as a cache's free rows.
+	// Unused gives the parts of float tensors that hold nothing, such as a cache's free rows. No result may depend
+	// on those of an input, and those of an output are not held to expected data, in which runtimes differ.
 	Unused map[string]*gen.NaNTails `json:",omitempty"`
+	// OptIn lists the call's rarely supported inputs. A variant that binds none of that name cannot take the call.
+	OptIn []string `json:"-"`
 	// DefaultTolerance says that nobody chose the call's Tolerance, so that it makes no claim about long sums.
 	DefaultTolerance bool `json:",omitempty"`
 }

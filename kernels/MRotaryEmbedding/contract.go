@@ -58,6 +58,8 @@ type call struct {
 	scale                       float64
 	// consecutive says that positionIds has only the position of each batch's first token.
 	consecutive bool
+	// wideTables have room for half a head in each row. ONNX Runtime still finds a row every `pairs` elements.
+	wideTables bool
 	// roundedTables says that a kernel may round the scaled tables to float16, as ONNX Runtime does.
 	roundedTables bool
 }
@@ -84,11 +86,12 @@ func bindOnePosition(b *op.Binder) {
 	if !m.readSizes(b, true) {
 		return
 	}
+	m.scale = 1 // ONNX Runtime takes the attribute, and ignores it
 	positions := b.Input("positionIds")
 	if m.consecutive = len(positions.Shape) < 2 && positions.Count() == 1; !m.consecutive {
 		b.Shape(positions, m.B, m.S)
 	}
-	m.section = []int{m.pairs, 0, 0}
+	m.section, m.wideTables = []int{m.pairs, 0, 0}, b.Input("cos").Shape[1] == m.D/2
 	m.define(b)
 }
 
@@ -123,8 +126,10 @@ func (m *call) define(b *op.Binder) {
 	if packed := b.Integer("is_packed_batching") == 1; m.S > m.rows && !packed {
 		b.BadTensor(cos, "shape", "has %d rows for %d tokens; that needs is_packed_batching", m.rows, m.S)
 	}
-	b.Shape(cos, m.rows, m.pairs)
-	b.Shape(sin, m.rows, m.pairs)
+	if !m.wideTables {
+		b.Shape(cos, m.rows, m.pairs)
+	}
+	b.Shape(sin, cos.Shape...)
 	b.Output("y", x.DType, x.Shape)
 
 	m.roundedTables = x.DType == tensor.Float16 && m.scale != 1

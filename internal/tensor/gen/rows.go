@@ -29,10 +29,13 @@ type NaNTails struct {
 	Kept   []int `json:"kept"`
 }
 
+// Covers reports whether element i is in a tail. A nil NaNTails has none.
+func (n *NaNTails) Covers(i int) bool { return n != nil && i%n.Length >= n.Kept[i/n.Length] }
+
 func (n *NaNTails) apply(t tensor.DType, element Elements) Elements {
 	nan := t.Encode(math.NaN())
 	return func(i int) uint64 {
-		if i%n.Length >= n.Kept[i/n.Length] {
+		if n.Covers(i) {
 			return nan
 		}
 		return element(i)
