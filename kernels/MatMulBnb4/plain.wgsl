@@ -29,7 +29,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let sums = addPieces(fourRows(firstRow), column);
   for (var r = 0u; r < min(4, M - firstRow); r++) {
     var bound = sumBound(sums[1][r], depth);
-    if (float16) { bound += HALF_ROUNDING * min(2 * sums[1][r], 8 * sqrt(sums[2][r])); }
+    if (float16) { bound += halfFactorsBound(sums[0][r], sums[1][r], sums[2][r]); }
     store_yT((firstRow + r) * width + column, sums[0][r]);
     store_bound_yT((firstRow + r) * width + column, bound);
   }

@@ -48,7 +48,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let bias = {{if .hasBias}}load_biasT(column){{else}}0f{{end}};
   for (var r = 0u; r < min(4, M - firstRow); r++) {
     var bound = sumBound(sums[1][r] + abs(bias), K);
-    if (float16) { bound += HALF_ROUNDING * min(2 * sums[2][r], 8 * sqrt(sums[3][r])); }
+    if (float16) { bound += halfFactorsBound(sums[0][r], sums[2][r], sums[3][r]); }
     store_yT((firstRow + r) * N + column, sums[0][r] + bias);
     store_bound_yT((firstRow + r) * N + column, bound);
   }
