@@ -86,6 +86,11 @@ func (b *builder) choose() error {
 	if len(missing) > 0 {
 		return unfit("needs the feature %s", strings.Join(missing, ", "))
 	}
+	for _, name := range b.Call.OptIn {
+		if !v.Binds(name) {
+			return unfit("does not read %s", name)
+		}
+	}
 	// A value that cannot be computed is no mistake in a case that a condition rules out.
 	undefined := b.defineValues()
 	if IsUnfit(undefined) {
