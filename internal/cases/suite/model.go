@@ -24,7 +24,7 @@ import (
 // ModelPreset is the preset of the built-in models.
 const ModelPreset = "llm"
 
-// A test folder has a model called TestModel, and data sets whose names begin with DataSetPrefix.
+// In ONNX's own test folders the model is called TestModel, and the data sets' names begin with DataSetPrefix.
 const (
 	TestModel     = "model.onnx"
 	DataSetPrefix = "test_data_set_"
@@ -36,7 +36,9 @@ type Model struct {
 	// Open opens the files in its folder: the model by the last part of its Name, its data files and its data sets.
 	// The error for an absent file wraps fs.ErrNotExist.
 	Open datafile.Open
-	// Folder is the name of that folder, and DataSets are those of the data sets in it, if it is a test folder.
+	// Named is false for a model that was met in a folder, whose data sets are then its only cases.
+	Named bool
+	// Folder is the name of that folder, and DataSets are those of the data sets in it.
 	Folder   string
 	DataSets []string
 }
@@ -79,14 +81,15 @@ func (s *Suite) AddModel(m Model) {
 		return
 	}
 	for _, set := range m.DataSets {
-		r := graph.Request{Name: m.Folder + "-" + strings.TrimPrefix(set, DataSetPrefix), File: file, Library: s.library}
+		r := graph.Request{Name: m.caseName(set), File: file, Library: s.library}
 		if r.Data, err = readDataSet(m.Open, set, file); err != nil {
 			s.Problems = append(s.Problems, jsondoc.Problem{File: m.Name, Subject: set, Message: err.Error()})
 		} else {
 			s.addStep(m.Name, r)
 		}
 	}
-	if len(m.DataSets) > 0 {
+	sized := graph.IsDecoder(file) || len(s.Dims) > 0 || len(graph.FreeSizes(file)) == 0
+	if len(m.DataSets) > 0 && (!m.Named || !sized) {
 		return
 	}
 	name := strings.TrimSuffix(base, path.Ext(base))
@@ -155,6 +158,9 @@ func (s *Suite) addStep(where string, r graph.Request) bool {
 		problem.Subject += fmt.Sprintf(" (--step %d:%d)", r.Step.New, r.Step.Total)
 	}
 	call, err := graph.Build(r)
+	if err == nil && r.Data != nil && call.Graph.Model.Generated > 0 {
+		err = fmt.Errorf("its expected outputs cannot be compared, since the data file of %d weights is absent; fetch that, or move the model away from its data sets", call.Graph.Model.Generated)
+	}
 	if err == nil && r.Data != nil {
 		call, err = graph.AsOperatorCase(call, r.File)
 	}
@@ -190,21 +196,21 @@ func readDataSet(open datafile.Open, set string, model *onnx.File) (data *graph.
 	if data.Tolerance, err = readTolerance(open); err != nil {
 		return nil, err
 	}
-	if data.Inputs, err = readTensors(open, set+"/input_%d.pb", model.Inputs); err != nil {
+	if data.Inputs, err = readTensors(open, path.Join(set, "input_"), model.Inputs); err != nil {
 		return nil, err
 	}
-	data.Outputs, err = readTensors(open, set+"/output_%d.pb", model.Outputs)
+	data.Outputs, err = readTensors(open, path.Join(set, "output_"), model.Outputs)
 	return data, err
 }
 
 // readTensors reads numbered files until one is absent. It leaves unread one of a lacking type, which may be no tensor at all.
-func readTensors(open datafile.Open, pattern string, declared []onnx.Value) (tensors []onnx.Tensor, err error) {
+func readTensors(open datafile.Open, prefix string, declared []onnx.Value) (tensors []onnx.Tensor, err error) {
 	for i := 0; ; i++ {
 		read := onnx.ReadTensor
 		if i < len(declared) && declared[i].Lacking != "" {
 			read = func(datafile.File) (onnx.Tensor, error) { return onnx.Tensor{}, nil }
 		}
-		t, err := readWith(open, fmt.Sprintf(pattern, i), read)
+		t, err := readWith(open, prefix+strconv.Itoa(i)+".pb", read)
 		if errors.Is(err, fs.ErrNotExist) {
 			return tensors, nil
 		} else if err != nil {
