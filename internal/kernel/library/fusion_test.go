@@ -92,3 +92,19 @@ func TestAUsersDefinitionTakesAwayTheBuiltinFusionsThatItWouldChange(t *testing.
 		}
 	}
 }
+
+func TestAChoiceCanNameItsDefault(t *testing.T) {
+	withDefault := func(value string) string {
+		return strings.Replace(productThenActivation, `"choose"`, `"default": "`+value+`", "choose"`, 1)
+	}
+	lib, err := loadFused("Fused", withDefault("add"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if first := lib.Find("Fused").Attrs[0]; first.Name != "then" || first.Default.Str != "add" {
+		t.Errorf("got %+v", first)
+	}
+	if _, err := loadFused("Fused", withDefault("ad")); err == nil || !strings.Contains(err.Error(), `did you mean "add"`) {
+		t.Errorf("got %v", err)
+	}
+}

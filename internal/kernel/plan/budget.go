@@ -20,7 +20,7 @@ const (
 
 // budget is what a plan has used so far.
 type budget struct {
-	started                              time.Time
+	started                    time.Time
 	steps, text, templateSteps int
 }
 
