@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -72,7 +73,8 @@ func StepTimes(e *result.Entry) string {
 	}
 	var parts []string
 	for i, step := range e.Plan.Steps {
-		parts = append(parts, strings.TrimSpace(path.Base(step.Shader)+" "+step.Entry)+" "+Duration(e.StepsUs[i]))
+		name := cmp.Or(step.Name, strings.TrimSpace(path.Base(step.Shader)+" "+step.Entry))
+		parts = append(parts, name+" "+Duration(e.StepsUs[i]))
 	}
 	return Printable(strings.Join(parts, ", "))
 }
