@@ -11,7 +11,8 @@ permissions:
   contents: read
 
 jobs:
-  # Needs no GPU. Chrome's software adapter has subgroups, and Firefox's has shader-f16.
+  # Needs no GPU. Chrome's software adapter has subgroups, and Firefox's has shader-f16. A variant that
+  # needs one is a skip in the other browser, which fails that job unless a file of known failures lists it.
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -26,7 +27,7 @@ jobs:
         with:
           kernels: my-op
           browser: ${{ matrix.browser }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.wgslbench.outputs.reports != '' }}
         with:
           name: reports-${{ matrix.browser }}
@@ -56,12 +57,17 @@ jobs:
         run: |
           rm -rf times && mkdir -p times/base times/new
           for round in 1 2; do
-            for side in base new; do
-              wgslbench run --adapter hardware --kernels "$side/my-op" "$side/my-op" --json "times/$side/$round.json"
-            done
+            # The base may lack the kernel, or have a wrong one that this pull request mends.
+            wgslbench run --adapter hardware --kernels base/my-op base/my-op --json "times/base/$round.json" || true
+            wgslbench run --adapter hardware --kernels new/my-op new/my-op --json "times/new/$round.json"
           done
       - name: Compare them
-        run: wgslbench compare times/base times/new --threshold 5% --markdown times/summary.md
+        run: |
+          if [ -f times/base/1.json ]; then
+            wgslbench compare times/base times/new --threshold 5% --markdown times/summary.md
+          else
+            wgslbench report times/new/1.json --markdown times/summary.md
+          fi
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('times/summary.md') != '' }}
         run: cat times/summary.md >> "$GITHUB_STEP_SUMMARY"

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -44,7 +45,7 @@ func TestActionlintAcceptsTheWorkflows(t *testing.T) {
 }
 
 func TestTheWorkflowUsesRealFlags(t *testing.T) {
-	lines := regexp.MustCompile(`wgslbench ((?:run|compare) .*)`).FindAllStringSubmatch(read(workflow), -1)
+	lines := regexp.MustCompile(`wgslbench ((?:run|compare|report) [^|\n]*)`).FindAllStringSubmatch(read(workflow), -1)
 	if len(lines) == 0 {
 		t.Fatal("no commands were found")
 	}
@@ -107,5 +108,45 @@ func TestTheActionPassesOnWhatNewWrites(t *testing.T) {
 	summary, err = a.check(t, "absent")
 	if clitest.Contains(t, summary, "exited with status 2"); err == nil {
 		t.Error("the step passed although the command did not")
+	}
+}
+
+// The timing itself needs a GPU, so a stand-in gives each folder that exists the same result.
+func TestTheSpeedJobSurvivesThePullRequestThatAddsTheKernel(t *testing.T) {
+	var w struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	if err := yaml.Unmarshal([]byte(read(workflow)), &w); err != nil {
+		t.Fatal(err)
+	}
+	timed := read(base)
+	standIn := func(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
+		return func(ctx context.Context, args []string) error {
+			switch {
+			case args[0] != "wgslbench":
+				return next(ctx, args)
+			case args[1] != "run":
+				clitest.Run(t, 0, args[1:]...)
+			default:
+				if _, err := os.Stat(args[slices.Index(args, "--kernels")+1]); err != nil {
+					return interp.ExitStatus(2)
+				}
+				write(t, args[slices.Index(args, "--json")+1], timed)
+			}
+			return nil
+		}
+	}
+	t.Chdir(t.TempDir())
+	for _, step := range [][2]string{{"new/my-op", "### Results"}, {"base/my-op", " against "}} {
+		if err := os.MkdirAll(step[0], 0o755); err != nil {
+			t.Fatal(err)
+		}
+		shell := must(interp.New(interp.Params("-e"), interp.Env(expand.ListEnviron(append(os.Environ(), "GITHUB_STEP_SUMMARY=summary")...)), interp.ExecHandlers(standIn)))
+		for _, s := range w.Jobs["speed"].Steps {
+			if err := shell.Run(t.Context(), must(syntax.NewParser().Parse(strings.NewReader(s.Run), "speed"))); err != nil {
+				t.Fatalf("with %s: %v", step[0], err)
+			}
+		}
+		clitest.Contains(t, read("summary"), step[1])
 	}
 }
