@@ -79,5 +79,5 @@ func whyIdle(f *result.File, v result.GivenVariant) string {
 	case ofOperator < 0:
 		return "; the run has no case of " + v.Op
 	}
-	return ""
+	return "; the run had no shaders for it"
 }
