@@ -8,13 +8,11 @@ import (
 // cursor walks through tokens, and looks past spaces and comments.
 type cursor []Token
 
-func (t Token) blank() bool { return t.Kind == Space || t.Kind == Comment }
-
 // peek gives the next token that means something. At the end its text is empty.
 func (c cursor) peek() Token { return c.take() }
 
 func (c *cursor) take() Token {
-	i := slices.IndexFunc(*c, func(t Token) bool { return !t.blank() })
+	i := slices.IndexFunc(*c, func(t Token) bool { return !t.IsBlank() })
 	if i < 0 {
 		*c = (*c)[len(*c):]
 		return Token{}
@@ -68,14 +66,15 @@ func (c *cursor) through(stops ...string) cursor {
 	return taken
 }
 
-// variable reads the name that follows "var", "let" or "const", and the words in angle brackets before it.
-func (c *cursor) variable() (name string, space []string) {
+// declaredName is the name that follows "var", "let" or "const", after any address space.
+func (c cursor) declaredName() string {
 	if c.accept("<") {
-		for words := c.through(">"); !words.done(); {
-			space = append(space, words.take().Text)
+		for c.peek().Kind == Name || c.peek().Text == "," {
+			c.take()
 		}
+		c.accept(">")
 	}
-	return c.take().Text, space
+	return c.take().Text
 }
 
 func (c cursor) String() string {

@@ -1,39 +1,70 @@
 package wgsl
 
-import "strings"
+import (
+	"fmt"
+
+	"example.com/wgslbench/internal/wgsl/scalar"
+	"example.com/wgslbench/internal/wgsl/syntax"
+	"example.com/wgslbench/internal/wgsl/types"
+)
 
 // Member is a field of a struct. Its type is spelt without spaces.
 type Member struct{ Name, Type string }
 
-func spelling(c cursor) string { return strings.Join(strings.Fields(c.String()), "") }
-
 // TypeOf spells the type of a top-level variable, without spaces.
 func (m *Module) TypeOf(variable string) string {
-	rest := m.declared[variable].rest
-	rest.accept(":")
-	return spelling(rest.until("="))
+	if v, isVariable := m.checker.Declaration(variable).(*syntax.Variable); isVariable && v.Type != nil {
+		return syntax.Spell(v.Type)
+	}
+	return ""
 }
 
 // Members lists a struct's fields, and nothing for any other type.
 func (m *Module) Members(structName string) (members []Member) {
-	d := m.declared[structName]
-	if d.keyword != "struct" {
-		return nil
-	}
-	d.rest.through("{")
-	for body := d.rest.until("}"); !body.done(); {
-		for body.accept("@") {
-			if body.take(); body.accept("(") {
-				body.through(")")
-			}
+	if s, isStruct := m.checker.Declaration(structName).(*syntax.Struct); isStruct {
+		for _, member := range s.Members {
+			members = append(members, Member{member.Name, syntax.Spell(member.Type)})
 		}
-		member := Member{Name: body.take().Text}
-		body.accept(":")
-		member.Type = spelling(body.through(","))
-		for !body.done() && strings.Count(member.Type, "<") > strings.Count(member.Type, ">") { // as in array<u32, 4>
-			member.Type += "," + spelling(body.through(","))
-		}
-		members = append(members, member)
 	}
 	return members
+}
+
+// Word is four bytes of a buffer.
+type Word struct {
+	// Name is the scalar that begins there, such as "p.scale[2]". It is "" for padding.
+	Name string
+	Kind scalar.Kind
+}
+
+// Layout tells what each word of a top-level variable holds, up to the last that holds anything.
+// It gives nil if the type cannot be worked out, or is larger than any uniform. An array without a length counts as empty.
+func (m *Module) Layout(variable string) []Word {
+	const mostBytes = 64 << 10
+	v, isVariable := m.checker.Declaration(variable).(*syntax.Variable)
+	if !isVariable {
+		return nil
+	}
+	t, err := m.checker.TypeOf(v)
+	if err != nil || t.Size > mostBytes {
+		return nil
+	}
+	return appendWords(nil, variable, t, 0)
+}
+
+func appendWords(words []Word, name string, t *types.Type, offset int) []Word {
+	switch t.Class {
+	case types.Struct:
+		for _, f := range t.Fields {
+			words = appendWords(words, name+"."+f.Name, f.Type, offset+f.Offset)
+		}
+	case types.Vector, types.Matrix, types.Array:
+		for i := range t.Len {
+			words = appendWords(words, fmt.Sprintf("%s[%d]", name, i), t.Elem, offset+i*t.Stride())
+		}
+	default:
+		if gap := offset/4 - len(words); gap >= 0 { // and else it is the second half of a word
+			words = append(append(words, make([]Word, gap)...), Word{name, t.Kind})
+		}
+	}
+	return words
 }

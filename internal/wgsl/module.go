@@ -3,6 +3,9 @@ package wgsl
 import (
 	"slices"
 	"strconv"
+
+	"example.com/wgslbench/internal/wgsl/syntax"
+	"example.com/wgslbench/internal/wgsl/types"
 )
 
 // Module is what a shader declares at its top level.
@@ -14,7 +17,8 @@ type Module struct {
 	Overrides []string
 	Entries   []string
 
-	declared map[string]declaration
+	file    *syntax.File
+	checker *types.Checker
 }
 
 // Buffer is a variable that a binding fills.
@@ -25,118 +29,96 @@ type Buffer struct {
 	Writable       bool
 }
 
-type declaration struct {
-	keyword, name string
-	attributes    map[string]cursor // with their arguments
-	space         []string          // as in var<storage, read>
-	rest          cursor            // all that follows the name
-}
-
 // Parse reads a shader's declarations, and passes over what it does not understand.
-func Parse(code string) *Module { return parse(Scan(code)) }
-
-func parse(c cursor) *Module {
-	m := &Module{declared: map[string]declaration{}}
-	var inOrder []declaration
-	for !c.done() {
-		switch d := readDeclaration(&c); d.keyword {
-		case "enable":
-			for !d.rest.done() {
-				m.Enables = append(m.Enables, d.rest.through(",").peek().Text)
-			}
-		case "const", "override", "var", "fn", "alias", "struct":
-			m.declared[d.name], inOrder = d, append(inOrder, d)
-		}
+func Parse(code string) *Module {
+	file := syntax.Parse(code)
+	m := &Module{Enables: file.Enables, file: file, checker: types.NewChecker(file, types.Config{Loose: true})}
+	for _, fn := range types.Entries(file) {
+		m.Entries = append(m.Entries, fn.Name)
 	}
-	top := m.scope(nil)
-	for _, d := range inOrder {
-		m.add(d, top)
+	for _, d := range file.Declarations {
+		if v, isVariable := d.(*syntax.Variable); isVariable {
+			m.add(v)
+		}
 	}
 	return m
 }
 
-func readDeclaration(c *cursor) declaration {
-	d := declaration{attributes: map[string]cursor{}}
-	for c.accept("@") {
-		name := c.take().Text
-		if d.attributes[name] = nil; c.accept("(") {
-			d.attributes[name] = c.through(")")
-		}
-	}
-	switch d.keyword = c.take().Text; d.keyword {
-	case "fn", "struct":
-		d.name = c.take().Text
-		start := *c
-		c.through("{")
-		c.through("}")
-		d.rest = start[:len(start)-len(*c)]
-	case "const", "override", "var", "alias":
-		d.name, d.space = c.variable()
-		d.rest = c.until(";", "@") // so that a missing semicolon does not hide what follows
-	case "enable":
-		d.rest = c.through(";")
-	}
-	return d
-}
-
-func (m *Module) add(d declaration, top *scope) {
-	attribute := func(name string) (int, bool) {
-		arguments := d.attributes[name]
-		v := evaluate(arguments.until(","), top.lookup)
-		return int(v.number), v.isInteger()
-	}
-	_, isEntry := d.attributes["compute"]
-	_, hasID := d.attributes["id"]
+func (m *Module) add(v *syntax.Variable) {
+	top := m.checker.Scope()
 	switch {
-	case d.keyword == "fn" && isEntry:
-		m.Entries = append(m.Entries, d.name)
-	case d.keyword == "override" && hasID:
+	case v.Keyword == "override" && v.Attributes.Has("id"):
 		key := ""
-		if id, known := attribute("id"); known {
+		if id, known := top.Attribute(&v.Header, "id"); known {
 			key = strconv.Itoa(id)
 		}
 		m.Overrides = append(m.Overrides, key)
-	case d.keyword == "override":
-		m.Overrides = append(m.Overrides, d.name)
-	case d.keyword == "var" && len(d.space) > 0:
-		group, hasGroup := attribute("group")
-		if binding, hasBinding := attribute("binding"); hasGroup && hasBinding {
-			m.Buffers = append(m.Buffers, Buffer{d.name, group, binding, d.space[0] == "uniform", slices.Contains(d.space, "read_write")})
+	case v.Keyword == "override":
+		m.Overrides = append(m.Overrides, v.Name)
+	case len(v.Space) > 0:
+		group, hasGroup := top.Attribute(&v.Header, "group")
+		binding, hasBinding := top.Attribute(&v.Header, "binding")
+		if hasGroup && hasBinding {
+			m.Buffers = append(m.Buffers, Buffer{v.Name, group, binding, v.Space[0] == "uniform", slices.Contains(v.Space, "read_write")})
 		}
 	}
 }
 
 // Declares reports whether the shader has this name at its top level.
-func (m *Module) Declares(name string) bool {
-	_, ok := m.declared[name]
-	return ok
-}
+func (m *Module) Declares(name string) bool { return m.checker.Declaration(name) != nil }
 
-// UsedBy lists the buffers that an entry point, or any function that it calls, mentions.
+// UsedBy lists the buffers that an entry point, or any function that it calls, uses.
 func (m *Module) UsedBy(entry string) []Buffer {
 	reached := m.reachedFrom(entry)
 	return slices.DeleteFunc(slices.Clone(m.Buffers), func(b Buffer) bool { return !reached[b.Name] })
 }
 
-func (m *Module) reachedFrom(entry string) map[string]bool {
-	reached := map[string]bool{}
-	var visit func(name string)
-	visit = func(name string) {
-		if reached[name] {
-			return
-		}
-		if reached[name] = true; m.declared[name].keyword != "fn" {
-			return
-		}
-		for c, previous := m.declared[name].rest, ""; !c.done(); {
-			t := c.take()
-			// A member, or a name that is being declared, is no use.
-			if t.Kind == Name && !slices.Contains([]string{".", "let", "var", "const"}, previous) && c.peek().Text != ":" {
-				visit(t.Text)
-			}
-			previous = t.Text
+// Handles lists the textures and samplers that an entry point uses, with their types.
+func (m *Module) Handles(entry string) (handles []Member) {
+	for _, v := range m.variablesOf(entry, "") {
+		handles = append(handles, Member{v.Name, m.TypeOf(v.Name)})
+	}
+	return handles
+}
+
+// Immediate names the var<immediate> that an entry point uses, or gives "". Its size is 0 if that cannot be worked out.
+func (m *Module) Immediate(entry string) (name string, size int) {
+	for _, v := range m.variablesOf(entry, types.InImmediate) {
+		name = v.Name
+		if t, err := m.checker.TypeOf(v); err == nil {
+			size = t.Size
 		}
 	}
-	visit(entry)
+	return name, size
+}
+
+// variablesOf lists the variables of an address space that an entry point uses.
+func (m *Module) variablesOf(entry string, space types.Space) (used []*syntax.Variable) {
+	reached := m.reachedFrom(entry)
+	for _, d := range m.file.Declarations {
+		v, isVariable := d.(*syntax.Variable)
+		if !isVariable || v.Keyword != "var" || !reached[v.Name] {
+			continue
+		}
+		if len(v.Space) == 0 && space == "" || len(v.Space) > 0 && v.Space[0] == string(space) {
+			used = append(used, v)
+		}
+	}
+	return used
+}
+
+func (m *Module) reachedFrom(entry string) map[string]bool {
+	reached := map[string]bool{entry: true}
+	for queue := []string{entry}; len(queue) > 0; queue = queue[1:] {
+		fn, isFunction := m.checker.Declaration(queue[0]).(*syntax.Function)
+		if !isFunction {
+			continue
+		}
+		for name := range fn.Uses {
+			if !reached[name] {
+				reached[name], queue = true, append(queue, name)
+			}
+		}
+	}
 	return reached
 }

@@ -6,10 +6,20 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/wgslbench/internal/wgsl/scalar"
+	"example.com/wgslbench/internal/wgsl/syntax"
+	"example.com/wgslbench/internal/wgsl/types"
 )
 
 // MaxIncludes is how deep includes may nest.
 const MaxIncludes = 8
+
+const (
+	maxIncluded   = 4096 // files, each counted as often as it is included
+	maxMacroDepth = 256
+	maxWork       = 2 * MaxBytes
+)
 
 // Preprocess follows the directives of C's preprocessor, for macros without parameters.
 // Defines has the macros to begin with. Include reads a file that the file `from` names.
@@ -28,7 +38,8 @@ type preprocessor struct {
 	include func(from, name string) (Source, error)
 	out     writer
 	depth   int
-	work    int // tokens so far, which stops macros and includes that multiply
+	// included and work, the bytes read so far, stop macros and includes that multiply.
+	included, work int
 }
 
 // conditional is an #if whose #endif is yet to come.
@@ -42,15 +53,16 @@ type conditionals []conditional
 
 func (open conditionals) active() bool { return len(open) == 0 || open[len(open)-1].active }
 
-var errTooLarge = fmt.Errorf("macros and includes make more than the limit of %d MiB", MaxBytes>>20)
+var errTooLarge = fmt.Errorf("macros and includes make more than the limit of %d MiB, or macros nest deeper than %d", MaxBytes>>20, maxMacroDepth)
 
 func (p *preprocessor) file(s Source) error {
 	var open conditionals
+	p.work += len(s.Code)
+	if p.work > maxWork {
+		return s.origin(1).errorf("%v", errTooLarge)
+	}
 	for rest := cursor(Scan(s.Code)); len(rest) > 0; {
 		at, line := s.origin(rest[0].Line), takeLine(&rest)
-		if p.work += len(line); p.work > MaxBytes || p.out.code.Len() > MaxBytes {
-			return at.errorf("%v", errTooLarge)
-		}
 		var err error
 		switch {
 		case !line.accept("#"):
@@ -64,7 +76,7 @@ func (p *preprocessor) file(s Source) error {
 		default:
 			err = p.directive(at, joinContinued(line, &rest), &open)
 		}
-		if p.work > MaxBytes {
+		if p.work > maxWork || p.out.code.Len() > MaxBytes {
 			err = errTooLarge
 		}
 		if err != nil {
@@ -89,11 +101,13 @@ func takeLine(rest *cursor) cursor {
 
 // joinContinued gives a directive without its comments, and with the lines that backslashes add to it.
 func joinContinued(line cursor, rest *cursor) cursor {
-	for text := ""; ; line = takeLine(rest) {
+	var text strings.Builder
+	for ; ; line = takeLine(rest) {
 		code := slices.DeleteFunc(slices.Clone(line), func(t Token) bool { return t.Kind == Comment })
 		part, goesOn := strings.CutSuffix(code.String(), `\`)
-		if text += part + " "; !goesOn {
-			return Scan(text)
+		text.WriteString(part + " ")
+		if !goesOn {
+			return Scan(text.String())
 		}
 	}
 }
@@ -104,10 +118,15 @@ func (p *preprocessor) includeFile(at Origin, line cursor) error {
 	if name == "" || name == quoted {
 		return at.errorf(`#include needs a file name in quotes`)
 	}
-	if p.depth++; p.depth > MaxIncludes {
-		return at.errorf("includes nest deeper than %d", MaxIncludes)
-	}
+	p.depth++
 	defer func() { p.depth-- }()
+	p.included++
+	switch {
+	case p.depth > MaxIncludes:
+		return at.errorf("includes nest deeper than %d", MaxIncludes)
+	case p.included > maxIncluded:
+		return at.errorf("a shader may include files at most %d times", maxIncluded)
+	}
 	included, err := p.include(at.File, name)
 	if err != nil {
 		return at.errorf("%v", err)
@@ -198,19 +217,29 @@ func (p *preprocessor) holds(line cursor) (bool, error) {
 		}
 		text.WriteString(p.expand(cursor{t}, nil))
 	}
-	v := evaluate(Scan(text.String()), func(string) value { return value{typ: abstractInt} })
-	if !v.isScalar() {
+	truth, known := holds(Scan(text.String()), types.NewChecker(&syntax.File{}, types.Config{Given: zeroUnlessBuiltIn, Loose: true}).Scope())
+	if !known {
 		return false, fmt.Errorf("cannot work out the condition %q", line)
 	}
-	return v.isTrue(), nil
+	return truth, nil
+}
+
+func zeroUnlessBuiltIn(name string) *types.Expr {
+	if types.IsPredeclared(name) {
+		return nil
+	}
+	return types.Number(scalar.AbstractInt, 0)
 }
 
 // expand replaces macros, and then those in their replacements. A macro within itself stays as it is.
 func (p *preprocessor) expand(tokens cursor, within []string) string {
 	var out strings.Builder
 	for _, t := range tokens {
-		if body, ok := p.macros[t.Text]; ok && t.Kind == Name && !slices.Contains(within, t.Text) && p.work <= MaxBytes {
+		if body, ok := p.macros[t.Text]; ok && t.Kind == Name && !slices.Contains(within, t.Text) && p.work <= maxWork {
 			p.work += len(body) + len(within) + 1
+			if len(within) > maxMacroDepth {
+				p.work += maxWork
+			}
 			t.Text = p.expand(Scan(body), append(within, t.Text))
 		}
 		out.WriteString(t.Text)

@@ -5,9 +5,19 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/wgsl/scalar"
+	"example.com/wgslbench/internal/wgsl/syntax"
+	"example.com/wgslbench/internal/wgsl/types"
 )
 
-const maxTurns = 1 << 16 // of all the loops in a shader together
+// The limits hold for all the loops of a shader together.
+const (
+	maxTurns  = 1 << 16
+	maxBlocks = 256 // within one another
+	// maxEffort counts each token that is passed over, in dropped branches too. One that is worked out counts as evaluationEffort.
+	maxEffort        = 1 << 26
+	evaluationEffort = 16
+)
 
 // Unroll writes out each `@unroll for` as one block for each turn, in which the counter is a `const`.
 // Of an `if` with a constant condition it keeps only the branch that is taken: inside such loops, where
@@ -17,21 +27,26 @@ func Unroll(s Source, given formula.Scope) (Source, error) {
 	if !strings.Contains(s.Code, "@unroll") && !strings.Contains(s.Code, "@fold") {
 		return s, nil
 	}
-	tokens := Scan(s.Code)
+	checker := types.NewChecker(syntax.ParseHeaders(s.Code), types.Config{
+		Given: func(name string) *types.Expr { return fromFormula(given[name]) },
+		Loose: true,
+	})
 	u := unroller{in: s}
-	u.statements(tokens, parse(tokens).scope(given).inner(), place{})
+	u.statements(Scan(s.Code), checker.Scope(), place{})
 	return u.out.source(), u.err
 }
 
 type unroller struct {
-	in    Source
-	out   writer
-	turns int
-	err   error
+	in     Source
+	out    writer
+	turns  int
+	effort int
+	err    error
 }
 
 // place is what surrounds a statement.
 type place struct {
+	depth    int
 	unrolled bool
 	// These say that the keyword would belong to an unrolled loop, which has nowhere to jump to.
 	noBreak, noContinue bool
@@ -43,6 +58,22 @@ func (u *unroller) fail(at Token, format string, args ...any) {
 	}
 }
 
+func (u *unroller) spend(at Token, effort int) {
+	u.effort += effort
+	if u.effort > maxEffort {
+		u.fail(at, "the unrolled loops pass over more than the limit of %d million tokens", maxEffort>>20)
+	}
+}
+
+// inside is the place one block further in.
+func (u *unroller) inside(at Token, p place) place {
+	p.depth++
+	if p.depth > maxBlocks {
+		u.fail(at, "blocks nest deeper than %d", maxBlocks)
+	}
+	return p
+}
+
 func (u *unroller) write(at Token, text string) { u.out.write(text, u.in.origin(at.Line)) }
 
 func (u *unroller) copy(tokens cursor) {
@@ -52,10 +83,10 @@ func (u *unroller) copy(tokens cursor) {
 }
 
 // statements rewrites the contents of a block, and notes in s the names that they declare.
-func (u *unroller) statements(c cursor, s *scope, p place) {
+func (u *unroller) statements(c cursor, s *types.Scope, p place) {
 	for len(c) > 0 && u.err == nil {
 		switch t := c[0]; {
-		case t.blank():
+		case t.IsBlank():
 			u.copy(c[:1])
 			c = c[1:]
 		case c.accept("@", "unroll"):
@@ -73,10 +104,10 @@ func (u *unroller) statements(c cursor, s *scope, p place) {
 }
 
 // plain copies one token, or all of a statement that opens a block.
-func (u *unroller) plain(c *cursor, s *scope, p place) {
+func (u *unroller) plain(c *cursor, s *types.Scope, p place) {
 	switch t := (*c)[0]; t.Text {
 	case "fn", "for", "while", "loop", "switch", "{":
-		header, inner := c.until("{"), s.inner()
+		header, inner := c.until("{"), s.Inner()
 		u.copy(header)
 		declareHeader(header, inner)
 		if t.Text != "{" {
@@ -84,65 +115,69 @@ func (u *unroller) plain(c *cursor, s *scope, p place) {
 		}
 		u.block(c, inner, p)
 	default:
+		ahead := *c
 		u.write(c.take(), t.Text)
-		if t.Text != "const" && t.Text != "let" && t.Text != "var" {
-			return
+		switch {
+		case p.depth == 0: // the checker knows these, in any order
+		case t.Text == "const":
+			declaration := ahead.until(";")
+			u.spend(t, evaluationEffort*len(declaration))
+			s.Define(c.declaredName(), initial(declaration, s))
+		case t.Text == "let" || t.Text == "var":
+			s.Define(c.declaredName(), nil)
 		}
-		ahead, v := *c, value{}
-		name, _ := ahead.variable()
-		if t.Text == "const" {
-			v = s.initial(ahead.until(";"))
-		}
-		s.names[name] = v
 	}
 }
 
 // declareHeader notes a function's parameters, or the counter of a loop.
-func declareHeader(c cursor, s *scope) {
+func declareHeader(c cursor, s *types.Scope) {
 	for previous := ""; !c.done(); {
 		t := c.take()
 		if previous == "var" || previous == "let" || c.peek().Text == ":" {
-			s.names[t.Text] = value{}
+			s.Define(t.Text, nil)
 		}
 		previous = t.Text
 	}
 }
 
 // block rewrites the block in braces that c is at.
-func (u *unroller) block(c *cursor, s *scope, p place) {
+func (u *unroller) block(c *cursor, s *types.Scope, p place) {
 	open := c.take()
 	if open.Text == "" {
 		return // the compiler will say what is missing
 	}
 	u.write(open, open.Text)
-	u.statements(c.until("}"), s, p)
+	contents := c.until("}")
+	u.spend(open, len(contents))
+	u.statements(contents, s, u.inside(open, p))
 	if end := c.take(); end.Text != "" {
 		u.write(end, end.Text)
 	}
 }
 
 // branches rewrites an if, from its condition on, with all its else branches.
-func (u *unroller) branches(at Token, c *cursor, s *scope, p place, mustFold bool) {
+func (u *unroller) branches(at Token, c *cursor, s *types.Scope, p place, mustFold bool) {
 	lead, settled := "", false
 	for conditional := true; ; conditional = c.accept("if") {
-		condition, holds := c.until("{"), truth(true)
-		if conditional {
-			holds = evaluate(condition, s.lookup)
+		condition, taken, known := c.until("{"), true, true
+		if conditional && !settled && u.err == nil {
+			u.spend(at, evaluationEffort*len(condition))
+			taken, known = holds(condition, s)
 		}
 		switch {
-		case settled || holds.isFalse():
+		case settled || known && !taken:
 			c.take()
 			c.through("}")
-		case holds.isTrue():
+		case known:
 			u.write(at, lead)
-			u.block(c, s.inner(), p)
+			u.block(c, s.Inner(), p)
 			settled = true
 		case mustFold:
 			u.fail(at, "@fold needs a constant condition, but %s is not one", condition)
 		default:
 			u.write(at, lead+"if")
 			u.copy(condition)
-			u.block(c, s.inner(), p)
+			u.block(c, s.Inner(), p)
 			lead = " else "
 		}
 		if !c.accept("else") {
@@ -152,53 +187,41 @@ func (u *unroller) branches(at Token, c *cursor, s *scope, p place, mustFold boo
 }
 
 // loop writes out a for statement.
-func (u *unroller) loop(at Token, c *cursor, outer *scope, p place) {
-	if !c.accept("for", "(", "var") {
+func (u *unroller) loop(at Token, c *cursor, outer *types.Scope, p place) {
+	if !c.accept("for", "(") || c.peek().Text != "var" {
 		u.fail(at, "@unroll must be followed by a loop such as for (var i = 0u; i < n; i++)")
 		return
 	}
-	counter := c.take().Text
 	start, condition, update := c.through(";"), c.through(";"), c.through(")")
 	c.through("{")
 	body := c.through("}")
 
-	s := outer.inner()
-	v := outer.initial(start)
-	v = v.as(max(v.typ, i32))
+	s := outer.Inner()
+	v := initial(start, outer)
+	start.accept("var")
+	counter := start.declaredName()
+	p = u.inside(at, p)
 	for first := true; u.err == nil; first = false {
-		s.names[counter] = v
-		switch goesOn := evaluate(condition, s.lookup); {
-		case !v.isInteger() || !goesOn.isScalar():
-			u.fail(at, "@unroll needs an integer counter with constant bounds, but cannot work out %s %s; %s; %s", counter, start, condition, update)
+		s.Define(counter, v)
+		u.spend(at, len(body)+evaluationEffort*(len(start)+len(condition)+len(update)))
+		switch goesOn, known := holds(condition, s); {
+		case v == nil || !v.IsInteger() || !known:
+			u.fail(at, "@unroll needs an integer counter with constant bounds, but cannot work out %s; %s; %s", start, condition, update)
 			return
-		case goesOn.isFalse():
+		case !goesOn:
 			return
 		}
-		if u.turns++; u.turns > maxTurns || u.out.code.Len() > MaxBytes {
+		u.turns++
+		if u.turns > maxTurns || u.out.code.Len() > MaxBytes {
 			u.fail(at, "the unrolled loops pass the limit of %d turns or %d MiB", maxTurns, MaxBytes>>20)
 		}
 		if !first {
 			u.write(at, "\n")
 		}
-		u.write(at, fmt.Sprintf("{ const %s = %d%s;", counter, int64(v.number), map[valueType]string{i32: "i", u32: "u"}[v.typ]))
+		u.write(at, fmt.Sprintf("{ const %s = %d%s;", counter, int64(v.Float()), map[scalar.Kind]string{scalar.I32: "i", scalar.U32: "u"}[v.Type.Kind]))
 		p.unrolled, p.noBreak, p.noContinue = true, true, true
-		u.statements(body, s.inner(), p)
+		u.statements(body, s.Inner(), p)
 		u.write(at, "}")
-		v = advance(counter, update, s).as(v.typ)
-	}
-}
-
-// advance gives the counter's value after an update such as i++, i /= 2 or i = i + 4.
-func advance(counter string, update cursor, s *scope) value {
-	if !update.accept(counter) {
-		return value{}
-	}
-	switch operator := update.take().Text; operator {
-	case "++", "--":
-		return binary(operator[:1], s.lookup(counter), value{typ: abstractInt, number: 1})
-	case "=":
-		return evaluate(update, s.lookup)
-	default:
-		return binary(strings.TrimSuffix(operator, "="), s.lookup(counter), evaluate(update, s.lookup))
+		v = advance(counter, v.Type.Kind, update, s)
 	}
 }

@@ -2,6 +2,7 @@ package wgsl
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,27 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestParseGoesOnAfterMistakes(t *testing.T) {
+	m := Parse(`const a = ; const b = 1
+		@group(0) @binding(b) var<storage> x: array<f32>;
+		fn broken() { let = ; if (x {
+		fn whole() { _ = x[0] + i.n + textureLoad(image, 0); }
+		var<immediate> i: vec3u; @group(0) @binding(2) var image: texture_1d<f32>;
+		@compute @workgroup_size(1) fn main() { whole(); }`)
+	name, size := m.Immediate("main")
+	if got := fmt.Sprint(m.UsedBy("main"), m.Handles("main"), name, " ", size); got != "[{x 0 1 false false}] [{image texture_1d<f32>}]i 12" {
+		t.Error(got)
+	}
+}
+
+func TestLayout(t *testing.T) {
+	m := Parse("struct P { n: u32, k: vec3f, h: vec2h, @align(8) last: i32 } var<uniform> p: P;")
+	want := "[{p.n u32} { bool} { bool} { bool} {p.k[0] f32} {p.k[1] f32} {p.k[2] f32} {p.h[0] f16} {p.last i32}]"
+	if got := fmt.Sprint(m.Layout("p")); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func unrolled(body string) (Source, error) {
 	given := formula.Scope{"n": formula.Num(2), "biased": formula.Bool(false), "dims": formula.Ints([]int{1, 3})}
 	return Unroll(File("k.wgsl", "const twice = 2 * n;\nfn f(size: u32) {"+body+"}"), given)
@@ -60,14 +82,16 @@ func unrolled(body string) (Source, error) {
 
 func TestUnroll(t *testing.T) {
 	for body, want := range map[string]string{
-		"@unroll for (var i = 0u; i < n; i++) { a(i); }":                "{ const i = 0u; a(i); } { const i = 1u; a(i); }",
-		"@unroll for (var i = twice; i > 1; i /= 2) {}":                 "{ const i = 4i; } { const i = 2i; }",
-		"@unroll for (var i: u32 = 1; i < dims[1]; i = i + 5) {}":       "{ const i = 1u; }",
-		"@unroll for (var i = 0; i < min(n, 0); i++) { a(); } b();":     "b();",
-		"const n = 1; @unroll for (var i = 0; i < n; i++) {}":           "const n = 1; { const i = 0i; }",
-		"{ let n = 1; } @unroll for (var i = 1; i < n; i++) {}":         "{ let n = 1; } { const i = 1i; }",
-		"@unroll for (var i = 1; i < n; i++) { loop { break; } }":       "{ const i = 1i; loop { break; } }",
-		"if (biased) { a(); } @fold if (biased) { a(); } else { b(); }": "if (biased) { a(); } { b(); }",
+		"@unroll for (var i = 0u; i < n; i++) { a(i); }":                       "{ const i = 0u; a(i); } { const i = 1u; a(i); }",
+		"@unroll for (var i = twice; i > 1; i /= 2) {}":                        "{ const i = 4i; } { const i = 2i; }",
+		"@unroll for (var i: u32 = 1; i < dims[1]; i = i + 5) {}":              "{ const i = 1u; }",
+		"@unroll for (var i = 0; i < min(n, 0); i++) { a(); } b();":            "b();",
+		"const n = 1u; @unroll for (var i = 0; i < n; i++) {}":                 "const n = 1u; { const i = 0i; }",
+		"@fold if (biased && absent_count > 0) { a(); } @fold if (n) { b(); }": "{ b(); }",
+		"const n = 1; @unroll for (var i = 0; i < n; i++) {}":                  "const n = 1; { const i = 0i; }",
+		"{ let n = 1; } @unroll for (var i = 1; i < n; i++) {}":                "{ let n = 1; } { const i = 1i; }",
+		"@unroll for (var i = 1; i < n; i++) { loop { break; } }":              "{ const i = 1i; loop { break; } }",
+		"if (biased) { a(); } @fold if (biased) { a(); } else { b(); }":        "if (biased) { a(); } { b(); }",
 		"@unroll for (var i = 0u; i < n; i++) { const end = i * 2; @unroll for (var j = 1u; j < end; j++) { a(j); } }": `
 			{ const i = 0u; const end = i * 2; } { const i = 1u; const end = i * 2; { const j = 1u; a(j); } }`,
 		"@unroll for (var i = 0u; i < n; i++) { if (i > 0 && a[i - 1].x > 0) { a(); } else if (size > 1) { b(); } else if i == 0 { c(); } else { d(); } }": `
@@ -77,6 +101,20 @@ func TestUnroll(t *testing.T) {
 		s, err := unrolled(body)
 		if want = words("const twice = 2 * n; fn f(size: u32) {" + want + "}"); err != nil || words(s.Code) != want {
 			t.Errorf("%s\ngives %s, error %v\nwant  %s", body, words(s.Code), err, want)
+		}
+	}
+}
+
+// Each condition is true in WGSL, so unrolling must keep the branch or leave the choice to the compiler.
+func TestUnrollKeepsMeaning(t *testing.T) {
+	const loop = "fn max(a: u32, b: u32) -> u32 { return 7u; } fn f() { @unroll for (var k = 3u; k < 4; k++) { if (%s) { kept(); } } }"
+	for _, condition := range []string{
+		"f32(k + 16777214u) == 16777216.0", "!(f32(k) * 0.1f > 0.3f)", "max(k, 1u) == 7u", "k - 4 == 0xffffffff",
+		"i32(k) / -2 == -1", "f16(k) + 2048h == 2052h", "dot(vec2(k), vec2u(1, 2)) == 9", "bitcast<i32>(k << 30) < 0",
+	} {
+		s, err := Unroll(File("k.wgsl", fmt.Sprintf(loop, condition)), nil)
+		if err != nil || !strings.Contains(s.Code, "kept") || strings.Contains(s.Code, "if") != strings.Contains(condition, "max") {
+			t.Errorf("%s: got %s, error %v", condition, s.Code, err)
 		}
 	}
 }
@@ -95,23 +133,28 @@ func TestUnrollKeepsLines(t *testing.T) {
 
 func TestUnrollMistakes(t *testing.T) {
 	for body, want := range map[string]string{
-		"@unroll for (var i = 0u; i < size; i++) {}":                             "k.wgsl:2: @unroll needs an integer counter with constant bounds",
-		"let n = 1; @unroll for (var i = 0; i < n; i++) {}":                      "constant bounds",
-		"for (var n = 0; n < 2; n++) { @unroll for (var i = 0; i < n; i++) {} }": "constant bounds",
-		"@unroll for (var i = 0; i < 1 / 0; i++) {}":                             "constant bounds",
-		"@unroll for (var i = 3u; i >= 0; i--) {}":                               "limit of 65536 turns",
-		"@unroll for (var i = 0; i < n; i++) {\nif (size > 0) { break; } }":      "k.wgsl:3: an unrolled loop cannot break",
-		"@unroll while (true) {}":                                                "must be followed by a loop",
-		"@fold if (size > 0) {}":                                                 "(size > 0) is not one",
+		"@unroll for (var i = 0u; i < size; i++) {}":                                                           "k.wgsl:2: @unroll needs an integer counter with constant bounds",
+		"let n = 1; @unroll for (var i = 0; i < n; i++) {}":                                                    "constant bounds",
+		"for (var n = 0; n < 2; n++) { @unroll for (var i = 0; i < n; i++) {} }":                               "constant bounds",
+		"@unroll for (var i = 0; i < 1 / 0; i++) {}":                                                           "constant bounds",
+		"@unroll for (var i = 3u; i >= 0; i--) {}":                                                             "limit of 65536 turns",
+		"@unroll for (var i = 0; i < n; i++) {\nif (size > 0) { break; } }":                                    "k.wgsl:3: an unrolled loop cannot break",
+		"@unroll for (var i = 0; i < 60000; i++) { if (false) {" + strings.Repeat("a = a + 1;", 20000) + "} }": "limit of 64 million tokens",
+		"@fold if (true) {}" + strings.Repeat("{", 100000):                                                     "blocks nest deeper than 256",
+		"@unroll while (true) {}":                                                                              "must be followed by a loop",
+		"@fold if (size > 0) {}":                                                                               "(size > 0) is not one",
 	} {
 		if _, err := unrolled(body); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", body, err, want)
+			t.Errorf("%.100s: got %v, want %s", body, err, want)
 		}
 	}
 }
 
 func preprocessed(code string) (Source, error) {
-	files := map[string]string{"part": "#define FROM_PART 7\npart WG", "self": `#include "self"`, "bad": "\n#endif"}
+	files := map[string]string{
+		"part": "#define FROM_PART 7\npart WG", "self": `#include "self"`, "bad": "\n#endif",
+		"fan": strings.Repeat("#include \"part\"\n", 100), "large": "// " + strings.Repeat("x", 1<<20),
+	}
 	return Preprocess(File("k.wgsl", code), map[string]string{"WG": "64", "FLAG": "1"}, func(_, name string) (Source, error) {
 		if files[name] == "" {
 			return Source{}, errors.New("cannot read " + name)
@@ -146,19 +189,21 @@ func TestPreprocessMistakes(t *testing.T) {
 		bomb += strings.NewReplacer("@", string(c+1), "?", string(c)).Replace("#define @0 ?0 ?0 ?0\n")
 	}
 	for code, want := range map[string]string{
-		"\n#if 1\n":             "k.wgsl:2: this conditional has no #endif",
-		"#if 1\n#else\n#elif 1": "k.wgsl:3: #elif after #else",
-		`#include "bad"`:        "bad:2: #endif without #if",
-		`#include "gone"`:       "k.wgsl:1: cannot read gone",
-		`#include "self"`:       "self:1: includes nest deeper",
-		"#if WG +\n#endif":      "cannot work out",
-		"#define F(x) x":        "has parameters",
-		"#pragma once":          "unknown directive #pragma",
-		"#error no such type":   "k.wgsl:1: #error no such type",
-		bomb + "Z0":             "limit of 4 MiB",
+		"\n#if 1\n":                                 "k.wgsl:2: this conditional has no #endif",
+		"#if 1\n#else\n#elif 1":                     "k.wgsl:3: #elif after #else",
+		`#include "bad"`:                            "bad:2: #endif without #if",
+		`#include "gone"`:                           "k.wgsl:1: cannot read gone",
+		`#include "self"`:                           "self:1: includes nest deeper",
+		"#if WG +\n#endif":                          "cannot work out",
+		"#define F(x) x":                            "has parameters",
+		"#pragma once":                              "unknown directive #pragma",
+		"#error no such type":                       "k.wgsl:1: #error no such type",
+		strings.Repeat("#include \"fan\"\n", 100):   "at most 4096 times",
+		strings.Repeat("#include \"large\"\n", 100): "limit of 4 MiB",
+		bomb + "Z0":                                 "limit of 4 MiB",
 	} {
 		if _, err := preprocessed(code); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", code, err, want)
+			t.Errorf("%.100q: got %v, want %s", code, err, want)
 		}
 	}
 }
