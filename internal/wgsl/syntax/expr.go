@@ -33,8 +33,8 @@ func (p *parser) above(level int) (e Expr, operator string) {
 		t := p.take()
 		right, rightOperator := p.above(precedence[t.Text])
 		for _, inner := range [2]string{operator, rightOperator} {
-			if p.strict && inner != "" && !mayHold(t.Text, inner) {
-				Fail(t.Line, "mixing '%s' and '%s' needs brackets", inner, t.Text)
+			if inner != "" && !mayHold(t.Text, inner) {
+				p.note(t.Line, "mixing '%s' and '%s' needs brackets", inner, t.Text)
 			}
 		}
 		e, operator = &Binary{At(t.Line), t.Text, e, right}, t.Text

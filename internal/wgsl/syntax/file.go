@@ -1,5 +1,7 @@
 package syntax
 
+import "cmp"
+
 // Parse reads a shader. After a mistake it goes on with the next declaration, so any text gives a file.
 func Parse(code string) *File { return parseFile(code, true) }
 
@@ -8,13 +10,15 @@ func ParseHeaders(code string) *File { return parseFile(code, false) }
 
 func parseFile(code string, withBodies bool) *File {
 	p := newParser(Words(code), len(code)/3)
-	p.strict = true
 	f := &File{}
 	for !p.done() {
 		start := p.next
-		if err := p.global(f, withBodies); err != nil {
-			f.Errors = append(f.Errors, err)
+		err := p.global(f, withBodies)
+		if err != nil {
 			p.skipDeclaration(start)
+		}
+		if err := cmp.Or(p.slip, err); err != nil {
+			f.Errors = append(f.Errors, err)
 		}
 	}
 	return f
@@ -47,7 +51,7 @@ func (p *parser) skipDeclaration(start int) {
 
 func (p *parser) global(f *File, withBodies bool) (err error) {
 	defer Catch(&err)
-	p.depth, p.uses = 0, nil
+	p.depth, p.uses, p.slip = 0, nil, nil
 	p.forget(0)
 	start := p.next
 	attributes := p.attributes()

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -13,8 +14,8 @@ type parser struct {
 	tokens []Token
 	next   int
 	depth  int
-	// strict refuses operators that WGSL does not let meet without brackets.
-	strict bool
+	// slip is the first mistake in a declaration that leaves its meaning clear, such as a reserved word for a name.
+	slip error
 
 	locals   []string // the names that the open blocks declare
 	declared map[string]int
@@ -98,14 +99,20 @@ func (p *parser) unexpected(wanted string) {
 	Fail(p.peek().Line, "expected %s, but found '%s'", wanted, p.peek().Text)
 }
 
+func (p *parser) note(line int, format string, args ...any) {
+	if p.slip == nil {
+		p.slip = &Error{line, fmt.Sprintf(format, args...)}
+	}
+}
+
 func (p *parser) name() string {
 	switch t := p.peek(); {
 	case t.Kind != Name:
 		p.unexpected("a name")
 	case keywords[t.Text]:
 		Fail(t.Line, "'%s' is a keyword, and cannot be a name", t.Text)
-	case p.strict && reserved[t.Text]:
-		Fail(t.Line, "'%s' is a reserved word, and cannot be a name", t.Text)
+	case reserved[t.Text]:
+		p.note(t.Line, "'%s' is a reserved word, and cannot be a name", t.Text)
 	}
 	return p.take().Text
 }
