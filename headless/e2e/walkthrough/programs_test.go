@@ -43,9 +43,9 @@ func TestAKernelLivesInAWebApp(t *testing.T) {
 	inEmptyFolder(t)
 	wgslbench(t, 0, "new bench --from EyeLike/plain")
 	write(t, "public/manifest.json", `{"name": "An app", "start_url": "/"}`)
+	write(t, "src/eye.wgsl", `{{include "body.wgsl"}}`)
 	must(t, os.Rename("bench/plain.wgsl", "src/body.wgsl"))
 	edit(t, "bench/manifest.json", "plain.wgsl", "../src/eye.wgsl")
-	write(t, "src/eye.wgsl", `{{include "body.wgsl"}}`)
 
 	clitest.Contains(t, wgslbench(t, 2, "list --kernels bench bench"), "--allow-outside permits that")
 	wgslbench(t, 0, "list --kernels bench bench --allow-outside")

@@ -23,7 +23,7 @@ func validate(t *testing.T, schema, path string) error {
 func TestTheProjectsFilesMatchTheSchemas(t *testing.T) {
 	const scaffold = "internal/kernel/scaffold/"
 	for schema, patterns := range map[string][]string{
-		"manifest": {"kernels/*/manifest.json", "examples/*/manifest.json", scaffold + "operator/manifest.json"},
+		"manifest": {"kernels/*/manifest.json", "examples/*/manifest.json", "examples/*/*/manifest.json", "headless/e2e/walkthrough/testdata/diagonal/manifest.json", scaffold + "operator/manifest.json"},
 		"cases":    {"cases/*.json", "testdata/oracle/*.json", "examples/*/cases.json", scaffold + "operator/cases.json", "kernels/*/starter.json"},
 	} {
 		for _, pattern := range patterns {
