@@ -3,6 +3,7 @@ package attention
 
 import (
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
@@ -25,7 +26,7 @@ var Operator = &op.Operator{
 		{Name: "cosCacheT", ONNX: "cos_cache", Optional: true, Weight: true},
 		{Name: "sinCacheT", ONNX: "sin_cache", Optional: true, Weight: true},
 		{Name: "positionIdsT", ONNX: "position_ids", Optional: true, Unsupported: true},
-		{Name: "attentionBiasT", ONNX: "attention_bias", Optional: true, Unsupported: true},
+		{Name: "attentionBiasT", ONNX: "attention_bias", Optional: true},
 		{Name: "headSinkT", ONNX: "head_sink", Optional: true, Unsupported: true},
 		{Name: "kScaleT", ONNX: "k_scale", Optional: true, Unsupported: true},
 		{Name: "vScaleT", ONNX: "v_scale", Optional: true, Unsupported: true},
@@ -69,6 +70,12 @@ type call struct {
 	pairs, window           int
 	scale, softcap, epsilon float64
 
+	// The steps in the bias from one batch, head and token to the next. One that is broadcast is 0.
+	biasBatchStride, biasHeadStride, biasTokenStride int
+
+	// blind is for a window of 0, in which a token sees no key, not even its own.
+	blind, hasBias bool
+
 	packed, inPlace, normed, interleaved, float16 bool
 }
 
@@ -93,9 +100,10 @@ func bind(b *op.Binder) {
 	c := &call{
 		H: b.Between("num_heads", 1, mostHeads), G: b.Between("kv_num_heads", 1, mostHeads),
 		scale: float32Attr(b, "scale"), softcap: float32Attr(b, "softcap"), epsilon: float32Attr(b, "qk_norm_epsilon"),
-		window:      max(0, b.IntegerIf("local_window_size", "-1 or above 0", func(w int) bool { return w == -1 || w > 0 })),
 		interleaved: b.OneOf("rotary_interleaved", 0, 1) == 1,
 	}
+	window := b.Between("local_window_size", -1, math.MaxInt32)
+	c.window, c.blind = max(window, 0), window == 0
 	rotary := b.OneOf("do_rotary", 0, 1) == 1
 	if c.softcap < 0 {
 		b.BadAttr("softcap", "must not be negative")
@@ -116,10 +124,11 @@ func bind(b *op.Binder) {
 	if !b.OK() {
 		return
 	}
-	lengths := c.bindLengths(b, positions)
+	lengths, total := c.bindLengths(b, positions)
 	if !b.OK() {
 		return
 	}
+	c.bindBias(b, query, total)
 	b.Output("outputT", query.DType, tensor.Shape{c.B, c.S, c.H * c.D})
 	b.Output("presentKeyT", query.DType, tensor.Shape{c.B, c.G, c.capacity, c.D})
 	b.Output("presentValueT", query.DType, tensor.Shape{c.B, c.G, c.capacity, c.D})
@@ -131,6 +140,7 @@ func bind(b *op.Binder) {
 	}
 	c.define(b)
 	c.countWork(b, query.DType, lengths)
+	c.markUnusedRows(b, lengths)
 	b.Reference = c.reference
 }
 
@@ -166,6 +176,11 @@ func (c *call) bindHeads(b *op.Binder, query *casefile.Tensor) bool {
 	}
 	c.B, c.S, c.D = query.Shape[0], query.Shape[1], query.Shape[2]/heads
 	c.packed, c.float16 = !apart, query.DType == tensor.Float16
+	if apart && c.S > 0 && slices.Equal(key.Shape, tensor.Shape{c.B, 0, c.G * c.D}) {
+		b.Lacks("no new keys, as in a layer that shares another's cache")
+		b.Output("outputT", query.DType, query.Shape)
+		return false
+	}
 	b.Shape(key, c.B, c.S, c.G*c.D)
 	b.Shape(value, c.B, c.S, c.G*c.D)
 	return true
@@ -194,6 +209,26 @@ func (c *call) bindNorm(b *op.Binder, query *casefile.Tensor) {
 	b.Valid["qNormWeightT"], b.Valid["kNormWeightT"] = weights, weights
 }
 
+// bindBias takes [B, H, S, total], where either of the first two may be 1.
+func (c *call) bindBias(b *op.Binder, query *casefile.Tensor, total int) {
+	bias := b.InputLike("attentionBiasT", query)
+	if bias == nil {
+		return
+	}
+	s := bias.Shape
+	if len(s) != 4 || s[0] != 1 && s[0] != c.B || s[1] != 1 && s[1] != c.H || s[2] != c.S || s[3] != total {
+		b.BadTensor(bias, "shape", "must be [%d or 1, %d or 1, %d, %d], not %s", c.B, c.H, c.S, total, s)
+		return
+	}
+	c.hasBias, c.biasTokenStride, b.OptIn = true, total, []string{bias.Name}
+	if s[1] > 1 {
+		c.biasHeadStride = c.S * total
+	}
+	if s[0] > 1 {
+		c.biasBatchStride = s[1] * c.S * total
+	}
+}
+
 // bindRotation returns how many positions a token can have.
 func (c *call) bindRotation(b *op.Binder, query *casefile.Tensor, rotary bool) (positions int) {
 	cos, sin, given := both(b, query, "cosCacheT", "sinCacheT")
@@ -220,38 +255,10 @@ func (c *call) define(b *op.Binder) {
 		"B": c.B, "S": c.S, "H": c.H, "G": c.G, "D": c.D, "P": c.P, "capacity": c.capacity,
 		"groupHeads": c.H / c.G, "pairs": c.pairs, "window": c.window,
 		"queryStride": query.stride, "keyStride": key.stride, "keyOffset": key.offset, "valueOffset": value.offset,
-	}, map[string]bool{"packed": c.packed, "inPlace": c.inPlace, "normed": c.normed, "interleaved": c.interleaved, "float16": c.float16})
+		"biasBatchStride": c.biasBatchStride, "biasHeadStride": c.biasHeadStride, "biasTokenStride": c.biasTokenStride,
+	}, map[string]bool{
+		"packed": c.packed, "inPlace": c.inPlace, "normed": c.normed, "interleaved": c.interleaved, "float16": c.float16,
+		"hasBias": c.hasBias, "blind": c.blind,
+	})
 	b.Sizes["scale"], b.Sizes["softcap"], b.Sizes["epsilon"] = formula.Num(c.scale), formula.Num(c.softcap), formula.Num(c.epsilon)
-}
-
-// seenBy is the number of keys that the token at a position sees.
-func (c *call) seenBy(position int) int {
-	if c.window > 0 {
-		return min(position+1, c.window)
-	}
-	return position + 1
-}
-
-// seenBefore is the sum of seenBy over the positions before the given one.
-func (c *call) seenBefore(position int) float64 {
-	rising := float64(c.seenBy(position - 1))
-	return rising*(rising+1)/2 + (float64(position)-rising)*rising
-}
-
-// countWork counts the queries, the output, and the rows of the cache that must be read or written.
-func (c *call) countWork(b *op.Binder, dtype tensor.DType, lengths []int) {
-	rows, scores := 0.0, 0.0
-	for _, n := range lengths {
-		past := n - c.S
-		if c.inPlace {
-			rows += float64(c.seenBy(past) - 1 + 2*c.S)
-		} else {
-			rows += float64(past + c.S + c.capacity)
-		}
-		scores += c.seenBefore(n) - c.seenBefore(past)
-		b.Terms = max(b.Terms, c.seenBy(n-1))
-	}
-	b.LongSum = op.LongSum{Terms: b.Terms, Factors: []string{"valueT", "pastValueT"}, Linear: true, Zeros: []string{"queryT", "keyT"}}
-	b.Bytes = 2*b.SizeOf("outputT") + 2*rows*float64(dtype.Bytes(c.G*c.D))
-	b.Flops, b.MatrixUnits = 4*scores*float64(c.H*c.D), c.float16
 }

@@ -17,7 +17,7 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 	valid.Refuses(t, map[string]string{
 		"num_heads=0": "attrs.num_heads", "-kv_num_heads": "attrs", "kv_num_heads=3": "attrs.kv_num_heads",
 		"scale=1e39": "attrs.scale", "softcap=-1": "attrs.softcap", "qk_norm_epsilon=0": "attrs.qk_norm_epsilon",
-		"local_window_size=0": "attrs.local_window_size", "do_rotary=2": "attrs.do_rotary",
+		"local_window_size=-2": "attrs.local_window_size", "do_rotary=2": "attrs.do_rotary",
 
 		"queryT:f32:[6,32]": "inputs.queryT.shape", "queryT:f32:[2,3,30]": "inputs.queryT.shape", "queryT:f32:[2,3,0]": "inputs.queryT.shape",
 		"queryT:i32:[2,3,32]": "inputs.queryT.dtype", "-keyT -valueT queryT:f32:[2,3,36]": "inputs.queryT.shape",
@@ -25,6 +25,9 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 		"-pastKeyT": "inputs", "pastKeyT:f32:[2,2,10]": "inputs.pastKeyT.shape", "pastValueT:f32:[2,2,9,8]": "inputs.pastValueT.shape",
 		"qNormWeightT:f32:[8]": "inputs", "qNormWeightT:f32:[8] kNormWeightT:f32:[16]": "inputs.kNormWeightT.shape",
 		">presentKeyT:f32:[2,2,9,8]": "outputs.presentKeyT.shape",
+
+		"attention_bias:f32:[2,2,3,9]": "inputs.attention_bias.shape", "attentionBiasT:f32:[1,1,3,10]": "inputs.attentionBiasT.shape",
+		"attentionBiasT:f16:[1,1,3,9]": "inputs.attentionBiasT.dtype",
 
 		"-cosCacheT -sinCacheT": "attrs.do_rotary", "cosCacheT:f32:[20,5]": "inputs.cosCacheT.shape", "sinCacheT:f32:[20,2]": "inputs.sinCacheT.shape",
 		"cosCacheT:f32:[8,4] sinCacheT:f32:[8,4]": "inputs.cosCacheT.shape",
@@ -43,7 +46,7 @@ func TestOddButValidCallsAreAccepted(t *testing.T) {
 
 func TestWhatIsLackingIsNamed(t *testing.T) {
 	for change, want := range map[string]string{
-		"attention_bias:f32:[2,1,3,9]": "attention_bias", "headSinkT:f32:[4]": "headSinkT", "causal=0": "causal = 0",
+		"keyT:f32:[2,0,16] valueT:f32:[2,0,16]": "no new keys", "headSinkT:f32:[4]": "headSinkT", "causal=0": "causal = 0",
 		"pastKeyT:i8:[2,2,10,8] k_quant_type=\"PER_TENSOR\"": "k_quant_type", "seqlensKT:i32:[2]:[8,1]": "2 tokens padded to 3",
 	} {
 		if reason := valid.Call(t, change).Case.Unsupported; !strings.Contains(reason, want) {
@@ -53,9 +56,14 @@ func TestWhatIsLackingIsNamed(t *testing.T) {
 }
 
 func TestOpenLengthsFillTheCache(t *testing.T) {
-	in := optest.Inputs(valid.Call(t, "seqlensKT:i32:[2] totalSequenceLengthT:i32:[1]"))
+	call := valid.Call(t, "seqlensKT:i32:[2] totalSequenceLengthT:i32:[1]")
+	in := optest.Inputs(call)
 	if n, total := in("seqlensKT").At(1)+1, in("totalSequenceLengthT").At(0); n != 10 || total != 10 {
 		t.Errorf("got %v tokens of %v, want 10 of 10", n, total)
+	}
+	// A model's input gets these contents, and its rate would be too high with fewer tokens.
+	if spec := call.Random(call.Case.Tensor("seqlensKT")); spec.Min != 9 || spec.Max != 9 {
+		t.Errorf("a model would get the lengths %+v", spec)
 	}
 }
 
@@ -91,5 +99,14 @@ func TestTheNormComesBeforeTheRotation(t *testing.T) {
 	want := 1 / (1 + math.Exp(32/math.Sqrt(14.5)))
 	if got := optest.Output(call, "outputT")[1]; math.Abs(got-want) > 1e-15 {
 		t.Errorf("the past key's weight is %v, want %v", got, want)
+	}
+}
+
+func TestAMaskedKeyDoesNotWidenTheBound(t *testing.T) {
+	for _, mask := range []string{"-65504", "-3.4e38", `"-Infinity"`} {
+		call := tiny.Call(t, "attentionBiasT:f32:[1,1,1,2]:["+mask+",0]")
+		if e := call.Reference(optest.Inputs(call), "outputT")(0); e.Value != 1 || !(e.Slack < 1e-5) {
+			t.Errorf("with a mask of %s, got %+v", mask, e)
+		}
 	}
 }

@@ -9,11 +9,14 @@
 {{include "plain_quad.wgsl" "QUAD=valueQuad" "LOAD=load_presentValueT" "LOAD4=load4_presentValueT"}}
 
 // A score, and its errors as bound.go has them.
-struct Score { value: f32, singleError: f32, halfError: f32 }
+struct Score { value: f32, commonError: f32, halfError: f32 }
 var<workgroup> scores: array<Score, run>;
 
-// The starts of a query and of its head of the cache, and the keys that it sees.
-struct Head { query: u32, cache: u32, first: u32, end: u32 }
+// The starts of a query, of its head of the cache and of its row of the bias; the keys that it sees, and the first new one.
+struct Head { query: u32, cache: u32, bias: u32, first: u32, end: u32, firstNew: u32 }
+
+// A mask may be infinite, and is held to what arithmetic can take.
+fn biasOf(head: Head, position: u32) -> f32 { return {{if .hasBias}}max(load_attentionBiasT(head.bias + position), -1e30){{else}}0{{end}}; }
 
 fn score(head: Head, position: u32) -> Score {
   var products = vec4f();
@@ -33,10 +36,12 @@ fn score(head: Head, position: u32) -> Score {
   let norm2 = sqrt(squares);
   let norm4 = sqrt(sqrt(fourths));
   const TANH_ERROR = 1e-5;
-  return Score(
-    capped(vec4(scale * dot(products, vec4(1))), softcap).x,
-    (32 + 4 * sqrt(D)) * SINGLE_ROUNDING * abs(scale) * norm2.x * norm2.y + TANH_ERROR * softcap,
-    HALF_ROUNDING * abs(scale) * norm4.x * norm4.y);
+  let product = scale * dot(products, vec4(1));
+  let bias = biasOf(head, position);
+  var commonError = ((32 + 4 * sqrt(D)) * abs(scale) * norm2.x * norm2.y + 8 * abs(bias)) * SINGLE_ROUNDING + TANH_ERROR * softcap;
+  let drifts = select(1f, 2f, position >= head.firstNew && (pairs > 0 || normed)) * select(1f, 2f, normed);
+  if (float16) { commonError += drifts * HALF_ROUNDING * abs(product); }
+  return Score(capped(vec4(product), softcap).x + bias, commonError, HALF_ROUNDING / 2 * abs(scale) * norm4.x * norm4.y);
 }
 
 // Scores the run of keys from `first` on. Past the end, the last key repeats.
@@ -73,6 +78,8 @@ fn softmax(head: Head, channel: u32, thread: u32) -> Softmax {
   return Softmax(top, total, sum / total);
 }
 
+const OUT_OF_REACH = 150;
+
 // The twin of softmax.channel in bound.go.
 fn errorBound(head: Head, s: Softmax, channel: u32, thread: u32) -> vec4f {
   var magnitude = vec4f();
@@ -88,16 +95,17 @@ fn errorBound(head: Head, s: Softmax, channel: u32, thread: u32) -> vec4f {
       if (first + i < head.end) {
         let key = scores[i];
         let weight = exp(key.value - s.top) / s.total;
-        let singleError = key.singleError + (16 + 4 * (s.top - key.value)) * SINGLE_ROUNDING;
+        let commonError = key.commonError + (16 + 4 * (s.top - key.value)) * SINGLE_ROUNDING;
         let value = valueQuad(head.cache + (first + i) * D, channel);
         magnitude += weight * abs(value);
         squares += (weight * value) * (weight * value);
         unweighted += abs(value);
         let pull = weight * abs(value - s.mean);
-        together += pull * (singleError + 2 * key.halfError);
+        together += pull * (commonError + 2 * key.halfError);
         pullSquares += (pull * key.halfError) * (pull * key.halfError);
         farthest = max(farthest, abs(value - s.mean));
-        topError = max(topError, singleError + 6 * key.halfError);
+        let most = commonError + 6 * key.halfError;
+        topError = max(topError, select(0, most, s.top - key.value - most < OUT_OF_REACH));
       }
     }
   }
@@ -105,7 +113,7 @@ fn errorBound(head: Head, s: Softmax, channel: u32, thread: u32) -> vec4f {
   let moved = (together + 4 * sqrt(pullSquares)) * exp(2 * min(topError, MOST_ERROR));
   var bound = sumBound(1, f32(head.end - head.first)) * (magnitude + abs(s.mean));
   bound += select(min(farthest, moved), farthest, topError > MOST_ERROR);
-  if (float16) { bound += HALF_ROUNDING * (abs(s.mean) + min(magnitude, 8 * sqrt(squares))) + 0x1p-25 / s.total * unweighted; }
+  if (float16) { bound += HALF_ROUNDING * (abs(s.mean) + min(magnitude, 4 * sqrt(squares))) + 0x1p-24 / s.total * unweighted; }
   return bound;
 }
 
@@ -115,13 +123,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   if (outputHead >= B * S * H) { return; }
   let batch = outputHead / (S * H);
   let position = pastTokens(batch) + outputHead / H % S;
-  let head = Head(outputHead * D, (batch * G + outputHead % H / groupHeads) * capacity * D, firstSeen(position), position + 1);
+  let cache = (batch * G + outputHead % H / groupHeads) * capacity * D;
+  let bias = batch * biasBatchStride + outputHead % H * biasHeadStride + outputHead / H % S * biasTokenStride;
+  let head = Head(outputHead * D, cache, bias, firstSeen(position), position + 1, pastTokens(batch));
   let channel = (groupIndex(group) % slices * run + thread) * 4;
 
   let s = softmax(head, channel, thread);
   let bound = errorBound(head, s, channel, thread);
   for (var i = 0u; i < 4 && channel + i < D; i++) {
-    store_outputT(outputHead * D + channel + i, s.mean[i]);
-    store_bound_outputT(outputHead * D + channel + i, bound[i]);
+    store_outputT(outputHead * D + channel + i, select(s.mean[i], 0, blind));
+    store_bound_outputT(outputHead * D + channel + i, select(bound[i], EXACT, blind));
   }
 }

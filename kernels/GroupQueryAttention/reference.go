@@ -14,6 +14,7 @@ type reference struct {
 	query, key, value  headReader
 	pastKey, pastValue *gen.Reader
 	seqlens, cos, sin  *gen.Reader
+	bias               *gen.Reader
 
 	rows map[int]*cacheRow
 }
@@ -42,7 +43,7 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 		value: headReader{value, in(value.tensor), nil},
 
 		pastKey: in("pastKeyT"), pastValue: in("pastValueT"),
-		seqlens: in("seqlensKT"), cos: in("cosCacheT"), sin: in("sinCacheT"),
+		seqlens: in("seqlensKT"), cos: in("cosCacheT"), sin: in("sinCacheT"), bias: in("attentionBiasT"),
 		rows: map[int]*cacheRow{},
 	}
 	switch output {
@@ -50,6 +51,9 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 		return r.present(r.pastKey, func(token, head, position int) []op.Element { return r.prepare(r.key, token, head, position) })
 	case "presentValueT":
 		return r.present(r.pastValue, func(token, head, _ int) []op.Element { return r.read(r.value, token, head) })
+	}
+	if c.blind {
+		return func(int) op.Element { return op.Element{Exact: true} }
 	}
 	weights := rememberLast(r.weigh)
 	return func(i int) op.Element { return weights(i / c.D).channel(i % c.D) }
@@ -162,9 +166,13 @@ func (r *reference) weigh(outputHead int) *softmax {
 	position := r.pastTokens(batch) + token%r.S
 	query := newVector(valuesOf(r.prepare(r.query, token, head, position)))
 	s := &softmax{float16: r.float16, keys: make([]weightedKey, r.seenBy(position))}
+	biasRow := batch*r.biasBatchStride + head*r.biasHeadStride + token%r.S*r.biasTokenStride
 	for i := range s.keys {
-		row := r.row(batch, head/(r.H/r.G), position-i)
-		s.keys[i] = r.score(query, row.key)
+		row, bias := r.row(batch, head/(r.H/r.G), position-i), 0.0
+		if r.hasBias {
+			bias = max(r.bias.At(biasRow+position-i), -math.MaxFloat32) // a mask may be infinite
+		}
+		s.keys[i] = r.score(query, row.key, i <= token%r.S, bias)
 		s.keys[i].value = row.value
 	}
 	s.normalise()
