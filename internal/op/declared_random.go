@@ -2,10 +2,8 @@ package op
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -43,13 +41,13 @@ func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
 		if err := r.follow(d, env); err != nil {
 			return fmt.Errorf(`%s's "random": %w`, o.Name, err)
 		}
-		c := &casefile.Case{Attrs: d.Attrs}
-		for _, name := range slices.Sorted(maps.Keys(d.Inputs)) {
-			c.Inputs = append(c.Inputs, casefile.Tensor{Name: name, DType: d.Inputs[name].DType, Shape: d.Inputs[name].Shape})
-		}
-		call, faults := o.Bind(c)
+		call, faults := o.Bind(shapesOf(d.Case))
 		if call != nil {
-			d.VaryValues(unrestricted(call), r.Values)
+			if o.Fusion != nil {
+				o.Fusion.drawRest(d, o, call)
+			}
+			names := unrestricted(call)
+			d.VaryValues(names, activations(o, call, names), r.Values)
 			return nil
 		}
 		refusal = faults[0].Message
@@ -65,6 +63,18 @@ func unrestricted(call *Call) (names []string) {
 		}
 	}
 	return names
+}
+
+// activations picks from inputs the floats that are no weights, and that have the shape of the first such.
+func activations(o *Operator, call *Call, names []string) (picked []string) {
+	for _, name := range names {
+		param, _ := Find(o.Inputs, name)
+		t := call.Case.Tensor(name)
+		if t.DType.IsFloat() && !param.Weight && (picked == nil || slices.Equal(t.Shape, call.Case.Tensor(picked[0]).Shape)) {
+			picked = append(picked, name)
+		}
+	}
+	return picked
 }
 
 func (r *DeclaredRandom) follow(d *random.Drawer, env *formula.Env) error {

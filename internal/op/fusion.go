@@ -142,8 +142,12 @@ func (f *Fusion) chosenForm(b *Binder) *Form {
 			return nil
 		}
 	}
+	return f.formOf(b.Case.Attrs)
+}
+
+func (f *Fusion) formOf(attrs formula.Scope) *Form {
 	for i, form := range f.Forms {
-		if !slices.ContainsFunc(form.Choices.Names(), func(name string) bool { return !form.Choices[name].Equal(b.Case.Attrs[name]) }) {
+		if !slices.ContainsFunc(form.Choices.Names(), func(name string) bool { return !form.Choices[name].Equal(attrs[name]) }) {
 			return &f.Forms[i]
 		}
 	}

@@ -2,7 +2,9 @@ package op
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
@@ -14,16 +16,32 @@ import (
 // RandomCase draws a seed's case number n, within the limits of random.Drawer if there are any.
 // It fails only on a mistake in a manifest.
 func (o *Operator) RandomCase(seed uint64, n int, limits ...int) (random.Case, error) {
-	if o.Draw == nil {
-		return random.Case{}, fmt.Errorf(`%s's manifest has no "random" under "define", so no cases of it can be drawn`, o.Name)
-	}
 	d := random.NewDrawer(o.Name, seed, n)
 	d.Limits = limits
-	o.Draw(d)
-	if d.Err == nil && len(d.Unbounded) > 0 && !d.Large && d.OneIn(6) {
-		o.reachEndOfRange(d, random.Pick(d, d.Unbounded...))
+	return o.Finish(d)
+}
+
+// Finish draws the case that a drawer has begun.
+func (o *Operator) Finish(d *random.Drawer) (random.Case, error) {
+	if reach := o.draw(d); reach != nil {
+		o.reachEndOfRange(d, reach)
 	}
 	return d.Case, d.Err
+}
+
+// Sketch is Finish without the values at the ends of a type, which take long to fit. All else is the same.
+func (o *Operator) Sketch(d *random.Drawer) (random.Case, error) {
+	o.draw(d)
+	return d.Case, d.Err
+}
+
+func (o *Operator) draw(d *random.Drawer) *random.Reach {
+	if o.Draw == nil {
+		d.Err = fmt.Errorf(`%s's manifest has no "random" under "define", so no cases of it can be drawn`, o.Name)
+		return nil
+	}
+	o.Draw(d)
+	return d.VaryActivations()
 }
 
 // BindDrawn binds a drawn case as it would be read from a file. It is nil if the case is not valid.
@@ -36,35 +54,49 @@ func (o *Operator) BindDrawn(c random.Case) *Call {
 	return call
 }
 
-// reachEndOfRange makes an input tiny, or else as large as the outputs allow. WGSL leaves the result of an overflow open.
-func (o *Operator) reachEndOfRange(d *random.Drawer, name string) {
-	ordinary := d.Inputs[name]
+// reachEndOfRange makes inputs tiny, or else as large as the outputs allow. WGSL leaves the result of an overflow open.
+func (o *Operator) reachEndOfRange(d *random.Drawer, reach *random.Reach) {
 	call := o.BindDrawn(d.Case)
 	if call == nil || call.Origin == InData {
 		return
 	}
-	in := random.Input{DType: ordinary.DType, Shape: ordinary.Shape, Seed: ordinary.Seed, Dist: "uniform"}
-	// A sum may square float32 values. One in float16 may combine two before it rounds them.
-	tiny, huge := 1e-15, 1e15
-	switch half := in.DType == tensor.Float16; {
-	case half && call.Terms > 2:
-		tiny, huge = 2e-4, 16000
-	case half:
-		tiny, huge = 2e-4, 65504
-	case call.Terms <= 2 && len(call.LongSum.Factors) == 0: // not a sum that happens to be short
-		tiny, huge = 1e-30, 1e37
+	ordinary := maps.Clone(d.Inputs)
+	half := slices.ContainsFunc(reach.Inputs, func(name string) bool { return ordinary[name].DType == tensor.Float16 })
+	tiny, size := endsOfRange(call, half, len(reach.Inputs) > 1)
+	if reach.Tiny {
+		size = tiny
 	}
-	in.Scale = random.Pick(d, tiny, huge, huge)
 	for range 4 {
-		d.Inputs[name] = in
+		for i, name := range reach.Inputs {
+			d.Inputs[name] = ordinary[name].Sized(size, reach.Signs[i])
+		}
 		excess := overflow(o.BindDrawn(d.Case))
 		if excess <= 1 {
 			d.Extreme = true
 			return
 		}
-		in.Scale = math.Exp2(math.Floor(math.Log2(in.Scale / min(excess, in.Scale))))
+		if len(reach.Inputs) > 1 { // they may be multiplied
+			excess = 2 * math.Sqrt(excess)
+		}
+		size = math.Exp2(math.Floor(math.Log2(size / min(excess, size))))
 	}
-	d.Inputs[name] = ordinary
+	d.Inputs = ordinary
+}
+
+// endsOfRange gives the least and the greatest size of values with which a right kernel's steps stay in range.
+// A sum may square float32 values, or the products of several. One in float16 may combine two before it rounds them.
+func endsOfRange(call *Call, half, several bool) (tiny, huge float64) {
+	switch {
+	case half && call.Terms > 2:
+		return 2e-4, 16000
+	case half:
+		return 2e-4, 65504
+	case several:
+		return 1e-7, 1e7
+	case call.Terms <= 2 && len(call.LongSum.Factors) == 0: // not a sum that happens to be short
+		return 1e-30, 1e37
+	}
+	return 1e-15, 1e15
 }
 
 // overflow is the largest output element, with its bound, as a share of the greatest value of its type.

@@ -65,12 +65,39 @@ func draw(d *random.Drawer) {
 		d.Input("qNormWeightT", dtype, c.D)
 		d.Input("kNormWeightT", dtype, c.D)
 	}
+	if d.OneIn(4) {
+		drawBias(d, dtype, random.Pick(d, 1, c.B), random.Pick(d, 1, c.H), c.S, total)
+	}
 	d.Attr("local_window_size", random.Pick(d, -1, -1, d.Size(total+2)), -1)
 	if d.OneIn(4) {
 		d.Attrs["scale"] = formula.Num(random.Pick(d, 0, 0.0625, 0.3, 1, -0.2))
 	}
 	if d.OneIn(5) {
 		d.Attrs["softcap"] = formula.Num(random.Pick(d, 1.5, 30, 50))
+	}
+	_, capped := d.Attrs["softcap"]
+	_, normed := d.Inputs["qNormWeightT"]
+	if d.OneIn(6) && dtype == tensor.Float16 && !capped && !normed && c.B*c.S > 0 && total > 1 {
+		overflowScores(d)
+	}
+}
+
+// overflowScores makes q.k too large for float16, as it is in some real models, though every tensor fits.
+func overflowScores(d *random.Drawer) {
+	const size = 1000
+	d.Trait("scores that overflow float16")
+	d.Extreme = true
+	for _, name := range d.Unbounded {
+		d.Inputs[name] = d.Inputs[name].Sized(size, 0)
+	}
+}
+
+// drawBias draws any values, or a mask as models make it.
+func drawBias(d *random.Drawer, dtype tensor.DType, shape ...int) {
+	const masked = -65504
+	d.Input("attentionBiasT", dtype, shape...)
+	if d.OneIn(2) {
+		d.Inputs["attentionBiasT"] = random.Input{DType: dtype, Shape: shape, Data: &random.Cycle{Kind: "cycle", Values: []int{0, masked, 0, 0, masked, masked, 0}}}
 	}
 }
 

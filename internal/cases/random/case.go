@@ -24,23 +24,31 @@ type Case struct {
 	// Outputs lists the optional ones that are wanted.
 	Outputs map[string]Input `json:"outputs,omitempty"`
 
-	// Seed and Number draw the case again.
+	// Traits name what is special about the values, so that a few cases can be chosen which have them all.
+	Traits []string `json:"-"`
+
+	// Seed and Number draw the case again, unless it is Similar to another.
 	Seed   uint64 `json:"-"`
 	Number int    `json:"-"`
 	sizes  []int  // as they were drawn, in order
+	tape   *tape
 }
+
+// DrawnSizes lists the sizes in the order in which they were drawn.
+func (c Case) DrawnSizes() []int { return c.sizes }
 
 // Input is a tensor in a case file's terms. What it leaves open, the operator chooses.
 type Input struct {
-	DType  tensor.DType `json:"dtype"`
-	Shape  tensor.Shape `json:"shape"`
-	Seed   int          `json:"seed,omitempty"`
-	Dist   string       `json:"dist,omitempty"`
-	Offset float64      `json:"offset,omitempty"`
-	Scale  float64      `json:"scale,omitempty"`
-	Min    *int         `json:"min,omitempty"`
-	Max    *int         `json:"max,omitempty"`
-	Data   *Cycle       `json:"data,omitempty"`
+	DType     tensor.DType `json:"dtype"`
+	Shape     tensor.Shape `json:"shape"`
+	Seed      int          `json:"seed,omitempty"`
+	Dist      string       `json:"dist,omitempty"`
+	Offset    float64      `json:"offset,omitempty"`
+	Scale     float64      `json:"scale,omitempty"`
+	Min       *int         `json:"min,omitempty"`
+	Max       *int         `json:"max,omitempty"`
+	RowScales []float64    `json:"rowScales,omitempty"`
+	Data      *Cycle       `json:"data,omitempty"`
 }
 
 // Cycle is a list of values that repeats.

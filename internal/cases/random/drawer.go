@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -27,9 +26,12 @@ type Drawer struct {
 }
 
 // NewDrawer begins a seed's case number n of an operator.
-func NewDrawer(operator string, seed uint64, n int) *Drawer {
-	d := &Drawer{Rand: rand.New(rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n)))}
-	d.Case = Case{Op: operator, Name: Name(seed, n), Seed: seed, Number: n, Attrs: formula.Scope{}, Inputs: map[string]Input{}}
+func NewDrawer(operator string, seed uint64, n int) *Drawer { return newDrawer(operator, seed, n, nil) }
+
+func newDrawer(operator string, seed uint64, n int, words []uint64) *Drawer {
+	t := newTape(operator, seed, n, words)
+	d := &Drawer{Rand: rand.New(t)}
+	d.Case = Case{Op: operator, Name: Name(seed, n), Seed: seed, Number: n, Attrs: formula.Scope{}, Inputs: map[string]Input{}, tape: t}
 	d.Aligned, d.Large, d.Common = d.OneIn(3), d.OneIn(8), !d.OneIn(4)
 	return d
 }
@@ -50,7 +52,10 @@ func (d *Drawer) Rarely() bool { return !d.Common && d.OneIn(2) }
 func Pick[T any](d *Drawer, choices ...T) T { return choices[d.IntN(len(choices))] }
 
 // Size draws from 1 to most: mainly a small multiple of a power of two, or a neighbour of one.
-func (d *Drawer) Size(most int) int { return d.limit(d.boundarySize(most), 1) }
+func (d *Drawer) Size(most int) int {
+	defer d.apart()()
+	return d.limit(d.boundarySize(most), 1)
+}
 
 // limit records a size that was drawn, after holding it to its limit.
 func (d *Drawer) limit(size, least int) int {
@@ -80,6 +85,7 @@ func (d *Drawer) boundarySize(most int) int {
 // Sizes draws one size up to each of mosts, so that their product suits the
 // case: at most small, or for a large case near to large.
 func (d *Drawer) Sizes(small, large int, mosts ...int) []int {
+	defer d.apart()()
 	least, most := 1, small
 	if d.Large {
 		least, most = large/4, large
@@ -124,6 +130,9 @@ func (d *Drawer) Attr(name string, value, otherwise int) {
 	}
 }
 
+// Trait names something special about the case that its shapes and attributes do not show.
+func (d *Drawer) Trait(name string) { d.Traits = append(d.Traits, name) }
+
 // FloatType draws float32 or float16.
 func (d *Drawer) FloatType() tensor.DType { return Pick(d, tensor.Float32, tensor.Float16) }
 
@@ -151,6 +160,7 @@ func (d *Drawer) TableRows(most, rowElements int) int {
 	const leastLong, longElements = 70_000, 1 << 23
 	room := longElements / max(rowElements, 1)
 	if d.OneIn(4) && room > most {
+		d.Trait("a long table")
 		return d.Between(min(leastLong, room), min(4*leastLong, room))
 	}
 	return d.Size(most)
@@ -162,8 +172,10 @@ func (d *Drawer) Indices(name string, rows int, shape ...int) {
 	d.Input(name, dtype, shape...)
 	in := d.Inputs[name]
 	if d.OneIn(3) {
+		d.Trait("indices just out of range")
 		in.Min, in.Max = new(-rows-2), new(rows+1) // the generator holds it to the type
 	} else if d.OneIn(6) {
+		d.Trait("indices far out of range")
 		far := map[tensor.DType][]int{
 			tensor.Int32:  {math.MinInt32, math.MaxInt32, -1, -rows, -rows - 1},
 			tensor.Int64:  {1 << 32, -1 << 32, math.MinInt64, -1, -rows},
@@ -176,7 +188,10 @@ func (d *Drawer) Indices(name string, rows int, shape ...int) {
 }
 
 // Between draws a boundary size in the range, or one of its ends, or else any number in it.
-func (d *Drawer) Between(least, most int) int { return d.limit(d.between(least, most), least) }
+func (d *Drawer) Between(least, most int) int {
+	defer d.apart()()
+	return d.limit(d.between(least, most), least)
+}
 
 func (d *Drawer) between(least, most int) int {
 	if d.OneIn(8) {

@@ -1,6 +1,7 @@
 package random
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/wgslbench/internal/tensor"
@@ -19,23 +20,39 @@ const (
 	Negative  Values = "negative"
 	Ties      Values = "ties"
 	Equal     Values = "equal"
+	Huge      Values = "huge"
+	ZeroRows  Values = "zeroRows"
+	SmallRows Values = "smallRows"
 )
 
 // AllValues lists the kinds.
-var AllValues = []Values{Ordinary, Large, Small, LargeMean, Positive, Negative, Ties, Equal}
+var AllValues = []Values{Ordinary, Large, Small, LargeMean, Positive, Negative, Ties, Equal, Huge, ZeroRows, SmallRows}
 
 // valuesInTurn gives cases their kinds by number, so that a short run has every one.
-var valuesInTurn = []Values{Ordinary, Large, LargeMean, Ties, Ordinary, Negative, Large, Small, Ordinary, LargeMean, Positive, Equal}
+var valuesInTurn = []Values{
+	Ordinary, Large, LargeMean, Ties, Ordinary, Negative, ZeroRows, Small, Huge, Large, Ordinary, LargeMean, Positive, Equal, SmallRows, Huge, Ordinary,
+}
 
 // VaryValues gives the named inputs, which may hold any value, the kind of values whose turn it is.
-// If allowed is not empty, only those kinds take turns.
-func (d *Drawer) VaryValues(names []string, allowed []Values) {
+// Only the activations among them get special rows. If allowed is not empty, only those kinds take turns.
+func (d *Drawer) VaryValues(names, activations []string, allowed []Values) {
 	turns := slices.DeleteFunc(slices.Clone(valuesInTurn), func(v Values) bool { return len(allowed) > 0 && !slices.Contains(allowed, v) })
 	kind := turns[d.Number%len(turns)]
-	if kind == Ordinary || len(names) == 0 {
+	hasRows := kind == ZeroRows || kind == SmallRows
+	if hasRows && len(activations) > 0 {
+		d.scaleRows(activations, kind)
+		return
+	}
+	if kind == Ordinary || hasRows || len(names) == 0 {
+		d.Trait(string(Ordinary))
 		return
 	}
 	d.Extreme = true
+	sign := Pick(d, 1.0, -1)
+	d.Trait(string(kind))
+	if kind == Huge || kind == LargeMean {
+		d.Trait(fmt.Sprint(kind, sign))
+	}
 	seed := d.Inputs[names[0]].Seed
 	// Weights mostly stay as they are when activations grow.
 	if kind != Equal && kind != Ties && d.OneIn(3) {
@@ -47,7 +64,7 @@ func (d *Drawer) VaryValues(names []string, allowed []Values) {
 		case kind == Equal:
 			in.Seed = seed
 		case in.DType.IsFloat():
-			d.varyFloats(&in, kind)
+			d.varyFloats(&in, kind, sign)
 		default:
 			varyIntegers(&in, kind)
 		}
@@ -55,10 +72,10 @@ func (d *Drawer) VaryValues(names []string, allowed []Values) {
 	}
 }
 
-func (d *Drawer) varyFloats(in *Input, kind Values) {
-	large, mean, small := Pick(d, 20.0, 100, 100, 3000), 1000.0, Pick(d, 1e-2, 1e-4, 1e-8)
+func (d *Drawer) varyFloats(in *Input, kind Values, sign float64) {
+	large, mean, small, huge := Pick(d, 20.0, 100, 100, 3000), 1000.0, Pick(d, 1e-2, 1e-4, 1e-8), 1e10
 	if in.DType == tensor.Float16 {
-		large, mean, small = Pick(d, 20.0, 40, 300), 100, Pick(d, 1e-2, 1e-3)
+		large, mean, small, huge = Pick(d, 20.0, 40, 300), 100, Pick(d, 1e-2, 1e-3), 60000
 	}
 	switch kind {
 	case Large:
@@ -66,7 +83,9 @@ func (d *Drawer) varyFloats(in *Input, kind Values) {
 	case Small:
 		in.Dist, in.Scale = "normal", small
 	case LargeMean:
-		in.Dist, in.Offset = "normal", Pick(d, mean, mean, -mean)
+		in.Dist, in.Offset = "normal", sign*mean
+	case Huge:
+		*in = in.Sized(huge, sign)
 	case Positive:
 		in.Min, in.Max = new(0), new(Pick(d, 2, 100))
 	case Negative:
@@ -80,7 +99,7 @@ func (d *Drawer) varyFloats(in *Input, kind Values) {
 func varyIntegers(in *Input, kind Values) {
 	switch {
 	case in.DType == tensor.Bool:
-	case kind == Large:
+	case kind == Large, kind == Huge:
 		in.Dist = "edges"
 	case kind == Small:
 		in.Min, in.Max = new(-100), new(100)
