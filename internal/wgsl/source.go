@@ -31,8 +31,10 @@ func File(name, code string) Source {
 
 func (s Source) origin(line int) Origin { return s.Origins[min(line, len(s.Origins))-1] }
 
+func (o Origin) String() string { return fmt.Sprintf("%s:%d", o.File, o.Line) }
+
 func (o Origin) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", o.File, o.Line, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: %s", o, fmt.Sprintf(format, args...))
 }
 
 // writer builds a Source. A line comes from where its first word does.

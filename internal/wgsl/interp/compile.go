@@ -1,0 +1,341 @@
+package interp
+
+import (
+	"math/bits"
+
+	"example.com/wgslbench/internal/wgsl"
+	"example.com/wgslbench/internal/wgsl/scalar"
+	"example.com/wgslbench/internal/wgsl/syntax"
+	"example.com/wgslbench/internal/wgsl/types"
+)
+
+// compiler hands out registers as a stack. Each statement gives back what it took, but for a declaration, whose block does.
+type compiler struct {
+	*Shader
+	source   Source
+	subgroup int
+
+	top    register
+	known  map[uint32]register
+	tables map[string]register
+	values map[*types.Variable][]register
+	places map[*types.Variable]place
+
+	frame           frame
+	calling         []*types.Function
+	line            int
+	site            site
+	siteOf          map[wgsl.Origin]site
+	effort, nesting int
+}
+
+// frame is where the jumps of a statement lead.
+type frame struct {
+	breaks, continues, returns *label
+	result                     register
+}
+
+// label collects the jumps to a place that is yet to come.
+type label []int
+
+func (c *compiler) spend(effort int) {
+	c.effort += effort
+	if c.effort > maxEffort || c.nesting > maxNesting {
+		syntax.Fail(c.line, "the shader is too large or too deeply nested, once its calls are written out")
+	}
+}
+
+func (c *compiler) emit(in instruction) {
+	c.spend(1)
+	in.site = c.site
+	c.code = append(c.code, in)
+}
+
+func (c *compiler) jumpTo(l *label) { c.leave(l, instruction{run: jump}) }
+
+// unless sends the threads for which a condition is false to a label.
+func (c *compiler) unless(condition register, l *label) {
+	c.leave(l, instruction{run: branch, a: condition})
+}
+
+func (c *compiler) leave(l *label, in instruction) {
+	*l = append(*l, len(c.code))
+	c.emit(in)
+}
+
+func (c *compiler) arrive(l *label) {
+	for _, pc := range *l {
+		c.code[pc].n = int32(len(c.code))
+	}
+}
+
+// take gives the first of n new registers.
+func (c *compiler) take(n int) register {
+	c.spend(n / 16)
+	first := c.top
+	c.top += register(n)
+	c.registers = max(c.registers, int(c.top))
+	return first
+}
+
+func series(first register, n int) []register {
+	all := make([]register, n)
+	for i := range all {
+		all[i] = first + register(i)
+	}
+	return all
+}
+
+// slots is the number of registers that a value takes. A subgroup matrix is spread over the threads of a subgroup.
+func (c *compiler) slots(t *types.Type) (n int) {
+	switch t.Class {
+	case types.SubgroupMatrix:
+		return (t.Scalars + c.subgroup - 1) / c.subgroup
+	case types.Array:
+		return t.Len * c.slots(t.Elem)
+	case types.Struct:
+		return c.slotsBefore(t, len(t.Fields))
+	}
+	return t.Scalars
+}
+
+func (c *compiler) slotsBefore(t *types.Type, field int) (n int) {
+	c.spend(field)
+	for _, f := range t.Fields[:field] {
+		n += c.slots(f.Type)
+	}
+	return n
+}
+
+func (c *compiler) entry(e *types.Entry) {
+	c.constant(0)
+	c.locate(e.Line)
+	for _, p := range e.Parameters {
+		if p.Type.Class != types.Struct {
+			c.values[p] = c.input(p.Builtin, p.Type)
+		}
+		for _, f := range p.Type.Fields {
+			c.values[p] = append(c.values[p], c.input(f.Builtin, f.Type)...)
+		}
+	}
+	for _, v := range e.Globals {
+		if v.Type.Space == types.InPrivate {
+			c.declare(v)
+			continue
+		}
+		c.places[v] = place{variable: len(c.variables), dynamic: zero, name: v.Name}
+		c.variables = append(c.variables, &variable{Variable: v, cellShift: bits.TrailingZeros(uint(c.leastAlignment(v.Type.Elem)))})
+		if v.Type.Space == types.InWorkgroup {
+			c.WorkgroupBytes += (v.Type.Elem.Size + 15) &^ 15
+		}
+	}
+	if c.WorkgroupBytes > maxWorkgroupBytes {
+		syntax.Fail(e.Line, "a workgroup may have %d bytes of memory, not %d", maxWorkgroupBytes, c.WorkgroupBytes)
+	}
+	c.inline(e.Function)
+}
+
+// leastAlignment is that of the scalars and vectors in a type.
+func (c *compiler) leastAlignment(t *types.Type) int {
+	if t.Class == types.Array {
+		return c.leastAlignment(t.Elem)
+	}
+	c.spend(len(t.Fields))
+	least := min(t.Align, 16)
+	for _, f := range t.Fields {
+		least = min(least, c.leastAlignment(f.Type))
+	}
+	return least
+}
+
+// inputTypes has the built-in values of a compute shader.
+var inputTypes = map[string]string{
+	"local_invocation_id": "vec3<u32>", "global_invocation_id": "vec3<u32>", "workgroup_id": "vec3<u32>", "num_workgroups": "vec3<u32>",
+	"local_invocation_index": "u32", "global_invocation_index": "u32", "workgroup_index": "u32",
+	"subgroup_invocation_id": "u32", "subgroup_size": "u32", "subgroup_id": "u32", "num_subgroups": "u32",
+}
+
+func (c *compiler) input(builtin string, t *types.Type) []register {
+	if _, twice := c.inputs[builtin]; twice || inputTypes[builtin] != t.Name {
+		syntax.Fail(c.line, "a compute shader has no input @builtin(%s) of type %s, or has it twice", builtin, t)
+	}
+	switch builtin {
+	case "subgroup_invocation_id", "subgroup_size", "subgroup_id", "num_subgroups":
+		c.UsesSubgroups = true
+	}
+	c.inputs[builtin] = c.take(t.Scalars)
+	return series(c.inputs[builtin], t.Scalars)
+}
+
+// inline writes out a function whose parameters have their values, and gives its result.
+func (c *compiler) inline(fn *types.Function) (result []register) {
+	for _, caller := range c.calling {
+		if caller == fn {
+			syntax.Fail(c.line, "%s calls itself", fn.Name)
+		}
+	}
+	outer, line := c.frame, c.line
+	c.frame, c.calling = frame{returns: &label{}, result: c.top}, append(c.calling, fn)
+	if fn.Result != nil {
+		result = series(c.take(c.slots(fn.Result)), c.slots(fn.Result))
+	}
+	c.block(fn.Body)
+	c.arrive(c.frame.returns)
+	c.frame, c.calling = outer, c.calling[:len(c.calling)-1]
+	c.locate(line)
+	return result
+}
+
+func (c *compiler) block(b types.Block) {
+	top := c.top
+	c.statements(b)
+	c.top = top
+}
+
+func (c *compiler) statements(b types.Block) {
+	c.nesting++
+	for _, s := range b {
+		c.spend(1)
+		if v, isDeclaration := s.(*types.Variable); isDeclaration {
+			c.declare(v)
+			continue
+		}
+		top := c.top
+		c.statement(s)
+		c.top = top
+	}
+	c.nesting--
+}
+
+func (c *compiler) declare(v *types.Variable) {
+	c.locate(v.Line)
+	if v.Type.Class != types.Reference || v.Value != nil && v.Value.Type.Class == types.Reference {
+		c.bind(v, v.Value)
+		return
+	}
+	n := c.slots(v.Type.Elem)
+	first := c.take(n)
+	if v.Value == nil {
+		c.emit(instruction{run: zeroRegisters, dst: first, n: int32(n)})
+	} else {
+		c.move(copyRegisters, first, c.value(v.Value))
+	}
+	c.top = first + register(n)
+	c.places[v] = place{variable: inRegisters, offset: int(first), dynamic: zero, name: v.Name}
+}
+
+// bind makes a name stand for the value of an expression, or for the place that it points to.
+func (c *compiler) bind(v *types.Variable, e *types.Expr) {
+	if e.Type.Class >= types.Pointer {
+		c.places[v] = c.place(e)
+	} else {
+		c.values[v] = c.value(e)
+	}
+}
+
+// move copies a value to consecutive registers, as many at once as lie side by side.
+func (c *compiler) move(how func(*Machine, *instruction), to register, value []register) {
+	for len(value) > 0 {
+		n := consecutive(value)
+		c.emit(instruction{run: how, dst: to, a: value[0], n: int32(n)})
+		to, value = to+register(n), value[n:]
+	}
+}
+
+// consecutive counts the registers at the start of a value that lie side by side.
+func consecutive(value []register) int {
+	n := 1
+	for n < len(value) && value[n] == value[0]+register(n) {
+		n++
+	}
+	return n
+}
+
+func (c *compiler) statement(s types.Stmt) {
+	switch s := s.(type) {
+	case types.Block:
+		c.block(s)
+	case *types.Expr:
+		if s.Type == nil || s.Type.Class < types.Pointer {
+			c.value(s)
+		}
+	case *types.Assign:
+		target, value := c.place(s.Target), c.value(s.Value)
+		c.locate(s.Target.Line)
+		c.store(target, s.Value.Type, value)
+	case *types.If:
+		c.choose(c.value(s.Condition)[0], func() { c.block(s.Then) }, s.Else)
+	case *types.Switch:
+		c.switchStatement(s)
+	case *types.Loop:
+		c.loop(s)
+	case *types.Break:
+		c.jumpTo(c.frame.breaks)
+	case *types.Continue:
+		c.jumpTo(c.frame.continues)
+	case *types.Return:
+		if s.Value != nil {
+			c.move(assignRegisters, c.frame.result, c.value(s.Value))
+		}
+		c.jumpTo(c.frame.returns)
+	}
+}
+
+func (c *compiler) choose(condition register, then func(), otherwise types.Block) {
+	if condition == zero {
+		c.block(otherwise)
+		return
+	}
+	if condition < 0 {
+		then()
+		return
+	}
+	var second, end label
+	c.unless(condition, &second)
+	then()
+	if len(otherwise) > 0 {
+		c.jumpTo(&end)
+	}
+	c.arrive(&second)
+	c.block(otherwise)
+	c.arrive(&end)
+}
+
+func (c *compiler) switchStatement(s *types.Switch) {
+	selector, outer := c.value(s.Selector)[0], c.frame
+	c.frame.breaks = &label{}
+	var last types.Block
+	for _, clause := range s.Cases {
+		if clause.IsDefault {
+			last = clause.Body
+			continue
+		}
+		c.locate(s.Selector.Line)
+		matches := zero
+		for _, value := range clause.Values {
+			matches = c.apply(scalar.Or, scalar.Bool, matches, c.apply(scalar.Equal, scalar.U32, selector, c.constant(uint32(value))))
+		}
+		c.choose(matches, func() {
+			c.block(clause.Body)
+			c.jumpTo(c.frame.breaks)
+		}, nil)
+	}
+	c.block(last)
+	c.arrive(c.frame.breaks)
+	c.frame = outer
+}
+
+func (c *compiler) loop(l *types.Loop) {
+	start, outer := len(c.code), c.frame
+	c.frame.breaks, c.frame.continues = &label{}, &label{}
+	if l.Condition != nil {
+		c.unless(c.value(l.Condition)[0], c.frame.breaks)
+	}
+	c.statements(l.Body)
+	c.arrive(c.frame.continues)
+	c.block(l.Continuing)
+	c.locate(l.Line)
+	c.emit(instruction{run: repeat, n: int32(start)})
+	c.arrive(c.frame.breaks)
+	c.frame = outer
+}
