@@ -84,7 +84,7 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	for _, model := range models {
 		a.addModel(s, model)
 		absolute, _ := filepath.Abs(model.Name) // it has been opened by that path
-		given.Models = append(given.Models, result.GivenModel{Path: absolute})
+		given.Models = append(given.Models, result.GivenModel{Path: absolute, Named: model.Named})
 	}
 	given.Paths = casesByPath(s, paths)
 	problems = append(problems, s.Problems...)

@@ -51,7 +51,7 @@ func Models(paths []string, allowOutside bool) (models []suite.Model, others []s
 func Model(path string, named, allowOutside bool) suite.Model {
 	absolute, _ := filepath.Abs(path) // without a working folder, opening it will say so
 	dir := filepath.Dir(absolute)
-	m := suite.Model{Name: path, Folder: filepath.Base(dir), Open: modelOpener(absolute, allowOutside)}
+	m := suite.Model{Name: path, Named: named, Folder: filepath.Base(dir), Open: modelOpener(absolute, allowOutside)}
 	beside, _ := fs.Glob(os.DirFS(dir), "*") // the patterns are valid
 	below, _ := fs.Glob(os.DirFS(dir), "*/*")
 	m.FindDataSets(append(beside, below...))
