@@ -31,6 +31,9 @@ import (
 // The files in testdata/release stand for those that users have stored.
 var release, _ = filepath.Abs("../../../testdata/release")
 
+// latest has what the release a9ba723 was the first to store.
+var latest = release + "/a9ba723"
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -39,7 +42,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestReleasedCommandsAndFlags(t *testing.T) {
-	for line := range strings.Lines(string(must(os.ReadFile(release + "/commands.txt")))) {
+	for line := range strings.Lines(string(must(os.ReadFile(release+"/commands.txt"))) + string(must(os.ReadFile(latest+"/commands.txt")))) {
 		words := strings.Fields(line)
 		help := clitest.Run(t, 0, words[0], "--help").Stdout
 		clitest.Contains(t, help, "wgslbench "+words[0])
@@ -94,7 +97,8 @@ func releasedFolder(t *testing.T, dir string) (*library.Library, []*op.Call) {
 
 func TestReleasedKernelFoldersArePlanned(t *testing.T) {
 	dirs := append(must(filepath.Glob(release+"/[ce]*s/*")), release+"/my-op")
-	if len(dirs) != 14 {
+	dirs = append(dirs, must(filepath.Glob(latest+"/kernels/*"))...)
+	if len(dirs) != 18 {
 		t.Fatalf("the folders are %v", dirs)
 	}
 	for _, dir := range dirs {
@@ -147,15 +151,21 @@ func decoded(t *testing.T, data []byte) (fields map[string]any) {
 	return fields
 }
 
-func TestAReleasedResultOpensWhole(t *testing.T) {
-	file := release + "/result.json"
-	again := clitest.Run(t, 0, "report", file, "--json", "-").Stdout
-	holds(t, "result", decoded(t, must(os.ReadFile(file))), decoded(t, []byte(again)))
-	for _, flag := range []string{"--html", "--markdown", "--junit", "--benchstat"} {
-		clitest.Contains(t, clitest.Run(t, 0, "report", file, flag, "-").Stdout, "known-values")
+func TestReleasedResultsOpenWhole(t *testing.T) {
+	for file, name := range map[string]string{release + "/result.json": "known-values", latest + "/result.json": "Swish", latest + "/model-result.json": "model-0"} {
+		again := clitest.Run(t, 0, "report", file, "--json", "-").Stdout
+		holds(t, "result", decoded(t, must(os.ReadFile(file))), decoded(t, []byte(again)))
+		for _, flag := range []string{"--html", "--markdown", "--junit", "--benchstat"} {
+			clitest.Contains(t, clitest.Run(t, 0, "report", file, flag, "-").Stdout, name)
+		}
+		clitest.Contains(t, clitest.Run(t, 0, "compare", file, file).Stdout, "identical")
+		clitest.Run(t, 0, "merge", file, "--known-failures", release+"/known-failures.json")
 	}
-	clitest.Contains(t, clitest.Run(t, 0, "compare", file, file).Stdout, "identical")
-	clitest.Run(t, 0, "merge", file, "--known-failures", release+"/known-failures.json")
+}
+
+func TestReleasedCasesAndModelsAreRead(t *testing.T) {
+	got := listed(t, latest+"/sweep.json", latest+"/imported", latest+"/model")
+	clitest.Contains(t, got, "MatMulBnb4/product-M=1-T=float16", "MatMulBnb4/product-M=4-T=float32", "MatMul/model-0-1", "Tanh/model-0-2", "Model/model-0")
 }
 
 // The release had no Add, so its result is of the user's, and must not be held to the built-in one.
@@ -164,14 +174,25 @@ func TestAReleasedResultKeepsItsOwnOperator(t *testing.T) {
 	clitest.Contains(t, out.Stderr, "Add is not built in")
 }
 
-func TestAReleasedPlanIsStillWritten(t *testing.T) {
-	out := t.TempDir()
-	clitest.Run(t, 0, "export", "MyOp/known-values", "--kernels", release+"/my-op", "--from", release+"/result.json", "--out", out)
-	old := decoded(t, must(os.ReadFile(release+"/plan.json")))
-	for _, name := range []string{"version", "plannedFor", "shaderHash"} { // it was planned for another device
-		delete(old, name)
+func TestReleasedPlansAreStillWritten(t *testing.T) {
+	for _, c := range []struct{ dir, id, kernels string }{{release, "MyOp/known-values", "/my-op"}, {latest, "CacheAppend/middle-row", "/kernels/cache-append"}} {
+		out := t.TempDir()
+		clitest.Run(t, 0, "export", c.id, "--kernels", c.dir+c.kernels, "--from", c.dir+"/result.json", "--out", out)
+		old := decoded(t, must(os.ReadFile(c.dir+"/plan.json")))
+		for _, name := range []string{"version", "plannedFor", "shaderHash"} { // it was planned for another device
+			delete(old, name)
+		}
+		holds(t, "plan", old, decoded(t, must(os.ReadFile(out+"/plan.json"))))
 	}
-	holds(t, "plan", old, decoded(t, must(os.ReadFile(out+"/plan.json"))))
+}
+
+func TestAReleasedTuningForAColdCacheStillApplies(t *testing.T) {
+	tuning := must(tune.Parse(must(os.ReadFile(latest + "/tuning.json"))))
+	ran := must(result.Parse(must(os.ReadFile(latest + "/result.json"))))
+	_, calls := releasedFolder(t, latest+"/kernels/cache-append")
+	if choice, _ := tuning.Find(ran, calls[0].Case); choice.Variant != "plain" || choice.Cache != result.Cold {
+		t.Errorf("the choice is %+v", choice)
+	}
 }
 
 func TestReleasedKnownFailuresStillExcuse(t *testing.T) {
