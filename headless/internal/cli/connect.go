@@ -74,7 +74,7 @@ func (a *app) connectTo(ctx context.Context, s *server.Server, f *deviceFlags, t
 		return nil, exitError{statusNoDevice, fmt.Errorf("%w\n`wgslbench doctor` shows what each browser offers", err)}
 	}
 	a.say("Running on %s", report.Adapter(&c.File.Environment))
-	if c.File.Environment.Software {
+	if c.File.Environment.Software && !f.interprets() {
 		a.say("This is a software adapter, not a GPU: a pass holds for it alone, and its times are those of a CPU.")
 	}
 	return c, nil
@@ -82,6 +82,9 @@ func (a *app) connectTo(ctx context.Context, s *server.Server, f *deviceFlags, t
 
 func (a *app) openDevice(ctx context.Context, s *server.Server, f *deviceFlags, t target, lib *library.Library, options runner.Options) (c *connection, err error) {
 	options.Without, options.Limits, options.Units, options.Timeout = f.without, f.limits, f.units, f.timeout
+	if f.interprets() {
+		return openInterpreter(ctx, lib, options)
+	}
 	options.Software, options.DataURL, options.ComputeTruths = f.Adapter == browser.Software, s.DataURL, true
 	c = &connection{}
 	if f.log == stdoutPath {

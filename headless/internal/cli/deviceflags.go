@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/browser"
+	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
@@ -48,7 +49,7 @@ func (f *deviceFlags) registerBrowser(cmd *cobra.Command, browsers string) {
 	flags.StringArrayVar(&f.prefs, "pref", nil, "set Firefox's preference `NAME=VALUE`; may be repeated")
 	flags.BoolVar(&f.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&f.log, "browser-log", "", "append the browser's output and console to `FILE`, or to stderr if that is -")
-	choiceFlag(cmd, &f.Adapter, "adapter", "which adapter to accept", browser.Auto, browser.Hardware, browser.Software)
+	choiceFlag(cmd, &f.Adapter, "adapter", "which adapter to accept", browser.Auto, browser.Hardware, browser.Software, interpreter.Name)
 	flags.StringVar(&f.Remote.URL, "webdriver", "", "have the W3C WebDriver endpoint at `URL` start the browser")
 	flags.StringVar(&f.Remote.Site, "site", "", "with --webdriver, load the static site from `URL` in place of the local server")
 	flags.StringVar(&f.capabilities, "capabilities", "", "with --webdriver, also ask for the capabilities in this `JSON` object")
@@ -88,6 +89,9 @@ func (f *deviceFlags) browsers() ([]target, error) {
 	shared, err := f.sharedConfig()
 	if err != nil {
 		return nil, err
+	}
+	if f.interprets() {
+		return []target{{Config: shared, Choice: browser.Choice{Kind: interpreter.Name}}}, nil
 	}
 	var targets []target
 	for _, name := range browser.Split(f.Browser) {

@@ -9,11 +9,11 @@ import (
 
 // drive starts the browsers, takes the cases through them and ends them. Began is false if no case was reached.
 func (a *app) drive(ctx context.Context, r *checkedRun) (began bool, err error) {
-	s, err := a.startServer(ctx, 0)
+	s, closeServer, err := a.serverFor(ctx, &r.device)
 	if err != nil {
 		return false, err
 	}
-	defer s.Close()
+	defer closeServer()
 	if err := a.loadTuningAndPeer(ctx, &r.speed, &r.options); err != nil {
 		return false, err
 	}

@@ -70,6 +70,9 @@ func (f *runFlags) registerTimed(cmd *cobra.Command) {
 }
 
 func (f *runFlags) validate(in *input) error {
+	if f.options.Timed && f.device.interprets() {
+		return errNoTimes
+	}
 	lib := in.library
 	if f.script == nil { // a replayed variant need not exist any more
 		name := f.options.Variant
