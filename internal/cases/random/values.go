@@ -44,7 +44,6 @@ func (d *Drawer) VaryValues(names, activations []string, allowed []Values) {
 		return
 	}
 	if kind == Ordinary || hasRows || len(names) == 0 {
-		d.Trait(string(Ordinary))
 		return
 	}
 	d.Extreme = true
