@@ -22,7 +22,8 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 	line := func(name string, cells ...string) {
 		columns := fmt.Sprintf(" %8s %8s %6s %13s  %-17s %s", cells[0], cells[1], cells[2], cells[3], cells[4], cells[5])
 		const room = Width - 67
-		if name = Name(name); utf8.RuneCountInString(name) > room { // a name is never cut short
+		name = Name(name)
+		if utf8.RuneCountInString(name) > room { // a name is never cut short
 			out.WriteString(strings.Join(split(name, Width), "\n") + "\n")
 			name = ""
 		}

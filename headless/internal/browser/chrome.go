@@ -164,7 +164,8 @@ func startChrome(ctx context.Context, s *server.Server, c setup, path string, fl
 		info, err = chromedp.CallBrowser(page, cdpbrowser.GetVersion, cdp.Empty{})
 	}
 	if err != nil {
-		if t.Close(); ctx.Err() == nil && starting.Err() != nil {
+		t.Close()
+		if ctx.Err() == nil && starting.Err() != nil {
 			err = fmt.Errorf("it did not open the page within %v", startTimeout)
 		} else if strings.HasSuffix(strings.TrimSpace(err.Error()), "failed to start:") { // its output would follow
 			err = errors.New("it ended without a word; is it Chrome or Chromium?")

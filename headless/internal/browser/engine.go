@@ -62,7 +62,8 @@ func Start(ctx context.Context, s *server.Server, c Config, open func(*Engine) e
 		if err == nil {
 			return e, nil
 		}
-		if e.Close(); ctx.Err() != nil {
+		e.Close()
+		if ctx.Err() != nil {
 			break
 		}
 	}

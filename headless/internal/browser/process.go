@@ -66,7 +66,8 @@ func startTied(cmd *exec.Cmd, exited func(error)) error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			err = cmd.Wait()
 			if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 				err = nil // its children merely kept its output open

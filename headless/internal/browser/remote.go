@@ -38,7 +38,8 @@ func (r Remote) Local() bool {
 func remoteLaunchers(c setup) (launchers []launcher) {
 	add := func(name, optionsKey string, options vendorOptions, flags []string) {
 		wanted := capabilities{"browserName": quote(name)}
-		if options.Binary = c.Path; optionsKey != "" {
+		options.Binary = c.Path
+		if optionsKey != "" {
 			wanted[optionsKey], _ = json.Marshal(options) // plain data
 		}
 		if c.Remote.Capabilities[optionsKey] != nil {

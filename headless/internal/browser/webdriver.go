@@ -64,7 +64,8 @@ func driverPage(site string) string {
 	if err != nil {
 		return site
 	}
-	if u.Fragment = ""; strings.HasSuffix(u.Path, ".html") {
+	u.Fragment = ""
+	if strings.HasSuffix(u.Path, ".html") {
 		return u.JoinPath("..", "driver.html").String()
 	}
 	return u.JoinPath("driver.html").String()

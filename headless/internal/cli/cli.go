@@ -88,13 +88,19 @@ Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
 	case ctx.Err() != nil:
 		a.say("wgslbench: interrupted")
 		return statusInterrupted
-	case err.Error() != "":
-		a.say("wgslbench: %v", err)
 	}
+	a.sayError(err)
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status
 	}
 	return statusUsage
+}
+
+// sayError prints an error, unless it is only a status.
+func (a *app) sayError(err error) {
+	if exit, ok := err.(exitError); !ok || exit.cause != nil { //nolint:errorlint // an error around it has more to say
+		a.say("wgslbench: %v", err)
+	}
 }
 
 // addCompletion adds cobra's command, and makes it refuse an unknown shell. Left

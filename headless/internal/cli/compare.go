@@ -89,7 +89,8 @@ func (a *app) compare(f *compareFlags, args []string) error {
 }
 
 func (f *compareFlags) verdict(c *compare.Comparison) error {
-	switch incomplete := slices.ContainsFunc(c.New.Runs, func(f *result.File) bool { return !f.Complete }); {
+	incomplete := slices.ContainsFunc(c.New.Runs, func(f *result.File) bool { return !f.Complete })
+	switch {
 	case len(c.Rows) == 0:
 		return fmt.Errorf("%s and %s have no case in common", c.Base.Name, c.New.Name)
 	case c.Regressed():

@@ -41,7 +41,8 @@ func selectionHint(selection suite.Selection, calls []*op.Call) string {
 	for _, call := range calls {
 		presets[call.Case.Preset] = true
 	}
-	if delete(presets, ""); len(presets) == 0 {
+	delete(presets, "")
+	if len(presets) == 0 {
 		return "they have no presets"
 	}
 	return "their presets are " + strings.Join(slices.Sorted(maps.Keys(presets)), ", ")

@@ -80,7 +80,8 @@ func (a *app) validateOutputs(f *outputFlags, names []string) error {
 	for _, o := range f.asked() {
 		paths := f.paths(o, names)
 		info, err := os.Stat(*o.path)
-		if isStream := *o.path == stdoutPath || err == nil && !info.Mode().IsRegular(); isStream && len(paths) > 1 {
+		isStream := *o.path == stdoutPath || err == nil && !info.Mode().IsRegular()
+		if isStream && len(paths) > 1 {
 			return fmt.Errorf("--%s: each of several browsers needs a file of its own", o.flag)
 		}
 		for _, path := range paths {
@@ -115,7 +116,8 @@ func (a *app) writeOutputs(f *outputFlags, runs []result.Part, comparisons []*co
 					continue
 				}
 			}
-			if err = errors.Join(err, a.write(path, write)); path != *o.path && err == nil {
+			err = errors.Join(err, a.write(path, write))
+			if path != *o.path && err == nil {
 				a.say("Wrote %s", path)
 			}
 		}

@@ -42,7 +42,8 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 		return nil, err
 	}
 	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.demands.Demands, Threshold: f.threshold}
-	if j.Step = f.step; f.script != nil {
+	j.Step = f.step
+	if f.script != nil {
 		j.Step = f.script.Run
 	}
 	j.Given = f.mustCheck(in)
@@ -115,7 +116,8 @@ func (a *app) runInput(ctx context.Context, f *runFlags, in *input) error {
 	if ctx.Err() != nil && stopped != nil {
 		return a.interrupted(ctx, reported)
 	}
-	if err = cmp.Or(reported, stopped, a.judge(outcome.Runs)); err == nil && outcome.Regressed {
+	err = cmp.Or(reported, stopped, a.judge(outcome.Runs))
+	if err == nil && outcome.Regressed {
 		return errRegressed
 	}
 	return err

@@ -76,9 +76,8 @@ func (w *watcher) nextInput(ctx context.Context) (in *input, err error) {
 		w.say("\nSaved at %s", time.Now().Format(time.TimeOnly))
 		if in, err = w.reload(); err == nil {
 			return in, nil
-		} else if err.Error() != "" {
-			w.say("wgslbench: %v", err)
 		}
+		w.sayError(err)
 	}
 }
 

@@ -44,7 +44,8 @@ func Contains(t *testing.T, text string, parts ...string) {
 
 // InBrowsers is the TestMain of a package whose tests need a browser or the network. Under -short none of them runs.
 func InBrowsers(m *testing.M) (status int) {
-	if flag.Parse(); testing.Short() {
+	flag.Parse()
+	if testing.Short() {
 		return 0
 	}
 	return m.Run()

@@ -12,12 +12,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/wgslbench/headless/internal/disk"
 )
 
 const (
 	interval = 100 * time.Millisecond
-	// settle lets an editor finish a save that takes several steps, or touches several files.
-	settle = 40 * time.Millisecond
+	// quietTime lets an editor finish a save that takes several steps, or touches several files.
+	quietTime = 40 * time.Millisecond
 )
 
 // Files is a set of files to watch.
@@ -46,7 +48,7 @@ func (f Files) State() State {
 			add(root)
 			continue
 		}
-		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		_ = fs.WalkDir(disk.Tree{Dir: root}, ".", func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil || name == ".":
 			case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
@@ -79,7 +81,8 @@ func (f Files) Wait(ctx context.Context, since State) (State, error) {
 		case <-time.After(pause):
 		}
 		now := f.State()
-		switch pause = settle; {
+		pause = quietTime
+		switch {
 		case maps.Equal(now, since):
 			pause = interval
 		case maps.Equal(now, last):

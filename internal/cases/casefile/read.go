@@ -55,8 +55,8 @@ func Read(doc *jsondoc.Doc, open datafile.Open) []Draft {
 		return nil
 	}
 	meansCases := func(m jsondoc.Member) bool {
-		_, near := spell.Nearest(m.Name, []string{"cases"})
-		return near
+		_, isSlip := spell.Nearest(m.Name, []string{"cases"})
+		return isSlip
 	}
 	if !slices.ContainsFunc(root.Members(), meansCases) {
 		root.Errorf(`not a case file: it has no "cases"`)

@@ -23,7 +23,8 @@ type member struct {
 func (r *reader) family(node jsondoc.Node) (drafts []Draft) {
 	for _, m := range r.sweep(node.Get("sweep")) {
 		d := r.draft(node, m)
-		if drafts = append(drafts, d); !d.Sound {
+		drafts = append(drafts, d)
+		if !d.Sound {
 			break // the others would repeat the fault
 		}
 	}

@@ -95,7 +95,8 @@ func locate(f File, want Want) (at int, err error) {
 	case Raw:
 		err = refuseHeader(f, want.Offset)
 	}
-	switch need := want.DType.Bytes(want.Shape.Count()); {
+	need := want.DType.Bytes(want.Shape.Count())
+	switch {
 	case err != nil:
 		return 0, err
 	case found.at < 0:

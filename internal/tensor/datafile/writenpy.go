@@ -12,8 +12,9 @@ import (
 
 // WriteNPY writes a tensor as a .npy file. NumPy has no 4-bit types, so those get a byte for each element.
 func WriteNPY(w io.Writer, t tensor.DType, shape tensor.Shape, element gen.Elements) error {
-	if narrow, wide := element, map[tensor.DType]tensor.DType{tensor.Int4: tensor.Int8, tensor.Uint4: tensor.Uint8}[t]; wide != 0 {
-		return WriteNPY(w, wide, shape, func(i int) uint64 { return wide.Encode(t.Decode(narrow(i))) })
+	widened := map[tensor.DType]tensor.DType{tensor.Int4: tensor.Int8, tensor.Uint4: tensor.Uint8}
+	if wide, ok := widened[t]; ok {
+		return WriteNPY(w, wide, shape, func(i int) uint64 { return wide.Encode(t.Decode(element(i))) })
 	}
 	var descr, dimensions string
 	for name, dtype := range npyTypes {

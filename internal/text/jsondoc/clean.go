@@ -48,7 +48,8 @@ func keepFenced(lines [][]byte) {
 func stripBars(lines [][]byte) {
 	bar := []byte("|")
 	for _, line := range lines {
-		if line = bytes.TrimSpace(line); len(line) > 0 && !bytes.HasPrefix(line, bar) {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && !bytes.HasPrefix(line, bar) {
 			return
 		}
 	}

@@ -141,7 +141,8 @@ func (d *Doc) add(p Problem) {
 	if *listed > most || slices.Contains(d.Problems, p) {
 		return
 	}
-	if *listed++; *listed > most {
+	*listed++
+	if *listed > most {
 		p = Problem{File: d.Name, Line: p.Line, Message: "further " + kind + " are not shown", Warning: p.Warning}
 	}
 	d.Problems = append(d.Problems, p)

@@ -15,11 +15,11 @@ import (
 // an absent node gives a zero value. Reading a value of the wrong kind gives a
 // zero value too, and adds a problem to the document.
 type Node struct {
-	doc     *Doc
-	value   *hujson.Value
-	near    int // offset of the enclosing value, for messages about an absent one
-	subject string
-	path    string
+	doc       *Doc
+	value     *hujson.Value
+	enclosing int // offset of the enclosing value, for messages about an absent one
+	subject   string
+	path      string
 }
 
 // Member is a named value of an object.
@@ -55,7 +55,7 @@ func (n Node) About(subject string) Node {
 
 func (n Node) offset() int {
 	if n.value == nil {
-		return n.near
+		return n.enclosing
 	}
 	return n.value.StartOffset
 }
@@ -128,7 +128,7 @@ func (n Node) mismatch(what string) {
 }
 
 func (n Node) child(value *hujson.Value, step string) Node {
-	return Node{doc: n.doc, value: value, near: n.offset(), subject: n.subject, path: n.path + step}
+	return Node{doc: n.doc, value: value, enclosing: n.offset(), subject: n.subject, path: n.path + step}
 }
 
 // Get returns a field of an object, or of the objects inside it.

@@ -46,13 +46,15 @@ func scan(data []byte) (mended []byte, offset int, err error) {
 			}
 		case c == '{' || c == '[':
 			values++
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return nil, i, fmt.Errorf("brackets nest deeper than the limit of %d", MaxDepth)
 			}
 		case c == '}' || c == ']':
 			depth--
 		case c == ',':
-			if values++; values > MaxValues {
+			values++
+			if values > MaxValues {
 				return nil, i, fmt.Errorf("the file has more than the limit of %d values; large tensors belong in data files", MaxValues)
 			}
 		}
