@@ -104,11 +104,11 @@ func TestBadGraphsAreNamed(t *testing.T) {
 func TestLackingNodesAreAllListedAndTheRestAreBound(t *testing.T) {
 	call := build(t, onnxtest.Model(`
 		in x float32[2]
-		in i uint8[2]
-		a = Abs(x)
+		in i int4[2]
+		a = Det(x)
 		value a float32[2]
 		b = Tanh(a)
-		c = Abs(b)
+		c = Det(b)
 		d = Sigmoid(c)
 		e = com.example.Tanh(d)
 		j = Add(i,i)
@@ -116,7 +116,7 @@ func TestLackingNodesAreAllListedAndTheRestAreBound(t *testing.T) {
 		s = Shape(d)
 		m = Neg(s)
 		out e`), nil)
-	for _, want := range []string{"2 Abs, ", "1 com.example.Tanh", "1 Add (", "1 Neg", "uint8"} {
+	for _, want := range []string{"2 Det, ", "1 com.example.Tanh", "1 Add (", "int4"} {
 		if !strings.Contains(call.Case.Unsupported, want) {
 			t.Errorf("%q lacks %q", call.Case.Unsupported, want)
 		}

@@ -13,6 +13,7 @@ var (
 	transpose = optest.Words{Op: "Transpose", Base: "data:f32:[2,3,4]"}
 	slice     = optest.Words{Op: "Slice", Base: "starts=[1] ends=[3] data:f16:[4,8]"}
 	gather    = optest.Words{Op: "Gather", Base: "data:f32:[3,2]:[1,2,3,4,5,6] indices:i64:[2]"}
+	pad       = optest.Words{Op: "Pad", Base: "pads=[0,1,0,1] data:f32:[2,3]"}
 	concat    = optest.Words{Op: "Concat", Base: "axis=1 input0:f32:[2,3] input1:f32:[2,5]"}
 	split     = optest.Words{Op: "Split", Base: "split=[2,3] data:f32:[5,4]"}
 )
@@ -25,6 +26,19 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 		"-starts starts:i64:[1]": "inputs.starts", "-starts starts:f32:[1]:[1]": "inputs.starts",
 	})
 	gather.Refuses(t, map[string]string{"axis=2": "attrs.axis", "indices:f32:[2]": "inputs.indices.dtype", "data:f32:[]": "inputs.data.shape"})
+	pad.Refuses(t, map[string]string{
+		"pads=[1,1]": "attrs.pads", "pads=[0,-2,0,-2]": "attrs.pads", `pads=[0,-3,0,1] mode="edge"`: "attrs.pads", `mode="mirror"`: "attrs.mode",
+		"axes=[0,-2]": "attrs.axes", "filler:f16:[]": "inputs.filler.dtype", "filler:f32:[2]": "inputs.filler.shape",
+	})
+	optest.Words{Op: "Expand", Base: "shape=[4,1] data:f32:[3]"}.Refuses(t, map[string]string{"shape=[2]": "attrs.shape", "shape=[-1,3]": "attrs.shape"})
+	optest.Words{Op: "Tile", Base: "repeats=[2] data:f32:[3]"}.Refuses(t, map[string]string{"repeats=[2,2]": "attrs.repeats", "repeats=[1e18]": "attrs.repeats"})
+	optest.Words{Op: "Trilu", Base: "data:f32:[3,3]"}.Refuses(t, map[string]string{"data:f32:[3]": "inputs.data.shape", "k:i64:[2]:[1,1]": "inputs.k"})
+	optest.Words{Op: "GatherElements", Base: "data:f32:[3,3] indices:i64:[9,2]"}.Refuses(t, map[string]string{
+		"indices:i64:[9]": "inputs.indices.shape", "axis=1": "inputs.indices.shape",
+	})
+	optest.Words{Op: "GatherND", Base: "data:f32:[3,3] indices:i64:[4,2]"}.Refuses(t, map[string]string{
+		"indices:i64:[4,3]": "inputs.indices.shape", "batch_dims=1 indices:i64:[4,1]": "inputs.indices.shape", "batch_dims=2": "attrs.batch_dims",
+	})
 	concat.Refuses(t, map[string]string{
 		"-axis": "attrs", "axis=0": "inputs.input1.shape", "input1:f32:[2]": "inputs.input1.shape", "input1:f16:[2,5]": "inputs.input1.dtype",
 		"input3:f32:[2,1]": "inputs",

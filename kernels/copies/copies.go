@@ -2,13 +2,16 @@
 package copies
 
 import (
+	"slices"
+
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
 
 // Operators lists the contracts.
-var Operators = []*op.Operator{transpose, slice, gather, concat, split}
+var Operators = []*op.Operator{transpose, slice, expand, tile, pad, trilu, gather, gatherElements, gatherND, concat, split}
 
 // moved returns an input whose elements are copied.
 func moved(b *op.Binder, name string) *casefile.Tensor {
@@ -39,4 +42,25 @@ func defineLists(b *op.Binder, lists map[string][]int) {
 	}
 }
 
-func exactly(value float64) op.Element { return op.Element{Value: value, Exact: true} }
+var zero = op.Element{Exact: true}
+
+// rowAt gives the row that an index points to, which counts from the end if it is negative. It is not ok if there is none.
+func rowAt(index float64, rows int) (row int, ok bool) {
+	if index < -float64(rows) || index >= float64(rows) {
+		return 0, false
+	}
+	return (int(index) + rows) % rows, true
+}
+
+// distinctAxes makes positions of axes that may count from the end.
+func distinctAxes(b *op.Binder, data *casefile.Tensor, axes []int) (positions []int) {
+	rank := len(data.Shape)
+	for _, axis := range axes {
+		if axis < -rank || axis >= rank || slices.Contains(positions, (axis+rank)%rank) {
+			b.BadAttr("axes", "must be different axes of %s, not %s", data.Shape, tensor.Shape(axes))
+			return nil
+		}
+		positions = append(positions, (axis+rank)%rank)
+	}
+	return positions
+}

@@ -16,6 +16,31 @@ var gather = &op.Operator{
 	Draw:     drawGather,
 }
 
+var gatherElements = &op.Operator{
+	Name: "GatherElements", Domain: op.ONNXDomain,
+	Inputs:   []op.Param{{Name: "data"}, {Name: "indices", Index: true}},
+	Outputs:  []op.Param{{Name: "output"}},
+	Attrs:    []op.Attr{{Name: "axis", Default: formula.Num(0)}},
+	Contract: bindGatherElements,
+	Draw:     drawGatherElements,
+}
+
+var gatherND = &op.Operator{
+	Name: "GatherND", Domain: op.ONNXDomain,
+	Inputs:   []op.Param{{Name: "data"}, {Name: "indices", Index: true}},
+	Outputs:  []op.Param{{Name: "output"}},
+	Attrs:    []op.Attr{{Name: "batch_dims", Default: formula.Num(0)}},
+	Contract: bindGatherND,
+	Draw:     drawGatherND,
+}
+
+// defineIndices counts the indices' bytes, and keeps random ones within so many rows.
+func defineIndices(b *op.Binder, rows int) {
+	b.Bytes += b.SizeOf("indices")
+	b.Valid["indices"] = op.IndicesBelow(rows)
+	b.Widest["indices"] = op.IndicesFromBothEnds(rows)
+}
+
 func bindGather(b *op.Binder) {
 	data, indices := moved(b, "data"), b.Input("indices", op.IndexTypes...)
 	axis := b.Axis("axis", data)
@@ -26,17 +51,84 @@ func bindGather(b *op.Binder) {
 	rows, inner, indexCount := data.Shape[axis], data.Shape[axis+1:].Count(), indices.Count()
 	defineCopy(b, data, inner)
 	b.Define(map[string]int{"outer": data.Shape[:axis].Count(), "rows": rows, "inner": inner, "indexCount": indexCount}, nil)
-	b.Bytes += b.SizeOf("indices")
-	b.Valid["indices"] = op.IndicesBelow(rows)
-	b.Widest["indices"] = op.IndicesFromBothEnds(rows)
+	defineIndices(b, rows)
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data, indices := in("data"), in("indices")
 		return func(i int) op.Element {
-			index := indices.At(i / inner % indexCount)
-			if index < -float64(rows) || index >= float64(rows) {
-				return exactly(0)
+			row, ok := rowAt(indices.At(i/inner%indexCount), rows)
+			if !ok {
+				return zero
 			}
-			return exactly(data.At((i/inner/indexCount*rows+(int(index)+rows)%rows)*inner + i%inner))
+			return op.CopyOf(data, (i/inner/indexCount*rows+row)*inner+i%inner)
+		}
+	}
+}
+
+func bindGatherElements(b *op.Binder) {
+	data, indices := moved(b, "data"), b.Input("indices", op.IndexTypes...)
+	axis := b.Axis("axis", data)
+	if !b.OK() {
+		return
+	}
+	within := func(size, most int) bool { return size <= most }
+	if len(indices.Shape) != len(data.Shape) || !slices.EqualFunc(withSize(indices.Shape, axis, 0), data.Shape, within) {
+		b.BadTensor(indices, "shape", "must lie within the %s of data on every axis but %d, not be %s", data.Shape, axis, indices.Shape)
+		return
+	}
+	b.Output("output", data.DType, indices.Shape)
+	rows, inner := data.Shape[axis], data.Shape[axis+1:].Count()
+	walk := op.NewWalk(indices.Shape, withSize(data.Shape.Strides(data.Shape), axis, 0))
+	defineCopy(b, data, 1)
+	b.Define(map[string]int{"rows": rows, "inner": inner, "rank": len(walk.Dims)}, nil)
+	defineLists(b, map[string][]int{"dims": walk.Dims, "dataStrides": walk.Strides[0]})
+	defineIndices(b, rows)
+	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
+		data, indices := in("data"), in("indices")
+		return func(i int) op.Element {
+			row, ok := rowAt(indices.At(i), rows)
+			if !ok {
+				return zero
+			}
+			return op.CopyOf(data, walk.Offset(0, i)+row*inner)
+		}
+	}
+}
+
+func bindGatherND(b *op.Binder) {
+	data, indices := moved(b, "data"), b.Input("indices", op.IndexTypes...)
+	if len(data.Shape) == 0 || len(indices.Shape) == 0 {
+		b.BadTensor(indices, "shape", "must have an axis, and so must data")
+		return
+	}
+	batchAxes := b.Between("batch_dims", 0, min(len(data.Shape), len(indices.Shape))-1)
+	if !b.OK() {
+		return
+	}
+	depth, tuples := indices.Shape.Last(), indices.Shape[:len(indices.Shape)-1]
+	if depth < 1 || batchAxes+depth > len(data.Shape) || !slices.Equal(tuples[:batchAxes], data.Shape[:batchAxes]) {
+		b.BadTensor(indices, "shape", "must begin with %s and end with a size from 1 to %d, not be %s", data.Shape[:batchAxes], len(data.Shape)-batchAxes, indices.Shape)
+		return
+	}
+	indexed, rest := data.Shape[batchAxes:][:depth], data.Shape[batchAxes+depth:]
+	b.Output("output", data.DType, slices.Concat(tuples, rest))
+	inner, indexCount := rest.Count(), tuples[batchAxes:].Count()
+	defineCopy(b, data, inner)
+	b.Define(map[string]int{"inner": inner, "indexCount": indexCount, "rank": depth}, nil)
+	defineLists(b, map[string][]int{"dataDims": indexed})
+	defineIndices(b, slices.Min(indexed))
+	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
+		data, indices := in("data"), in("indices")
+		return func(i int) op.Element {
+			tuple := i / inner
+			place := tuple / indexCount
+			for axis, rows := range indexed {
+				row, ok := rowAt(indices.At(tuple*depth+axis), rows)
+				if !ok {
+					return zero
+				}
+				place = place*rows + row
+			}
+			return op.CopyOf(data, place*inner+i%inner)
 		}
 	}
 }

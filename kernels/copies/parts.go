@@ -6,6 +6,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -72,13 +73,13 @@ func bindConcat(b *op.Binder) {
 	starts := defineParts(b, first, axis, sizes)
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		width := starts[len(sizes)]
-		var parts []func(int) float64
+		var parts []*gen.Reader
 		for p := range sizes {
-			parts = append(parts, in(op.NumberedName("input", p)).At)
+			parts = append(parts, in(op.NumberedName("input", p)))
 		}
 		return func(i int) op.Element {
 			p := slices.IndexFunc(starts, func(start int) bool { return start > i%width }) - 1
-			return exactly(parts[p](i/width*(starts[p+1]-starts[p]) + i%width - starts[p]))
+			return op.CopyOf(parts[p], i/width*(starts[p+1]-starts[p])+i%width-starts[p])
 		}
 	}
 }
@@ -107,7 +108,7 @@ func bindSplit(b *op.Binder) {
 	b.Reference = func(in op.Inputs, output string) func(int) op.Element {
 		data, p := in("data"), numbers[output]
 		width, own := starts[len(sizes)], starts[p+1]-starts[p]
-		return func(i int) op.Element { return exactly(data.At(i/own*width + starts[p] + i%own)) }
+		return func(i int) op.Element { return op.CopyOf(data, i/own*width+starts[p]+i%own) }
 	}
 }
 

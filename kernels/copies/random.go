@@ -121,3 +121,88 @@ func drawSplit(d *random.Drawer) {
 	}
 	d.Input("data", drawType(d), shape...)
 }
+
+// drawExpand draws the output, and shrinks some of its axes to 1 in the data and others in the attribute.
+func drawExpand(d *random.Drawer) {
+	shape, _ := drawShape(d)
+	wanted := slices.Clone(shape)
+	for axis := range shape {
+		random.Pick(d, shape, wanted)[axis] = 1
+	}
+	if shape[0] == 1 && d.OneIn(2) {
+		shape = shape[1:]
+	}
+	d.Attrs["shape"] = formula.Ints(wanted)
+	d.Input("data", drawType(d), shape...)
+}
+
+func drawTile(d *random.Drawer) {
+	shape, _ := drawShape(d)
+	repeats := make([]int, len(shape))
+	for axis := range shape {
+		repeats[axis] = min(random.Pick(d, 1, 1, 2, 3, 8), max(shape[axis], 1))
+		shape[axis] /= repeats[axis]
+	}
+	d.Attrs["repeats"] = formula.Ints(repeats)
+	d.Input("data", drawType(d), shape...)
+}
+
+// drawPad draws the output, and takes margins off it. A negative one makes the data larger.
+func drawPad(d *random.Drawer) {
+	shape, _ := drawShape(d)
+	axes := firstAxes(len(shape))
+	if d.OneIn(3) {
+		axes = d.Perm(len(shape))[:1+d.IntN(len(shape))]
+		d.Attrs["axes"] = formula.Ints(axes)
+	}
+	pads := make([]int, 2*len(axes))
+	for i := range pads {
+		size := &shape[axes[i%len(axes)]]
+		pads[i] = min(random.Pick(d, 0, 0, 1, 2, 8), max(*size-1, 0))
+		if d.Aligned {
+			pads[i] &^= 7
+		} else if d.Rarely() && *size > 16 {
+			pads[i] = -1
+		}
+		*size -= pads[i]
+	}
+	d.Attrs["pads"] = formula.Ints(pads)
+	dtype := drawType(d)
+	d.Input("data", dtype, shape...)
+	if d.OneIn(2) {
+		d.Attrs["mode"] = formula.Str(random.Pick(d, padModes...))
+	} else if d.OneIn(2) {
+		d.Input("filler", dtype)
+	}
+}
+
+func drawTrilu(d *random.Drawer) {
+	shape, _ := drawShape(d)
+	if len(shape) == 1 {
+		shape = append(shape, 1)
+	}
+	d.Attr("k", random.Pick(d, 0, 0, 1, -1, 5, -shape[len(shape)-2]/2, shape.Last()), 0)
+	d.Attr("upper", d.IntN(2), 1)
+	d.Input("data", drawType(d), shape...)
+}
+
+func drawGatherElements(d *random.Drawer) {
+	shape, axis := drawShape(d)
+	others := withSize(shape, axis, 1)
+	others[d.IntN(len(others))] += random.Pick(d, 0, 0, 1)
+	rows := d.Size(max(min(300, random.LargeElements/max(others.Count(), 1)), 1))
+	d.Attr("axis", eitherEnd(d, axis, len(shape)), 0)
+	d.Input("data", drawType(d), withSize(others, axis, rows)...)
+	d.Indices("indices", rows, shape...)
+}
+
+// drawGatherND draws the output, whose axes are those of the batch, of the tuples, and of what a tuple picks.
+func drawGatherND(d *random.Drawer) {
+	shape, axis := drawShape(d)
+	batch, tuples, rest := shape[:d.IntN(axis+1)], shape[:axis+1], shape[axis+1:]
+	rows := d.Size(max(min(20, random.LargeElements/max(batch.Count()*rest.Count(), 1)), 1))
+	indexed := random.Pick(d, []int{rows}, []int{rows, 2}, []int{3, rows})
+	d.Attr("batch_dims", len(batch), 0)
+	d.Input("data", drawType(d), slices.Concat(batch, indexed, rest)...)
+	d.Indices("indices", slices.Min(indexed), slices.Concat(tuples, []int{len(indexed)})...)
+}

@@ -21,6 +21,10 @@ fn locate(i: u32) -> Source {
 }
 
 fn fetch(part: u32, index: u32) -> Item { return select(data[index], Item(), part == OUT_OF_RANGE); }
+{{- else if eq .op "GatherElements" "GatherND" -}}
+{{include "indexed.wgsl"}}
+{{- else if eq .op "Pad" "Trilu" -}}
+{{include "filled.wgsl"}}
 {{- else if eq .op "Concat" -}}
 fn usualRun() -> u32 { return width / parts; }
 

@@ -31,6 +31,24 @@ var slice = &op.Operator{
 	Draw:     drawSlice,
 }
 
+var expand = &op.Operator{
+	Name: "Expand", Domain: op.ONNXDomain,
+	Inputs:   []op.Param{{Name: "data", ONNX: "input"}},
+	Outputs:  []op.Param{{Name: "output"}},
+	Attrs:    []op.Attr{{Name: "shape", Type: op.Ints, Input: 1}},
+	Contract: bindExpand,
+	Draw:     drawExpand,
+}
+
+var tile = &op.Operator{
+	Name: "Tile", Domain: op.ONNXDomain,
+	Inputs:   []op.Param{{Name: "data", ONNX: "input"}},
+	Outputs:  []op.Param{{Name: "output"}},
+	Attrs:    []op.Attr{{Name: "repeats", Type: op.Ints, Input: 1}},
+	Contract: bindTile,
+	Draw:     drawTile,
+}
+
 // firstAxes is 0, 1, ... n-1.
 func firstAxes(n int) []int {
 	axes := make([]int, n)
@@ -55,7 +73,8 @@ func bindTranspose(b *op.Binder) {
 	for i, axis := range perm {
 		shape[i], strides[i] = data.Shape[axis], dense[axis]
 	}
-	bindStrided(b, data, shape, strides, 0)
+	b.Output("output", data.DType, shape)
+	defineStrided(b, data, shape, strides, 0)
 }
 
 func bindSlice(b *op.Binder) {
@@ -70,23 +89,53 @@ func bindSlice(b *op.Binder) {
 	if slices.Contains(steps, 0) {
 		b.BadAttr("steps", "a step cannot be 0")
 	}
+	axes = distinctAxes(b, data, axes)
 	if !b.OK() {
 		return
 	}
-	rank, cut := len(data.Shape), map[int]bool{}
 	shape, strides, first := slices.Clone(data.Shape), data.Shape.Strides(data.Shape), 0
 	for i, axis := range axes {
-		if axis < -rank || axis >= rank || cut[(axis+rank)%rank] {
-			b.BadAttr("axes", "must be different axes of %s, not %s", data.Shape, tensor.Shape(axes))
-			return
-		}
-		axis = (axis + rank) % rank
 		step := min(max(steps[i], -shape[axis]-1), shape[axis]+1) // a longer one takes as few
 		start, count := span(shape[axis], starts[i], ends[i], step)
 		first += start * strides[axis]
-		shape[axis], strides[axis], cut[axis] = count, strides[axis]*step, true
+		shape[axis], strides[axis] = count, strides[axis]*step
 	}
-	bindStrided(b, data, shape, strides, first)
+	b.Output("output", data.DType, shape)
+	defineStrided(b, data, shape, strides, first)
+}
+
+func isNegative(size int) bool { return size < 0 }
+
+func bindExpand(b *op.Binder) {
+	data := moved(b, "data")
+	wanted := tensor.Shape(b.Integers("shape", nil))
+	shape, ok := tensor.Broadcast(data.Shape, wanted)
+	if !ok || slices.ContainsFunc(wanted, isNegative) {
+		b.BadAttr("shape", "must be a shape that broadcasts with the %s of data, not %s", data.Shape, wanted)
+		return
+	}
+	b.Output("output", data.DType, shape)
+	if b.OK() {
+		defineStrided(b, data, shape, data.Shape.Strides(shape), 0)
+	}
+}
+
+// bindTile sees each axis of the output as two: the repeats, along which the data stays, and the data's own.
+func bindTile(b *op.Binder) {
+	data := moved(b, "data")
+	repeats := tensor.Shape(b.Integers("repeats", nil))
+	if len(repeats) != len(data.Shape) || slices.ContainsFunc(repeats, isNegative) || !slices.Concat(repeats, data.Shape).Fits() {
+		b.BadAttr("repeats", "must have a count for each axis of %s, for up to 2^40 elements in all, not be %s", data.Shape, repeats)
+		return
+	}
+	var shape, split, strides tensor.Shape
+	for axis, stride := range data.Shape.Strides(data.Shape) {
+		shape = append(shape, repeats[axis]*data.Shape[axis])
+		split = append(split, repeats[axis], data.Shape[axis])
+		strides = append(strides, 0, stride)
+	}
+	b.Output("output", data.DType, shape)
+	defineStrided(b, data, split, strides, 0)
 }
 
 // span holds a slice to an axis of the given size, by ONNX's rules, and counts its elements.
@@ -105,9 +154,8 @@ func span(size, start, end, step int) (first, count int) {
 	return start, tensor.CeilDiv(max(start-end, 0), -step)
 }
 
-// bindStrided makes the output a view of the data that begins at element first.
-func bindStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, strides []int, first int) {
-	b.Output("output", data.DType, shape)
+// defineStrided makes the output a view of the data that begins at element first.
+func defineStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, strides []int, first int) {
 	walk := op.NewWalk(shape, strides)
 	strides, last, run := walk.Strides[0], len(walk.Dims)-1, 1
 	if strides[last] == 1 {
@@ -123,6 +171,6 @@ func bindStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, stride
 	defineLists(b, map[string][]int{"dims": walk.Dims, "dataStrides": strides})
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data := in("data")
-		return func(i int) op.Element { return exactly(data.At(first + walk.Offset(0, i))) }
+		return func(i int) op.Element { return op.CopyOf(data, first+walk.Offset(0, i)) }
 	}
 }

@@ -90,15 +90,15 @@ func TestTestFolders(t *testing.T) {
 	folder.AddTest("one", onnxtest.Model("in x float32[1,320]\ny = Tanh(x)\nout y"), tiny, nearZero)
 	folder.AddTest("bound", onnxtest.Model("in x float32[1,320]\nt = Tanh(x)\ny = Identity(t)\nout y"), tiny, nearZero)
 	folder.AddTest("view", onnxtest.Model("in x float32[1,320]\ny = Identity(x)\nout y"), row("x", wave), row("y", wave))
-	folder.AddTest("lacking", onnxtest.Model("in x float32[1,320]\na = Floor(x)\ny = Floor(a)\nout y"), row("x", wave), row("y", wave))
-	folder.AddTest("supplied", onnxtest.Model("in x float32[1,320]\na = Neg(x)\ny = Neg(a)\nout y"), row("x", wave), row("y", wave))
+	folder.AddTest("lacking", onnxtest.Model("in x float32[1,320]\na = Det(x)\ny = Det(a)\nout y"), row("x", wave), row("y", wave))
+	folder.AddTest("supplied", onnxtest.Model("in x float32[1,320]\na = Negate(x)\ny = Negate(a)\nout y"), row("x", wave), row("y", wave))
 	// Among this many short sums, some have terms whose errors cancel in a single move of the reference's inputs.
 	folder["fused.json"] = []byte(`{"op": "GatedShortConv", "cases": [{"name": "many-sums",
 		"attrs": {"split": [512, 512, 512], "group": 512, "axes": [2], "ends": [1000], "starts": [-128], "stateStarts": [-3]},
 		"inputs": {"inputT": {"dtype": "float16", "shape": [1, 128, 1536]},
 			"pastStateT": {"dtype": "float16", "shape": [1, 512, 3]}, "weightT": {"dtype": "float16", "shape": [512, 1, 3]}}}]}`)
-	folder["unchecked.onnx"] = onnxtest.Model("in x float32[1,320]\ny = Neg(x)\nout y").Encode()
-	kernel(folder, "neg", `"op": "Neg", "define": {"inputs": {"x": {}}, "outputs": {"y": {"dtype": "float32", "shape": "shapes.x"}}}`, `"name": "plain"`, "store_y(i, -load_x(i));")
+	folder["unchecked.onnx"] = onnxtest.Model("in x float32[1,320]\ny = Negate(x)\nout y").Encode()
+	kernel(folder, "neg", `"op": "Negate", "define": {"inputs": {"x": {}}, "outputs": {"y": {"dtype": "float32", "shape": "shapes.x"}}}`, `"name": "plain"`, "store_y(i, -load_x(i));")
 	dir := folder.Write(t, t.TempDir())
 
 	all, _ := entries(t, 1, "test", dir, "--kernels", filepath.Join(dir, "neg"))
@@ -110,8 +110,8 @@ func TestTestFolders(t *testing.T) {
 		want(t, all, name, result.Pass)
 	}
 	want(t, all, "GatedShortConv/many-sums channels", result.Pass)
-	want(t, all, "Model/lacking-0 default", result.Skip, "2 Floor")
-	want(t, all, "Model/unchecked default", result.Skip, "unchecked: node y (Neg)")
+	want(t, all, "Model/lacking-0 default", result.Skip, "2 Det")
+	want(t, all, "Model/unchecked default", result.Skip, "unchecked: node y (Negate)")
 }
 
 // layers has three alike, and only the second has a large value among its weights.

@@ -28,7 +28,7 @@ func inFolderOfModels(t *testing.T) {
 		"good/a/model.onnx": withWeightsIn("absent"),
 		"good/b/model.onnx": withWeightsIn("absent"),
 		"free.onnx":         onnxtest.Model("in x float32[rows,2]\ny = Tanh(x)\nout y").Encode(),
-		"partly.onnx":       onnxtest.Model("in x float32[2]\na = Tanh(x)\nb = Tanh(a)\ny = Floor(b)\nout y").Encode(),
+		"partly.onnx":       onnxtest.Model("in x float32[2]\na = Tanh(x)\nb = Tanh(a)\ny = Det(b)\nout y").Encode(),
 		"bad/outside.onnx":  withWeightsIn("../weights"),
 		"bad/short.onnx":    withWeightsIn("short.onnx"),
 		"bad/llama.gguf":    []byte("GGUF\x03"),
@@ -89,7 +89,7 @@ func TestImportWritesValidCasesWithTheirCounts(t *testing.T) {
 	clitest.Contains(t, clitest.Run(t, 0, "list", "tiny").Stdout, "GroupQueryAttention/tiny-decode-4\n", "MatMulNBits/tiny-prefill-3\n")
 	clitest.Contains(t, clitest.Run(t, 2, "import", "good/tiny.onnx", "--out", "tiny").Stderr, "never overwritten")
 
-	clitest.Contains(t, clitest.Run(t, 0, "import", "partly.onnx", "--out", "partly").Stderr, "1 Floor")
+	clitest.Contains(t, clitest.Run(t, 0, "import", "partly.onnx", "--out", "partly").Stderr, "1 Det")
 	written, err := os.ReadFile("partly/Tanh.json")
 	if err != nil {
 		t.Fatal(err)
