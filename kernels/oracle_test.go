@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/optest"
+	"example.com/wgslbench/internal/result"
 )
 
 // oracle gives each operator's cases. A file has those of one operator, or of a family.
@@ -41,7 +42,7 @@ func TestReferencesAgreeWithTheOracle(t *testing.T) {
 		for _, call := range calls[o.Name] {
 			for _, out := range call.Case.Outputs {
 				want, got := call.Reference(optest.Inputs(call), out.Name), out.Data.Elements(out.DType, out.Count(), nil)
-				tally := check.NewTally(&out, check.NewRule(out.DType, call.Tolerance, nil), check.Poison, "are wrong")
+				tally := check.NewTally(&out, check.NewRule(out.DType, call.Tolerance, nil), check.Poison, result.WrongElements)
 				for i := range out.Count() {
 					if out.DType.IsFloat() {
 						tally.Add(i, got(i), want(i))

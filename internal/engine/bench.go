@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/timing"
 )
@@ -20,6 +22,8 @@ type subject struct {
 	// restore has, if the subject is Restored, the program that gives each copy its start.
 	restore []gpu.Program
 	turn    int
+	// pieces is set for a call that is too long for one submission.
+	pieces []gpu.Program
 }
 
 func (s *subject) add(in *instance) {
@@ -36,6 +40,9 @@ func newBench(d gpu.Device, programs ...gpu.Program) *bench {
 }
 
 func (b *bench) Run(passes []timing.Pass) (timing.Batch, error) {
+	if slices.ContainsFunc(passes, func(p timing.Pass) bool { return b.subjects[p.Subject].pieces != nil }) {
+		return b.runInPieces(passes)
+	}
 	var encoded []gpu.Pass
 	for _, pass := range passes {
 		s, calls := b.subjects[pass.Subject], make([]gpu.Program, pass.Calls)
@@ -62,11 +69,39 @@ func (b *bench) Run(passes []timing.Pass) (timing.Batch, error) {
 	return b.device.Time(encoded)
 }
 
+// runInPieces adds up the times of each pass's submissions.
+func (b *bench) runInPieces(passes []timing.Pass) (total timing.Batch, err error) {
+	for _, pass := range passes {
+		s := b.subjects[pass.Subject]
+		pieces := s.pieces
+		if pieces == nil {
+			pieces = s.copies[:1]
+		}
+		sum := timing.Stamps{Begin: 1, End: 1}
+		for _, piece := range slices.Repeat(pieces, pass.Calls) {
+			batch, err := b.device.Time([]gpu.Pass{{Calls: []gpu.Program{piece}, Timed: true}})
+			if err != nil {
+				return total, err
+			}
+			total.Wall += batch.Wall
+			for _, stamps := range batch.Stamps {
+				sum.Begin, sum.End = sum.Begin+stamps.Begin, sum.End+stamps.End
+			}
+		}
+		total.Stamps = append(total.Stamps, sum)
+	}
+	return total, nil
+}
+
 // measureBench times all of a bench's subjects in alternation.
 func (h *harness) measureBench(b *bench, effort timing.Effort) ([]timing.Measurement, error) {
+	if len(b.subjects) == 0 {
+		return nil, nil
+	}
 	subjects := make([]timing.Subject, len(b.subjects))
 	for i, s := range b.subjects {
-		if subjects[i] = s.Subject; s.Restored || b.evict != nil {
+		subjects[i] = s.Subject
+		if s.Restored || b.evict != nil {
 			subjects[i].MaxCalls = len(s.copies)
 		}
 	}

@@ -1,30 +1,37 @@
 package engine
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
-	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
 
-// candidate is a kernel on its way to a verdict.
+// candidate is a kernel on its way to a verdict on one call.
 type candidate struct {
-	kernel
-	protocol.Outcome
+	verdict
+	kernel kernel
+	// instance is the kernel on the present data, and held what that has on the GPU.
 	instance *instance
+	held     cleanup
+
 	accuracy *manifest.Accuracy
 	// isReference marks the plain variant itself, which cannot vouch for its own result.
 	isReference bool
-	// weak has the outputs whose references were too weak for a pass on the case's own data.
-	weak map[string]*check.Survey
+	weak        weakOutputs
+	// copied marks the outputs that are copies or constants, and so are never rounded.
+	copied map[string]bool
+}
+
+// newCandidate starts to compile a plan. Plain may be nil.
+func (h *harness) newCandidate(p, plain *plan.Plan) *candidate {
+	isReference := plain != nil && p.Variant == plain.Variant && maps.Equal(p.Tunables, plain.Tunables)
+	return &candidate{kernel: h.compile(&p.Program), accuracy: p.Accuracy, isReference: isReference}
 }
 
 func (c *candidate) isPeer() bool {
@@ -32,132 +39,76 @@ func (c *candidate) isPeer() bool {
 	return ok
 }
 
-// settle ends a candidate on an error. Whatever time it had goes with it.
-func (c *candidate) settle(when string, err error) {
-	if err == nil {
-		return
+// takesPart reports whether a round is meant for the candidate. Other data tells nothing about one that has no reference.
+func (c *candidate) takesPart(round *check.Round) bool {
+	switch {
+	case round.Data == nil || round.Occasion.Kind == result.FirstCall:
+		return true
+	case c.unvouched != nil, round.OursOnly && c.isPeer(), round.ExactOnly && c.accuracy != nil:
+		return false
 	}
-	c.Outcome = protocol.Outcome{Entry: result.Entry{Status: result.Error, Reason: err.Error(), CompileUs: c.CompileUs}, Dump: c.Dump}
-	if failure, ok := errors.AsType[*result.Failure](err); ok {
-		failure.When = cmp.Or(failure.When, when)
-		c.Status, c.Failure, c.Reason = result.Fail, failure, failure.Error()
-	}
-	if plan.IsUnfit(err) {
-		c.Status = result.Skip
-	}
-	c.Diagnostics, _ = errors.AsType[compileError](err)
+	return round.Occasion.Kind != result.StrongerData || round.Mends(c.weak.weakness(round.Occasion.Tensor))
 }
 
-// firstCall checks a candidate on the case's own data, and records what a pass there is worth.
-func (t *trial) firstCall(c *candidate) error {
-	took, err := c.ready()
-	if err != nil {
-		return err
+// occasion completes a round's with what the candidate's reference lacked.
+func (c *candidate) occasion(round *check.Round) result.Occasion {
+	occasion := round.Occasion
+	if weak := c.weak[occasion.Tensor]; weak != nil {
+		occasion.Weakness = weak.onOwnData
 	}
-	c.CompileUs, c.Check = float64(took.Microseconds()), &result.Check{}
-	if c.instance, err = c.bind(&t.held, t.tensors); err != nil {
-		return err
-	}
-	t.poison(check.Poison, t.outputs...)
-	t.Run(c.instance.program...)
-	if *c.Check, err = t.verify(c, c.instance, false); err != nil {
-		return err
-	}
-	t.noteWeakChecks(c)
-	return cmp.Or(t.measureAgainstPlain(c), t.findWeakOutputs(c), t.recordDigest(c))
+	return occasion
 }
 
-// callAfresh checks a candidate with new scratch, on the data that the trial has now.
-func (t *trial) callAfresh(c *candidate) error {
-	var held cleanup
-	defer held.free()
-	in, err := c.bind(&held, t.tensors)
-	if err != nil {
-		return err
-	}
-	t.poison(check.Poison, t.outputs...)
-	t.Run(in.program...)
-	_, err = t.verify(c, in, false)
+// startAfresh gives the kernel new scratch. The old instance goes last, so that the peer keeps its compiled shaders.
+func (c *candidate) startAfresh(tensors slots) (err error) {
+	old := c.held
+	defer old.free()
+	c.held = nil
+	c.instance, err = c.kernel.bind(&c.held, tensors)
 	return err
 }
 
-// verify judges what a call left, and keeps the worst share of the bound.
-func (t *trial) verify(c *candidate, in *instance, later bool) (evidence result.Check, err error) {
-	within := func(accuracy *manifest.Accuracy) error {
-		v := &verifier{trial: t, outputs: t.outputs, scratch: in.scratch, later: later, accuracy: accuracy}
-		if planned, ok := c.kernel.(*planKernel); ok {
-			v.plan = planned.plan
-		}
-		err := v.verify()
-		evidence = v.evidence
-		return err
-	}
-	if c.isPeer() {
-		evidence.WorstShare, err = t.verifyPeer(c, within)
-	} else {
-		err = within(c.accuracy)
-	}
-	c.Check.WorstShare = max(c.Check.WorstShare, evidence.WorstShare)
-	if _, wrong := errors.AsType[*result.Failure](err); t.dumping && (wrong || err == nil && c.Dump == nil) {
-		err = cmp.Or(t.dump(c), err)
-	}
-	return evidence, err
-}
-
-// measureAgainstPlain takes a candidate's error on a sample, where plain is the only reference.
-func (t *trial) measureAgainstPlain(c *candidate) error {
-	for _, s := range t.outputs {
-		if t.truth != nil || s.Data != nil || !s.DType.IsFloat() {
-			continue
-		}
-		wanted, errWanted := t.wantedSample(s)
-		got, errGot := t.elements(s, wanted.indices)
-		if err := cmp.Or(errWanted, errGot); err != nil {
-			return err
-		}
-		var squares check.Squares
-		for i, want := range wanted.elements {
-			squares.Add(s.DType.Decode(got[i]), want.Value)
-		}
-		c.Check.RelativeError = max(c.Check.RelativeError, squares.RelativeError())
-	}
-	return nil
-}
-
-// uncheckable says why nothing can vouch for a candidate's outputs, or gives "".
-func (t *trial) uncheckable(c *candidate) string {
-	for _, s := range t.outputs {
-		switch {
-		case s.Data != nil || s.Count() == 0:
-		case t.plainIsCut:
-			return "unchecked: the reference variant plain " + result.LoopsAreCut + "; use another adapter, or split plain's work among threads"
-		case t.truth != nil:
-		case c.isReference:
-			return fmt.Sprintf("unchecked: plain is the reference itself, and %s has no expected data", s.Name)
-		case t.plain == nil:
-			return fmt.Sprintf("unchecked: no plain variant can run the case, and %s has no expected data", s.Name)
-		}
-	}
-	return ""
-}
-
-// noteWeakChecks records what weakens a candidate's check.
-func (t *trial) noteWeakChecks(c *candidate) {
-	c.Reason = t.uncheckable(c)
-	c.Unchecked = c.Reason != ""
-	for _, s := range slices.Concat(t.outputs, c.instance.scratch) {
+// noteFirstCall records what a pass on the case's own data is worth.
+func (c *candidate) noteFirstCall(r *references) (err error) {
+	for _, s := range slices.Concat(r.outputs, c.instance.scratch) {
 		if s.unguarded {
 			c.Notes = append(c.Notes, fmt.Sprintf("%s fills the binding limit, so it has no guard words", s.Name))
 		}
 	}
-}
-
-func (t *trial) recordDigest(c *candidate) error {
-	digests, err := t.outputDigests()
-	if err != nil {
+	c.copied = map[string]bool{}
+	for name, t := range r.truth {
+		c.copied[name] = !slices.ContainsFunc(t.elements, func(e op.Element) bool { return !e.Exact })
+	}
+	if c.weak, err = findWeakOutputs(r, c); err != nil {
 		return err
 	}
-	sum := sha256.Sum256(digests)
-	c.Check.Digest = hex.EncodeToString(sum[:8])
-	return nil
+	if c.Check.Digest, err = r.digestAll(r.outputs); err != nil {
+		return err
+	}
+	return c.measureError(r)
+}
+
+// noteOtherData records what a pass on other data adds.
+func (c *candidate) noteOtherData(r *references, occasion result.Occasion) error {
+	if occasion.Kind == result.SpecialData {
+		return nil
+	}
+	if err := c.weak.add(r, c.accuracy); err != nil {
+		return err
+	}
+	if occasion.Kind != result.StrongerData {
+		c.Check.RandomData = true
+		return nil
+	}
+	if c.weak.weakness(occasion.Tensor) != "" {
+		return nil
+	}
+	c.Check.RestsOn = append(c.Check.RestsOn, occasion)
+	return c.measureError(r)
+}
+
+func (c *candidate) measureError(r *references) error {
+	measured, err := r.errorAgainstPlain()
+	c.Check.RelativeError = max(c.Check.RelativeError, measured)
+	return err
 }

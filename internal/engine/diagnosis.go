@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"math"
 
@@ -15,11 +14,11 @@ import (
 // A kernel that passed its first call and fails a later one has no such excuse.
 func (v *verifier) diagnose(err error, s *slot, rule check.Rule) {
 	failure, wrong := errors.AsType[*result.Failure](err)
-	if !wrong || v.plan == nil || v.later || v.guard != check.NaNGuard {
+	if !wrong || v.program == nil || v.later || v.guard != check.NaNGuard {
 		return
 	}
 	switch {
-	case v.isCut(v.plan):
+	case v.isCut(v.program):
 		failure.Diagnosis = &result.Diagnosis{Kind: result.LoopsCut}
 	case s.DType.IsFloat():
 		failure.Diagnosis = v.roundingDiagnosis(s, rule)
@@ -37,7 +36,7 @@ func (v *verifier) roundingDiagnosis(s *slot, rule check.Rule) *result.Diagnosis
 	if s.Tolerance != nil {
 		misses.Tolerance.Abs, misses.Tolerance.Rel = min(rule.Tolerance.Abs, s.Tolerance.Abs), min(rule.Tolerance.Rel, s.Tolerance.Rel)
 	}
-	overflowsAreOpen := v.overflowsAreOpen(s)
+	overflowsAreOpen := v.sensitivity.overflowsAreOpen(s)
 	err := v.visitWanted(s, func(_ int, got, want float64) {
 		if !overflowsAreOpen || !math.IsNaN(want) && !math.IsInf(want, 0) {
 			misses.Add(got, want)
@@ -50,7 +49,7 @@ func (v *verifier) roundingDiagnosis(s *slot, rule check.Rule) *result.Diagnosis
 	hasBounds := v.truth != nil || v.plain[plan.BoundName(s.Name)] != nil
 	diagnosis.InDefinition = !hasBounds && s.Tolerance == nil && v.accuracy == nil
 	var code string
-	for _, step := range v.plan.AllSteps() {
+	for _, step := range v.program.AllSteps() {
 		code += step.Code
 	}
 	diagnosis.Functions = check.InexactFunctions(code)
@@ -58,7 +57,7 @@ func (v *verifier) roundingDiagnosis(s *slot, rule check.Rule) *result.Diagnosis
 }
 
 func (v *verifier) tiesDiagnosis(s *slot) *result.Diagnosis {
-	inputs := v.call.Readers(v.files.read)
+	inputs := v.call.Readers(v.stored.read)
 	for _, input := range v.call.Case.Inputs {
 		if input.Count() == 0 {
 			continue
@@ -72,35 +71,20 @@ func (v *verifier) tiesDiagnosis(s *slot) *result.Diagnosis {
 }
 
 // visitWanted visits the elements of an output, with the value that each of its references has for them.
-func (t *trial) visitWanted(s *slot, visit func(i int, got, want float64)) error {
-	sampled := t.truth[s.Name].sample
-	bits, err := t.elements(s, sampled.indices)
+func (v *verifier) visitWanted(s *slot, visit func(i int, got, want float64)) error {
+	sampled := v.truth[s.Name].sample
+	bits, err := v.elements(s, sampled.indices)
 	if err != nil {
 		return err
 	}
 	for i, index := range sampled.indices {
 		visit(index, s.DType.Decode(bits[i]), sampled.elements[i].Value)
 	}
-	if plain := t.plain[s.Name]; plain != nil {
-		err = visitPairs(s, func(first, end int) ([]byte, error) { return readChunk(plain, first, end) }, visit)
+	if plain := v.plain[s.Name]; plain != nil {
+		err = visitPairs(s, plain.readChunk, visit)
 	}
 	if s.Data != nil && err == nil {
-		err = visitPairs(s, func(first, end int) ([]byte, error) { return t.files.chunk(s.Tensor, first, end), nil }, visit)
+		err = visitPairs(s, v.stored.reader(s.Tensor), visit)
 	}
-	return cmp.Or(err, t.files.err)
-}
-
-// visitPairs visits each element of a buffer, with its counterpart in the chunks that readOther gives.
-func visitPairs(s *slot, readOther func(first, end int) ([]byte, error), visit func(i int, own, other float64)) error {
-	return chunks(s.Tensor, func(first, end int) error {
-		own, errOwn := readChunk(s, first, end)
-		other, errOther := readOther(first, end)
-		if err := cmp.Or(errOwn, errOther); err != nil {
-			return err
-		}
-		for i := range end - first {
-			visit(first+i, s.DType.Decode(s.DType.Get(own, i)), s.DType.Decode(s.DType.Get(other, i)))
-		}
-		return nil
-	})
+	return err
 }

@@ -1,4 +1,4 @@
-// Package engine checks and times plans on a WebGPU device. It decides nothing
+// Package engine checks and times programs on a WebGPU device. It decides nothing
 // about which variant to run, and keeps only compiled shaders from one task to the next.
 package engine
 
@@ -56,10 +56,7 @@ func (e *Engine) Handle(request protocol.Request) (response protocol.Response) {
 	case request.Task != nil && request.Task.Call == nil:
 		err = errors.New("the task has no call: is the command of another version?")
 	case request.Task != nil:
-		response.Outcomes, err = e.harness.run(request.Task)
-		e.harness.pipelines.endTask()
-	case request.Step != nil:
-		response.Outcomes = e.harness.runModel(request.Step)
+		response.Outcomes = e.harness.run(request.Task)
 		e.harness.pipelines.endTask()
 	}
 	if e.harness != nil && e.harness.Lost() != nil {
@@ -90,7 +87,8 @@ func (e *Engine) open(o *protocol.Open) (*result.Environment, error) {
 			return nil, fmt.Errorf("measuring the timer: %w", err)
 		}
 	}
-	if h.Info.Units = o.Units; o.Units == 0 {
+	h.Info.Units = o.Units
+	if o.Units == 0 {
 		if err := d.Catch(h.countUnits); err != nil {
 			return nil, fmt.Errorf("counting the device's units: %w", err)
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -15,6 +16,8 @@ import (
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/report/wording"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -74,7 +77,7 @@ func (r *rig) add(faults ...shader) shader {
 func (r *rig) run(task protocol.Task) []protocol.Outcome {
 	r.Helper()
 	before := r.bytes
-	task.Call = r.call
+	task.Call = cmp.Or(task.Call, r.call)
 	var request protocol.Request
 	if text, err := json.Marshal(protocol.Request{Task: &task}); err != nil || json.Unmarshal(text, &request) != nil {
 		r.Fatal("the task cannot travel: ", err)
@@ -83,7 +86,17 @@ func (r *rig) run(task protocol.Task) []protocol.Outcome {
 	if response.Error != "" || r.bytes != before {
 		r.Fatalf("error %q, with %d bytes of buffers left", response.Error, r.bytes-before)
 	}
+	for i := range response.Outcomes {
+		wording.Complete(&response.Outcomes[i].Entry)
+	}
 	return response.Outcomes
+}
+
+func candidates(plans ...*plan.Plan) (list []protocol.Candidate) {
+	for _, p := range plans {
+		list = append(list, protocol.Candidate{Plan: p})
+	}
+	return list
 }
 
 // expect takes a status, and after a colon a part of the reason.
@@ -121,7 +134,7 @@ func TestWhomToBlame(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, large)
-			task := protocol.Task{Plans: []*plan.Plan{r.plan("kernel", r.add(c.kernel))}, Reference: r.plan("plain", r.add(c.plain))}
+			task := protocol.Task{Candidates: candidates(r.plan("kernel", r.add(c.kernel))), References: protocol.References{Plain: r.plan("plain", r.add(c.plain))}}
 			if c.declared {
 				r.call.Origin = op.InData
 			}
@@ -133,13 +146,31 @@ func TestWhomToBlame(t *testing.T) {
 func TestACompilerErrorNamesItsPlan(t *testing.T) {
 	r := newRig(t, small)
 	right, broken := r.plan("right", r.add()), r.plan("broken", nil)
-	own := r.run(protocol.Task{Plans: []*plan.Plan{broken, right}})
+	own := r.run(protocol.Task{Candidates: candidates(broken, right)})
 	r.expect(own[0], "error: does not compile")
 	r.expect(own[1], "pass")
-	inReference := r.run(protocol.Task{Plans: []*plan.Plan{right}, Reference: broken})[0]
-	if d := own[0].Diagnostics[0]; d.Reference || d.Line != 7 || !inReference.Diagnostics[0].Reference {
-		t.Errorf("the kernel's own error is %+v, and the reference's %+v", d, inReference.Diagnostics)
+	inReference := r.run(protocol.Task{Candidates: candidates(right), References: protocol.References{Plain: broken}})[0]
+	if c := own[0].Cause; c.Kind != result.NotCompiled || c.Messages[0].CodeLine != 7 || inReference.Cause.Kind != result.ReferenceNotCompiled {
+		t.Errorf("the kernel's own error is %+v, and the reference's %+v", c, inReference.Cause)
 	}
+}
+
+func TestCopiesAndClearsRunAmongDispatches(t *testing.T) {
+	r := newRig(t, small)
+	p := r.plan("sums-into-scratch", func(b []words) {
+		for i := range r.count() {
+			b[3].set(i, b[3].at(i)+b[0].at(i)+b[1].at(i))
+		}
+	})
+	scratch, size := program.Place{Tensor: "scratch"}, 4*r.count()
+	clearing := program.Command{Clear: &program.Clear{Place: scratch, Size: size}}
+	copying := program.Command{Copy: &program.Copy{From: scratch, To: program.Place{Tensor: "c"}, Size: size}}
+	p.Steps = []program.Command{clearing, p.Steps[0], copying}
+	if o := r.run(protocol.Task{Timed: true, Candidates: candidates(p)})[0]; o.Status != result.Pass || len(o.StepsUs) != 3 {
+		t.Errorf("%s %s, with the steps %v", o.Status, o.Reason, o.StepsUs)
+	}
+	copying.Copy.To.Tensor = "a"
+	r.expect(r.run(protocol.Task{Candidates: candidates(p)})[0], "fail: of this input were changed")
 }
 
 func TestAFaultStaysWithItsKernel(t *testing.T) {
@@ -151,12 +182,12 @@ func TestAFaultStaysWithItsKernel(t *testing.T) {
 		}
 		copy(b[2], b[3][:r.count()])
 	}
-	outcomes := r.run(protocol.Task{Timed: true, Plans: []*plan.Plan{
+	outcomes := r.run(protocol.Task{Timed: true, Candidates: candidates(
 		r.plan("changes-input", r.add(func(b []words) { b[0].set(5, 9) }), "a"),
 		r.plan("overruns", r.add(func(b []words) { b[2].set(r.count(), 9) })),
 		r.plan("remembers", remembers),
 		r.plan("right", r.add()),
-	}})
+	)})
 	for i, want := range []string{"fail: of this input were changed", "fail: past the end", "fail: on a later call", "pass"} {
 		if r.expect(outcomes[i], want); outcomes[i].Timed() != (want == "pass") {
 			t.Errorf("%s: the time is %g", want, outcomes[i].MedianUs)
@@ -167,7 +198,7 @@ func TestAFaultStaysWithItsKernel(t *testing.T) {
 func TestALostDeviceIsNobodysVerdict(t *testing.T) {
 	r := newRig(t, small)
 	crashes := r.plan("crashes", func([]words) { r.lost = errors.New("the device was lost") })
-	response := r.engine.Handle(protocol.Request{Task: &protocol.Task{Call: r.call, Plans: []*plan.Plan{crashes}}})
+	response := r.engine.Handle(protocol.Request{Task: &protocol.Task{Call: r.call, Candidates: candidates(crashes)}})
 	if !response.Lost || len(response.Outcomes) > 0 {
 		t.Errorf("got %+v", response)
 	}
@@ -176,12 +207,12 @@ func TestALostDeviceIsNobodysVerdict(t *testing.T) {
 func TestShadersAreKeptOnlyForComingTasks(t *testing.T) {
 	r := newRig(t, small)
 	first, later := r.plan("first", r.add()), r.plan("later", r.add())
-	r.run(protocol.Task{Plans: []*plan.Plan{first}, Ahead: later.Steps})
+	r.run(protocol.Task{Candidates: candidates(first), Ahead: later.Steps})
 	for range protocol.TasksAhead - 1 {
 		r.run(protocol.Task{})
 	}
-	r.expect(r.run(protocol.Task{Plans: []*plan.Plan{later}})[0], "pass")
-	r.run(protocol.Task{Plans: []*plan.Plan{first}})
+	r.expect(r.run(protocol.Task{Candidates: candidates(later)})[0], "pass")
+	r.run(protocol.Task{Candidates: candidates(first)})
 	if r.compiled["later"] != 1 || r.compiled["first"] != 2 {
 		t.Errorf("compiled %v", r.compiled)
 	}
@@ -204,7 +235,7 @@ func TestThePeerMayRoundMoreButNotBeWrong(t *testing.T) {
 				b[2][i] = c.change(i, b[2][i])
 			}
 		})
-		o := r.run(protocol.Task{Timed: true, Peer: &protocol.Model{CaseModel: onnx.ModelOf(library.Builtin("Add"), r.call.Case)}})[0]
+		o := r.run(protocol.Task{Timed: true, Candidates: []protocol.Candidate{{Peer: &protocol.Model{CaseModel: onnx.ModelOf(library.Builtin("Add"), r.call.Case)}}}})[0]
 		if r.expect(o, c.want); o.LessAccurate != c.lessAccurate || o.Check != nil && (o.Check.WorstShare > 1) != c.lessAccurate || o.Timed() != (c.want == "pass") || (len(o.Notes) == 1) != c.lessAccurate {
 			t.Errorf("%s: got %+v", name, o.Entry)
 		}
@@ -213,7 +244,7 @@ func TestThePeerMayRoundMoreButNotBeWrong(t *testing.T) {
 
 func TestTruthsThatAreSentAlongAreUsed(t *testing.T) {
 	r := newRig(t, large)
-	task := protocol.Task{Plans: []*plan.Plan{r.plan("right", r.add())}, Truths: check.ComputeTruths(library.Builtin("Add"), r.call)}
+	task := protocol.Task{Candidates: candidates(r.plan("right", r.add())), Truths: check.ComputeTruths(library.Builtin("Add"), r.call)}
 	r.expect(r.run(task)[0], "pass")
 	for _, packed := range task.Truths {
 		packed[7] ^= 0x80 // the first element's sign

@@ -58,11 +58,14 @@ func (f *fake) NewSession(string, gpu.Device, gpu.Model) (gpu.Session, error) { 
 func (f *fake) Compute(_, _ []gpu.Tensor) error                               { return errors.ErrUnsupported }
 
 func (f *fake) Record(inputs, outputs []gpu.Tensor) (gpu.Recording, error) {
-	var resources []gpu.Resource
-	for _, t := range append(inputs, outputs...) {
-		resources = append(resources, gpu.Whole(t.Buffer))
+	f.shaders["peer"] = f.peer
+	step, recording := program.Command{Shader: "peer", Code: "peer"}, gpu.Recording{Buffers: map[string]gpu.Buffer{}}
+	for i, t := range append(inputs, outputs...) {
+		name := "recorded " + t.Name
+		step.Bindings, recording.Buffers[name] = append(step.Bindings, program.Binding{Index: i, Tensor: name}), t.Buffer
 	}
-	return gpu.Recording{Program: gpu.Program{&gpu.Dispatch{Pipeline: f.peer.Bind(resources...)}}}, nil
+	recording.Steps = []program.Command{step}
+	return recording, nil
 }
 
 func (f *fake) Describe() device.Info {
@@ -201,7 +204,9 @@ func fakeStart(b []words) {
 			changed[i/lineWords] = true
 		}
 	}
-	b[3][0] += uint32(len(changed))
+	if counting {
+		b[3][0] += uint32(len(changed))
+	}
 }
 
 func fakeDigest(b []words) {

@@ -10,68 +10,68 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/result"
 )
 
-// kernel is something that computes a case's outputs: a plan, or the peer.
+// kernel is something that computes a call's outputs: a program, or a model in ONNX Runtime Web.
 type kernel interface {
 	// ready waits for the kernel to be compiled, and says how long that took.
 	ready() (time.Duration, error)
-	// access says how the kernel binds a tensor, or "" if it does not.
-	access(tensor string) program.Access
-	// bind sets the kernel up on the case's tensors, with its scratch poisoned and then prepared.
+	Reads(tensor string) bool
+	MayWrite(tensor string) bool
+	// bind sets the kernel up on the call's tensors, with its scratch poisoned and then prepared.
 	bind(held *cleanup, tensors slots) (*instance, error)
 }
 
-// instance is a kernel on particular buffers.
+// instance is a program on particular buffers.
 type instance struct {
-	// program is a whole call: restore, which gives the started tensors their start, and then steps. Only steps is timed.
-	prepare, program, restore, steps gpu.Program
-	scratch                          []*slot
-	started                          []started
-	// withOwnStart makes another instance that shares all buffers but the started ones. It is nil for the peer.
-	withOwnStart func(held *cleanup) (*instance, error)
+	// restore gives the started tensors their start. Only steps is timed.
+	prepare, restore, steps gpu.Program
+	// tensors has all that the commands use, scratch included.
+	tensors slots
+	scratch []*slot
+	started []started
+	// of is nil where the buffers are not ours to replace.
+	of *compiled
 }
 
-// planKernel is the kernel that a plan describes.
-type planKernel struct {
-	harness   *harness
-	plan      *plan.Plan
-	steps     []program.Command
+// call is the commands of a whole call.
+func (in *instance) call() gpu.Program { return slices.Concat(in.restore, in.steps) }
+
+func (in *instance) hasScratch() bool {
+	return slices.ContainsFunc(in.scratch, func(s *slot) bool { return s.Count() > 0 })
+}
+
+// compiled is a program whose shaders are compiled, or on their way to be.
+type compiled struct {
+	*program.Program
+	harness *harness
+	// pipelines has one for each of AllSteps, which is nil unless that is a dispatch.
 	pipelines []gpu.Pipeline
 }
 
-func (h *harness) compile(p *plan.Plan) *planKernel {
-	k := &planKernel{harness: h, plan: p, steps: p.AllSteps()}
-	k.pipelines = make([]gpu.Pipeline, len(k.steps))
-	for i := range k.steps {
-		if k.steps[i].IsDispatch() {
-			k.pipelines[i] = h.pipelines.get(&k.steps[i])
-		}
+func (h *harness) compile(p *program.Program) *compiled {
+	k := &compiled{Program: p, harness: h}
+	for _, command := range p.AllSteps() {
+		k.pipelines = append(k.pipelines, h.pipelines.get(&command))
 	}
 	return k
 }
 
-// compileError carries a compiler's messages to the caller, who knows the source files.
-type compileError []protocol.Diagnostic
-
-func (e compileError) Error() string { return "a shader does not compile: " + e[0].Message }
-
-func (k *planKernel) ready() (time.Duration, error) {
+func (k *compiled) ready() (time.Duration, error) {
 	var took time.Duration
-	for i, p := range k.pipelines {
+	for step, p := range k.pipelines {
 		if p == nil {
 			continue
 		}
 		err := p.Wait()
 		if refused, ok := errors.AsType[*gpu.CompileError](err); ok {
-			var diagnostics compileError
+			cause := &result.Cause{Kind: result.NotCompiled}
 			for _, m := range refused.Messages {
-				diagnostics = append(diagnostics, protocol.Diagnostic{Step: i, Line: m.Line, Message: m.Text})
+				cause.Messages = append(cause.Messages, result.CompilerMessage{Step: step, CodeLine: m.Line, Text: m.Text})
 			}
-			err = diagnostics
+			return 0, cause
 		}
 		if err != nil {
 			return 0, err
@@ -81,72 +81,53 @@ func (k *planKernel) ready() (time.Duration, error) {
 	return took, nil
 }
 
-func (k *planKernel) access(tensor string) program.Access {
-	var access program.Access
-	if k.plan.Reads(tensor) {
-		access = program.Read
-	}
-	for _, step := range k.steps {
-		for name, use := range step.Tensors() {
-			if name == tensor && access != program.ReadWrite {
-				access = use
-			}
-		}
-	}
-	return access
-}
-
-func (k *planKernel) bind(held *cleanup, tensors slots) (*instance, error) {
-	h := k.harness
+func (k *compiled) bind(held *cleanup, tensors slots) (*instance, error) {
 	tensors = maps.Clone(tensors)
-	var scratch []*slot
-	for i := range k.plan.Scratch {
-		s := h.newSlot(held, &k.plan.Scratch[i], outputGuard)
-		tensors[s.Name], scratch = s, append(scratch, s)
-	}
-	h.poison(check.Poison, scratch...)
+	scratch := k.harness.newSlots(held, tensors, k.Scratch)
 	in, err := k.instantiate(held, tensors)
 	if err != nil {
 		return nil, err
 	}
 	in.scratch = scratch
-	in.withOwnStart = func(held *cleanup) (*instance, error) {
-		own := maps.Clone(tensors)
-		for _, s := range in.started {
-			own[s.Name] = h.cloneSlot(held, s.slot)
-		}
-		return k.instantiate(held, own)
-	}
-	h.Run(in.prepare...)
+	k.harness.prepare(in)
 	return in, nil
 }
 
-// instantiate makes the dispatches, on tensors that include the scratch.
-func (k *planKernel) instantiate(held *cleanup, tensors slots) (*instance, error) {
-	var dispatches gpu.Program
-	for i, step := range k.steps {
-		for name := range step.Tensors() {
-			if tensors[name] == nil {
-				return nil, fmt.Errorf("%s uses %q, which the case does not have", step.Label(), name)
-			}
-		}
-		dispatches = append(dispatches, k.harness.bindCommand(held, &step, k.pipelines[i], tensors))
-	}
-	started, err := findStarted(k.plan.Start, tensors)
-	prepared := len(k.plan.Prepare)
-	in := &instance{prepare: dispatches[:prepared:prepared], steps: dispatches[prepared:], started: started}
-	in.restore = k.harness.restoring(held, started)
-	in.program = slices.Concat(in.restore, in.steps)
-	return in, err
+// prepare leaves nothing of an earlier call in the scratch.
+func (h *harness) prepare(in *instance) {
+	h.poison(check.Poison, in.scratch...)
+	h.runSingly(in.prepare)
 }
 
-// resource is the part of a tensor's buffer that a binding asks for.
-func resource(s *slot, b program.Binding) gpu.Resource {
-	end := s.buffer.Size()
-	if b.Exact && s.words() > 0 {
-		end = 4 * s.words()
+// runSingly gives each command a submission, for work that may be slow enough to wake a desktop's watchdog.
+func (h *harness) runSingly(commands gpu.Program) {
+	for _, command := range commands {
+		h.Run(command)
 	}
-	return gpu.Resource{Buffer: s.buffer, Offset: b.Offset, Size: cmp.Or(b.Size, end-b.Offset)}
+}
+
+// instantiate binds the commands to tensors that include the scratch.
+func (k *compiled) instantiate(held *cleanup, tensors slots) (*instance, error) {
+	var commands gpu.Program
+	for i, command := range k.AllSteps() {
+		for name := range command.Tensors() {
+			if tensors[name] == nil {
+				return nil, fmt.Errorf("%s uses %q, which the case does not have", command.Label(), name)
+			}
+		}
+		commands = append(commands, k.harness.bindCommand(held, &command, k.pipelines[i], tensors))
+	}
+	prepared := len(k.Prepare)
+	in := &instance{prepare: commands[:prepared:prepared], steps: commands[prepared:], tensors: tensors, of: k}
+	for _, start := range k.Start {
+		s := started{slot: tensors[start.Tensor], source: tensors[start.From], Start: start}
+		if s.slot == nil || s.source == nil && start.From != "" {
+			return nil, fmt.Errorf("the start of %q names a tensor that the case does not have", start.Tensor)
+		}
+		in.started = append(in.started, s)
+		in.restore = append(in.restore, k.harness.bindCommand(held, s.command(), k.harness.tools.start, tensors))
+	}
+	return in, nil
 }
 
 func (h *harness) bindCommand(held *cleanup, c *program.Command, pipeline gpu.Pipeline, tensors slots) gpu.Command {
@@ -161,10 +142,11 @@ func (h *harness) bindCommand(held *cleanup, c *program.Command, pipeline gpu.Pi
 	}
 	var resources []gpu.Resource
 	for _, b := range c.Bindings {
-		if b.Tensor == "" {
+		s := tensors[b.Tensor]
+		if s == nil {
 			resources = append(resources, gpu.Whole(held.keep(h.NewWords(b.Words))))
 		} else {
-			resources = append(resources, resource(tensors[b.Tensor], b))
+			resources = append(resources, gpu.Resource{Buffer: s.buffer, Offset: b.Offset, Size: cmp.Or(b.SizeIn(s.Bytes()), s.buffer.Size()-b.Offset)})
 		}
 	}
 	d := &gpu.Dispatch{Pipeline: pipeline.Bind(resources...), Groups: c.Groups, Immediates: c.Immediates}

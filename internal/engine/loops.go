@@ -9,7 +9,6 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/wgsl"
@@ -43,36 +42,36 @@ func (h *harness) turnsTaken(turns uint32) uint32 {
 	return words[0]
 }
 
-// isCut reports whether the device cuts a plan's loops short on the trial's data. It runs a copy, into outputs of its own.
-func (t *trial) isCut(p *plan.Plan) bool {
-	if !t.cutsLoops() {
+// isCut reports whether the device cuts a program's loops short on the present data. It runs a copy, into outputs of its own.
+func (o *operands) isCut(p *program.Program) bool {
+	if !o.cutsLoops() {
 		return false
 	}
 	var held cleanup
 	defer held.free()
 	var flag []uint64
 	// A copy that cannot run, for want of one more binding, tells nothing.
-	err := t.Catch(func() error {
-		probing := t.compile(withLoopProbe(p))
+	err := o.Catch(func() error {
+		probing := o.compile(withLoopProbe(p))
 		if _, err := probing.ready(); err != nil {
 			return err
 		}
-		tensors := maps.Clone(t.tensors)
-		t.newOutputs(&held, tensors)
+		tensors := maps.Clone(o.tensors)
+		o.newSlots(&held, tensors, o.call.Case.Outputs)
 		in, err := probing.bind(&held, tensors)
 		if err != nil {
 			return err
 		}
-		t.Run(in.program...)
-		flag, err = t.elements(in.scratch[len(in.scratch)-1], []int{0})
+		o.Run(in.call()...)
+		flag, err = o.elements(in.scratch[len(in.scratch)-1], []int{0})
 		return err
 	})
 	return err == nil && flag[0] == 1
 }
 
-// withLoopProbe copies a plan, with a last scratch tensor that becomes 1 if a thread ends with no turns left.
+// withLoopProbe copies a program, with a last scratch tensor that becomes 1 if a thread ends with no turns left.
 // Counting the turns would not do, since the compiler unrolls some loops, and those take none.
-func withLoopProbe(p *plan.Plan) *plan.Plan {
+func withLoopProbe(p *program.Program) *program.Program {
 	const flag = "wgslbench_cut"
 	probing := *p
 	probing.Scratch = append(slices.Clip(p.Scratch), casefile.Tensor{Name: flag, DType: tensor.Uint32, Shape: tensor.Shape{2}})
@@ -121,17 +120,3 @@ var (
 	attribute = regexp.MustCompile(`@\s*builtin\s*\([^)]*\)`)
 	parameter = regexp.MustCompile(`[\pL\pN_]+\s*:`)
 )
-
-// dropCutReference leaves the trial without plain if the device cut its loops short. Where there
-// is a float64 reference, that would have shown plain to be wrong. Few elements take few turns.
-func (t *trial) dropCutReference() {
-	const fewElements = 1 << 12
-	elements := 0
-	for _, s := range t.tensors {
-		elements += s.Count()
-	}
-	plain, planned := t.reference.(*planKernel)
-	if planned && t.plain != nil && (t.truth == nil || t.plainFault != nil) && elements > fewElements && t.isCut(plain.plan) {
-		t.reference, t.plain, t.plainFault, t.plainIsCut = nil, nil, nil, true
-	}
-}

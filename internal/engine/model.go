@@ -3,135 +3,142 @@ package engine
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/internal/graph"
-	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
 
-// modelJob is a model's step in progress.
-type modelJob struct {
+// modelRun is a task on a step of a model.
+type modelRun struct {
 	*harness
-	*protocol.Step
-	held  cleanup
-	files *files
-	// sources are the weights and the step's inputs. All ways share them.
+	task   *protocol.Task
+	stored *storedData
+	held   cleanup
+	// sources are the weights and the step's inputs. All assignments share them.
 	sources slots
-	// exposed lets a node's ordinary check read the tensors that the node got.
-	exposed *bufferFiles
-	// judged has the outcome of the ordinary check of each call and plan that has had one.
-	judged map[string]protocol.Outcome
+	// judged has, for each call and plan that has had all the checks of a case, the candidate that it was there.
+	judged map[string]*candidate
 }
 
-// way is one choice of variants on its way to a verdict.
-type way struct {
-	protocol.Way
-	protocol.Outcome
-	kernels, references []*planKernel
-	// keys identify each call with its plan, across ways.
-	keys []string
+// assignment is the step with a variant chosen for each call, on its way to a verdict.
+type assignment struct {
+	verdict
+	*protocol.Step
+	calls []*assignedCall
+	// nodes has the verdict on each node so far.
+	nodes []result.ModelNode
 	// checked has the outputs of the step whose nodes were checked, by the model's names.
 	checked slots
-	// keepsScratch marks the calls that leave their scratch as it started, so that it needs no restoring.
-	keepsScratch []bool
-	step         *timedStep
+	timed   *timedStep
 }
 
-// runModel gives each way its outcome. First every node runs in buffers of its own, and is checked
-// on the inputs that it got. Then the step runs with its buffers reused, and must give the same outputs.
-func (h *harness) runModel(m *protocol.Step) []protocol.Outcome {
+// assignedCall is a distinct call of a step, with its shaders.
+type assignedCall struct {
+	protocol.StepCall
+	kernel *compiled
+	// plain is nil if the kernel is plain itself, or the call has none.
+	plain *compiled
+	// key identifies the call with its plan, across assignments.
+	key string
+	// keepsScratch says that it leaves its scratch as that started, which then needs no restoring.
+	keepsScratch bool
+}
+
+// runModel gives each candidate its outcome. First every node runs in buffers of its own, and is checked
+// on the inputs that it got. Then the step runs as one program that reuses buffers, and must give the same outputs.
+func (h *harness) runModel(task *protocol.Task, stored *storedData) (outcomes []protocol.Outcome) {
 	// WebAssembly's memory never shrinks, and the collector would let it double while a large weight is held.
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(2 * mostKept))
-	own := *h
-	exposed := &bufferFiles{Browser: h.browser}
-	own.browser = exposed
-	j := &modelJob{
-		harness: &own, Step: m, files: &files{browser: exposed, urls: m.URLs},
-		sources: slots{}, exposed: exposed, judged: map[string]protocol.Outcome{},
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(2 * mostReadBack))
+	m := &modelRun{harness: h, task: task, stored: stored, sources: slots{}, judged: map[string]*candidate{}}
+	defer m.held.free()
+	var assignments []*assignment
+	for _, c := range task.Candidates {
+		if c.Step != nil {
+			assignments = append(assignments, h.newAssignment(c.Step))
+		}
 	}
-	defer j.held.free()
-	var ways []*way
-	for _, planned := range m.Ways {
-		ways = append(ways, j.newWay(planned))
+	loadErr := m.loadSources()
+	m.each(assignments, func(*assignment) error { return loadErr })
+	for _, stage := range []func(*assignment) error{m.checkNodes, m.checkOutputs, m.bindStep, m.checkStep} {
+		m.each(assignments, stage)
 	}
-	loadErr := j.loadSources()
-	for _, w := range ways {
-		w.settle(loadErr)
+	peer := m.recordPeer(assignments[0])
+	if task.Timed {
+		m.time(assignments, peer)
+		m.each(assignments, m.checkStep)
 	}
-	for _, stage := range []func(*way) error{j.checkNodes, j.checkOutputs, j.buildStep, j.checkStep} {
-		j.eachWay(ways, stage)
-	}
-	peer := j.recordPeer(ways[0])
-	if m.Timed {
-		j.timeWays(ways, peer)
-		j.eachWay(ways, j.checkStep)
-	}
-	var outcomes []protocol.Outcome
-	for _, w := range ways {
-		w.conclude()
-		outcomes = append(outcomes, w.Outcome)
+	for _, a := range assignments {
+		a.conclude(task.TimeUnchecked)
+		outcomes = append(outcomes, a.Outcome)
 	}
 	if peer != nil {
+		peer.conclude(false)
 		outcomes = append(outcomes, peer.Outcome)
 	}
 	return outcomes
 }
 
-// newWay starts to compile all of a way's shaders, so that the browser can work on them side by side.
-func (j *modelJob) newWay(planned protocol.Way) *way {
-	w := &way{Way: planned, checked: slots{}, keepsScratch: make([]bool, len(planned.Calls))}
-	w.Check = &result.Check{}
-	w.Model = &result.Model{Calls: make([]result.ModelCall, len(w.Calls)), Nodes: make([]result.ModelNode, len(w.Launches))}
-	for _, task := range w.Calls {
-		var reference *planKernel
-		if r := task.Reference; r != nil && r.Variant != task.Plans[0].Variant {
-			reference = j.compile(r)
+// newAssignment starts to compile all of a step's shaders, so that the browser can work on them side by side.
+func (h *harness) newAssignment(step *protocol.Step) *assignment {
+	a := &assignment{Step: step, checked: slots{}, nodes: make([]result.ModelNode, len(step.Nodes))}
+	a.Check, a.Model = &result.Check{}, a.untimedModel()
+	for _, call := range step.Calls {
+		c := &assignedCall{StepCall: call, kernel: h.compile(&call.Plan.Program), key: call.Call.Case.Signature() + call.Plan.Hash()}
+		if call.Plain != nil && call.Plain.Variant != call.Plan.Variant {
+			c.plain = h.compile(&call.Plain.Program)
 		}
-		w.keys = append(w.keys, task.Case.Signature()+task.Plans[0].Hash())
-		w.kernels, w.references = append(w.kernels, j.compile(task.Plans[0])), append(w.references, reference)
+		a.calls = append(a.calls, c)
 	}
-	return w
+	return a
 }
 
-func (j *modelJob) eachWay(ways []*way, stage func(*way) error) {
-	for _, w := range ways {
-		if w.Status == "" {
-			w.settle(j.catchInModel(func() error { return stage(w) }))
-		}
+func (a *assignment) untimedModel() *result.Model {
+	return &result.Model{Calls: make([]result.ModelCall, len(a.Calls)), Nodes: a.nodes}
+}
+
+// callOf is the call that a node makes.
+func (a *assignment) callOf(node int) *assignedCall { return a.calls[a.Nodes[node].Call] }
+
+func (a *assignment) nodeAt(node int) *result.NodeAt {
+	call := a.callOf(node)
+	return &result.NodeAt{Index: node, Name: a.Nodes[node].Name, Op: call.Call.Case.Op, Variant: call.Plan.Variant}
+}
+
+// each takes the open assignments through a stage.
+func (m *modelRun) each(assignments []*assignment, stage func(*assignment) error) {
+	for _, a := range stillOpen(assignments) {
+		a.endWithError(m.catch(func() error { return stage(a) }))
 	}
 }
 
-// catchInModel is Catch, and makes a skip of a device that has too little memory.
-func (j *modelJob) catchInModel(f func() error) error {
-	before, _ := j.Allocated()
-	err := j.Catch(f)
+// catch is Catch, and makes a skip of a device that has too little memory.
+func (m *modelRun) catch(f func() error) error {
+	before, _ := m.Allocated()
+	err := m.Catch(f)
 	if !errors.Is(err, gpu.ErrOutOfMemory) {
 		return err
 	}
-	needed := 0
-	for _, t := range slices.Concat(j.Case.Inputs, j.Case.Outputs, j.Case.Outputs) {
+	c, needed := m.task.Call.Case, 0
+	for _, t := range slices.Concat(c.Inputs, c.Outputs, c.Outputs) {
 		needed += t.Bytes()
 	}
-	_, peak := j.Allocated()
-	return plan.UnfitError(fmt.Sprintf("the model needs at least %d MiB of GPU memory, and the device ran out after %d MiB", max(needed, peak)>>20, before>>20))
+	_, peak := m.Allocated()
+	return &result.Cause{Kind: result.OutOfMemory, NeededBytes: max(needed, peak), HeldBytes: before}
 }
 
 // loadSources looks for errors every so many bytes, so that it can tell how much the device held.
-func (j *modelJob) loadSources() (err error) {
+func (m *modelRun) loadSources() (err error) {
 	const batchBytes = 64 << 20
-	for next := 0; next < len(j.Case.Inputs) && err == nil; {
-		err = j.catchInModel(func() (err error) {
-			for bytes := 0; next < len(j.Case.Inputs) && bytes < batchBytes && err == nil; next++ {
-				s := j.newSlot(&j.held, &j.Case.Inputs[next], inputGuard)
-				j.sources[s.Name], bytes, err = s, bytes+s.Bytes(), j.load(s, j.files)
+	inputs := m.task.Call.Case.Inputs
+	for next := 0; next < len(inputs) && err == nil; {
+		err = m.catch(func() (err error) {
+			for bytes := 0; next < len(inputs) && bytes < batchBytes && err == nil; next++ {
+				s := m.newSlot(&m.held, &inputs[next], inputGuard)
+				m.sources[s.Name], bytes = s, bytes+s.Bytes()
+				err = m.load(s, m.stored)
 			}
 			return err
 		})
@@ -139,103 +146,28 @@ func (j *modelJob) loadSources() (err error) {
 	return err
 }
 
-// nodeError is what ended a way at one of its nodes.
+// nodeError is what ended an assignment at one of its nodes.
 type nodeError struct {
 	error
-	launch int
+	node int
 }
 
 func (e nodeError) Unwrap() error { return e.error }
 
-// settle ends a way on an error. Whatever time it had goes with it.
-func (w *way) settle(err error) {
+// endWithError keeps the verdicts on the nodes, and blames the one at which it ended.
+func (a *assignment) endWithError(err error) {
 	if err == nil {
 		return
 	}
-	var c candidate
-	c.Dump = w.Dump
-	c.settle("", err)
-	c.Model, c.Notes = &result.Model{Nodes: w.Model.Nodes, Calls: make([]result.ModelCall, len(w.Calls))}, w.Notes
-	if at, ok := errors.AsType[nodeError](err); ok {
-		l := w.Launches[at.launch]
-		task := w.Calls[l.Call]
-		if c.Model.Nodes[at.launch].Status = c.Status; c.Failure != nil {
-			c.Failure.Node, c.Failure.Tensor = l.Name, cmp.Or(l.Tensors[c.Failure.Tensor].Tensor, c.Failure.Tensor)
-			c.Reason = c.Failure.Error()
-		}
-		c.Reason = fmt.Sprintf("node %s (%s %s): %s", l.Name, task.Case.Op, task.Plans[0].Variant, c.Reason)
-	}
-	w.Outcome = c.Outcome
-}
-
-// conclude gives a verdict to a way that nothing has failed.
-func (w *way) conclude() {
-	if w.Status != "" {
+	notes := a.Notes
+	a.verdict.endWithError(err)
+	a.Model, a.Notes = a.untimedModel(), notes
+	at, ok := errors.AsType[nodeError](err)
+	if !ok {
 		return
 	}
-	if w.Status = result.Pass; w.Unchecked {
-		w.Status, w.Check = result.Skip, nil
+	a.Cause.Node, a.nodes[at.node].Status = a.nodeAt(at.node), a.Status
+	if f, node := a.Failure, a.Nodes[at.node]; f != nil {
+		f.Node, f.Tensor = node.Name, cmp.Or(node.Tensors[f.Tensor].Tensor, f.Tensor)
 	}
-}
-
-// checkOutputs holds the checked step's outputs to the expected data, if there is any.
-func (j *modelJob) checkOutputs(w *way) error {
-	t := j.bareTrial()
-	defer t.free()
-	for _, output := range j.Case.Outputs {
-		s := w.checked[output.Name]
-		v := &verifier{trial: t}
-		err := v.againstExpected(s, nil)
-		if _, wrong := errors.AsType[*result.Failure](err); wrong && j.Bounds != nil && t.plain == nil {
-			if t.plain, err = j.outputBounds(&t.held, w.Program); err == nil {
-				v = &verifier{trial: t}
-				err = v.againstExpected(s, nil)
-			}
-		}
-		if err != nil {
-			return err
-		}
-		t.outputs = append(t.outputs, s)
-		w.Check.ExpectedElements += v.evidence.ExpectedElements
-		w.Check.WorstShare, w.Check.RelativeError = max(w.Check.WorstShare, v.evidence.WorstShare), max(w.Check.RelativeError, v.evidence.RelativeError)
-	}
-	// Expected outputs vouch for the nodes that nothing else could check.
-	if w.Unchecked && w.Check.ExpectedElements > 0 {
-		w.Notes, w.Reason, w.Unchecked = append(w.Notes, "only the expected outputs check "+strings.TrimPrefix(w.Reason, "unchecked: ")), "", false
-	}
-	return t.recordDigest(&candidate{Outcome: protocol.Outcome{Entry: result.Entry{Check: w.Check}}})
-}
-
-// bareTrial has no references. It serves to compare tensors and to describe how they differ.
-func (j *modelJob) bareTrial() *trial {
-	return &trial{harness: j.harness, files: j.files, call: &op.Call{Case: &casefile.Case{}}, answers: newAnswers()}
-}
-
-// outputBounds runs the whole model's reference, and gives each output's bounds under the name that a verifier looks for.
-func (j *modelJob) outputBounds(held *cleanup, p *graph.Program) (slots, error) {
-	k, tensors, bounds := j.compile(j.Bounds), slots{}, slots{}
-	if _, err := k.ready(); err != nil {
-		return nil, err
-	}
-	for name, s := range j.sources {
-		tensors[name] = s
-	}
-	in, err := k.bind(held, tensors)
-	if err != nil {
-		return nil, err
-	}
-	j.runSingly(in.program)
-	for output, place := range p.Results {
-		if i := slices.IndexFunc(in.scratch, func(s *slot) bool { return s.Name == plan.BoundName(place.Tensor) }); i >= 0 {
-			bounds[plan.BoundName(output)] = in.scratch[i]
-		}
-	}
-	return bounds, nil
-}
-
-// seenAs is the same buffer as another tensor of no more bytes.
-func (s *slot) seenAs(t *casefile.Tensor) *slot {
-	view := *s
-	view.Tensor = t
-	return &view
 }

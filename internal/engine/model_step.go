@@ -9,156 +9,169 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
-	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 )
 
-// timedStep is a way on the buffers that its program plans.
+// timedStep is an assignment as one program, on the buffers that its schedule reuses.
 type timedStep struct {
-	buffers []*slot
-	// before runs once: the calls on weights alone, and what prepares weights or starts scratch.
-	before gpu.Program
-	// launches has the dispatches of each launch in the step, and all has them in one list.
-	launches []gpu.Program
-	all      gpu.Program
-	// costs has a rough time of each of those, by which long steps are cut into submissions.
-	costs []float64
+	*instance
+	// ends has, for each node, the index after its last command among the steps.
+	ends []int
+	// costed is known once the step has run.
+	costed costedProgram
 }
 
-// home is the buffer in which the timed step has a tensor.
-func (j *modelJob) home(w *way, name string) *slot {
-	if buffer, ok := w.BufferOf[name]; ok {
-		return w.step.buffers[buffer]
+// span gives the indices of a node's commands among the steps.
+func (t *timedStep) span(node int) (first, end int) {
+	if node > 0 {
+		first = t.ends[node-1]
 	}
-	return j.sources[cmp.Or(w.InPlace[name], name)]
+	return first, t.ends[node]
 }
 
-func (j *modelJob) buildStep(w *way) error {
-	w.step = &timedStep{}
-	for _, bytes := range w.Buffers {
-		w.step.buffers = append(w.step.buffers, j.newSlot(&j.held, &casefile.Tensor{DType: tensor.Uint8, Shape: tensor.Shape{bytes}}, outputGuard))
-		w.Model.GPUBytes += bytes
+func bufferName(number int) string { return fmt.Sprintf("buffer %d of the step", number) }
+
+// home names the buffer in which the timed step has one of the graph's tensors.
+func (a *assignment) home(name string) string {
+	if number, ok := a.BufferOf[name]; ok {
+		return bufferName(number)
 	}
-	for _, s := range j.sources {
-		w.Model.GPUBytes += s.Bytes()
+	return cmp.Or(a.InPlace[name], name)
+}
+
+// inTimedStep is where the timed step has one of the graph's tensors, seen as t.
+func (a *assignment) inTimedStep(name string, t *casefile.Tensor) *slot {
+	return a.timed.tensors[a.home(name)].seenAs(t)
+}
+
+// asProgram joins the nodes' programs. What needs only the weights becomes the prepare steps.
+func (a *assignment) asProgram() (whole *program.Program, ends []int) {
+	whole = &program.Program{}
+	for number, bytes := range a.Buffers {
+		whole.Scratch = append(whole.Scratch, casefile.Tensor{Name: bufferName(number), DType: tensor.Uint8, Shape: tensor.Shape{bytes}})
 	}
-	for _, l := range w.Launches {
-		before, dispatches, err := j.bindLaunch(w, l)
-		if err != nil {
-			return err
+	for i, node := range a.Nodes {
+		once, each := a.commandsOf(i)
+		if node.Once {
+			once, each = append(once, each...), nil
 		}
-		if l.Once {
-			before, dispatches = append(before, dispatches...), nil
-		}
-		w.step.before, w.step.launches = append(w.step.before, before...), append(w.step.launches, dispatches)
+		whole.Prepare, whole.Steps = append(whole.Prepare, once...), append(whole.Steps, each...)
+		ends = append(ends, len(whole.Steps))
 	}
-	w.step.all = slices.Concat(w.step.launches...)
-	w.Model.Dispatches = len(w.step.all)
+	return whole, ends
+}
+
+// commandsOf gives what a node does once beforehand, and what it does in every step.
+// Unlike a case's time, the step's includes every start that a real runtime would have to restore.
+func (a *assignment) commandsOf(index int) (once, each []program.Command) {
+	node, call := a.Nodes[index], a.callOf(index)
+	c, p := call.Call.Case, call.Plan
+	bytes := map[string]int{}
+	for _, t := range slices.Concat(c.Inputs, c.Outputs, p.Scratch) {
+		bytes[t.Name] = t.Bytes()
+	}
+	inStep := func(commands ...program.Command) (moved []program.Command) {
+		for _, command := range commands {
+			command.Bindings = slices.Clone(command.Bindings)
+			for i, b := range command.Bindings { // a shared buffer's size says nothing about the tensor's
+				command.Bindings[i].Size, command.Bindings[i].Exact = b.SizeIn(bytes[b.Tensor]), false
+			}
+			moved = append(moved, command.Relocated(func(name string) program.Place {
+				return program.Place{Tensor: a.home(node.Tensors[name].Tensor), Offset: node.Tensors[name].Offset}
+			}))
+		}
+		return moved
+	}
+	if node.PrepareOnce {
+		once = inStep(p.Prepare...)
+	} else {
+		each = inStep(p.Prepare...)
+	}
+	for _, start := range p.Start {
+		restore := inStep(*startCommand(start, bytes[start.Tensor], bytes[start.From]))
+		switch _, inPlace := a.InPlace[node.Tensors[start.Tensor].Tensor]; {
+		case inPlace:
+		case c.Tensor(start.Tensor) == nil && call.keepsScratch:
+			once = append(once, restore...)
+		default:
+			each = append(each, restore...)
+		}
+	}
+	return once, append(each, inStep(p.Steps...)...)
+}
+
+func (m *modelRun) bindStep(a *assignment) error {
+	whole, ends := a.asProgram()
+	k := m.compile(whole)
+	if _, err := k.ready(); err != nil {
+		return err
+	}
+	in, err := k.bind(&m.held, m.sources)
+	if err != nil {
+		return err
+	}
+	a.timed, a.Model.Dispatches = &timedStep{instance: in, ends: ends}, len(in.steps)
+	for _, s := range in.tensors {
+		a.Model.GPUBytes += s.Bytes()
+	}
 	return nil
 }
 
-// bindLaunch gives what a launch does once beforehand, and what it does in every step.
-// Unlike a case's time, the step's includes every start that a real runtime would have to restore.
-func (j *modelJob) bindLaunch(w *way, l graph.Launch) (before, each gpu.Program, err error) {
-	c, k, tensors := w.Calls[l.Call].Case, *w.kernels[l.Call], slots{}
-	for _, t := range slices.Concat(c.Inputs, c.Outputs, k.plan.Scratch) {
-		tensors[t.Name] = j.home(w, l.Tensors[t.Name].Tensor).seenAs(&t)
-	}
-	k.steps = withOffsets(k.steps, l, tensors)
-	in, err := k.instantiate(&j.held, tensors)
-	if err != nil {
-		return nil, nil, err
-	}
-	if l.PrepareOnce {
-		before = in.prepare
-	} else {
-		each = in.prepare
-	}
-	for i, s := range in.started {
-		switch _, inPlace := w.InPlace[l.Tensors[s.Name].Tensor]; {
-		case inPlace:
-		case c.Tensor(s.Name) == nil && w.keepsScratch[l.Call]:
-			before = append(before, in.restore[i])
-		default:
-			each = append(each, in.restore[i])
-		}
-	}
-	return before, append(each, in.steps...), nil
-}
-
-// withOffsets moves the bindings of views to where those lie in their buffers.
-func withOffsets(steps []program.Command, l graph.Launch, tensors slots) []program.Command {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		steps[i].Bindings = slices.Clone(steps[i].Bindings)
-		for n, b := range steps[i].Bindings {
-			if offset := l.Tensors[b.Tensor].Offset; offset > 0 {
-				if b.Exact {
-					b.Size = cmp.Or(b.Size, 4*tensors[b.Tensor].words()-b.Offset)
-				}
-				b.Offset += offset
-				steps[i].Bindings[n] = b
+// restoreSources loads again the inputs that any candidate's step writes over.
+func (m *modelRun) restoreSources() error {
+	overwritten := map[string]bool{}
+	for _, c := range m.task.Candidates {
+		if c.Step != nil {
+			for _, name := range c.Step.InPlace {
+				overwritten[name] = true
 			}
 		}
 	}
-	return steps
-}
-
-// restoreSources loads again the inputs that any way's step writes over.
-func (j *modelJob) restoreSources() error {
-	done := map[string]bool{}
-	for _, w := range j.Ways {
-		for _, name := range w.InPlace {
-			if s := j.sources[name]; s != nil && !done[name] {
-				if err := j.load(s, j.files); err != nil {
-					return err
-				}
-			}
-			done[name] = true
+	for name, s := range m.sources {
+		if !overwritten[name] {
+			continue
+		}
+		if err := m.load(s, m.stored); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 // beginStep leaves nothing of an earlier step, so that no call can pass on what it wrote then.
-func (j *modelJob) beginStep(w *way) error {
-	j.poison(check.Poison, w.step.buffers...)
-	j.runSingly(w.step.before)
-	return j.restoreSources()
+func (m *modelRun) beginStep(a *assignment) error {
+	m.prepare(a.timed.instance)
+	return m.restoreSources()
 }
 
 // checkStep runs the step as it is timed, and wants the very outputs of the checked one.
-func (j *modelJob) checkStep(w *way) (err error) {
-	if err := j.beginStep(w); err != nil {
+func (m *modelRun) checkStep(a *assignment) (err error) {
+	if err := m.beginStep(a); err != nil {
 		return err
 	}
-	if w.step.costs == nil {
-		w.step.costs, err = j.runCautiously(w.step.all)
+	if a.timed.costed.costs == nil {
+		a.timed.costed, err = m.runCautiously(a.timed.steps)
 	} else {
-		for _, submission := range cut(w.step.all, w.step.costs) {
-			j.Run(submission...)
+		for _, submission := range a.timed.costed.submissions() {
+			m.Run(submission...)
 		}
 	}
 	if err == nil {
-		err = j.compareOutputs(w, func(tensor.DType) casefile.Tolerance { return casefile.Tolerance{} })
+		err = m.compareOutputs(a, func(tensor.DType) casefile.Tolerance { return casefile.Tolerance{} })
 	}
-	if _, differs := errors.AsType[*result.Failure](err); differs {
-		err = j.explainDifference(w, err)
+	if isFailure(err) {
+		err = m.explainDifference(a, err)
 	}
-	return cmp.Or(err, j.restoreSources())
+	return cmp.Or(err, m.restoreSources())
 }
 
-const differsWhenTimed = "of the timed step differ from the checked one's"
-
-func (j *modelJob) compareOutputs(w *way, allowed func(tensor.DType) casefile.Tolerance) error {
-	v := &verifier{trial: j.bareTrial()}
-	for i := range j.Case.Outputs {
-		t := &j.Case.Outputs[i]
-		got := j.home(w, w.Results[t.Name].Tensor).seenAs(t)
-		if err := v.differences(got, w.checked[t.Name], check.Rule{DType: t.DType, Tolerance: allowed(t.DType)}, differsWhenTimed); err != nil {
+func (m *modelRun) compareOutputs(a *assignment, allowed func(tensor.DType) casefile.Tolerance) error {
+	for _, output := range m.task.Call.Case.Outputs {
+		want := a.checked[output.Name]
+		rule := check.Rule{DType: want.DType, Tolerance: allowed(want.DType)}
+		if err := m.differences(a.inTimedStep(a.Results[output.Name].Tensor, want.Tensor), want, rule, result.UnlikeChecked); err != nil {
 			return err
 		}
 	}
@@ -175,19 +188,19 @@ func orderTolerance(t tensor.DType) casefile.Tolerance {
 
 // explainDifference runs both steps side by side, and blames the first node at which they part.
 // Only a kernel that uses atomics may vary from run to run, and the model's outputs must then stay close.
-func (j *modelJob) explainDifference(w *way, atOutputs error) error {
-	nearly := j.compareOutputs(w, orderTolerance)
-	if err := j.beginStep(w); err != nil {
+func (m *modelRun) explainDifference(a *assignment, atOutputs error) error {
+	nearly := m.compareOutputs(a, orderTolerance)
+	if err := m.beginStep(a); err != nil {
 		return err
 	}
 	var held cleanup
 	defer held.free()
-	v := &verifier{trial: j.bareTrial()}
-	_, err := j.runNodes(w, &held, func(node ranNode) error {
-		j.Run(w.step.launches[node.launch]...)
+	_, err := m.walkNodes(a, &held, func(node ranNode) error {
+		first, end := a.timed.span(node.index)
+		m.Run(a.timed.steps[first:end]...)
 		for _, want := range node.outputs {
-			got := j.home(w, w.Launches[node.launch].Tensors[want.Name].Tensor).seenAs(want.Tensor)
-			if err := v.differences(got, want, check.Rule{DType: want.DType}, differsWhenTimed); err != nil {
+			got := a.inTimedStep(a.Nodes[node.index].Tensors[want.Name].Tensor, want.Tensor)
+			if err := m.differences(got, want, check.Rule{DType: want.DType}, result.UnlikeChecked); err != nil {
 				return err
 			}
 		}
@@ -197,15 +210,15 @@ func (j *modelJob) explainDifference(w *way, atOutputs error) error {
 	if !found {
 		return atOutputs
 	}
-	l := w.Launches[at.launch]
-	usesAtomics := slices.ContainsFunc(w.kernels[l.Call].steps, func(s program.Command) bool {
-		return strings.Contains(s.Code, "atomicAdd") || strings.Contains(s.Code, "atomicCompareExchangeWeak")
+	usesAtomics := slices.ContainsFunc(a.callOf(at.node).Plan.AllSteps(), func(c program.Command) bool {
+		return strings.Contains(c.Code, "atomicAdd") || strings.Contains(c.Code, "atomicCompareExchangeWeak")
 	})
-	if _, wrong := errors.AsType[*result.Failure](err); !wrong || !usesAtomics || nearly != nil {
+	if !isFailure(err) || !usesAtomics || nearly != nil {
 		return err
 	}
-	if note := fmt.Sprintf("node %s varies from run to run, so the timed step gave nearly, and not exactly, the checked outputs", l.Name); !slices.Contains(w.Notes, note) {
-		w.Notes = append(w.Notes, note)
+	note := fmt.Sprintf("node %s varies from run to run, so the timed step gave nearly, and not exactly, the checked outputs", a.Nodes[at.node].Name)
+	if !slices.Contains(a.Notes, note) {
+		a.Notes = append(a.Notes, note)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
 	"math"
 	"testing"
 
@@ -17,30 +16,23 @@ import (
 )
 
 // step is four sums by one kernel. The last needs the first's result, so that must keep its buffer.
-func (r *rig) step(kernel shader) *protocol.Step {
+func (r *rig) step(kernel shader) protocol.Task {
 	model := onnxtest.Model("in x float32[8,64]\nweight w float32[8,64]\nfirst = Add(x,w)\nsecond = Add(first,w)\nthird = Add(second,w)\ny = Add(third,first)\nout y")
 	call, err := graph.Build(graph.Request{File: model, Library: optest.Library()})
 	if err != nil {
 		r.Fatal(err)
 	}
 	p := r.plan("kernel", kernel)
-	task := &protocol.Task{Call: call.Graph.Nodes[0].Call, Plans: []*plan.Plan{p}, Reference: r.plan("plain", r.add())}
-	program := graph.Schedule(call.Case, call.Graph, func(op.Node) (int, *plan.Plan) { return 0, p })
-	return &protocol.Step{Case: call.Case, Ways: []protocol.Way{{Program: program, Calls: []*protocol.Task{task}}}, Timed: true}
+	step := &protocol.Step{
+		Schedule: graph.NewSchedule(call.Case, call.Graph, func(op.Node) (int, *plan.Plan) { return 0, p }),
+		Calls:    []protocol.StepCall{{Call: call.Graph.Nodes[0].Call, Plan: p, References: protocol.References{Plain: r.plan("plain", r.add())}}},
+	}
+	return protocol.Task{Call: call, Candidates: []protocol.Candidate{{Step: step}}, Timed: true}
 }
 
-func (r *rig) runStep(step *protocol.Step) protocol.Outcome {
+func (r *rig) runStep(task protocol.Task) protocol.Outcome {
 	r.Helper()
-	before := r.bytes
-	var request protocol.Request
-	if text, err := json.Marshal(protocol.Request{Step: step}); err != nil || json.Unmarshal(text, &request) != nil {
-		r.Fatal("the step cannot travel: ", err)
-	}
-	response := r.engine.Handle(request)
-	if response.Error != "" || r.bytes != before {
-		r.Fatalf("error %q, with %d bytes of buffers left", response.Error, r.bytes-before)
-	}
-	return response.Outcomes[0]
+	return r.run(task)[0]
 }
 
 func TestAStepAndItsCallsAreTimed(t *testing.T) {
@@ -55,7 +47,8 @@ func TestAStepAndItsCallsAreTimed(t *testing.T) {
 func TestTheTimedStepMustGiveWhatTheCheckedOneGave(t *testing.T) {
 	r := newRig(t, small)
 	step := r.step(r.add())
-	step.Ways[0].BufferOf["second"] = step.Ways[0].BufferOf["first"]
+	bufferOf := step.Candidates[0].Step.BufferOf
+	bufferOf["second"] = bufferOf["first"]
 	r.expect(r.runStep(step), "fail: node y (Add kernel): y[0, 0]")
 
 	r, calls := newRig(t, small), 0
@@ -65,7 +58,7 @@ func TestTheTimedStepMustGiveWhatTheCheckedOneGave(t *testing.T) {
 		}
 	})
 	o := r.runStep(r.step(wearsOut))
-	if r.expect(o, "fail: 1 of 512 elements "+differsWhenTimed); o.Timed() {
+	if r.expect(o, "fail: 1 of 512 elements of the timed step differ"); o.Timed() {
 		t.Error("a step that failed has a time")
 	}
 }
@@ -123,7 +116,7 @@ func TestALongStepIsCutIntoSubmissionsWhoseTimesAddUp(t *testing.T) {
 		program[i], costs[i] = &gpu.Dispatch{Pipeline: func() {}}, 0.3*float64(longestSubmission)
 	}
 	d := &countingDevice{fake: newFake()}
-	batch, err := cutBench{d, [][]gpu.Program{cut(program, costs)}}.Run([]timing.Pass{{Calls: 1}})
+	batch, err := (&bench{device: d, subjects: []*subject{costedProgram{program, costs}.subject()}}).Run([]timing.Pass{{Calls: 1}})
 	if stamps := batch.Stamps[0]; err != nil || len(d.submissions) != 3 || d.submissions[0] != 3 || stamps.End-stamps.Begin != 7*dispatchNs {
 		t.Errorf("submissions of %v take %+v: %v", d.submissions, stamps, err)
 	}

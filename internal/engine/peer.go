@@ -7,28 +7,40 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor"
 )
 
-// peerKernel is ONNX Runtime Web's. It runs once on our buffers while its
-// dispatches are recorded; from then on those are checked and timed like any others.
-type peerKernel struct{ caseModel }
+// peerKernel is ONNX Runtime Web's. It runs once on our buffers while its work
+// is recorded; from then on that is a program, and is checked and timed like any other.
+type peerKernel struct{ runtimeModel }
 
-// access is unknown, so the inputs are watched for changes.
-func (peerKernel) access(string) program.Access { return program.ReadWrite }
+// What it does with a tensor is unknown, so the inputs are watched for changes.
+func (peerKernel) Reads(string) bool    { return true }
+func (peerKernel) MayWrite(string) bool { return true }
 
 func (k peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
-	session, err := k.load(gpu.GPUOnly, tensors)
+	recording, err := k.record(held, gpu.GPUOnly, tensors)
 	if err != nil {
-		return nil, skipIfRefused(err)
+		return nil, err
+	}
+	if recording.Uploads > 0 {
+		return nil, &result.Cause{Kind: result.PeerUploads}
+	}
+	return k.replay(held, recording, tensors)
+}
+
+// record runs the model once, and leaves its outputs in the tensors.
+func (k peerKernel) record(held *cleanup, provider gpu.Provider, tensors slots) (gpu.Recording, error) {
+	session, err := k.load(provider, tensors)
+	if err != nil {
+		return gpu.Recording{}, skipIfRefused(err)
 	}
 	held.add(session.Close)
 
@@ -37,38 +49,55 @@ func (k peerKernel) bind(held *cleanup, tensors slots) (*instance, error) {
 	fed := maps.Clone(tensors)
 	for _, port := range k.Outputs {
 		if port.InPlaceOf != "" {
-			starts, fed[port.InPlaceOf] = append(starts, program.Start{Tensor: port.Tensor, From: port.InPlaceOf}), tensors[port.Tensor]
+			starts = append(starts, program.Start{Tensor: port.Tensor, From: port.InPlaceOf})
+			fed[port.InPlaceOf] = tensors[port.Tensor]
 		}
 	}
-	started, errStart := findStarted(starts, tensors)
+	starter, errStart := k.harness.compile(&program.Program{Start: starts}).instantiate(held, tensors)
 	inputs, errInputs := k.views(held, k.Inputs, fed)
 	outputs, errOutputs := k.views(held, k.Outputs, tensors)
 	if err := cmp.Or(errStart, errInputs, errOutputs); err != nil {
+		return gpu.Recording{}, err
+	}
+	k.harness.Run(starter.restore...)
+	recording, err := session.Record(inputs, outputs)
+	if err != nil {
+		return recording, skipIfRefused(err)
+	}
+	if !slices.ContainsFunc(recording.Steps, func(c program.Command) bool { return c.IsDispatch() }) {
+		return recording, &result.Cause{Kind: result.PeerIdle}
+	}
+	recording.Start = starts
+	return recording, nil
+}
+
+// replay binds a recording to the buffers that it was made on.
+func (k peerKernel) replay(held *cleanup, recording gpu.Recording, tensors slots) (*instance, error) {
+	tensors = maps.Clone(tensors)
+	for name, buffer := range recording.Buffers {
+		tensors[name] = &slot{Tensor: &casefile.Tensor{Name: name, DType: tensor.Uint8, Shape: tensor.Shape{buffer.Size()}}, buffer: buffer}
+	}
+	replayed := k.harness.compile(&recording.Program)
+	if _, err := replayed.ready(); err != nil {
 		return nil, err
 	}
-	recording, err := session.Record(inputs, outputs)
-	switch {
-	case err != nil:
-		return nil, skipIfRefused(err)
-	case recording.Copies > 0:
-		return nil, plan.UnfitError("the peer copies between buffers, which a timed pass cannot hold")
-	case len(recording.Program) == 0:
-		return nil, plan.UnfitError("the peer dispatched nothing on the GPU")
+	in, err := replayed.instantiate(held, tensors)
+	if err == nil {
+		in.of = nil
 	}
-	restore := k.harness.restoring(held, started)
-	return &instance{program: slices.Concat(restore, recording.Program), restore: restore, steps: recording.Program, started: started}, nil
+	return in, err
 }
 
 // skipIfRefused makes a skip of the runtime's own refusals.
 func skipIfRefused(err error) error {
-	refusal, ok := errors.AsType[gpu.RefusalError](err)
+	refusal, ok := errors.AsType[*gpu.RefusalError](err)
 	switch {
 	case !ok:
 		return err
-	case strings.Contains(refusal.Error(), "CPU EP"):
-		return plan.UnfitError("the peer has no GPU kernel for this case, and would run it on the CPU")
+	case refusal.NeedsCPU:
+		return &result.Cause{Kind: result.PeerNeedsCPU}
 	}
-	return plan.UnfitError("the peer lacks this case: " + refusal.Error())
+	return &result.Cause{Kind: result.PeerRefused, Detail: refusal.Message}
 }
 
 // The peer is plainly wrong where an error is above these shares of the output's typical size and of the element.
@@ -76,29 +105,33 @@ func skipIfRefused(err error) error {
 const plainlyWrongOfTypical, plainlyWrongOfElement = 0.25, 0.05
 
 // verifyPeer fails the peer only if it is plainly wrong, and calls it less accurate if a sampled element misses the operator's bound.
-// It returns the worst share of that bound.
-func (t *trial) verifyPeer(c *candidate, within func(*manifest.Accuracy) error) (float64, error) {
-	sampled, err := t.sampleErrors()
+func verifyPeer(v *verifier, peer *result.Entry) error {
+	sampled, err := sampleErrors(v.references)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	tolerance := casefile.Tolerance{Abs: plainlyWrongOfTypical * sampled.typical, Rel: plainlyWrongOfElement}
-	err = t.allowPadding(within(&manifest.Accuracy{BoundScale: 1, Tolerance: tolerance}))
-	if err == nil && sampled.share > 1 && !c.LessAccurate {
-		c.LessAccurate = true
-		c.Notes = append(c.Notes, fmt.Sprintf("less accurate: errors reach %.2g%% of the output's RMS", 100*sampled.worst))
+	v.accuracy = &manifest.Accuracy{BoundScale: 1, Tolerance: tolerance}
+	err = v.verify()
+	v.evidence.WorstShare = sampled.share
+	if err != nil && !isPadding(err, v.tensors) {
+		return err
 	}
-	return sampled.share, err
+	if sampled.share > 1 && !peer.LessAccurate {
+		peer.LessAccurate = true
+		peer.Notes = append(peer.Notes, fmt.Sprintf("less accurate: errors reach %.2g%% of the output's RMS", 100*sampled.worst))
+	}
+	return nil
 }
 
-// allowPadding excuses writes to the rest of an output's last 16 bytes, since the peer's own buffers end no sooner.
-func (t *trial) allowPadding(err error) error {
-	if f, ok := errors.AsType[*result.Failure](err); ok && strings.HasPrefix(f.Fault, "past the end") {
-		if s := t.tensors[f.Tensor]; s.DType.Bytes(f.Wrong) <= -s.Bytes()&15 {
-			return nil
-		}
+// isPadding excuses writes to the rest of an output's last 16 bytes, since the peer's own buffers end no sooner.
+func isPadding(err error, tensors slots) bool {
+	f, ok := errors.AsType[*result.Failure](err)
+	if !ok || f.Kind != result.WrittenPastEnd {
+		return false
 	}
-	return err
+	s := tensors[f.Tensor]
+	return s.DType.Bytes(f.Wrong) <= -s.Bytes()&15
 }
 
 // sampledErrors describes the float outputs of a call at their sampled elements.
@@ -109,14 +142,14 @@ type sampledErrors struct {
 	share float64
 }
 
-func (t *trial) sampleErrors() (e sampledErrors, err error) {
-	for _, s := range t.outputs {
-		wanted, errWanted := t.wantedSample(s)
-		got, errGot := t.elements(s, wanted.indices)
+func sampleErrors(r *references) (e sampledErrors, err error) {
+	for _, s := range r.outputs {
+		wanted, errWanted := r.wantedSample(s)
+		got, errGot := r.elements(s, wanted.indices)
 		if err := cmp.Or(errWanted, errGot); err != nil {
 			return e, err
 		}
-		rule := check.RuleFor(t.call, s.DType, nil)
+		rule := check.RuleFor(r.call, s.DType, nil)
 		var squares, largest float64
 		for i, want := range wanted.elements {
 			if difference := math.Abs(s.DType.Decode(got[i]) - want.Value); !math.IsNaN(difference) && !math.IsInf(want.Value, 0) {

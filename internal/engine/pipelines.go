@@ -28,8 +28,11 @@ func newPipelineCache(d gpu.Device) *pipelineCache {
 	return &pipelineCache{device: d, entries: map[pipelineKey]cachedPipeline{}}
 }
 
-// get starts to compile a step, unless that has been done.
+// get starts to compile a step, unless that has been done. It is nil for a copy or a clear.
 func (c *pipelineCache) get(step *program.Command) gpu.Pipeline {
+	if !step.IsDispatch() {
+		return nil
+	}
 	key := pipelineKey{code: step.Code, entry: step.Entry, constants: fmt.Sprint(step.Constants), layout: fmt.Sprintln(len(step.Immediates))}
 	for _, b := range step.Bindings {
 		key.layout += fmt.Sprintln(b.Group, b.Index, b.Access)

@@ -3,12 +3,9 @@ package engine
 import (
 	"cmp"
 	"errors"
-	"math"
-	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -34,7 +31,7 @@ func (v *verifier) againstPlain(s *slot, rule check.Rule) error {
 		return nil
 	}
 	if v.truth != nil {
-		return v.describe(c, s, want, bounds, rule.Twice(), "are wrong")
+		return v.describe(c, v.newTally(s, c.rule, result.WrongElements))
 	}
 	// Spare the kernel if plain is wrong by itself, and the kernel is not.
 	if cmp.Or(v.findPoison(s, rule), v.againstExpected(s, v.accuracy)) == nil {
@@ -42,7 +39,15 @@ func (v *verifier) againstPlain(s *slot, rule check.Rule) error {
 			return v.plainIsWrong(failure)
 		}
 	}
-	return v.describe(c, s, want, bounds, rule.Twice(), "are wrong, going by "+v.referenceName())
+	return goingBy(v.plainName, v.describe(c, v.newTally(s, c.rule, result.UnlikeReference)))
+}
+
+// goingBy names the reference in a failure.
+func goingBy(reference string, err error) error {
+	if failure, ok := errors.AsType[*result.Failure](err); ok {
+		failure.Reference = reference
+	}
+	return err
 }
 
 // findPoison finds a float that was never written, which needs no reference.
@@ -50,7 +55,7 @@ func (v *verifier) findPoison(s *slot, rule check.Rule) error {
 	if !s.DType.IsFloat() {
 		return nil
 	}
-	return v.differences(s, s, rule, "are wrong")
+	return v.differences(s, s, rule, result.WrongElements)
 }
 
 // firstWrong goes through the elements that differ from plain's, from a given one on, and returns the first that
@@ -61,25 +66,26 @@ func (v *verifier) firstWrong(s *slot, rule check.Rule, from int) (int, error) {
 		if end <= from || found < s.Count() {
 			return nil
 		}
-		gotChunk, errGot := readChunk(s, first, end)
-		plainChunk, errPlain := readChunk(v.plain[s.Name], first, end)
+		gotChunk, errGot := s.readChunk(first, end)
+		plainChunk, errPlain := v.plain[s.Name].readChunk(first, end)
 		slack, errSlack := readSlack(v.plain[plan.BoundName(s.Name)], first, end)
 		err := cmp.Or(errGot, errPlain, errSlack)
 		for i := max(from-first, 0); i < end-first && err == nil && found == s.Count(); i++ {
 			var right bool
-			if right, err = v.excused(s, rule, first+i, s.DType.Get(gotChunk, i), s.DType.Get(plainChunk, i), slack(i)); !right {
+			right, err = v.excused(s, rule, first+i, s.DType.Get(gotChunk, i), s.DType.Get(plainChunk, i), slack(i))
+			if !right {
 				found = first + i
 			}
 		}
 		return err
 	})
-	return found, cmp.Or(err, v.sensitivityErr)
+	return found, cmp.Or(err, v.sensitivity.err)
 }
 
 // excused reports whether an element is right although it may differ from plain's. Where there is a float64
 // reference, that decides which of the two is wrong. The error says that it is plain.
 func (v *verifier) excused(s *slot, rule check.Rule, i int, got, plain uint64, slack float64) (bool, error) {
-	truth, sensitivity := v.truth[s.Name], v.inputSensitivity(s)
+	truth, sensitivity := v.truth[s.Name], v.sensitivity.of(s)
 	switch stored := check.Stored(s.DType, plain, slack); {
 	case got == plain && (!s.DType.IsFloat() || !check.IsPoison(s.DType, got, check.Poison)), s.DType.IsFloat() && rule.Twice().Share(got, stored) <= 1:
 		return true, nil
@@ -90,9 +96,10 @@ func (v *verifier) excused(s *slot, rule check.Rule, i int, got, plain uint64, s
 	}
 	want := truth.element(i)
 	right := rule.ShareWith(sensitivity, i, got, want) <= 1
-	tally := check.NewTally(s.Tensor, check.RuleFor(v.call, s.DType, nil), check.Poison, "looked at are wrong")
+	tally := check.NewTally(s.Tensor, check.RuleFor(v.call, s.DType, nil), check.Poison, result.WrongSamples)
 	tally.InputSensitivity = sensitivity
-	if tally.Add(i, plain, want); tally.Failure() == nil {
+	tally.Add(i, plain, want)
+	if tally.Failure() == nil {
 		return right && s.DType.IsFloat(), nil // float64 cannot tell the widest integers apart
 	}
 	// From now on the element is among the sampled, or plain itself would pass by agreeing with itself.
@@ -102,55 +109,4 @@ func (v *verifier) excused(s *slot, rule check.Rule, i int, got, plain uint64, s
 		return false, v.plainFault
 	}
 	return false, nil
-}
-
-// differences compares two tensors within the rule's tolerance alone. If they differ, the error is a *result.Failure.
-func (v *verifier) differences(got, want *slot, rule check.Rule, fault string) error {
-	c, err := v.compare(got, want, nil, rule)
-	if err != nil || c.wrong == 0 {
-		return err
-	}
-	return v.describe(c, got, want, nil, rule, fault)
-}
-
-// describe makes a failure of a comparison that found wrong elements, and lists the first of them.
-func (v *verifier) describe(c comparison, got, want, bounds *slot, rule check.Rule, fault string) error {
-	const window = 4096
-	indices := check.All(min(window, got.Count()-c.first))
-	for i := range indices {
-		indices[i] += c.first
-	}
-	gotBits, errGot := v.elements(got, indices)
-	wantBits, errWant := v.elements(want, indices)
-	slack, errSlack := v.slack(bounds, indices)
-	if err := cmp.Or(errGot, errWant, errSlack); err != nil {
-		return err
-	}
-	tally := v.tally(got, rule, fault)
-	tally.InputSensitivity = nil
-	for i, index := range indices {
-		tally.AddBits(index, gotBits[i], wantBits[i], slack[i])
-		if i == 0 && tally.Failure() == nil { // the GPU's rounding put it just over the bound
-			value := got.DType.Decode(wantBits[0])
-			tally.Reject(index, gotBits[0], check.Spell(got.DType, wantBits[0]), rule.Bound(op.Element{Value: value, Slack: slack[0]}))
-		}
-	}
-	failure := tally.Failure()
-	failure.Wrong, failure.Compared, failure.Map = c.wrong, got.Count(), c.cells
-	return failure
-}
-
-// slack reads plain's bounds, which may be nil, for some elements.
-func (v *verifier) slack(bounds *slot, indices []int) ([]float64, error) {
-	slack := slices.Repeat([]float64{noSlack}, len(indices))
-	if bounds == nil {
-		return slack, nil
-	}
-	bits, err := v.elements(bounds, indices)
-	for i := range bits {
-		if s := bounds.DType.Decode(bits[i]); !math.IsNaN(s) {
-			slack[i] = s
-		}
-	}
-	return slack, err
 }

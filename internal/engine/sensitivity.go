@@ -10,47 +10,56 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// inputSensitivity gives an output's check.InputSensitivity, which is worked out when it is first asked. A failure to do so is kept in sensitivityErr.
-func (t *trial) inputSensitivity(s *slot) check.InputSensitivity {
+// sensitivity finds how far the references move on inputs that a right kernel need not tell from the real ones.
+type sensitivity struct {
+	refs     *references
+	byOutput map[string]check.InputSensitivity
+	// err is the first failure to work one out.
+	err error
+}
+
+// of gives an output's sensitivity, which is worked out when it is first asked.
+func (n *sensitivity) of(s *slot) check.InputSensitivity {
 	return func(i int, miss float64) float64 {
-		if t.sensitivities[s.Name] == nil {
-			if t.truth != nil {
-				t.sensitivities[s.Name] = t.float64Sensitivity(s)
+		if n.byOutput[s.Name] == nil {
+			if n.refs.truth != nil {
+				n.byOutput[s.Name] = n.ofFloat64(s)
 			} else {
-				t.sensitivities[s.Name] = t.plainSensitivity(s)
+				n.byOutput[s.Name] = n.ofPlain(s)
 			}
 		}
-		return t.sensitivities[s.Name](i, miss)
+		return n.byOutput[s.Name](i, miss)
 	}
 }
 
 // overflowsAreOpen says that any value is right where the reference is not finite. WGSL does not say what an overflow gives,
 // so a kernel is held to one only if the case seems to ask for it: not on the harness's own data, nor where random data mostly
 // overflows. It goes for both halves of a word, since SwiftShader's pack2x16float spoils one with the other.
-func (t *trial) overflowsAreOpen(s *slot) bool {
-	if t.switched || t.call.Case.Extreme {
+func (n *sensitivity) overflowsAreOpen(s *slot) bool {
+	if n.refs.madeUp || n.refs.call.Case.Extreme {
 		return true
 	}
 	written := func(in casefile.Tensor) bool { return in.Data.Kind != gen.Uniform && in.Data.Kind != gen.Normal }
-	if s.Data != nil || slices.ContainsFunc(t.call.Case.Inputs, written) {
+	if s.Data != nil || slices.ContainsFunc(n.refs.call.Case.Inputs, written) {
 		return false
 	}
-	survey, err := t.surveyReference(s, nil)
-	t.sensitivityErr = cmp.Or(t.sensitivityErr, err)
-	return survey.Weakness() == check.NotFinite
+	survey, err := n.refs.surveyReference(s, nil)
+	n.err = cmp.Or(n.err, err)
+	return survey.Weakness() == result.NotFinite
 }
 
-// float64Sensitivity adds up what flushing each input's subnormals does to an element.
-func (t *trial) float64Sensitivity(s *slot) check.InputSensitivity {
+// ofFloat64 adds up what flushing each input's subnormals does to an element.
+func (n *sensitivity) ofFloat64(s *slot) check.InputSensitivity {
 	var flushed []func(int) op.Element
-	for _, call := range check.WithoutSubnormals(t.call, gen.FlushSubnormals) {
-		flushed = append(flushed, call.Reference(call.Readers(t.files.read), s.Name))
+	for _, call := range check.WithoutSubnormals(n.refs.call, gen.FlushSubnormals) {
+		flushed = append(flushed, call.Reference(call.Readers(n.refs.stored.read), s.Name))
 	}
-	element, open := t.truth[s.Name].element, t.overflowsAreOpen(s)
+	element, open := n.refs.truth[s.Name].element, n.overflowsAreOpen(s)
 	_, greatest := s.DType.Range()
 	overflows := func(i int) bool {
 		e := element(min(i, s.Count()-1))
@@ -67,10 +76,10 @@ func (t *trial) float64Sensitivity(s *slot) check.InputSensitivity {
 	}
 }
 
-// plainSensitivity runs the reference again on changed inputs. Plain may flush subnormals itself,
+// ofPlain runs the reference again on changed inputs. Plain may flush subnormals itself,
 // and then only lifting them shows how much they count.
-func (t *trial) plainSensitivity(s *slot) check.InputSensitivity {
-	if t.plain == nil {
+func (n *sensitivity) ofPlain(s *slot) check.InputSensitivity {
+	if n.refs.plain == nil {
 		return func(int, float64) float64 { return 0 }
 	}
 	// Rule.Twice doubles this again, so a kernel may differ by four times the most that a nudge did.
@@ -78,42 +87,42 @@ func (t *trial) plainSensitivity(s *slot) check.InputSensitivity {
 	const nudgeMargin, leastNormal = 2, 0x1p-126
 	flushes, nudges := make([]float32, s.Count()), make([]float32, s.Count())
 	for _, how := range []gen.ChangeKind{gen.FlushSubnormals, gen.LiftSubnormals} {
-		for _, call := range check.WithoutSubnormals(t.call, how) {
-			t.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
+		for _, call := range check.WithoutSubnormals(n.refs.call, how) {
+			n.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
 		}
 	}
 	// On ordinary values a manifest's tolerance is taken at its word, and so it is on all if it allows no error.
 	var nudged []*op.Call
-	if exact := t.call.Tolerance == (casefile.Tolerance{}) && t.plain[plan.BoundName(s.Name)] == nil; t.call.Case.Extreme && !exact {
-		nudged = check.Nudged(t.call)
+	if exact := n.refs.call.Tolerance == (casefile.Tolerance{}) && n.refs.plain[plan.BoundName(s.Name)] == nil; n.refs.call.Case.Extreme && !exact {
+		nudged = check.Nudged(n.refs.call)
 	}
 	for _, call := range nudged {
-		t.compareRerun(call, s, func(i int, own, other float64) {
+		n.compareRerun(call, s, func(i int, own, other float64) {
 			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)), leastNormal)
 		})
 	}
-	if t.overflowsAreOpen(s) {
-		t.sensitivityErr = cmp.Or(t.sensitivityErr, t.leaveOverflowsOpen(s, nudges))
+	if n.overflowsAreOpen(s) {
+		n.err = cmp.Or(n.err, n.leaveOverflowsOpen(s, nudges))
 	}
-	sumOrder := t.sumOrderSensitivity(s)
+	sumOrder := n.toSumOrder(s)
 	return func(i int, miss float64) float64 { return float64(flushes[i]+nudges[i]) + sumOrder(i, miss) }
 }
 
-// sumOrderSensitivity allows for sums in another order than an ONNX reference's, if the manifest gives no tolerance.
-func (t *trial) sumOrderSensitivity(s *slot) check.InputSensitivity {
-	if !t.call.DefaultTolerance {
+// toSumOrder allows for sums in another order than an ONNX reference's, if the manifest gives no tolerance.
+func (n *sensitivity) toSumOrder(s *slot) check.InputSensitivity {
+	if !n.refs.call.DefaultTolerance {
 		return func(int, float64) float64 { return 0 }
 	}
-	sample, err := t.wantedSample(s)
-	t.sensitivityErr = cmp.Or(t.sensitivityErr, err)
+	sample, err := n.refs.wantedSample(s)
+	n.err = cmp.Or(n.err, err)
 	var wanted check.Squares
 	for _, e := range sample.elements {
 		wanted.Add(e.Value, e.Value)
 	}
 	order := sync.OnceValue(func() *check.SumOrder {
-		order := check.NewSumOrder(t.call, s.Count())
+		order := check.NewSumOrder(n.refs.call, s.Count())
 		for _, call := range order.Calls {
-			t.compareRerun(call, s, order.Add)
+			n.compareRerun(call, s, order.Add)
 		}
 		return order
 	})
@@ -126,9 +135,9 @@ func (t *trial) sumOrderSensitivity(s *slot) check.InputSensitivity {
 }
 
 // leaveOverflowsOpen gives infinite sensitivity where plain's result is not finite.
-func (t *trial) leaveOverflowsOpen(s *slot, sensitivity []float32) error {
+func (n *sensitivity) leaveOverflowsOpen(s *slot, sensitivity []float32) error {
 	return chunks(s.Tensor, func(first, end int) error {
-		data, err := readChunk(t.plain[s.Name], first, end)
+		data, err := n.refs.plain[s.Name].readChunk(first, end)
 		for i := first; i < end && err == nil; i++ {
 			if value := s.DType.Decode(s.DType.Get(data, i-first)); math.IsNaN(value) || math.IsInf(value, 0) {
 				sensitivity[i] = float32(math.Inf(1))
@@ -141,13 +150,15 @@ func (t *trial) leaveOverflowsOpen(s *slot, sensitivity []float32) error {
 	})
 }
 
-// compareRerun visits each element of an output with the reference's values for it on the trial's data and on a call's.
-func (t *trial) compareRerun(call *op.Call, s *slot, visit func(i int, own, other float64)) {
-	rerun := &trial{harness: t.harness, call: call, files: t.files, reference: t.reference}
-	defer rerun.free()
-	err := rerun.setUp(nil)
-	if err == nil && rerun.plain != nil {
-		err = visitPairs(t.plain[s.Name], func(first, end int) ([]byte, error) { return readChunk(rerun.plain[s.Name], first, end) }, visit)
+// compareRerun visits each element of an output with plain's values for it on the present data and on a call's.
+func (n *sensitivity) compareRerun(call *op.Call, s *slot, visit func(i int, own, other float64)) {
+	o := n.refs.newOperands(call, n.refs.stored, n.refs.plainKernel)
+	defer o.held.free()
+	rerun := newReferences(o, n.refs.referenceSources)
+	defer rerun.plainHeld.free()
+	err := rerun.compute(o.inputs, false)
+	if err == nil {
+		err = visitPairs(n.refs.plain[s.Name], rerun.plain[s.Name].readChunk, visit)
 	}
-	t.sensitivityErr = cmp.Or(t.sensitivityErr, err)
+	n.err = cmp.Or(n.err, err)
 }

@@ -46,6 +46,27 @@ func (h *harness) cloneSlot(held *cleanup, s *slot) *slot {
 	return clone
 }
 
+// newSlots adds a buffer for each of some tensors to a set, and lists them.
+func (h *harness) newSlots(held *cleanup, set slots, tensors []casefile.Tensor) (added []*slot) {
+	for i := range tensors {
+		s := h.newSlot(held, &tensors[i], outputGuard)
+		set[s.Name], added = s, append(added, s)
+	}
+	return added
+}
+
+// seenAs is the same buffer as another tensor of no more bytes.
+func (s *slot) seenAs(t *casefile.Tensor) *slot {
+	view := *s
+	view.Tensor = t
+	return &view
+}
+
+// readChunk reads the packed bytes of the elements from first up to end.
+func (s *slot) readChunk(first, end int) ([]byte, error) {
+	return s.buffer.Read(s.DType.Bytes(first), (s.DType.Bytes(end-first)+3)&^3).Wait()
+}
+
 // words is the number of 32-bit words that hold elements.
 func (s *slot) words() int { return (s.Bytes() + 3) / 4 }
 
@@ -56,7 +77,7 @@ func (h *harness) poison(poison uint32, targets ...*slot) {
 }
 
 // checkGuards returns a failure if a word after any of the tensors was written.
-func (h *harness) checkGuards(all []*slot) error { return judgeGuards(all, readGuards(all)) }
+func checkGuards(all []*slot) error { return judgeGuards(all, readGuards(all)) }
 
 func readGuards(all []*slot) []gpu.Reading {
 	readings := make([]gpu.Reading, len(all))
@@ -90,13 +111,14 @@ func (s *slot) judgeGuard(data []byte) error {
 		intact = binary.LittleEndian.AppendUint32(intact, s.guard)
 	}
 	t := s.DType
-	f := &result.Failure{Tensor: s.Name, Shape: s.Shape, Fault: "past the end were written", Compared: len(data) * 8 / t.Bits()}
+	f := &result.Failure{Tensor: s.Name, Shape: s.Shape, Kind: result.WrittenPastEnd, Compared: len(data) * 8 / t.Bits()}
 	for i := range f.Compared {
 		got, want := t.Get(data, i), t.Get(intact, i)
 		if got == want {
 			continue
 		}
-		if f.Wrong++; f.Wrong <= check.ShownElements {
+		f.Wrong++
+		if f.Wrong <= check.ShownElements {
 			f.Elements = append(f.Elements, result.WrongElement{
 				Coords: s.Shape.Coords(32*s.words()/t.Bits() + i),
 				Got:    check.Spell(t, got), Want: fmt.Sprintf("%s (the guard)", check.Spell(t, want)), Bound: "0",

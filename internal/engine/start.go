@@ -1,14 +1,17 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
+	"sync"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/tensor"
 )
 
 // lineWords is the unit in which changes are counted, since memory moves no less than 32 bytes at once.
@@ -17,56 +20,60 @@ const lineWords = 8
 // started is an output or a scratch buffer that each call must find with known contents.
 type started struct {
 	*slot
-	source  *slot // nil if the pattern fills all of it
-	pattern [2]uint32
+	Start  program.Start
+	source *slot // nil if the start's Fill covers all of it
 }
 
-func findStarted(starts []program.Start, tensors slots) ([]started, error) {
-	var list []started
-	for _, start := range starts {
-		s := started{slot: tensors[start.Tensor], source: tensors[start.From], pattern: [2]uint32{check.Poison, check.Poison}}
-		if s.slot == nil || s.source == nil && start.From != "" {
-			return nil, fmt.Errorf("the start of %q names a tensor that the case does not have", start.Tensor)
-		}
-		copy(s.pattern[:], start.Fill)
-		list = append(list, s)
-	}
-	return list, nil
-}
-
-// startDispatch restores a tensor or, if counting, adds the lines that have changed to the buffer that it returns.
-func (h *harness) startDispatch(held *cleanup, s started, counting bool) (gpu.Command, gpu.Buffer) {
-	params := []uint32{s.pattern[0], s.pattern[1], uint32(s.words()), 0, 0}
-	source, count := held.keep(h.NewBuffer(4)), held.keep(h.NewBuffer(4))
+func (s started) command() *program.Command {
+	sourceBytes := 0
 	if s.source != nil {
-		source, params[3] = s.source.buffer, uint32(s.source.words())
+		sourceBytes = s.source.Bytes()
 	}
-	if counting {
-		params[4] = 1
-	}
-	return h.toolDispatch(held, h.tools.start, s.words(), params, source, s.buffer, count), count
+	return startCommand(s.Start, s.Bytes(), sourceBytes)
 }
 
-// restoring is the program that gives tensors their start.
-func (h *harness) restoring(held *cleanup, list []started) (program gpu.Program) {
-	for _, s := range list {
-		dispatch, _ := h.startDispatch(held, s, false)
-		program = append(program, dispatch)
-	}
-	return program
+var startShader = sync.OnceValue(func() *program.Command {
+	return harnessStep("start.wgsl", lineWords, program.Uniform, program.Read, program.ReadWrite, program.ReadWrite)
+})
+
+// The bindings of start.wgsl.
+const startParams, startSource, startData, startChangedLines = 0, 1, 2, 3
+
+// startCommand gives a tensor its start. What the source does not cover is poisoned.
+func startCommand(start program.Start, bytes, sourceBytes int) *program.Command {
+	words := (bytes + 3) / 4
+	params := []uint32{check.Poison, check.Poison, uint32(words), uint32((sourceBytes + 3) / 4), flagWord(false)}
+	copy(params, start.Fill)
+	c := *startShader()
+	c.Groups, c.Bindings = toolGroups(words), slices.Clone(c.Bindings)
+	c.Bindings[startParams].Words, c.Bindings[startSource].Tensor, c.Bindings[startData].Tensor = params, start.From, start.Tensor
+	return &c
 }
 
 // changedBytes is how much of a tensor differs from its start.
 func (h *harness) changedBytes(s started) (int, error) {
+	const counter = "changed lines"
 	var held cleanup
 	defer held.free()
-	dispatch, count := h.startDispatch(&held, s, true)
-	h.Run(dispatch)
-	lines, err := gpu.Words(count.Read(0, 4))
+	c := s.command()
+	params := c.Bindings[startParams].Words
+	params[len(params)-1], c.Bindings[startChangedLines].Tensor = flagWord(true), counter
+	count := h.newSlot(&held, &casefile.Tensor{DType: tensor.Uint32}, 0)
+	h.Run(h.bindCommand(&held, c, h.tools.start, slots{s.Start.Tensor: s.slot, s.Start.From: s.source, counter: count}))
+	lines, err := gpu.Words(count.buffer.Read(0, 4))
 	if err != nil {
 		return 0, err
 	}
 	return min(4*lineWords*int(lines[0]), s.Bytes()), nil
+}
+
+// withOwnStart makes another instance that shares all buffers but the started ones.
+func (h *harness) withOwnStart(held *cleanup, in *instance) (*instance, error) {
+	own := maps.Clone(in.tensors)
+	for _, s := range in.started {
+		own[s.Name] = h.cloneSlot(held, s.slot)
+	}
+	return in.of.instantiate(held, own)
 }
 
 // startUse is what one call does to the tensors that have a start.
@@ -80,15 +87,15 @@ type startUse struct {
 // studyStart finds a kernel repeatable if it leaves its scratch as it found it, changes only a small part of
 // each output, and gives the same results a second time. Such is a cache append, which takes far less time than
 // restoring its cache. A sort in place also gives the same results again, but with less work.
-func (t *trial) studyStart(in *instance) (startUse, error) {
+func (h *harness) studyStart(in *instance, outputs []*slot) (startUse, error) {
 	use := startUse{repeatable: true}
-	t.Run(in.program...)
+	h.Run(in.call()...)
 	for _, s := range in.started {
-		changed, err := t.changedBytes(s)
+		changed, err := h.changedBytes(s)
 		if err != nil {
 			return use, err
 		}
-		if !slices.Contains(t.outputs, s.slot) {
+		if !slices.Contains(outputs, s.slot) {
 			use.repeatable = use.repeatable && changed == 0
 			continue
 		}
@@ -102,40 +109,29 @@ func (t *trial) studyStart(in *instance) (startUse, error) {
 	if !use.repeatable {
 		return use, nil
 	}
-	first, errFirst := t.outputDigests()
-	for _, output := range t.outputs {
+	first, errFirst := h.digestAll(outputs)
+	for _, output := range outputs {
 		if !slices.ContainsFunc(in.started, func(s started) bool { return s.slot == output }) {
-			t.poison(check.Poison, output)
+			h.poison(check.Poison, output)
 		}
 	}
-	t.Run(in.steps...)
-	second, errSecond := t.outputDigests()
-	use.repeatable = bytes.Equal(first, second)
+	h.Run(in.steps...)
+	second, errSecond := h.digestAll(outputs)
+	use.repeatable = first == second
 	return use, cmp.Or(errFirst, errSecond)
-}
-
-func (t *trial) outputDigests() (digests []byte, err error) {
-	for _, s := range t.outputs {
-		digest, err := t.digest(s)
-		if err != nil {
-			return nil, err
-		}
-		digests = append(digests, digest...)
-	}
-	return digests, nil
 }
 
 // leastBytes takes what need not move from the operator's count, if that has every tensor whole.
 // An operator that counts less already knows what is done in place.
-func (t *trial) leastBytes(use startUse) float64 {
+func (use startUse) leastBytes(call *op.Call) float64 {
 	whole := 0
-	for _, tensor := range slices.Concat(t.call.Case.Inputs, t.call.Case.Outputs) {
-		if !slices.Contains(t.call.Unread, tensor.Name) {
-			whole += tensor.Bytes()
+	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+		if !slices.Contains(call.Unread, t.Name) {
+			whole += t.Bytes()
 		}
 	}
-	if t.call.Bytes != float64(whole) {
-		return t.call.Bytes
+	if call.Bytes != float64(whole) {
+		return call.Bytes
 	}
 	return float64(max(whole-use.untouchedBytes, 0))
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -32,7 +31,7 @@ func TestEveryTimedCallFindsItsStart(t *testing.T) {
 			}
 		})
 		queue.Start = []program.Start{{Tensor: "c", From: "a"}, {Tensor: "scratch", Fill: []uint32{0, 0}}}
-		o := r.run(protocol.Task{Timed: true, Cold: cold, Plans: []*plan.Plan{queue}})[0]
+		o := r.run(protocol.Task{Timed: true, Cold: cold, Candidates: candidates(queue)})[0]
 		if r.expectOneDispatchTime(o); idle > 0 || o.Sampling.Calls < 2 || o.LeastBytes != nil {
 			t.Errorf("cold %v: %d calls found no work; sampled %+v, with least bytes %v", cold, idle, o.Sampling, o.LeastBytes)
 		}
@@ -51,7 +50,7 @@ func TestAnAppendCountsOnlyWhatMoves(t *testing.T) {
 		}
 	})
 	appends.Start, appends.Scratch[0].Shape = []program.Start{{Tensor: "c", From: "a"}}, []int{0}
-	o := r.run(protocol.Task{Timed: true, Plans: []*plan.Plan{appends}})[0]
+	o := r.run(protocol.Task{Timed: true, Candidates: candidates(appends)})[0]
 	r.expectOneDispatchTime(o)
 	if want := float64(b.Bytes() + 4*row); o.LeastBytes == nil || *o.LeastBytes != want || o.Sampling.Copies != 0 {
 		t.Errorf("got %+v; want %g bytes, and one set of buffers", o, want)
@@ -62,7 +61,7 @@ func TestStepsAddUpToTheCall(t *testing.T) {
 	r := newRig(t, small)
 	p := r.plan("twice", r.add())
 	p.Steps = append(p.Steps, p.Steps[0])
-	o := r.run(protocol.Task{Timed: true, Plans: []*plan.Plan{p}})[0]
+	o := r.run(protocol.Task{Timed: true, Candidates: candidates(p)})[0]
 	if len(o.StepsUs) != 2 || math.Abs(o.StepsUs[0]-dispatchNs/1e3) > 0.01 || math.Abs(o.StepsUs[0]+o.StepsUs[1]-o.MedianUs) > 0.01 {
 		t.Errorf("the steps take %v of %g µs", o.StepsUs, o.MedianUs)
 	}

@@ -2,62 +2,48 @@ package engine
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
-// job is a task in progress.
-type job struct {
-	*harness
-	*protocol.Task
-	candidates []*candidate
-	reference  kernel
-}
-
-// run compiles a task's kernels, and gives each its outcome.
-func (h *harness) run(task *protocol.Task) ([]protocol.Outcome, error) {
-	contract, call, err := withReference(task.Call)
-	if err != nil {
-		return nil, err
+// run gives each of a task's candidates its outcome.
+func (h *harness) run(task *protocol.Task) (outcomes []protocol.Outcome) {
+	stored := &storedData{browser: h.browser, urls: task.URLs}
+	if task.IsModel() {
+		return h.runModel(task, stored)
 	}
-	j := &job{harness: h, Task: task}
-	if task.Reference != nil {
-		j.reference = h.compile(task.Reference)
-	} else if task.ONNXReference != nil {
-		j.reference = cpuReference{caseModel{h, task.ONNXReference}}
+	sources := h.compileReference(task.References)
+	sources.sentTruths = task.Truths
+	var candidates []*candidate
+	for _, c := range task.Candidates {
+		if c.Peer != nil {
+			candidates = append(candidates, &candidate{kernel: peerKernel{runtimeModel{h, c.Peer}}})
+		} else {
+			candidates = append(candidates, h.newCandidate(c.Plan, task.Plain))
+		}
 	}
-	for _, p := range task.Plans {
-		isReference := task.Reference != nil && p.Variant == task.Reference.Variant && maps.Equal(p.Tunables, task.Reference.Tunables)
-		j.candidates = append(j.candidates, &candidate{kernel: h.compile(p), accuracy: p.Accuracy, isReference: isReference})
-	}
-	j.compileAhead()
-	if task.Peer != nil {
-		j.candidates = append(j.candidates, &candidate{kernel: peerKernel{caseModel{h, task.Peer}}})
-	}
-
-	j.judge(contract, call)
-	var outcomes []protocol.Outcome
-	for _, c := range j.candidates {
+	h.compileAhead(task.Ahead, candidates)
+	h.checkCall(task, stored, sources, candidates)
+	for _, c := range candidates {
 		outcomes = append(outcomes, c.Outcome)
 	}
-	return outcomes, nil
+	return outcomes
 }
 
 // compileAhead waits for the task's own shaders first, which would otherwise share the compiler with those of later tasks.
-func (j *job) compileAhead() {
-	if len(j.Ahead) == 0 {
+func (h *harness) compileAhead(later []program.Command, own []*candidate) {
+	if len(later) == 0 {
 		return
 	}
-	for _, c := range j.candidates {
-		_, _ = c.ready() // its first call meets the same error
+	for _, c := range own {
+		_, _ = c.kernel.ready() // its first call meets the same error
 	}
-	for i := range j.Ahead {
-		j.pipelines.get(&j.Ahead[i])
+	for i := range later {
+		h.pipelines.get(&later[i])
 	}
 }
 
@@ -84,26 +70,4 @@ func withReference(sent *op.Call) (*op.Operator, *op.Call, error) {
 		return func(i int) op.Element { return element()(i) }
 	}
 	return contract, &call, nil
-}
-
-// undecided lists the candidates that have no verdict yet.
-func (j *job) undecided() []*candidate {
-	return slices.DeleteFunc(slices.Clone(j.candidates), func(c *candidate) bool { return c.Status != "" })
-}
-
-// eachUndecided runs a step for every undecided candidate, and settles those for which it fails.
-func (j *job) eachUndecided(when string, step func(*candidate) error) {
-	for _, c := range j.undecided() {
-		c.settle(when, j.Catch(func() error { return step(c) }))
-	}
-}
-
-// forAllUndecided runs a step that the undecided candidates share, and settles them all if it fails.
-func (j *job) forAllUndecided(step func() error) {
-	if open := j.undecided(); len(open) > 0 {
-		err := j.Catch(step)
-		for _, c := range open {
-			c.settle("", err)
-		}
-	}
 }

@@ -7,66 +7,77 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/timing"
-	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
+// callTimer times the candidates for one call.
+type callTimer struct {
+	*operands
+	task *protocol.Task
+}
+
 // time gives each candidate its time. One with nothing to dispatch has none.
-func (j *job) time(t *trial, candidates []*candidate) error {
+func (t callTimer) time(candidates []*candidate) error {
 	var held cleanup
 	defer held.free()
-	b := &bench{device: j.Device}
+	b := &bench{device: t.Device}
 	var timed []*candidate
 	for _, c := range candidates {
 		if len(c.instance.steps) == 0 {
 			c.Notes = append(c.Notes, "the case needs no dispatch, so there is no time")
 			continue
 		}
-		s, err := t.newSubject(&held, c, j.Cold)
+		s, err := t.newSubject(&held, c)
 		if err != nil {
 			return err
 		}
 		timed, b.subjects = append(timed, c), append(b.subjects, s)
 	}
-	if j.Cold && len(timed) > 0 {
+	if t.task.Cold && len(timed) > 0 {
 		if err := t.makeColdCopies(&held, b, timed); err != nil {
 			return err
 		}
 	}
 	effort := timing.Thorough
-	if j.Quick {
+	if t.task.Quick {
 		effort = timing.Quick
 	}
-	measurements, err := j.measureBench(b, effort)
+	measurements, err := t.measureBench(b, effort)
 	if err != nil {
 		return err
 	}
 	for i, c := range timed {
-		m := measurements[i]
-		s := timing.Summarize(m.SamplesUs)
-		c.MedianUs, c.LowUs, c.HighUs, c.SamplesUs = s.Median, s.Low, s.High, m.SamplesUs
-		c.Sampling = &result.Sampling{Timer: m.Timer, Calls: m.Passes * m.Calls, Dropped: m.Dropped}
-		c.Warnings = append(c.Warnings, m.Warnings...)
+		c.setTime(measurements[i])
 		if copies := len(b.subjects[i].copies); copies > 1 {
 			c.Sampling.Copies = copies
-			j.Run(c.instance.program...) // the check that follows looks at the first copy
+			t.Run(c.instance.call()...) // the check that follows looks at the first copy
 		}
-		if !j.Quick && !j.Cold {
-			if c.StepsUs, err = j.timeSteps(c.instance, c.MedianUs); err != nil {
-				return err
-			}
-		}
-		if len(c.instance.prepare) > 0 && !j.Quick {
-			prepared, err := j.timeWarm(timing.Quick, c.instance.prepare)
-			if err != nil {
-				return err
-			}
-			c.PrepareUs = timing.Summarize(prepared[0].SamplesUs).Median
+		if err := t.timeParts(c); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// timeParts adds the times of a candidate's steps, and of its preparation.
+func (t callTimer) timeParts(c *candidate) (err error) {
+	if t.task.Quick {
+		return nil
+	}
+	if !t.task.Cold && !c.isPeer() {
+		c.StepsUs, err = t.timeSteps(c.instance, c.MedianUs)
+	}
+	if err != nil || len(c.instance.prepare) == 0 {
+		return err
+	}
+	prepared, err := t.timeWarm(timing.Quick, c.instance.prepare)
+	if err == nil {
+		c.PrepareUs = timing.Summarize(prepared[0].SamplesUs).Median
+	}
+	return err
 }
 
 // mostCopies limits the sets of buffers among which a subject's calls take turns.
@@ -74,21 +85,23 @@ const mostCopies = 256
 
 // newSubject sets a candidate up for timing. One that uses up its start gets copies of the started
 // tensors, so that a pass can hold many calls, but no more than a cache can keep warm.
-func (t *trial) newSubject(held *cleanup, c *candidate, cold bool) (*subject, error) {
+func (t callTimer) newSubject(held *cleanup, c *candidate) (*subject, error) {
 	const warmBytes = 32 << 20
-	in, s := c.instance, &subject{Subject: timing.Subject{Cold: cold}}
-	if s.add(in); len(in.started) == 0 {
+	in, s := c.instance, &subject{Subject: timing.Subject{Cold: t.task.Cold}}
+	s.add(in)
+	if len(in.started) == 0 {
 		return s, nil
 	}
-	use, err := t.studyStart(in)
+	use, err := t.studyStart(in, t.outputs)
 	if err != nil {
 		return nil, err
 	}
-	if least := t.leastBytes(use); least < t.call.Bytes {
+	if least := use.leastBytes(t.call); least < t.call.Bytes {
 		c.LeastBytes = &least
 		c.Notes = append(c.Notes, fmt.Sprintf("its start is outside the time, so %.0f of the operator's %.0f bytes must move", least, t.call.Bytes))
 	}
-	if s.Restored = !use.repeatable && in.withOwnStart != nil; !s.Restored || cold {
+	s.Restored = !use.repeatable && in.of != nil
+	if !s.Restored || s.Cold {
 		return s, nil
 	}
 	bytes := 0
@@ -96,7 +109,7 @@ func (t *trial) newSubject(held *cleanup, c *candidate, cold bool) (*subject, er
 		bytes += started.buffer.Size()
 	}
 	for len(s.copies) < min(warmBytes/bytes, mostCopies) {
-		another, err := in.withOwnStart(held)
+		another, err := t.withOwnStart(held, in)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +121,7 @@ func (t *trial) newSubject(held *cleanup, c *candidate, cold bool) (*subject, er
 // makeColdCopies gives each candidate enough copies of its buffers that a call finds
 // none of its data in the cache. Where a call touches too little of its buffers
 // for that, a sample uses each copy once, after a sweep that empties the cache.
-func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate) error {
+func (t callTimer) makeColdCopies(held *cleanup, b *bench, candidates []*candidate) error {
 	// No API tells a cache's size; this is twice that of the largest GPUs.
 	cacheBytes, mostBytes := t.sizeFor(256<<20, 64<<20), t.sizeFor(1<<30, 256<<20)
 	footprint, touched := 0, t.call.Bytes
@@ -131,7 +144,7 @@ func (t *trial) makeColdCopies(held *cleanup, b *bench, candidates []*candidate)
 			tensors[name] = t.cloneSlot(held, s)
 		}
 		for i, c := range candidates {
-			in, err := c.bind(held, tensors)
+			in, err := c.kernel.bind(held, tensors)
 			if err != nil {
 				return err
 			}

@@ -1,17 +1,17 @@
 package engine
 
 import (
+	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 	"text/template"
 
-	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/program"
-	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -43,7 +43,7 @@ func newTools(d gpu.Device) (tools, error) {
 	fill.Code += gen.Shader
 	t := tools{
 		fill:    d.Compile(fill),
-		start:   d.Compile(harnessStep("start.wgsl", lineWords, program.Uniform, program.Read, program.ReadWrite, program.ReadWrite)),
+		start:   d.Compile(startShader()),
 		digest:  d.Compile(harnessStep("digest.wgsl", 0, program.Uniform, program.Read, program.ReadWrite)),
 		pick:    d.Compile(harnessStep("pick.wgsl", 0, program.Read, program.Read, program.ReadWrite)),
 		compare: d.Compile(harnessStep("compare.wgsl", 0, program.Uniform, program.Read, program.Read, program.Read, program.ReadWrite)),
@@ -52,12 +52,25 @@ func newTools(d gpu.Device) (tools, error) {
 }
 
 // toolDispatch prepares a tool's pass over some words, with params in its first binding.
-// The grid keeps every thread's loop far below lavapipe's 65,535 iterations.
 func (h *harness) toolDispatch(held *cleanup, tool gpu.Pipeline, words int, params []uint32, buffers ...gpu.Buffer) gpu.Command {
-	const threads, wordsPerThread, mostGroups = 256, 32, 2048
-	groups := [3]int{min(words/(threads*wordsPerThread)+1, mostGroups), 1, 1}
-	return dispatchOn(tool, groups, slices.Insert(buffers, 0, held.keep(h.NewWords(params)))...)
+	return dispatchOn(tool, toolGroups(words), slices.Insert(buffers, 0, held.keep(h.NewWords(params)))...)
 }
+
+// toolGroups keeps every thread's loop far below lavapipe's 65,535 iterations.
+func toolGroups(words int) [3]int {
+	const threads, wordsPerThread, mostGroups = 256, 32, 2048
+	return [3]int{min(words/(threads*wordsPerThread)+1, mostGroups), 1, 1}
+}
+
+// flagWord and floatWord are a tool's parameters.
+func flagWord(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func floatWord(f float64) uint32 { return math.Float32bits(float32(f)) }
 
 // dispatchOn binds whole buffers.
 func dispatchOn(pipeline gpu.Pipeline, groups [3]int, buffers ...gpu.Buffer) gpu.Command {
@@ -91,6 +104,19 @@ func (h *harness) digest(s *slot) ([]byte, error) {
 	return sums.Read(0, 8).Wait()
 }
 
+// digestAll hashes several tensors. It is equal for bit-identical ones.
+func (h *harness) digestAll(all []*slot) (string, error) {
+	hash := sha256.New()
+	for _, s := range all {
+		digest, err := h.digest(s)
+		if err != nil {
+			return "", err
+		}
+		hash.Write(digest)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8]), nil
+}
+
 // elements reads the bits of chosen elements.
 func (h *harness) elements(s *slot, indices []int) ([]uint64, error) {
 	const readWhole = 1 << 20
@@ -120,53 +146,4 @@ func (h *harness) elements(s *slot, indices []int) ([]uint64, error) {
 		bits[i] = s.DType.Get(data[8*i:], indices[i]%perPair)
 	}
 	return bits, err
-}
-
-// comparison is what the GPU found on comparing every element.
-type comparison struct {
-	worst        float64
-	wrong, first int
-	cells        *result.Map
-}
-
-// compare judges got against want. Without bounds, elements are held to the rule's tolerance alone.
-func (h *harness) compare(got, want, bounds *slot, rule check.Rule) (comparison, error) {
-	return h.startCompare(got, want, bounds, rule)()
-}
-
-// startCompare returns the function that waits for the comparison, so that several can share one wait. It must be called.
-func (h *harness) startCompare(got, want, bounds *slot, rule check.Rule) func() (comparison, error) {
-	flag := func(b bool) uint32 {
-		if b {
-			return 1
-		}
-		return 0
-	}
-	single := func(f float64) uint32 { return math.Float32bits(float32(f)) }
-	c := comparison{cells: check.NewMap(got.Shape)}
-	params := []uint32{
-		uint32(got.Count()), uint32(got.DType.Bits()), flag(got.DType.IsFloat()), flag(bounds != nil),
-		single(rule.Scale), single(rule.Tolerance.Abs), single(rule.Tolerance.Rel), check.Poison,
-		uint32(max(got.Shape.Last(), 1)), uint32(c.cells.CellRows), uint32(c.cells.CellCols), uint32(c.cells.Cols),
-	}
-	if bounds == nil {
-		bounds = want
-	}
-	var held cleanup
-	defer held.free()
-	report := held.keep(h.NewBuffer(4 * (2 + len(c.cells.Counts))))
-	h.Run(h.toolDispatch(&held, h.tools.compare, got.words(), params, got.buffer, want.buffer, bounds.buffer, report))
-	reading := report.Read(0, report.Size())
-	return func() (comparison, error) {
-		words, err := gpu.Words(reading)
-		if err != nil {
-			return c, err
-		}
-		c.first, c.worst = int(^words[0]), float64(math.Float32frombits(words[1]))
-		for i, n := range words[2:] {
-			c.cells.Counts[i] = int(n)
-			c.wrong += int(n)
-		}
-		return c, nil
-	}
 }

@@ -1,26 +1,24 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
 // verifier looks at all that one call left behind. A wrong kernel gives a *result.Failure.
 type verifier struct {
-	*trial
+	*references
 	outputs, scratch []*slot
 	accuracy         *manifest.Accuracy
-	// plan, if set, is the kernel's. A failure then gets its diagnosis.
-	plan *plan.Plan
+	// program, if set, is the kernel's. A failure then gets its diagnosis.
+	program *program.Program
 	// later is set for the call that starts from check.LaterPoison.
 	later bool
 	// ofPlain is set while plain itself is checked as the reference.
@@ -41,7 +39,7 @@ func (v *verifier) verify() error {
 			return err
 		}
 	}
-	return v.checkGuards(slices.Concat(v.outputs, v.scratch))
+	return checkGuards(slices.Concat(v.outputs, v.scratch))
 }
 
 func (v *verifier) againstAll(s *slot, rule check.Rule) error {
@@ -59,32 +57,6 @@ func (v *verifier) againstAll(s *slot, rule check.Rule) error {
 	return v.againstExpected(s, v.accuracy)
 }
 
-func (v *verifier) inputsIntact() error {
-	var first error
-	for _, name := range slices.Sorted(maps.Keys(v.writableDigests)) {
-		s := v.tensors[name]
-		digest, err := v.digest(s)
-		if err == nil && !bytes.Equal(digest, v.writableDigests[name]) {
-			err = v.describeChange(s)
-		}
-		if err = cmp.Or(err, v.checkGuards([]*slot{s})); err != nil {
-			first = cmp.Or(first, v.load(s, v.files), err) // the next kernel needs it whole again
-		}
-	}
-	return first
-}
-
-func (v *verifier) describeChange(s *slot) error {
-	var held cleanup
-	defer held.free()
-	original := v.newSlot(&held, s.Tensor, s.guard)
-	if err := v.load(original, v.files); err != nil {
-		return err
-	}
-	err := v.differences(s, original, check.Rule{DType: s.DType}, "of this input were changed")
-	return cmp.Or(err, error(&result.Failure{Tensor: s.Name, Shape: s.Shape, Fault: "of this input were changed", Wrong: 1, Compared: s.Count()}))
-}
-
 func (v *verifier) againstFloat64(s *slot, rule check.Rule) error {
 	truth, ok := v.truth[s.Name]
 	if !ok {
@@ -94,11 +66,12 @@ func (v *verifier) againstFloat64(s *slot, rule check.Rule) error {
 	if err != nil {
 		return err
 	}
-	fault := "are wrong"
+	fault := result.WrongElements
 	if len(truth.indices) < s.Count() {
-		fault = "sampled are wrong"
+		fault = result.WrongSamples
 	}
-	tally := v.tally(s, rule, fault)
+	tally := v.newTally(s, rule, fault)
+	tally.InputSensitivity = v.sensitivity.of(s)
 	for i, index := range truth.indices {
 		want := truth.elements[i]
 		tally.Add(index, got[i], want)
@@ -119,19 +92,17 @@ func (s *slot) overTolerance(got uint64, want float64) bool {
 	return check.Rule{DType: s.DType, Tolerance: *s.Tolerance}.Share(got, rounded) > 1
 }
 
-func (v *verifier) tally(s *slot, rule check.Rule, fault string) *check.Tally {
+func (v *verifier) newTally(s *slot, rule check.Rule, fault result.FaultKind) *check.Tally {
 	poison := check.Poison
 	if v.later {
 		poison = check.LaterPoison(s.DType)
 	}
-	tally := check.NewTally(s.Tensor, rule, poison, fault)
-	tally.InputSensitivity = v.inputSensitivity(s)
-	return tally
+	return check.NewTally(s.Tensor, rule, poison, fault)
 }
 
 func (v *verifier) conclude(tally *check.Tally) error {
 	if failure := tally.Failure(); failure != nil {
-		return cmp.Or(v.sensitivityErr, error(failure))
+		return cmp.Or(v.sensitivity.err, error(failure))
 	}
 	v.evidence.RelativeError = max(v.evidence.RelativeError, tally.Squares.RelativeError())
 	v.evidence.WorstShare = max(v.evidence.WorstShare, tally.Worst)

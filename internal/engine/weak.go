@@ -2,8 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -11,76 +9,103 @@ import (
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/result"
 )
 
-// findWeakOutputs records the outputs on whose reference a kernel that computes nothing could pass.
-func (t *trial) findWeakOutputs(c *candidate) error {
-	c.weak = map[string]*check.Survey{}
-	for _, s := range t.outputs {
-		expected, err := t.surveyExpected(s, c)
-		if err != nil {
-			return err
+// weakOutputs are those on whose references a kernel that computes nothing could pass.
+type weakOutputs map[string]*weakOutput
+
+type weakOutput struct {
+	// Survey has all the data so far.
+	check.Survey
+	onOwnData result.Weakness
+}
+
+// weakness is what the data so far leaves of an output's.
+func (w weakOutputs) weakness(output string) result.Weakness {
+	if w[output] == nil {
+		return ""
+	}
+	return w[output].Weakness()
+}
+
+// cause says why agreeing with the references is no pass, or is nil.
+func (w weakOutputs) cause(call *op.Call) *result.Cause {
+	for i := range call.Case.Outputs {
+		output := &call.Case.Outputs[i]
+		weakness := w.weakness(output.Name)
+		if weakness != "" && (weakness != result.Constant || !check.ConstantByNature(call, output)) {
+			return &result.Cause{Kind: result.WeakReference, Tensor: output.Name, Weakness: weakness}
 		}
-		if s.Data != nil && (expected.Weakness() == "" || expected.Weakness() == check.Constant) {
+	}
+	return nil
+}
+
+// findWeakOutputs surveys the case's own data for a candidate.
+func findWeakOutputs(r *references, c *candidate) (weakOutputs, error) {
+	weak := weakOutputs{}
+	for _, s := range r.outputs {
+		expected, err := surveyExpected(r, s, c.accuracy)
+		if err != nil {
+			return nil, err
+		}
+		if s.Data != nil && (expected.Weakness() == "" || expected.Weakness() == result.Constant) {
 			continue // a constant was written out on purpose
 		}
-		survey, err := t.surveyReference(s, c.accuracy)
+		survey, err := r.surveyReference(s, c.accuracy)
+		if err != nil {
+			return nil, err
+		}
+		if r.truth == nil && (r.plain == nil || c.isReference) {
+			survey = expected
+		}
+		onPurpose := r.truth != nil && survey.Exact() || !readsAnInput(r)
+		if w := survey.Weakness(); w != "" && (w != result.Constant || !onPurpose) {
+			weak[s.Name] = &weakOutput{Survey: survey, onOwnData: w}
+		}
+	}
+	return weak, nil
+}
+
+// add merges what other data shows.
+func (w weakOutputs) add(r *references, accuracy *manifest.Accuracy) error {
+	for name, known := range w {
+		survey, err := r.surveyReference(r.tensors[name], accuracy)
 		if err != nil {
 			return err
 		}
-		if t.truth == nil && (t.plain == nil || c.isReference) {
-			survey = expected
-		}
-		onPurpose := t.truth != nil && survey.Exact() || !t.readsAnInput()
-		if w := survey.Weakness(); w != "" && (w != check.Constant || !onPurpose) {
-			c.weak[s.Name] = &survey
-		}
+		known.Merge(survey)
 	}
 	return nil
 }
 
-// survey adds what the trial's present data shows to what is known of a candidate's weak outputs.
-func (t *trial) survey(c *candidate) error {
-	for _, s := range t.outputs {
-		if known := c.weak[s.Name]; known != nil {
-			survey, err := t.surveyReference(s, c.accuracy)
-			if err != nil {
-				return err
-			}
-			known.Merge(survey)
-		}
-	}
-	return nil
-}
-
-func (t *trial) surveyExpected(s *slot, c *candidate) (check.Survey, error) {
-	survey := check.NewSurvey(t.expectedRule(s, c.accuracy), s.Count())
+func surveyExpected(r *references, s *slot, accuracy *manifest.Accuracy) (check.Survey, error) {
+	survey := check.NewSurvey(expectedRule(r.call, s, accuracy), s.Count())
 	if s.Data != nil {
-		element := s.Data.Elements(s.DType, s.Count(), t.files.read)
+		element := s.Data.Elements(s.DType, s.Count(), r.stored.read)
 		for i := range s.Count() {
 			survey.Add(check.Stored(s.DType, element(i), noSlack))
 		}
 	}
-	return survey, t.files.err
+	return survey, r.stored.err
 }
 
 // surveyReference looks at a sample of the wanted elements and, only if that is weak, at all that plain gave.
-func (t *trial) surveyReference(s *slot, accuracy *manifest.Accuracy) (check.Survey, error) {
-	rule := check.RuleFor(t.call, s.DType, accuracy)
-	sample, err := t.wantedSample(s)
+func (r *references) surveyReference(s *slot, accuracy *manifest.Accuracy) (check.Survey, error) {
+	rule := check.RuleFor(r.call, s.DType, accuracy)
+	sample, err := r.wantedSample(s)
 	survey := check.NewSurvey(rule, s.Count())
 	for _, want := range sample.elements {
 		survey.Add(want)
 	}
-	plain := t.plain[s.Name]
-	if err != nil || survey.Weakness() == "" || plain == nil || len(sample.elements) == s.Count() || t.truth != nil && survey.Exact() {
+	plain := r.plain[s.Name]
+	if err != nil || survey.Weakness() == "" || plain == nil || len(sample.elements) == s.Count() || r.truth != nil && survey.Exact() {
 		return survey, err
 	}
 	survey = check.NewSurvey(rule, s.Count())
 	err = chunks(s.Tensor, func(first, end int) error {
-		data, errData := readChunk(plain, first, end)
-		slack, errSlack := readSlack(t.plain[plan.BoundName(s.Name)], first, end)
+		data, errData := plain.readChunk(first, end)
+		slack, errSlack := readSlack(r.plain[plan.BoundName(s.Name)], first, end)
 		if err := cmp.Or(errData, errSlack); err != nil {
 			return err
 		}
@@ -93,34 +118,8 @@ func (t *trial) surveyReference(s *slot, accuracy *manifest.Accuracy) (check.Sur
 }
 
 // readsAnInput is false for an operator whose result follows from shapes and attributes alone.
-func (t *trial) readsAnInput() bool {
-	return slices.ContainsFunc(t.call.Case.Inputs, func(in casefile.Tensor) bool {
-		return in.Count() > 0 && (t.reference == nil || t.reference.access(in.Name) != "")
+func readsAnInput(r *references) bool {
+	return slices.ContainsFunc(r.call.Case.Inputs, func(in casefile.Tensor) bool {
+		return in.Count() > 0 && (r.plainKernel == nil || r.plainKernel.Reads(in.Name))
 	})
-}
-
-// constantByNature reports whether an output that no data made vary is believed to be a constant. A contract is
-// believed. So is plain if it may be taking a softmax or an argmax over one element: along an input's last
-// axis, or along one that an attribute names.
-func constantByNature(call *op.Call, output *casefile.Tensor) bool {
-	return call.Origin == op.InGo || slices.ContainsFunc(call.Case.Inputs, func(in casefile.Tensor) bool {
-		return output.DType != tensor.Bool && (in.Shape.Last() == 1 || slices.Contains(in.Shape, 1) && len(call.Case.Attrs) > 0)
-	})
-}
-
-func (c *candidate) weakness(output string) check.Weakness {
-	if survey := c.weak[output]; survey != nil {
-		return survey.Weakness()
-	}
-	return ""
-}
-
-// whyWeak says why a candidate's agreement with the references is no pass, or gives "".
-func (c *candidate) whyWeak() string {
-	for _, name := range slices.Sorted(maps.Keys(c.weak)) {
-		if w := c.weakness(name); w != "" {
-			return fmt.Sprintf("unchecked: the reference of %s %s, and no better data was found; %s", name, w, w.Remedy())
-		}
-	}
-	return ""
 }

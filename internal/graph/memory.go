@@ -10,10 +10,10 @@ import (
 	"example.com/wgslbench/internal/program"
 )
 
-// Program is a model's step as plain data: its calls in order, and where their tensors lie when buffers are reused.
-type Program struct {
-	Launches []Launch            `json:"launches"`
-	Results  map[string]op.Place `json:"results"`
+// Schedule is a model's step as plain data: its calls in order, and where their tensors lie when buffers are reused.
+type Schedule struct {
+	Nodes   []ScheduledNode     `json:"nodes"`
+	Results map[string]op.Place `json:"results"`
 	// Buffers has the bytes of each buffer, and BufferOf the one that holds each tensor that a call writes.
 	Buffers  []int          `json:"buffers"`
 	BufferOf map[string]int `json:"bufferOf"`
@@ -21,10 +21,10 @@ type Program struct {
 	InPlace map[string]string `json:"inPlace,omitempty"`
 }
 
-// Launch is a node, ready to run.
-type Launch struct {
+// ScheduledNode is a node, ready to run.
+type ScheduledNode struct {
 	Name string `json:"name"`
-	// Call indexes a list of distinct calls that the program's maker keeps.
+	// Call indexes a list of distinct calls that the schedule's maker keeps.
 	Call int `json:"call"`
 	// Tensors has the place of the call's inputs and outputs, and of its plan's scratch.
 	Tensors map[string]op.Place `json:"tensors"`
@@ -36,9 +36,9 @@ type Launch struct {
 // allocator hands out buffers. Layers repeat their sizes, so only a buffer of the very size is reused,
 // and a kernel sees in the timed step the same lengths that it was checked with.
 type allocator struct {
-	*Program
+	*Schedule
 	free map[int][]int
-	// lastRead has the last launch that reads each tensor, and kept those that must outlive the step.
+	// lastRead has the last node that reads each tensor, and kept those that must outlive the step.
 	lastRead map[string]int
 	kept     map[string]bool
 	constant map[string]bool
@@ -46,11 +46,11 @@ type allocator struct {
 	bytes map[string]int
 }
 
-// Schedule gives a step's tensors their buffers. Planned gives a node's plan, and the number of its call.
-func Schedule(step *casefile.Case, g *op.Graph, planned func(op.Node) (int, *plan.Plan)) *Program {
+// NewSchedule gives a step's tensors their buffers. Planned gives a node's plan, and the number of its call.
+func NewSchedule(step *casefile.Case, g *op.Graph, planned func(op.Node) (int, *plan.Plan)) *Schedule {
 	a := &allocator{
-		Program: &Program{Results: g.Results, BufferOf: map[string]int{}, InPlace: map[string]string{}},
-		free:    map[int][]int{}, lastRead: map[string]int{}, kept: map[string]bool{}, bytes: map[string]int{},
+		Schedule: &Schedule{Results: g.Results, BufferOf: map[string]int{}, InPlace: map[string]string{}},
+		free:     map[int][]int{}, lastRead: map[string]int{}, kept: map[string]bool{}, bytes: map[string]int{},
 		constant: constants(g.Nodes, g.Model.Constant),
 	}
 	for _, t := range step.Inputs {
@@ -68,34 +68,34 @@ func Schedule(step *casefile.Case, g *op.Graph, planned func(op.Node) (int, *pla
 		call, p := planned(node)
 		a.add(node, call, p)
 	}
-	return a.Program
+	return a.Schedule
 }
 
 func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
-	index := len(a.Launches)
-	l := Launch{Name: node.Name, Call: call, Tensors: map[string]op.Place{}, Once: readsOnly(node, a.constant), PrepareOnce: true}
+	index := len(a.Nodes)
+	scheduled := ScheduledNode{Name: node.Name, Call: call, Tensors: map[string]op.Place{}, Once: readsOnly(node, a.constant), PrepareOnce: true}
 	for _, t := range node.Call.Case.Inputs {
-		l.Tensors[t.Name] = node.Tensors[t.Name]
-		l.PrepareOnce = l.PrepareOnce && (a.constant[l.Tensors[t.Name].Tensor] || !program.Uses(p.Prepare, t.Name))
+		scheduled.Tensors[t.Name] = node.Tensors[t.Name]
+		scheduled.PrepareOnce = scheduled.PrepareOnce && (a.constant[scheduled.Tensors[t.Name].Tensor] || !program.Uses(p.Prepare, t.Name))
 	}
 	for _, t := range node.Call.Case.Outputs {
 		name := node.Tensors[t.Name].Tensor
-		l.Tensors[t.Name] = node.Tensors[t.Name]
+		scheduled.Tensors[t.Name] = node.Tensors[t.Name]
 		if from, ok := a.overwritten(node, p, t, index); ok {
 			a.takeOver(name, from)
 		} else {
-			a.allocate(name, t.Bytes(), l.Once)
+			a.allocate(name, t.Bytes(), scheduled.Once)
 		}
 	}
 	for _, t := range p.Scratch {
-		name := fmt.Sprintf("%s of launch %d", t.Name, index)
-		l.Tensors[t.Name] = op.Place{Tensor: name}
+		name := fmt.Sprintf("%s of node %d", t.Name, index)
+		scheduled.Tensors[t.Name] = op.Place{Tensor: name}
 		a.allocate(name, t.Bytes(), program.Uses(p.Prepare, t.Name) || slices.ContainsFunc(p.Start, func(s program.Start) bool { return s.Tensor == t.Name }))
 	}
 	for _, t := range slices.Concat(node.Call.Case.Inputs, node.Call.Case.Outputs, p.Scratch) {
-		a.release(l.Tensors[t.Name].Tensor, index)
+		a.release(scheduled.Tensors[t.Name].Tensor, index)
 	}
-	a.Launches = append(a.Launches, l)
+	a.Nodes = append(a.Nodes, scheduled)
 }
 
 // overwritten finds the tensor that an output starts as, if nothing else needs that any more.

@@ -11,9 +11,9 @@ import (
 	"example.com/wgslbench/internal/program"
 )
 
-func schedule(call *op.Call, planOf func(op.Node) *plan.Plan) *graph.Program {
+func schedule(call *op.Call, planOf func(op.Node) *plan.Plan) *graph.Schedule {
 	g := graph.WithViews(call.Graph, func(op.Node) bool { return false })
-	return graph.Schedule(call.Case, g, func(node op.Node) (int, *plan.Plan) { return 0, planOf(node) })
+	return graph.NewSchedule(call.Case, g, func(node op.Node) (int, *plan.Plan) { return 0, planOf(node) })
 }
 
 func TestOnlyCopiesThatMoveNothingBecomeViews(t *testing.T) {
@@ -25,7 +25,7 @@ func TestOnlyCopiesThatMoveNothingBecomeViews(t *testing.T) {
 		"in x float32[2,3]\nb = Transpose(x) perm=[1,0]":                              {Tensor: "b"},
 		"in x float32[2,3]\nb = Transpose(x)":                                         {Tensor: "b"},
 	} {
-		launches := schedule(build(t, onnxtest.Model(nodes+"\ny = Tanh(b)\nout y"), nil), func(op.Node) *plan.Plan { return &plan.Plan{} }).Launches
+		launches := schedule(build(t, onnxtest.Model(nodes+"\ny = Tanh(b)\nout y"), nil), func(op.Node) *plan.Plan { return &plan.Plan{} }).Nodes
 		if got := launches[len(launches)-1].Tensors["x"]; got != want {
 			t.Errorf("%s\ngives %v, want %v", nodes, got, want)
 		}
@@ -92,7 +92,7 @@ func TestWhatDependsOnWeightsAloneRunsOnce(t *testing.T) {
 			t.Errorf("%s overwrites what is computed only once", name)
 		}
 	}
-	if l := p.Launches; l[1].Once || !l[2].Once || !l[3].PrepareOnce || l[4].PrepareOnce {
+	if l := p.Nodes; l[1].Once || !l[2].Once || !l[3].PrepareOnce || l[4].PrepareOnce {
 		t.Errorf("the launches are %+v", l)
 	}
 }

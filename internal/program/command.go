@@ -2,7 +2,6 @@ package program
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -68,6 +67,14 @@ type Binding struct {
 	// Offset is the first byte that is bound. A Size of 0 binds all from there on.
 	Offset int `json:"offset,omitempty"`
 	Size   int `json:"size,omitempty"`
+}
+
+// SizeIn is how many bytes are bound of a tensor of a given size. It is 0 for all up to the buffer's end.
+func (b *Binding) SizeIn(tensorBytes int) int {
+	if b.Size == 0 && b.Exact && tensorBytes > 0 {
+		return (tensorBytes+3)&^3 - b.Offset
+	}
+	return b.Size
 }
 
 // Access is a buffer binding's type, as WebGPU spells it.
@@ -152,15 +159,13 @@ func (c *Command) Label() string {
 	return cmp.Or(c.Name, c.Shader)
 }
 
-// Locate describes a line of the command's code by the file and line that its author wrote.
-func (c *Command) Locate(line int) string {
+// Origin gives the file and the line that the author wrote for a line of the code. Its Line is 0 if there is none.
+func (c *Command) Origin(line int) wgsl.Origin {
 	switch {
-	case line < 1:
-		return c.Shader
 	case c.Origins == nil:
-		return fmt.Sprintf("%s:%d", c.Shader, line)
-	case line > len(c.Origins):
-		return c.Shader + ", in the declarations that wgslbench adds"
+		return wgsl.Origin{File: c.Shader, Line: line}
+	case line < 1 || line > len(c.Origins):
+		return wgsl.Origin{File: c.Shader}
 	}
-	return fmt.Sprintf("%s:%d", c.Origins[line-1].File, c.Origins[line-1].Line)
+	return c.Origins[line-1]
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/result"
@@ -66,17 +67,27 @@ func peerRatios(f *result.File) map[*result.Entry]float64 {
 	return ratios
 }
 
-// StepTimes spells the time of each step, after its shader and entry point. It is empty unless the entry has them.
+// StepTimes spells the time of each step, after its name and entry point, or of the slowest among many. It is empty unless the entry has them.
 func StepTimes(e *result.Entry) string {
+	const mostShown = 12
 	if !e.Timed() || e.Plan == nil || len(e.StepsUs) != len(e.Plan.Steps) {
 		return ""
 	}
+	order, prefix := make([]int, len(e.StepsUs)), ""
+	for i := range order {
+		order[i] = i
+	}
+	if len(order) > mostShown {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(e.StepsUs[b], e.StepsUs[a]) })
+		order, prefix = order[:mostShown], fmt.Sprintf("the slowest of %d: ", len(order))
+	}
 	var parts []string
-	for i, step := range e.Plan.Steps {
-		name := cmp.Or(step.Name, strings.TrimSpace(path.Base(step.Shader)+" "+step.Entry))
+	for _, i := range order {
+		step := &e.Plan.Steps[i]
+		name := cmp.Or(step.Name, strings.TrimSpace(path.Base(step.Label())+" "+step.Entry))
 		parts = append(parts, name+" "+Duration(e.StepsUs[i]))
 	}
-	return Printable(strings.Join(parts, ", "))
+	return Printable(prefix + strings.Join(parts, ", "))
 }
 
 const softwareCaveat = "This is a software adapter: a pass holds for it alone, and the times are those of a CPU."

@@ -1,10 +1,5 @@
 package result
 
-import (
-	"fmt"
-	"strings"
-)
-
 // Diagnosis is what may make a right kernel fail. The verdict stands; the diagnosis tells its author where to look.
 type Diagnosis struct {
 	Kind DiagnosisKind `json:"kind"`
@@ -35,32 +30,3 @@ const (
 	// LoopsCut means that the adapter ended a thread's loops early.
 	LoopsCut DiagnosisKind = "loopsCut"
 )
-
-// LoopsAreCut is the end of a message that begins with a kernel's name.
-const LoopsAreCut = "has a thread whose loops take over 65,535 turns, and this adapter (lavapipe) silently ends them there"
-
-// String gives the diagnosis and its remedy.
-func (d *Diagnosis) String() string {
-	switch d.Kind {
-	case RoundingMiss:
-		return d.rounding()
-	case TieOrder:
-		return fmt.Sprintf(`Each wrong index points at the same value of %s as the wanted one, so the kernel breaks ties in another order. `+
-			`If any order is right, give it distinct values: "values": ["ordinary"] under "random" draws the fewest ties`, d.Input)
-	case LoopsCut:
-		return "The kernel " + LoopsAreCut + "; it may be right on another"
-	}
-	return ""
-}
-
-func (d *Diagnosis) rounding() string {
-	text := fmt.Sprintf("The errors are of the size of rounding, at most %.1e of the values", d.Size)
-	if len(d.Functions) > 0 {
-		text += fmt.Sprintf(", and WGSL lets %s err far more than a CPU does", strings.Join(d.Functions, " and "))
-	}
-	place := `the variant's "accuracy"`
-	if d.InDefinition {
-		place = `"define"`
-	}
-	return text + fmt.Sprintf(`. If that is exact enough, "tolerance": %g, "relTolerance": %g in %s would accept them`, d.Tolerance, d.RelTolerance, place)
-}

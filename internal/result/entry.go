@@ -23,6 +23,8 @@ type Entry struct {
 	Variant string `json:"variant"`
 	Status  Status `json:"status"`
 	Reason  string `json:"reason"`
+	// Cause is what Reason puts into words. Results of older releases lack it.
+	Cause *Cause `json:"cause,omitempty"`
 	// KnownFailure is why a list of known failures excuses this entry's status, if one does.
 	KnownFailure string `json:"knownFailure,omitempty"`
 	// Default marks the variant that the manifests choose for this case and device.
@@ -108,6 +110,12 @@ type Check struct {
 	OverFileTolerance int `json:"overFileTolerance,omitempty"`
 	// RandomData says that the case's data is patterned or narrower than the operator allows, and the kernel was checked on random data too.
 	RandomData bool `json:"randomData,omitempty"`
+	// RestsOn lists the stronger data without which there would be no pass.
+	RestsOn []Occasion `json:"restsOn,omitempty"`
+	// OnlyExpected is set for a model with a node that nothing else than the expected outputs vouches for.
+	OnlyExpected *Cause `json:"onlyExpected,omitempty"`
+	// Rounding is set where a model's expected outputs needed more than their tolerance.
+	Rounding *Rounding `json:"rounding,omitempty"`
 	// Digest is equal for bit-identical outputs.
 	Digest string `json:"digest"`
 }

@@ -2,7 +2,6 @@ package result
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/wgslbench/internal/tensor"
 )
@@ -13,9 +12,16 @@ type Failure struct {
 	Node   string       `json:"node,omitempty"`
 	Tensor string       `json:"tensor"`
 	Shape  tensor.Shape `json:"shape"`
-	// Fault says what is wrong with the elements, and When at which point it showed.
-	Fault string `json:"fault"`
-	When  string `json:"when,omitempty"`
+	// Kind says what is wrong with the elements, and Occasion on which call it showed. Fault and When are their wording.
+	Kind     FaultKind `json:"kind,omitempty"`
+	Occasion Occasion  `json:"occasion,omitzero"`
+	Fault    string    `json:"fault"`
+	When     string    `json:"when,omitempty"`
+	// Reference names what an UnlikeReference goes by.
+	Reference string `json:"reference,omitempty"`
+	// RelativeError is set where the errors together are too large, and AllowedError is its limit. Both are shares of the wanted values' root mean square.
+	RelativeError float64 `json:"relativeError,omitempty"`
+	AllowedError  float64 `json:"allowedError,omitempty"`
 	// Wrong of the Compared elements were.
 	Wrong    int `json:"wrong"`
 	Compared int `json:"compared"`
@@ -25,6 +31,49 @@ type Failure struct {
 	// Diagnosis is set if something was found that can make a right kernel fail so.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 }
+
+// FaultKind says what a failure's elements were held to.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	WrongElements   FaultKind = "wrong"
+	WrongSamples    FaultKind = "wrong-samples" // only some elements were looked at
+	UnlikeReference FaultKind = "unlike-reference"
+	UnlikeExpected  FaultKind = "unlike-expected"
+	UnlikeChecked   FaultKind = "unlike-checked" // a model's timed step differs from its checked one
+	UnlikeOurs      FaultKind = "unlike-ours"    // the peer's step differs from our own
+	WrittenPastEnd  FaultKind = "written-past-end"
+	InputChanged    FaultKind = "input-changed"
+)
+
+// Occasion is one of the calls on which a kernel is checked. The zero value is the first, on the case's own data.
+type Occasion struct {
+	Kind OccasionKind `json:"kind,omitempty"`
+	// Data says what is special about other data.
+	Data string `json:"data,omitempty"`
+	// Tensor is the output that StrongerData is for, and Weakness what its reference lacked.
+	Tensor   string   `json:"tensor,omitempty"`
+	Weakness Weakness `json:"weakness,omitempty"`
+}
+
+// OccasionKind tells the calls apart.
+type OccasionKind string
+
+// The occasions.
+const (
+	FirstCall     OccasionKind = ""
+	RepeatedCalls OccasionKind = "repeated-calls"
+	LaterCall     OccasionKind = "later-call"
+	// A kernel that fails only on one of these two reads past an input's end.
+	LeastAfterInputs    OccasionKind = "least-after-inputs"
+	GreatestAfterInputs OccasionKind = "greatest-after-inputs"
+
+	RandomData   OccasionKind = "random-data"
+	WholeRange   OccasionKind = "whole-range"
+	StrongerData OccasionKind = "stronger-data"
+	SpecialData  OccasionKind = "special-data"
+)
 
 // WrongElement has its values as text, since they may be NaN or poison.
 type WrongElement struct {
@@ -48,15 +97,5 @@ func (e WrongElement) String() string {
 	return fmt.Sprintf("%s: got %s, wanted %s, bound %s", tensor.Shape(e.Coords), e.Got, e.Want, e.Bound)
 }
 
-// Error is the failure in one line.
-func (f *Failure) Error() string {
-	first := ""
-	if len(f.Elements) > 0 {
-		first = f.Elements[0].String()
-	}
-	line := strings.TrimSpace(fmt.Sprintf("%s%s; %d of %d elements %s %s", f.Tensor, first, f.Wrong, f.Compared, f.Fault, f.When))
-	if f.Diagnosis != nil {
-		line += ". " + f.Diagnosis.String()
-	}
-	return line
-}
+// Error lets a failure travel as an error. It is not the wording that users see.
+func (f *Failure) Error() string { return fmt.Sprintf("%s %s %v", f.Tensor, f.Kind, f.Elements) }

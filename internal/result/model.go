@@ -28,6 +28,17 @@ type Model struct {
 	Nodes []ModelNode `json:"nodes,omitempty"`
 }
 
+// Rounding is how far rounding moves a model's outputs, in the output that differs most from its expected values.
+type Rounding struct {
+	Tensor string `json:"tensor"`
+	// Error is the root mean square of the differences, and Width that of what each element was allowed.
+	// Both are shares of the expected values' own.
+	Error float64 `json:"error"`
+	Width float64 `json:"width"`
+	// Int8 says that the width includes the int8 activations which the model permits.
+	Int8 bool `json:"int8,omitempty"`
+}
+
 // ModelCall is a call that some of a model's nodes make.
 type ModelCall struct {
 	Case    *casefile.Case `json:"case"`

@@ -44,7 +44,7 @@ is faster beyond noise. The choices are added to the tuning file after each case
 	f.device.register(cmd)
 	registerNoFusion(cmd, &f.options.NoFusion)
 	flags := cmd.Flags()
-	flags.StringVar(&f.options.Variant, "variant", result.AllVariants, "search only the variant `NAME`, and the default")
+	flags.StringVar(&f.options.Variant, "variant", result.AllVariants, "search only the variant `NAME`, beside the default as it is")
 	choiceFlag(cmd, &f.options.Cache, "cache", "tune for a warm or a cold cache", result.Warm, result.Cold)
 	flags.StringVar(&f.file, "tuning", "tuning.json", "add the choices to `FILE`")
 	flags.DurationVar(&f.budget, "budget", 10*time.Second, "start no more candidates of a case after this `DURATION`")
@@ -88,7 +88,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 }
 
 func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, call *op.Call) error {
-	out, choice, err := s.Tune(ctx, call, f.budget)
+	out, choice, err := s.Tune(ctx, call, runner.TuneOptions{Budget: f.budget})
 	if err != nil {
 		return exitError{statusFailed, err}
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -78,13 +79,13 @@ func TestPoisonIsWrongEvenWhereNaNIsRight(t *testing.T) {
 
 func TestTally(t *testing.T) {
 	y := &casefile.Tensor{Name: "y", DType: tensor.Int64, Shape: tensor.Shape{64, 2}}
-	tally := NewTally(y, Rule{DType: y.DType}, Poison, "are wrong")
+	tally := NewTally(y, Rule{DType: y.DType}, Poison, result.WrongElements)
 	for i := range uint64(128) {
 		tally.AddBits(int(i), 1<<60+i/101, 1<<60, 0) // a float64 could not tell these apart
 	}
 	f := tally.Failure()
-	const want = "y[50, 1]: got 1152921504606846977, wanted 1152921504606846976, bound 0; 27 of 128 elements are wrong"
-	if f == nil || f.Error() != want || len(f.Elements) != ShownElements || slices.Max(f.Map.Counts[:50]) != 0 || f.Map.Counts[63] != 2 {
+	const want = "[50, 1]: got 1152921504606846977, wanted 1152921504606846976, bound 0"
+	if f == nil || f.Elements[0].String() != want || f.Wrong != 27 || f.Compared != 128 || len(f.Elements) != ShownElements || slices.Max(f.Map.Counts[:50]) != 0 || f.Map.Counts[63] != 2 {
 		t.Errorf("got %v", f)
 	}
 }

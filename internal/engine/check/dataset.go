@@ -68,7 +68,7 @@ func OnRandomData(call *op.Call) *op.Call {
 // UnusedAsNaN gives the call with NaN wherever its contract says that an input is unused, as memory that was never written may be.
 // It shows a kernel that multiplies such values by zero. It is nil if there is no such part, or the inputs would take long to load.
 func UnusedAsNaN(call *op.Call) *DataSet {
-	const mostElements = 1 << 21
+	const mostElements = 1 << 19
 	other := withInputs(call, func(t *casefile.Tensor) *gen.Spec {
 		if call.Unused[t.Name] == nil || t.Data.Kind == gen.File || t.Count() > mostElements {
 			return nil

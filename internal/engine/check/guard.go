@@ -36,7 +36,3 @@ func (g Guard) Word(t tensor.DType) uint32 {
 	}
 	return word
 }
-
-func (g Guard) String() string {
-	return [...]string{"NaN", "the least value of the type", "the greatest value of the type"}[g]
-}

@@ -25,7 +25,9 @@ const fewTermsName = "sums with few terms that are not zero, which show lost pre
 func PrecisionData(contract *op.Operator, call *op.Call) *DataSet {
 	sum := call.LongSum
 	switch {
-	case call.Origin != op.InGo, !slices.ContainsFunc(sum.Factors, func(name string) bool { return call.Case.Tensor(name) != nil }):
+	case call.Origin == op.InData:
+		return precisionDataForPlain(call)
+	case !slices.ContainsFunc(sum.Factors, func(name string) bool { return call.Case.Tensor(name) != nil }):
 		return nil
 	case sum.Linear && sum.Terms >= leastCancelling && call.Case.Outputs[0].DType == tensor.Float16:
 		return cancellingTerms(contract, call)
@@ -51,8 +53,8 @@ func fewTerms(call *op.Call) *DataSet {
 	return &DataSet{Call: sparse, Name: fewTermsName, Sampled: true}
 }
 
-// PrecisionDataForPlain is PrecisionData for an operator with no float64 reference, which is fused or a user's.
-func PrecisionDataForPlain(call *op.Call) *DataSet {
+// precisionDataForPlain is PrecisionData for an operator with no float64 reference, which is fused or a user's.
+func precisionDataForPlain(call *op.Call) *DataSet {
 	// An integer result, such as an argmax, has no precision to lose, and zeros would bring ties.
 	if slices.ContainsFunc(call.Case.Outputs, func(t casefile.Tensor) bool { return !t.DType.IsFloat() }) {
 		return nil

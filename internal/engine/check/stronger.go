@@ -46,10 +46,10 @@ var towardBothBooleans = []attempt{
 	{name: "zeros", floats: uniform(0, 0), integers: uniform(0, 0)},
 }
 
-// StrongerData lists data to try, in order, when an output's reference has a weakness on the case's own.
-func StrongerData(call *op.Call, output *casefile.Tensor, w Weakness) (sets []DataSet) {
+// StrongerData lists data to try, in order, when an output's reference is weak on the case's own: mostly not finite, or else too even.
+func StrongerData(call *op.Call, output *casefile.Tensor, notFinite bool) (sets []DataSet) {
 	groups := [][]attempt{towardVaried}
-	if w == NotFinite {
+	if notFinite {
 		groups = [][]attempt{towardFinite, towardVaried[:1]}
 	} else if output.DType == tensor.Bool {
 		groups = append(groups, towardBothBooleans)

@@ -2,32 +2,13 @@ package check
 
 import (
 	"math"
+	"slices"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 )
-
-// Weakness is why a wrong kernel could agree with an output's reference. The zero value is none.
-type Weakness string
-
-// The weaknesses, worded to complete a message that begins "the reference of y".
-const (
-	NotFinite Weakness = "is mostly NaN or infinite"
-	Constant  Weakness = "has one value throughout"
-	NearZero  Weakness = "is so near zero that zeros would pass"
-	NearFlat  Weakness = "varies so little that one value throughout would pass"
-)
-
-// Remedy says how to mend a case with this weakness.
-func (w Weakness) Remedy() string {
-	switch w {
-	case NotFinite:
-		return `give the inputs a "min" and "max", or a "dist" such as q4_0, on which the result is finite`
-	case Constant:
-		return `give the case inputs on which it varies, or expected "data" if it is meant to be constant`
-	}
-	return `lower the "tolerance", use "relTolerance" in its place, or give the case larger inputs`
-}
 
 // Survey looks at the wanted elements of one output, to learn whether a kernel that computes nothing could pass.
 type Survey struct {
@@ -67,8 +48,8 @@ func (s *Survey) Add(want op.Element) {
 // Merge adds what was seen of the same output on other data. Data that is mostly not finite counts for nothing.
 func (s *Survey) Merge(other Survey) {
 	switch {
-	case other.count == 0 || other.Weakness() == NotFinite:
-	case s.count == 0 || s.Weakness() == NotFinite:
+	case other.count == 0 || other.Weakness() == result.NotFinite:
+	case s.count == 0 || s.Weakness() == result.NotFinite:
 		*s = other
 	default:
 		s.count, s.notFinite = s.count+other.count, s.notFinite+other.notFinite
@@ -79,21 +60,30 @@ func (s *Survey) Merge(other Survey) {
 }
 
 // Weakness judges the elements seen so far.
-func (s *Survey) Weakness() Weakness {
+func (s *Survey) Weakness() result.Weakness {
 	switch {
 	case s.count == 0:
 		return ""
 	case 2*s.notFinite > s.count:
-		return NotFinite
+		return result.NotFinite
 	case s.zerosFail && (s.single || s.low > s.high):
 		return ""
 	case !s.varies && (!s.single || s.first == 0):
-		return Constant
+		return result.Constant
 	case !s.zerosFail:
-		return NearZero
+		return result.NearZero
 	}
-	return NearFlat
+	return result.NearFlat
 }
 
 // Exact reports whether every element is a copy or a constant.
 func (s *Survey) Exact() bool { return !s.inexact }
+
+// ConstantByNature reports whether an output that no data made vary is believed to be a constant. A contract is
+// believed. So is plain if it may be taking a softmax or an argmax over one element: along an input's last
+// axis, or along one that an attribute names.
+func ConstantByNature(call *op.Call, output *casefile.Tensor) bool {
+	return call.Origin == op.InGo || slices.ContainsFunc(call.Case.Inputs, func(in casefile.Tensor) bool {
+		return output.DType != tensor.Bool && (in.Shape.Last() == 1 || slices.Contains(in.Shape, 1) && len(call.Case.Attrs) > 0)
+	})
+}

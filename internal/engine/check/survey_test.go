@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -22,20 +23,20 @@ func TestWeaknesses(t *testing.T) {
 	for _, c := range []struct {
 		dtype  tensor.DType
 		values []float64
-		want   Weakness
+		want   result.Weakness
 	}{
 		{tensor.Float32, []float64{1, 2}, ""},
 		{tensor.Float32, nil, ""},
-		{tensor.Float32, []float64{nan, inf, 1}, NotFinite},
+		{tensor.Float32, []float64{nan, inf, 1}, result.NotFinite},
 		{tensor.Float32, []float64{0, 0, inf}, ""},
-		{tensor.Float32, []float64{3, 3, 3}, Constant},
-		{tensor.Float32, []float64{1e-4, -9e-4}, NearZero},
+		{tensor.Float32, []float64{3, 3, 3}, result.Constant},
+		{tensor.Float32, []float64{1e-4, -9e-4}, result.NearZero},
 		{tensor.Float32, []float64{0, 0, 1}, ""},
-		{tensor.Float32, []float64{0.5, 0.5015}, NearFlat},
+		{tensor.Float32, []float64{0.5, 0.5015}, result.NearFlat},
 		{tensor.Float32, []float64{3}, ""},
-		{tensor.Float32, []float64{1e-4}, NearZero},
-		{tensor.Int32, []float64{0}, Constant},
-		{tensor.Bool, []float64{1}, Constant},
+		{tensor.Float32, []float64{1e-4}, result.NearZero},
+		{tensor.Int32, []float64{0}, result.Constant},
+		{tensor.Bool, []float64{1}, result.Constant},
 	} {
 		if s := surveyOf(c.dtype, c.values...); s.Weakness() != c.want {
 			t.Errorf("%s %v: got %q, want %q", c.dtype, c.values, s.Weakness(), c.want)
@@ -47,13 +48,13 @@ func TestOtherDataMendsAWeakness(t *testing.T) {
 	nan := math.NaN()
 	for _, c := range []struct {
 		own, other []float64
-		want       Weakness
+		want       result.Weakness
 	}{
 		{[]float64{3, 3}, []float64{4, 4}, ""},
-		{[]float64{3, 3}, []float64{3, 3}, Constant},
-		{[]float64{3, 3}, []float64{nan, nan}, Constant},
+		{[]float64{3, 3}, []float64{3, 3}, result.Constant},
+		{[]float64{3, 3}, []float64{nan, nan}, result.Constant},
 		{[]float64{nan, nan}, []float64{1, 2}, ""},
-		{[]float64{nan, nan}, []float64{1e-5, 0}, NearZero},
+		{[]float64{nan, nan}, []float64{1e-5, 0}, result.NearZero},
 	} {
 		s := surveyOf(tensor.Float32, c.own...)
 		if s.Merge(surveyOf(tensor.Float32, c.other...)); s.Weakness() != c.want {

@@ -30,10 +30,10 @@ type Tally struct {
 	failure result.Failure
 }
 
-// NewTally starts on a tensor that was filled with the given poison. A wrong element is said to be fault.
-func NewTally(t *casefile.Tensor, rule Rule, poison uint32, fault string) *Tally {
+// NewTally starts on a tensor that was filled with the given poison.
+func NewTally(t *casefile.Tensor, rule Rule, poison uint32, fault result.FaultKind) *Tally {
 	return &Tally{rule: rule, poison: poison, failure: result.Failure{
-		Tensor: t.Name, Shape: t.Shape, Fault: fault, Map: NewMap(t.Shape),
+		Tensor: t.Name, Shape: t.Shape, Kind: fault, Map: NewMap(t.Shape),
 	}}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -29,7 +30,7 @@ func (d DataSet) Indices(output *casefile.Tensor) []int {
 type Truths map[string][]byte
 
 // packedElement is an op.Element in Truths.
-const packedElement = 8 + 8 + 1
+const packedElement = 8 + 8 + 1 + 2
 
 // key tells an output on one set of data from all others of its task.
 func (d DataSet) key(output *casefile.Tensor) string {
@@ -52,6 +53,7 @@ func (t Truths) Elements(d DataSet, output *casefile.Tensor, indices []int, elem
 		at := packed[packedElement*i:]
 		elements[i] = op.Element{
 			Value: math.Float64frombits(binary.LittleEndian.Uint64(at)), Slack: math.Float64frombits(binary.LittleEndian.Uint64(at[8:])), Exact: at[16] != 0,
+			Rest: int16(binary.LittleEndian.Uint16(at[17:])),
 		}
 	}
 	return elements
@@ -65,15 +67,12 @@ func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
 	if call.Origin == op.InData || Small(call) && call.Case.Outputs[0].Count() > mostSent || slices.ContainsFunc(call.Case.Inputs, fromFile) {
 		return nil
 	}
-	sets := []DataSet{{Call: call}}
-	if random := OnRandomData(call); random != nil {
-		sets = append(sets, DataSet{Call: random})
-	}
-	if data := PrecisionData(contract, call); data != nil {
-		sets = append(sets, *data)
-	}
 	truths := Truths{}
-	for _, d := range sets {
+	for _, round := range Sequence(contract, call) {
+		if round.Data == nil || round.Occasion.Kind == result.StrongerData {
+			continue
+		}
+		d := *round.Data
 		inputs := d.Readers(nil)
 		for _, output := range d.Case.Outputs {
 			element := d.Reference(inputs, output.Name)
@@ -90,8 +89,9 @@ func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
 func appendElement(packed []byte, e op.Element) []byte {
 	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(e.Value))
 	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(e.Slack))
+	exact := byte(0)
 	if e.Exact {
-		return append(packed, 1)
+		exact = 1
 	}
-	return append(packed, 0)
+	return binary.LittleEndian.AppendUint16(append(packed, exact), uint16(e.Rest))
 }

@@ -1,6 +1,9 @@
 package gpu
 
-import "example.com/wgslbench/internal/tensor"
+import (
+	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/tensor"
+)
 
 // Model is an ONNX model for ONNX Runtime Web.
 type Model struct {
@@ -20,12 +23,11 @@ const (
 )
 
 // DataFile is external data of a model, under the path by which the graph names it. Its
-// contents are the first Size bytes of a Buffer, or else those at a URL, or else Bytes.
+// contents are the first Size bytes of a Buffer, or else Bytes.
 type DataFile struct {
 	Path   string
 	Buffer Buffer
 	Size   int
-	URL    string
 	Bytes  []byte
 }
 
@@ -41,9 +43,11 @@ type Session interface {
 
 // Recording is the GPU's work in one run of a model.
 type Recording struct {
-	Program Program
-	// Copies counts the copies between buffers. No pass can hold them, so Program lacks them.
-	Copies int
+	program.Program
+	// Buffers are those that its commands name. They stay the runtime's.
+	Buffers map[string]Buffer
+	// Uploads counts the copies from the CPU, which the program lacks.
+	Uploads int
 }
 
 // Tensor is an input or an output of a model. An input with no Buffer stays on the CPU, and has Bytes.
@@ -56,6 +60,10 @@ type Tensor struct {
 }
 
 // RefusalError is the runtime's reason for not taking a model or its inputs.
-type RefusalError string
+type RefusalError struct {
+	Message string
+	// NeedsCPU says that a node has no GPU kernel.
+	NeedsCPU bool
+}
 
-func (e RefusalError) Error() string { return string(e) }
+func (e *RefusalError) Error() string { return e.Message }

@@ -5,6 +5,7 @@ package protocol
 import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
@@ -17,7 +18,6 @@ type Request struct {
 	Open     *Open `json:"open,omitempty"`
 	Ceilings bool  `json:"ceilings,omitempty"`
 	Task     *Task `json:"task,omitempty"`
-	Step     *Step `json:"step,omitempty"`
 }
 
 // Open asks for a new device, in place of any earlier one.
@@ -35,19 +35,15 @@ type Open struct {
 // TasksAhead is for how many tasks the engine keeps a compiled shader. A task takes about half a second, and a shader up to three.
 const TasksAhead = 6
 
-// Task is some plans to check, and perhaps to time in alternation, on one case.
+// Task is some candidates to check, and perhaps to time in alternation, on one call: a case, or a step of a model.
 type Task struct {
-	// Call is the case as its operator has accepted it.
-	*op.Call `json:"call"`
-	Plans    []*plan.Plan `json:"plans"`
-	// Reference is the plain variant with its bounds. Small cases of a built-in operator need none.
-	Reference *plan.Plan `json:"reference,omitempty"`
-	// ONNXReference, if set, takes the place of Reference, and runs on the CPU.
-	ONNXReference *Model `json:"onnxReference,omitempty"`
+	// Call is as its operator has accepted it. A model's inputs are the tensors that no node writes, weights included.
+	Call *op.Call `json:"call"`
+	References
+	// Candidates each get an outcome. The peer comes last.
+	Candidates []Candidate `json:"candidates"`
 	// URLs says where to fetch each data file that the case names, by its path.
 	URLs map[string]string `json:"urls,omitempty"`
-	// Peer, if set, is run after the plans and has the last outcome.
-	Peer *Model `json:"peer,omitempty"`
 	// Truths spare the engine the computing of these float64 elements.
 	Truths check.Truths `json:"truths,omitempty"`
 	// Ahead are steps of the coming tasks, to be compiled while this one runs.
@@ -55,7 +51,7 @@ type Task struct {
 
 	Timed bool `json:"timed,omitempty"`
 	Cold  bool `json:"cold,omitempty"`
-	// Dump asks for the tensors behind each verdict.
+	// Dump asks for the tensors behind each verdict. Of a model, those are the tensors of a node that fails.
 	Dump bool `json:"dump,omitempty"`
 	// Quick takes a rough time, for ranking candidates.
 	Quick bool `json:"quick,omitempty"`
@@ -63,13 +59,47 @@ type Task struct {
 	TimeUnchecked bool `json:"timeUnchecked,omitempty"`
 }
 
-// Model is the case as a model for ONNX Runtime Web.
+// IsModel reports whether the call is a step of a model.
+func (t *Task) IsModel() bool { return len(t.Candidates) > 0 && t.Candidates[0].Step != nil }
+
+// References give a call's outputs on the engine's side. Small cases of a built-in operator need neither.
+type References struct {
+	// Plain is the plain variant with its bounds.
+	Plain *plan.Plan `json:"plain,omitempty"`
+	// ONNX, if set, takes the place of Plain, and runs on the CPU.
+	ONNX *Model `json:"onnx,omitempty"`
+}
+
+// Candidate is one way to compute a task's outputs. It has exactly one of its fields set.
+type Candidate struct {
+	Plan *plan.Plan `json:"plan,omitempty"`
+	Step *Step      `json:"step,omitempty"`
+	Peer *Model     `json:"peer,omitempty"`
+}
+
+// Step is a step of a model, with a variant assigned to each of its calls.
+type Step struct {
+	*graph.Schedule
+	// Calls are the distinct calls, which the nodes index.
+	Calls []StepCall `json:"calls"`
+}
+
+// StepCall has its references however small it is, since most nodes are checked against those alone.
+type StepCall struct {
+	Call *op.Call   `json:"call"`
+	Plan *plan.Plan `json:"plan"`
+	References
+}
+
+// Model is the call as a model for ONNX Runtime Web.
 type Model struct {
 	// URL is the folder that has the runtime's files.
 	URL string `json:"url"`
 	// Name is what messages call a reference.
 	Name string `json:"name,omitempty"`
 	*onnx.CaseModel
+	// Feeds are the inputs of a whole model, those that only its shapes depend on too.
+	Feeds []casefile.Tensor `json:"feeds,omitempty"`
 }
 
 // Response answers a request.
@@ -81,19 +111,18 @@ type Response struct {
 
 	Environment *result.Environment `json:"environment,omitempty"`
 	Ceilings    *result.Ceilings    `json:"ceilings,omitempty"`
-	// Outcomes has one item for each plan of a task.
+	// Outcomes has one item for each candidate of a task.
 	Outcomes []Outcome     `json:"outcomes,omitempty"`
 	Memory   result.Memory `json:"memory"`
 }
 
 // Outcome is the part of an entry that the engine knows: the verdict, the evidence and the time.
+// Its cause and failure are still without words.
 type Outcome struct {
 	result.Entry
 	// LeastBytes, if set, replaces the operator's count for a kernel that works in place.
 	LeastBytes *float64 `json:"leastBytes,omitempty"`
-	// Diagnostics are a compiler's errors, by line of the final code.
-	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
-	Dump        *Dump        `json:"dump,omitempty"`
+	Dump       *Dump    `json:"dump,omitempty"`
 }
 
 // Dump is the tensors of the call that failed, or else of the first. Each has its Data.
@@ -103,13 +132,4 @@ type Dump struct {
 	Expected []casefile.Tensor `json:"expected,omitempty"`
 	// Missing says why there are none.
 	Missing string `json:"missing,omitempty"`
-}
-
-// Diagnostic is one error in a shader.
-type Diagnostic struct {
-	// Step indexes the plan's AllSteps; Reference says that the plan is the task's reference.
-	Step      int    `json:"step"`
-	Reference bool   `json:"reference,omitempty"`
-	Line      int    `json:"line"`
-	Message   string `json:"message"`
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 func TestDefinesFollowTheTunables(t *testing.T) {
@@ -12,8 +13,8 @@ func TestDefinesFollowTheTunables(t *testing.T) {
 		"defines": {"WG": "threads * 2", "TYPE": "'u32'", "ON": "n > 0", "OFF": "n < 0"}, "bindings": [{"binding": 1, "tensor": "y"}]}]`,
 		"#if defined(ON) && !defined(OFF)\n@group(0) @binding(ON) var<storage, read_write> y: array<TYPE, WG>;\n#endif\n")
 	r.Tunables = map[string]int{"threads": 32}
-	if step := build(t, r).Steps[0]; !strings.Contains(step.Code, "array<u32, 64>") || step.Locate(1) != "own/main.wgsl:2" {
-		t.Errorf("%s comes from %s", step.Code, step.Locate(1))
+	if step := build(t, r).Steps[0]; !strings.Contains(step.Code, "array<u32, 64>") || step.Origin(1) != (wgsl.Origin{File: "own/main.wgsl", Line: 2}) {
+		t.Errorf("%s comes from %v", step.Code, step.Origin(1))
 	}
 }
 

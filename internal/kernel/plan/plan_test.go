@@ -107,10 +107,11 @@ func TestIdleTensorsAreNotBound(t *testing.T) {
 
 func TestLinesLeadBackToTheirFiles(t *testing.T) {
 	step := build(t, request(t, template("1"), "\ufeff{{range 3 -}}\r\n// loop\r\n{{end}}\r\n{{include \"part.wgsl\"}}\r\n// last\r\ny")).Steps[0]
-	want := map[string]string{"// loop": "own/main.wgsl:2", "// part": "own/part.wgsl:2", "// last": "own/main.wgsl:5", "@group(0) @binding(0)": "wgslbench adds"}
+	want := map[string]string{"// loop": "own/main.wgsl:2", "// part": "own/part.wgsl:2", "// last": "own/main.wgsl:5", "@group(0) @binding(0)": "own/main.wgsl:0"}
 	for text, place := range want {
 		line := 1 + strings.Count(step.Code[:strings.LastIndex(step.Code, text)], "\n")
-		if got := step.Locate(line); !strings.HasSuffix(got, place) {
+		origin := step.Origin(line)
+		if got := fmt.Sprintf("%s:%d", origin.File, origin.Line); got != place {
 			t.Errorf("%s is at %s, want %s", text, got, place)
 		}
 	}

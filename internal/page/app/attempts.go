@@ -72,7 +72,7 @@ func (s *attempts) try(l *loadedDraft) {
 		}
 		at.verdict = view.Attempt{Status: result.Error, Word: "Stopped"}
 		t.end = func() { s.add(at) }
-		s.driver.runCases(t, calls, func(f *result.File) {
+		s.driver.runCases(t, calls, result.Given{}, func(f *result.File) {
 			at.results = view.NewResults(f)
 			at.verdict = at.results.Attempt(l.variantsOf)
 			at.messages = messagesIn(f, l.draft.Name, l.files)

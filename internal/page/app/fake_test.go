@@ -39,17 +39,18 @@ func newHost() *fakeHost { return &fakeHost{disk: map[string]string{}} }
 func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protocol.Response, err error) {
 	r.Environment = &result.Environment{Info: device.Baseline()}
 	r.Ceilings = &result.Ceilings{DispatchUs: 2, CopyGBs: 100, F32Gflops: 1000}
-	if step := request.Step; step != nil {
-		r.Outcomes = slices.Repeat([]protocol.Outcome{{Entry: result.Entry{Status: result.Skip, Reason: "this engine runs no model"}}}, len(step.Ways))
-	}
 	if request.Task == nil {
 		return r, nil
 	}
-	if h.onTask != nil {
-		err = h.onTask(ctx, request.Task.Case.Name)
+	if request.Task.IsModel() {
+		r.Outcomes = slices.Repeat([]protocol.Outcome{{Entry: result.Entry{Status: result.Skip, Reason: "this engine runs no model"}}}, len(request.Task.Candidates))
+		return r, nil
 	}
-	for _, p := range request.Task.Plans {
-		r.Outcomes = append(r.Outcomes, outcome(p))
+	if h.onTask != nil {
+		err = h.onTask(ctx, request.Task.Call.Case.Name)
+	}
+	for _, c := range request.Task.Candidates {
+		r.Outcomes = append(r.Outcomes, outcome(c.Plan))
 	}
 	return r, err
 }
@@ -58,7 +59,8 @@ func (h *fakeHost) Call(ctx context.Context, request protocol.Request) (r protoc
 func outcome(p *plan.Plan) protocol.Outcome {
 	code, us := p.Steps[0].Code, 10.0
 	if before, _, found := strings.Cut(code, "MISSPELT"); found {
-		return protocol.Outcome{Entry: result.Entry{Status: result.Error}, Diagnostics: []protocol.Diagnostic{{Line: 1 + strings.Count(before, "\n"), Message: "unresolved name"}}}
+		messages := []result.CompilerMessage{{CodeLine: 1 + strings.Count(before, "\n"), Text: "unresolved name"}}
+		return protocol.Outcome{Entry: result.Entry{Status: result.Error, Cause: &result.Cause{Kind: result.NotCompiled, Messages: messages}}}
 	}
 	if strings.Contains(code, "WRONG") {
 		return protocol.Outcome{Entry: result.Entry{Status: result.Fail, Reason: "an element is wrong"}}

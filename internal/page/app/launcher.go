@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/job"
 )
 
 // launcher starts the runs of cases and models, and saves each as it goes.
@@ -59,7 +60,8 @@ func (l *launcher) start(calls []*op.Call, loaded *workspace.Loaded, rerun bool,
 		}
 		l.live = nil
 	}
-	l.driver.runCases(t, calls, l.advance)
+	given := job.OfVariant(result.Given{Variants: job.UserVariants(t.loaded.Library)}, t.options.Variant)
+	l.driver.runCases(t, calls, job.OfCases(given, calls), l.advance)
 }
 
 // advance takes the results so far. Showing and saving them cost more as they grow, so both are done less often.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/run/tune"
 )
@@ -56,28 +56,45 @@ func sameDevice(a, b runner.Options) bool {
 	return a.Software == b.Software && reflect.DeepEqual(a.Settings, b.Settings)
 }
 
-// runCases launches a task that runs the calls. After each, it gives soFar a copy of the results, under the lock.
-func (d *driver) runCases(t *task, calls []*op.Call, soFar func(*result.File)) {
+// runCases launches a task that runs the calls, and that must check what is given.
+// After each, it hands soFar a copy of the results, under the lock.
+func (d *driver) runCases(t *task, calls []*op.Call, given result.Given, soFar func(*result.File)) {
 	t.Total = len(calls)
-	d.launch(t, func(ctx context.Context, s *runner.Session) (err error) {
-		for i := 0; i < len(calls) && err == nil; i++ {
-			d.step(t, calls[i].Case.ID(), func() []result.Entry {
-				first := len(s.File.Results)
-				if err = ctx.Err(); err == nil {
-					_, err = s.Run(ctx, calls[i])
-				}
-				return s.File.Results[first:]
-			})
-			s.File.Complete = err == nil && i == len(calls)-1
-			d.update(func() {
-				t.Done, t.Share = i+1, float64(i+1)/float64(len(calls))
-				if len(s.File.Results) > 0 {
-					soFar(snapshot(s.File))
-				}
-			})
-		}
+	d.launch(t, func(ctx context.Context, s *runner.Session) error {
+		progress := &caseProgress{driver: d, task: t, file: s.File, soFar: soFar, endStep: func([]result.Entry) {}}
+		run := job.Job{Lanes: []*job.Lane{{Session: s}}, Given: given}
+		err := run.Run(ctx, calls, progress)
+		progress.endStep(nil) // a case that broke off was never finished
+		run.Conclude(err == nil)
+		d.update(progress.publish)
 		return err
 	})
+}
+
+// caseProgress shows how far a run is.
+type caseProgress struct {
+	*driver
+	task    *task
+	file    *result.File
+	soFar   func(*result.File)
+	endStep func([]result.Entry)
+}
+
+func (p *caseProgress) Start(name string) { p.endStep = p.beginStep(p.task, name) }
+
+func (p *caseProgress) Finish(entries []result.Entry) {
+	p.endStep(entries)
+	p.update(func() {
+		p.task.Done++
+		p.task.Share = float64(p.task.Done) / float64(p.task.Total)
+		p.publish()
+	})
+}
+
+func (p *caseProgress) publish() {
+	if len(p.file.Results) > 0 {
+		p.soFar(snapshot(p.file))
+	}
 }
 
 // snapshot is a copy of a file that further cases will not change.
@@ -94,42 +111,33 @@ const candidatesAtOnce = 4
 func (d *driver) tuneCase(t *task, call *op.Call, budget time.Duration, shown *view.Search, keep func(tune.Choice)) {
 	t.windsDown, t.end = true, func() { shown.Ended = true }
 	d.launch(t, func(ctx context.Context, s *runner.Session) error {
-		starts, err := s.Starts(call)
-		if err != nil {
-			d.update(func() { shown.Refused = err.Error() })
-			return nil
+		options := runner.TuneOptions{Budget: budget, Batch: candidatesAtOnce}
+		options.Stop = func(spent float64) (stop bool) {
+			d.update(func() { t.Share, shown.Stopped, stop = spent, t.Stopping, t.Stopping })
+			return stop
 		}
-		deadline := time.Now().Add(budget)
-		search := tune.Search{Starts: starts, Batch: candidatesAtOnce}
-		search.Spent = func() (spent bool) {
-			d.update(func() {
-				t.Share = 1 - float64(time.Until(deadline))/float64(budget)
-				spent, shown.Stopped = t.Stopping || t.Share >= 1, t.Stopping
-			})
-			return spent
-		}
-		search.Try = func(plans []*plan.Plan, quick bool) (entries []result.Entry, err error) {
-			doing := "Timing the fastest again, beside the default"
-			if quick {
-				doing = "Tuning " + call.Case.ID()
+		options.Watch = func(final bool) func([]result.Entry) {
+			if final {
+				return d.beginStep(t, "Timing the fastest again, beside the default")
 			}
-			d.step(t, doing, func() []result.Entry {
-				entries, err = s.Try(ctx, call, plans, quick)
-				return entries
-			})
-			if quick {
+			endStep := d.beginStep(t, "Tuning "+call.Case.ID())
+			return func(entries []result.Entry) {
+				endStep(entries)
 				d.update(func() { shown.Tried = append(shown.Tried, entries...) })
 			}
-			return entries, err
 		}
-		out, err := search.Run()
+		out, choice, err := s.Tune(ctx, call, options)
 		if err != nil {
 			return err
 		}
 		d.update(func() {
+			if out.Tried == 0 {
+				shown.Refused = out.Default.Reason
+				return
+			}
 			shown.Outcome = &out
-			if out.Best.Status == result.Pass {
-				keep(*s.Choice(call, out))
+			if choice != nil {
+				keep(*choice)
 			}
 		})
 		return nil
@@ -139,23 +147,24 @@ func (d *driver) tuneCase(t *task, call *op.Call, budget time.Duration, shown *v
 // patience is how long a case may take before the page suspects it.
 const patience = 30 * time.Second
 
-// step takes a part of a task through the engine, and warns in its entries if their times are in doubt.
-func (d *driver) step(t *task, doing string, work func() []result.Entry) {
+// beginStep shows a part of a task. The function that it returns ends that, and warns in its entries if their times are in doubt.
+func (d *driver) beginStep(t *task, doing string) func([]result.Entry) {
 	var before visibility
 	d.update(func() { t.Doing, before = doing, d.tab })
 	time.Sleep(time.Millisecond) // a skipped case waits for nothing, and many in a row would hold up the page
 	over := false
 	timer := time.AfterFunc(patience, func() { d.update(func() { t.Slow = !over }) })
-	entries := work()
-	timer.Stop()
-	d.update(func() {
-		over, t.Slow = true, false
-		if d.tab.hiddenSince(before) {
-			d.warn(entries, "the tab was hidden during this case, so its time may be wrong")
-		} else if t.ceilingsInDoubt {
-			d.warn(entries, "the tab was hidden while the ceilings were measured, so the limit may be wrong")
-		}
-	})
+	return func(entries []result.Entry) {
+		timer.Stop()
+		d.update(func() {
+			over, t.Slow = true, false
+			if d.tab.hiddenSince(before) {
+				d.warn(entries, "the tab was hidden during this case, so its time may be wrong")
+			} else if t.ceilingsInDoubt {
+				d.warn(entries, "the tab was hidden while the ceilings were measured, so the limit may be wrong")
+			}
+		})
+	}
 }
 
 func (d *driver) warn(entries []result.Entry, text string) {

@@ -5,10 +5,10 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/wording"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
@@ -61,7 +61,10 @@ func (r *Results) Attempt(own func(op string) []string) Attempt {
 	if worst == nil {
 		return Attempt{Status: result.Skip, Word: "Not run", Reason: `Its "prefer" leaves this case to other variants.`}
 	}
-	a := Attempt{Status: worst.Status, Word: word(worst), Reason: report.Printable(strings.TrimPrefix(worst.Reason, notCompiled))}
+	a := Attempt{Status: worst.Status, Word: word(worst), Reason: report.Printable(worst.Reason)}
+	if worst.Cause.OfKind(result.NotCompiled) { // the word says the rest
+		a.Reason = report.Printable(wording.CompilerMessages(worst.Cause.Messages))
+	}
 	if !r.File.Complete && !worst.Broken() {
 		return Attempt{Status: result.Skip, Word: "Stopped"}
 	}
@@ -73,9 +76,6 @@ func (r *Results) Attempt(own func(op string) []string) Attempt {
 	}
 	return a
 }
-
-// notCompiled begins the reason of an entry whose own shader a compiler refused.
-const notCompiled = "does not compile: "
 
 func word(e *result.Entry) string {
 	switch {
@@ -89,7 +89,7 @@ func word(e *result.Entry) string {
 		return "Wrong"
 	case e.Status == result.Skip:
 		return "Skipped"
-	case strings.HasPrefix(e.Reason, notCompiled):
+	case e.Cause.OfKind(result.NotCompiled):
 		return "Does not compile"
 	}
 	return "Error"

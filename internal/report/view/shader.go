@@ -20,17 +20,20 @@ func steps(e *result.Entry) (list []Step) {
 	if p == nil {
 		return nil
 	}
-	for i, s := range p.AllSteps() {
+	all := p.AllSteps()
+	for i, s := range all {
 		var reads, writes []string
-		for _, b := range s.Bindings {
-			if b.Tensor != "" && b.Access == program.ReadWrite {
-				writes = append(writes, b.Tensor)
-			} else if b.Tensor != "" {
-				reads = append(reads, b.Tensor)
+		for name, access := range s.Tensors() {
+			if access == program.ReadWrite {
+				writes = append(writes, name)
+			} else {
+				reads = append(reads, name)
 			}
 		}
 		var parts []string
-		if s.Groups[0] > 0 {
+		if s.Indirect != nil {
+			parts = append(parts, "as many workgroups as "+s.Indirect.Tensor+" says")
+		} else if s.Groups[0] > 0 {
 			parts = append(parts, fmt.Sprintf("%s × %s × %s workgroups", report.Grouped(s.Groups[0]), report.Grouped(s.Groups[1]), report.Grouped(s.Groups[2])))
 		}
 		if reads != nil {
@@ -44,7 +47,11 @@ func steps(e *result.Entry) (list []Step) {
 		} else if len(e.StepsUs) == len(p.Steps) {
 			parts = append(parts, duration(e.StepsUs[i-len(p.Prepare)]))
 		}
-		list = append(list, Step{report.Printable(s.Shader), joined(parts...), Code(s.Code)})
+		code := s.Code
+		if i > 0 && code == all[i-1].Code { // a repeat
+			code = ""
+		}
+		list = append(list, Step{report.Printable(s.Label()), joined(parts...), Code(code)})
 	}
 	return list
 }

@@ -33,7 +33,7 @@ func gather(side Side) cases {
 	for _, f := range side.Runs {
 		for i := range f.Results {
 			e := &f.Results[i]
-			if e.Peer {
+			if e.Peer || e.Idle {
 				continue
 			}
 			id := e.ID()

@@ -73,6 +73,9 @@ func (j *Job) Run(ctx context.Context, calls []*op.Call, progress Progress) erro
 			if len(j.Lanes) > 1 {
 				name = lane.Name + ": " + name
 			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			progress.Start(name)
 			if j.Step == nil {
 				lane.Session.Expect(calls[i+1:])

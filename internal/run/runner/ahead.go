@@ -31,7 +31,8 @@ type preparation struct {
 
 // workAhead completes a task with what was prepared for it, and begins on the expected cases. It does not
 // where a busy CPU would show in the times: on a software adapter, and by the wall clock.
-func (s *Session) workAhead(ctx context.Context, call *op.Call, task *protocol.Task) {
+func (s *Session) workAhead(ctx context.Context, task *protocol.Task) {
+	call := task.Call
 	env, own := &s.File.Environment, s.prepare(call)
 	maps.DeleteFunc(s.prepared, func(other *op.Call, _ *preparation) bool { return other != call && !slices.Contains(s.expected, other) })
 	if len(s.expected) > 0 && !env.Software && (!s.Timed || env.Timer.Kind == timing.Timestamps) {
@@ -81,8 +82,9 @@ func (s *Session) likelySteps(call *op.Call) (steps []program.Command) {
 			steps = append(steps, p.AllSteps()...)
 		}
 	}
-	if task, _ := s.task(call, nil); task.Reference != nil {
-		steps = append(steps, task.Reference.AllSteps()...)
+	references, _ := s.references(call, !check.Small(call))
+	if references.Plain != nil {
+		steps = append(steps, references.Plain.AllSteps()...)
 	}
 	return steps
 }

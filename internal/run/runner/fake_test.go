@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
@@ -41,13 +43,13 @@ func (e *scripted) Call(ctx context.Context, request protocol.Request) (protocol
 		return response, nil
 	}
 	e.lastTask = request.Task
-	for _, p := range request.Task.Plans {
+	for _, c := range request.Task.Candidates {
 		outcome := protocol.Outcome{Entry: result.Entry{Status: result.Pass}}
-		switch p.Variant {
+		switch cmp.Or(c.Plan, &plan.Plan{}).Variant {
 		case "wrong":
 			outcome.Status = result.Fail
 		case "refused":
-			outcome.Status, outcome.Diagnostics = result.Error, []protocol.Diagnostic{{Line: 1, Message: "bad syntax"}}
+			outcome.Status, outcome.Cause = result.Error, badSyntax()
 		case "loses":
 			return protocol.Response{Error: "the device was lost", Lost: true}, nil
 		case "kills":
@@ -67,10 +69,11 @@ func (e *scripted) Call(ctx context.Context, request protocol.Request) (protocol
 		}
 		response.Outcomes = append(response.Outcomes, outcome)
 	}
-	if request.Task.Peer != nil {
-		response.Outcomes = append(response.Outcomes, protocol.Outcome{Entry: result.Entry{Status: result.Pass}})
-	}
 	return response, nil
+}
+
+func badSyntax() *result.Cause {
+	return &result.Cause{Kind: result.NotCompiled, Messages: []result.CompilerMessage{{CodeLine: 1, Text: "bad syntax"}}}
 }
 
 func (e *scripted) Restart(context.Context) error {
@@ -216,8 +219,8 @@ func TestOnlyALargeCaseGetsPlainAsItsReference(t *testing.T) {
 		c := *call.Case
 		c.Inputs[0].Shape, c.Outputs = []int{side, side}, nil
 		sized, _ := library.Builtin(c.Op).Bind(&c)
-		if _, err := s.Run(t.Context(), sized); err != nil || (e.lastTask.Reference != nil) != (side == 400) {
-			t.Errorf("%d by %d has the reference %v: %v", side, side, e.lastTask.Reference, err)
+		if _, err := s.Run(t.Context(), sized); err != nil || (e.lastTask.Plain != nil) != (side == 400) {
+			t.Errorf("%d by %d has the reference %v: %v", side, side, e.lastTask.Plain, err)
 		}
 	}
 }

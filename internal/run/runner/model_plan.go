@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/library"
@@ -15,14 +16,13 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-// wayPlanner chooses a variant for each call of a model's step.
-type wayPlanner struct {
+// assigner chooses a variant for each call of a model's step.
+type assigner struct {
 	*Session
 	step *op.Call
 	// wanted names the variant that takes every call that it can, or is "".
-	wanted string
-	// refused has the reason for each OP/VARIANT whose experimental shader did not compile.
-	refused map[string]string
+	wanted  string
+	refused refusedDefaults
 	// recorded, in a replay, has the plan of each call by its case's Key. Nothing else is then chosen.
 	recorded map[string]*plan.Plan
 	choices  map[*op.Call]*choice
@@ -38,24 +38,30 @@ type choice struct {
 	userVariants []string
 }
 
-// plannedWay is a step with all its choices made.
-type plannedWay struct {
-	protocol.Way
+// variantAssignment is a step with a variant chosen for each call.
+type variantAssignment struct {
+	protocol.Step
 	variant string
-	nodes   []op.Node
-	uses    []graph.Use
+	// graph is the step's, fused and with its views.
+	graph *op.Graph
+	uses  []graph.Use
 	// taken counts the nodes that the wanted variant runs, and tuned the calls that the tuning file decides.
 	taken, tuned int
 	userVariants []string
 	err          error
 }
 
-func (p *wayPlanner) choose(node op.Node) *choice {
+func (a *variantAssignment) callOf(node *result.NodeAt) *protocol.StepCall {
+	return &a.Calls[a.Nodes[node.Index].Call]
+}
+
+func (p *assigner) choose(node op.Node) *choice {
 	if c := p.choices[node.Call]; c != nil {
 		return c
 	}
 	c := &choice{err: plan.Fits(node.Call, p.File.Environment.Info)}
-	if p.choices[node.Call] = c; c.err != nil {
+	p.choices[node.Call] = c
+	if c.err != nil {
 		return c
 	}
 	if p.recorded != nil {
@@ -77,8 +83,10 @@ func (p *wayPlanner) choose(node op.Node) *choice {
 			c.userVariants = append(c.userVariants, option.Variant.Name)
 		}
 	}
-	if tuned, note, _ := p.applyTuning(node.Call, Survey(o, node.Call, p.File.Environment.Info), candidates); note != "" {
-		if candidates, c.tuned = tuned, true; node.Replaces != nil && tuned[0].Variant.Name == manifest.Unfused {
+	tuned, note, _ := p.applyTuning(node.Call, Survey(o, node.Call, p.File.Environment.Info), candidates)
+	if note != "" {
+		candidates, c.tuned = tuned, true
+		if node.Replaces != nil && tuned[0].Variant.Name == manifest.Unfused {
 			candidates = nil
 		}
 	}
@@ -97,12 +105,12 @@ func (p *wayPlanner) choose(node op.Node) *choice {
 }
 
 // runsBeside reports whether a user's variant would run beside the default, were the call a case.
-func (p *wayPlanner) runsBeside(o Option) bool {
+func (p *assigner) runsBeside(o Option) bool {
 	return o.Variant.Folder != "" && o.Variant.Variant.Name != manifest.Plain && !plan.IsUnfit(o.Err) &&
 		(o.Preferred || o.Err != nil || p.Variant == result.AllVariants)
 }
 
-func (p *wayPlanner) wants(o Option) bool {
+func (p *assigner) wants(o Option) bool {
 	if p.wanted == p.Variant { // it was asked for by name
 		return p.wanted != "" && (o.Variant.Name == p.wanted || o.Variant.Variant.Name == p.wanted)
 	}
@@ -111,7 +119,7 @@ func (p *wayPlanner) wants(o Option) bool {
 
 // arrange fuses the step's nodes and turns copies into views, but leaves the wanted variant its nodes.
 // It also lists the users' variants that were met on the way.
-func (p *wayPlanner) arrange() (g *op.Graph, userVariants []string) {
+func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 	isWanted := func(node op.Node) bool { return p.wanted != "" && p.choose(node).wanted }
 	var users, builtin []*op.Operator
 	for _, o := range p.Library.Operators {
@@ -151,48 +159,45 @@ func hasUsersVariant(o *library.Operator) bool {
 	return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.Folder != "" })
 }
 
-// planWay makes all that the engine needs to run a step one way.
-func (s *Session) planWay(step *op.Call, wanted string, refused map[string]string) *plannedWay {
-	return (&wayPlanner{Session: s, step: step, wanted: wanted, refused: refused}).plan()
+// assign makes all that the engine needs to run a step, with the wanted variant wherever that can run.
+func (s *Session) assign(step *op.Call, wanted string, refused refusedDefaults) *variantAssignment {
+	return (&assigner{Session: s, step: step, wanted: wanted, refused: refused}).assignment()
 }
 
-func (p *wayPlanner) plan() *plannedWay {
+func (p *assigner) assignment() *variantAssignment {
 	p.choices = map[*op.Call]*choice{}
-	step := p.step
 	g, userVariants := p.arrange()
-	w := &plannedWay{variant: cmp.Or(p.wanted, result.ModelVariant), nodes: g.Nodes, uses: graph.Distinct(step.Case.Name, g.Nodes), userVariants: userVariants}
+	a := &variantAssignment{variant: cmp.Or(p.wanted, result.ModelVariant), graph: g, uses: graph.Distinct(p.step.Case.Name, g.Nodes), userVariants: userVariants}
 	numbers := map[*op.Call]int{}
 	for _, node := range g.Nodes {
 		c := p.choose(node)
 		if c.wanted {
-			w.taken++
+			a.taken++
 		}
 		if _, seen := numbers[node.Call]; seen {
 			continue
 		}
-		task, err := p.nodeTask(w.uses[len(numbers)].Call, c)
+		call, err := p.stepCall(a.uses[len(numbers)].Call, c)
 		if err != nil {
-			w.err = fmt.Errorf("node %s (%s): %w", node.Name, node.Operator.Name, err)
-			return w
+			a.err = fmt.Errorf("node %s (%s): %w", node.Name, node.Operator.Name, err)
+			return a
 		}
-		if numbers[node.Call], w.Calls = len(w.Calls), append(w.Calls, task); c.tuned {
-			w.tuned++
+		numbers[node.Call], a.Calls = len(a.Calls), append(a.Calls, call)
+		if c.tuned {
+			a.tuned++
 		}
 	}
-	w.Program = graph.Schedule(step.Case, g, func(node op.Node) (int, *plan.Plan) { return numbers[node.Call], p.choose(node).plan })
-	return w
+	a.Schedule = graph.NewSchedule(p.step.Case, g, func(node op.Node) (int, *plan.Plan) { return numbers[node.Call], p.choose(node).plan })
+	return a
 }
 
-// nodeTask is an untimed task that has its reference however small it is, since most nodes are checked against that alone.
-func (s *Session) nodeTask(call *op.Call, c *choice) (*protocol.Task, error) {
+// stepCall gives a call its plain variant however small it is, since most nodes are checked against that alone.
+func (s *Session) stepCall(call *op.Call, c *choice) (protocol.StepCall, error) {
 	if c.err != nil {
-		return nil, c.err
+		return protocol.StepCall{}, c.err
 	}
-	task, err := s.task(call, []*plan.Plan{c.plan})
-	if task.Timed, task.Cold = false, false; err == nil && task.Reference == nil && call.Origin == op.InGo && c.plan.Variant != manifest.Plain {
-		task.Reference, err = plan.Reference(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
-	}
-	return task, err
+	references, err := s.references(call, !check.Small(call) || c.plan.Variant != manifest.Plain)
+	return protocol.StepCall{Call: call, Plan: c.plan, References: references}, err
 }
 
 // TunedCases replaces each step of a model by the distinct calls that it makes on this device, since those are what is tuned.
@@ -203,7 +208,7 @@ func (s *Session) TunedCases(calls []*op.Call) (cases []*op.Call) {
 			cases = append(cases, call)
 			continue
 		}
-		for _, use := range s.planWay(call, "", nil).uses {
+		for _, use := range s.assign(call, "", nil).uses {
 			if signature := use.Call.Case.Signature(); !seen[signature] {
 				cases, seen[signature] = append(cases, use.Call), true
 			}

@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/onnx/onnxtest"
 	"example.com/wgslbench/internal/result"
@@ -22,7 +23,7 @@ import (
 // stepper is an engine that passes a step, unless a call's variant is one that it refuses or that loses the device.
 type stepper struct {
 	device  device.Info
-	refuses func(task *protocol.Task) bool
+	refuses func(*plan.Plan) bool
 }
 
 func (e *stepper) Restart(context.Context) error { return nil }
@@ -31,14 +32,17 @@ func (e *stepper) Call(_ context.Context, request protocol.Request) (response pr
 	if request.Open != nil {
 		return protocol.Response{Environment: &result.Environment{Info: e.device}}, nil
 	}
-	for _, w := range request.Step.Ways {
-		m := &result.Model{Calls: make([]result.ModelCall, len(w.Calls)), Nodes: make([]result.ModelNode, len(w.Launches))}
+	for _, c := range request.Task.Candidates {
+		m := &result.Model{Calls: make([]result.ModelCall, len(c.Step.Calls)), Nodes: make([]result.ModelNode, len(c.Step.Nodes))}
 		outcome := protocol.Outcome{Entry: result.Entry{Status: result.Pass, Model: m}}
-		for i, l := range w.Launches {
-			if task := w.Calls[l.Call]; task.Plans[0].Variant == "loses" {
+		for i, node := range c.Step.Nodes {
+			call := c.Step.Calls[node.Call]
+			if call.Plan.Variant == "loses" {
 				return protocol.Response{Error: "the device was lost", Lost: true}, nil
-			} else if e.refuses != nil && e.refuses(task) && outcome.Status == result.Pass {
-				outcome.Status, m.Nodes[i].Status, outcome.Diagnostics = result.Error, result.Error, []protocol.Diagnostic{{Line: 1, Message: "bad syntax"}}
+			}
+			if e.refuses != nil && e.refuses(call.Plan) && outcome.Status == result.Pass {
+				outcome.Status, outcome.Cause = result.Error, badSyntax()
+				outcome.Cause.Node = &result.NodeAt{Index: i, Op: call.Call.Case.Op, Variant: call.Plan.Variant}
 			}
 		}
 		response.Outcomes = append(response.Outcomes, outcome)
@@ -149,7 +153,7 @@ func TestADecodedLayerTakesFiveCalls(t *testing.T) {
 }
 
 func TestAnExperimentalDefaultGivesWayInAModel(t *testing.T) {
-	engine := &stepper{device: device.Desktop(), refuses: func(task *protocol.Task) bool { return task.Plans[0].Experimental() }}
+	engine := &stepper{device: device.Desktop(), refuses: (*plan.Plan).Experimental}
 	product := onnxtest.Model("in x float16[512,1024]\nweight w float16[1024,1024]\ny = MatMul(x,w)\nout y float16[512,1024]")
 	e := runStep(t, engine, result.Settings{}, product, nil)[0]
 	if e.Status != result.Pass || e.Model.Calls[0].Plan.Experimental() || len(e.Warnings) != 1 || !strings.Contains(e.Warnings[0], "MatMul/matrix gave way") {

@@ -2,10 +2,12 @@ package runner
 
 import (
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // RuntimePath is where the local server has ONNX Runtime Web's files, beside the engine's own.
@@ -32,4 +34,25 @@ func (s *Session) peer(call *op.Call) (*protocol.Model, error) {
 	default:
 		return &protocol.Model{URL: s.PeerURL, CaseModel: onnx.ModelOf(o.Operator, call.Case)}, nil
 	}
+}
+
+// modelPeer is a whole model for the peer, or nil unless the run has one. Integers stay on the CPU, as an application would pass them.
+func (s *Session) modelPeer(step *op.Call) *protocol.Model {
+	if s.PeerURL == "" {
+		return nil
+	}
+	model, inPlaceOf := step.Graph.Model, graph.UpdatedInPlace(step)
+	peer := &onnx.CaseModel{Graph: model.Encode()}
+	for _, t := range step.Case.Inputs {
+		if model.Constant[t.Name] && t.Data.Kind != gen.Values {
+			peer.Weights = append(peer.Weights, onnx.Port{Name: t.Name, Tensor: t.Name})
+		}
+	}
+	for _, t := range model.Feeds {
+		peer.Inputs = append(peer.Inputs, onnx.Port{Name: t.Name, Tensor: t.Name, OnCPU: !t.DType.IsFloat()})
+	}
+	for _, t := range step.Case.Outputs {
+		peer.Outputs = append(peer.Outputs, onnx.Port{Name: t.Name, Tensor: t.Name, InPlaceOf: inPlaceOf[t.Name]})
+	}
+	return &protocol.Model{URL: s.PeerURL, CaseModel: peer, Feeds: model.Feeds}
 }

@@ -2,7 +2,6 @@ package runner_test
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -22,17 +21,15 @@ import (
 type planner struct{ device.Info }
 
 func (p planner) Call(_ context.Context, request protocol.Request) (response protocol.Response, err error) {
-	passed := protocol.Outcome{Entry: result.Entry{Status: result.Pass}}
-	switch {
-	case request.Open != nil:
-		response.Environment = &result.Environment{Info: p.Info}
-	case request.Task != nil:
-		response.Outcomes = slices.Repeat([]protocol.Outcome{passed}, len(request.Task.Plans))
-	default:
-		for _, way := range request.Step.Ways {
-			passed.Model = &result.Model{Calls: make([]result.ModelCall, len(way.Calls)), Nodes: make([]result.ModelNode, len(way.Launches))}
-			response.Outcomes = append(response.Outcomes, passed)
+	if request.Open != nil {
+		return protocol.Response{Environment: &result.Environment{Info: p.Info}}, nil
+	}
+	for _, c := range request.Task.Candidates {
+		passed := protocol.Outcome{Entry: result.Entry{Status: result.Pass}}
+		if c.Step != nil {
+			passed.Model = &result.Model{Calls: make([]result.ModelCall, len(c.Step.Calls)), Nodes: make([]result.ModelNode, len(c.Step.Nodes))}
 		}
+		response.Outcomes = append(response.Outcomes, passed)
 	}
 	return response, nil
 }

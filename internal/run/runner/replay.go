@@ -62,7 +62,7 @@ func missingFeature(p *plan.Plan, d device.Info) string {
 
 // replayModel runs a model's step once for each earlier entry, with the shaders that its calls had then.
 func (s *Session) replayModel(ctx context.Context, step *op.Call, earlier []*result.Entry) ([]result.Entry, error) {
-	var ways []*plannedWay
+	var assignments []*variantAssignment
 	var entries []result.Entry
 	for _, e := range earlier {
 		if err := s.modelObstacle(e, step); err != nil {
@@ -71,20 +71,17 @@ func (s *Session) replayModel(ctx context.Context, step *op.Call, earlier []*res
 			entries = append(entries, skipped)
 			continue
 		}
-		p := &wayPlanner{Session: s, step: step, recorded: map[string]*plan.Plan{}}
+		p := &assigner{Session: s, step: step, recorded: map[string]*plan.Plan{}}
 		if e.Variant != result.ModelVariant {
 			p.wanted = e.Variant
 		}
 		for _, call := range e.Model.Calls {
 			p.recorded[call.Case.Key()] = call.Plan
 		}
-		ways = append(ways, p.plan())
+		assignments = append(assignments, p.assignment())
 	}
-	answers, err := s.sendWays(ctx, step, ways, nil)
-	for i, answer := range answers {
-		entries = append(entries, s.modelEntry(step, ways[i], answer))
-	}
-	return s.record(step, nil, entries), err
+	ran, err := s.tryAssignments(ctx, step, assignments, nil)
+	return s.record(step, nil, append(entries, ran...)), err
 }
 
 func (s *Session) modelObstacle(e *result.Entry, step *op.Call) error {

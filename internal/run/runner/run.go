@@ -29,30 +29,40 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 		return s.record(call, eligibility(options), []result.Entry{s.Unrun(call, "", s.whyNone(o, options))}), nil
 	}
 
-	outcomes, err := s.runOptions(ctx, call, chosen)
-	for err == nil && s.Variant == "" && len(ranking) > 1 && outcomes[0].fallsBack() {
-		warnings := append(outcomes[0].Warnings, fmt.Sprintf("%s gave way to the next variant: %s", outcomes[0].Variant, outcomes[0].Reason))
+	entries, err := s.runOptions(ctx, call, chosen)
+	for err == nil && s.Variant == "" && len(ranking) > 1 && fallsBack(&entries[0]) {
+		warnings := append(entries[0].Warnings, fallbackWarning(entries[0].Variant, entries[0].Reason))
 		ranking, tuningNote = ranking[1:], ""
 		others := slices.DeleteFunc(chosen[1:], func(o Option) bool { return o.Variant.Name == ranking[0].Variant.Name })
 		chosen = slices.Concat(ranking[:1], others)
-		if outcomes, err = s.runOptions(ctx, call, chosen); err == nil {
-			outcomes[0].Warnings = append(warnings, outcomes[0].Warnings...)
+		entries, err = s.runOptions(ctx, call, chosen)
+		if err == nil {
+			entries[0].Warnings = append(warnings, entries[0].Warnings...)
 		}
 	}
-	var entries []result.Entry
-	for _, outcome := range outcomes {
-		outcome.Default = len(ranking) > 0 && outcome.Variant == ranking[0].Variant.Name
-		if outcome.Default && tuningNote != "" {
-			outcome.Notes = append(outcome.Notes, tuningNote)
-		} else if outcome.Default && tuningWarning != "" {
-			outcome.Warnings = append(outcome.Warnings, tuningWarning)
+	for i := range entries {
+		e := &entries[i]
+		e.Default = len(ranking) > 0 && e.Variant == ranking[0].Variant.Name
+		if e.Default && tuningNote != "" {
+			e.Notes = append(e.Notes, tuningNote)
+		} else if e.Default && tuningWarning != "" {
+			e.Warnings = append(e.Warnings, tuningWarning)
 		}
-		if !outcome.Peer {
-			outcome.Notes = append(outcome.Notes, caseNotes(o, call)...)
+		if !e.Peer {
+			e.Notes = append(e.Notes, caseNotes(o, call)...)
 		}
-		entries = append(entries, outcome.Entry)
 	}
 	return s.record(call, eligibility(options), entries), err
+}
+
+// fallsBack says whether a default with this entry leaves the case to the next variant. The WGSL of
+// an experimental feature moves, and some limits of a device show only once the steps are planned.
+func fallsBack(e *result.Entry) bool {
+	return e.Cause.OfKind(result.NotCompiled) && e.Plan.Experimental() || e.Cause.OfKind(result.Unfit) && e.Plan == nil
+}
+
+func fallbackWarning(variant, reason string) string {
+	return fmt.Sprintf("%s gave way to the next variant: %s", variant, reason)
 }
 
 // whyNone explains a selection that is left with no variant.
@@ -68,36 +78,23 @@ func (s *Session) whyNone(o *library.Operator, options []Option) plan.UnfitError
 	return plan.UnfitError(reason)
 }
 
-// runOptions plans the options and runs those that have a plan.
-func (s *Session) runOptions(ctx context.Context, call *op.Call, options []Option) ([]outcome, error) {
-	outcomes := make([]outcome, len(options))
+// runOptions plans the options and runs those that have a plan. Their entries keep the options' order.
+func (s *Session) runOptions(ctx context.Context, call *op.Call, options []Option) ([]result.Entry, error) {
 	var plans []*plan.Plan
-	var places []int
+	unplanned := make([]error, len(options))
 	for i, o := range options {
 		p, err := plan.Build(o.Request)
 		if err != nil {
-			outcomes[i].Entry = s.Unrun(call, o.Variant.Name, err)
+			unplanned[i] = err
 			continue
 		}
-		plans, places = append(plans, p), append(places, i)
+		plans = append(plans, p)
 	}
-	ran, err := s.execute(ctx, call, plans, false)
-	for i, o := range ran {
-		if i < len(places) {
-			outcomes[places[i]] = o
-		} else {
-			outcomes = append(outcomes, o)
+	entries, err := s.Try(ctx, call, plans, false)
+	for i, why := range unplanned {
+		if why != nil {
+			entries = slices.Insert(entries, min(i, len(entries)), s.Unrun(call, options[i].Variant.Name, why))
 		}
-	}
-	return slices.DeleteFunc(outcomes, func(o outcome) bool { return o.Status == "" }), err
-}
-
-// Try checks and times plans in alternation, and keeps them out of the file. A quick time is only good for ranking.
-func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, quick bool) ([]result.Entry, error) {
-	outcomes, err := s.execute(ctx, call, plans, quick)
-	var entries []result.Entry
-	for _, o := range outcomes {
-		entries = append(entries, o.Entry)
 	}
 	return entries, err
 }

@@ -6,25 +6,45 @@ import (
 	"slices"
 	"time"
 
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/tune"
 )
 
-// Tune searches a case's variants and tunables until the budget is spent. It adds to the file the best
-// candidate and those that were wrong, so that they decide its verdict. The choice is nil if none passed.
-func (s *Session) Tune(ctx context.Context, call *op.Call, budget time.Duration) (tune.Outcome, *tune.Choice, error) {
-	starts, err := s.Starts(call)
+// TuneOptions shape the search on one case.
+type TuneOptions struct {
+	// Budget is the time after which no more candidates start.
+	Budget time.Duration
+	// Batch, if set, is how many candidates are tried at once.
+	Batch int
+	// Stop, if set, is told what share of the budget is spent, and can end the search sooner.
+	Stop func(spent float64) bool
+	// Watch, if set, is called before each batch, and the function that it returns after. The final batch has the fastest again.
+	Watch func(final bool) func([]result.Entry)
+}
+
+// Tune searches a case's variants and tunables. It adds to the file the best candidate and
+// those that were wrong, so that they decide its verdict. The choice is nil if none passed.
+func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) (tune.Outcome, *tune.Choice, error) {
+	starts, err := s.starts(call)
 	if err != nil {
 		e := s.record(call, nil, []result.Entry{s.Unrun(call, "", err)})[0]
 		return tune.Outcome{Default: e, Best: e}, nil, nil
 	}
-	deadline := time.Now().Add(budget)
-	search := tune.Search{
-		Starts: starts,
-		Try:    func(plans []*plan.Plan, quick bool) ([]result.Entry, error) { return s.Try(ctx, call, plans, quick) },
-		Spent:  func() bool { return time.Now().After(deadline) },
+	began := time.Now()
+	search := tune.Search{Starts: starts, Batch: options.Batch, OnlyRivals: !isSelected(starts[0].Variant, s.Variant)}
+	search.Spent = func() bool {
+		spent := float64(time.Since(began)) / float64(options.Budget)
+		return options.Stop != nil && options.Stop(spent) || spent >= 1
+	}
+	search.Try = func(plans []*plan.Plan, quick bool) (entries []result.Entry, err error) {
+		if options.Watch != nil {
+			done := options.Watch(!quick)
+			defer func() { done(entries) }()
+		}
+		return s.Try(ctx, call, plans, quick)
 	}
 	out, err := search.Run()
 	if err != nil {
@@ -32,25 +52,26 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, budget time.Duration)
 	}
 	// A candidate that does not compile is only ruled out.
 	wrong := slices.DeleteFunc(slices.Clone(out.Rejected), func(e result.Entry) bool { return e.Status != result.Fail })
-	if s.record(call, nil, append([]result.Entry{out.Best}, wrong...)); out.Best.Status != result.Pass {
+	s.record(call, nil, append([]result.Entry{out.Best}, wrong...))
+	if out.Best.Status != result.Pass {
 		return out, nil, nil
 	}
-	return out, s.Choice(call, out), nil
-}
-
-// Choice is what a tuning file keeps of a search whose best candidate passed.
-func (s *Session) Choice(call *op.Call, out tune.Outcome) *tune.Choice {
 	env := &s.File.Environment
-	return &tune.Choice{
-		Adapter: env.Adapter, Browser: env.Browser, Signature: call.Case.Signature(), Cache: s.Cache, Case: call.Case.ID(),
+	return out, &tune.Choice{
+		Adapter: env.Adapter, Family: env.Family(), Browser: env.Browser, Signature: call.Case.Signature(), Cache: s.Cache, Case: call.Case.ID(),
 		Variant: out.Best.Variant, Tunables: out.Best.Plan.Tunables, MedianUs: out.Best.MedianUs, DefaultUs: out.Default.MedianUs,
-	}
+	}, nil
 }
 
-// Starts lists where a search for the fastest kernel begins: the default, then
+// isSelected reports whether a run's choice of variant takes in one that is the default.
+func isSelected(v library.Variant, selection string) bool {
+	return slices.Contains([]string{"", result.AllVariants, v.Name, v.Variant.Name}, selection)
+}
+
+// starts lists where a search for the fastest kernel begins: the default, then
 // the other variants that the run selects. A variant that declares a looser
 // accuracy takes part only if it is asked for by name.
-func (s *Session) Starts(call *op.Call) ([]plan.Request, error) {
+func (s *Session) starts(call *op.Call) ([]plan.Request, error) {
 	if err := plan.Fits(call, s.File.Environment.Info); err != nil {
 		return nil, err
 	}

@@ -28,6 +28,8 @@ type Search struct {
 	Try func(plans []*plan.Plan, quick bool) ([]result.Entry, error)
 	// Spent reports that the time budget is used up.
 	Spent func() bool
+	// OnlyRivals leaves the default's tunables as they are, so that it is only the yardstick.
+	OnlyRivals bool
 	// Batch, if set, is how many candidates are tried at once.
 	Batch int
 
@@ -65,11 +67,13 @@ func (s *Search) Run() (Outcome, error) {
 	if len(s.queue) == 0 {
 		return Outcome{}, errors.New("no variant can run the case")
 	}
+	s.queue[0].expanded = s.OnlyRivals
 	var out Outcome
 	for first := true; first || !s.Spent(); first = false {
 		for len(s.queue) == 0 && s.expandBest() {
 		}
-		if out.Exhausted = len(s.queue) == 0; out.Exhausted {
+		out.Exhausted = len(s.queue) == 0
+		if out.Exhausted {
 			break
 		}
 		batch := s.queue[:min(len(s.queue), cmp.Or(s.Batch, batchSize))]

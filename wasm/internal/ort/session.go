@@ -5,7 +5,6 @@
 package ort
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,8 +20,9 @@ type object = map[string]any
 
 // Session is one model, loaded.
 type Session struct {
-	runtime, session, device js.Value
-	// kept are buffers that only the recorded dispatches still use.
+	runtime, session js.Value
+	device           *webgpu.Device
+	// kept has arrays of the buffers that only recordings still use.
 	kept []js.Value
 }
 
@@ -58,6 +58,7 @@ func NewSession(folder string, d *webgpu.Device, m gpu.Model) (gpu.Session, erro
 	}
 	options := object{"executionProviders": []any{"wasm"}, "externalData": files, "logSeverityLevel": logFatalOnly}
 	if m.Provider != gpu.CPU {
+		recorder()
 		options["executionProviders"], options["preferredOutputLocation"] = []any{"webgpu"}, "gpu-buffer"
 	}
 	if m.Provider == gpu.GPUOnly {
@@ -68,20 +69,20 @@ func NewSession(folder string, d *webgpu.Device, m gpu.Model) (gpu.Session, erro
 	if err != nil {
 		return nil, refusal(err)
 	}
-	return &Session{runtime: runtime, session: session, device: d.JS()}, nil
+	return &Session{runtime: runtime, session: session, device: d}, nil
 }
 
 func externalData(files []gpu.DataFile) ([]any, error) {
 	list := []any{}
 	for _, f := range files {
-		file := object{"path": f.Path, "data": f.URL}
+		file := object{"path": f.Path}
 		if f.Buffer != nil {
 			data, err := f.Buffer.(*webgpu.Buffer).ReadJS(f.Size)
 			if err != nil {
 				return nil, err
 			}
 			file["data"] = js.Global().Get("Uint8Array").New(data)
-		} else if f.URL == "" {
+		} else {
 			file["data"] = promise.Array(f.Bytes)
 		}
 		list = append(list, file)
@@ -93,7 +94,8 @@ func externalData(files []gpu.DataFile) ([]any, error) {
 var preamble = regexp.MustCompile(`(?s)^.*(ERROR_MESSAGE|Status Message): `)
 
 func refusal(cause any) error {
-	return gpu.RefusalError(strings.Join(strings.Fields(preamble.ReplaceAllString(fmt.Sprint(cause), "")), " "))
+	message := strings.Join(strings.Fields(preamble.ReplaceAllString(fmt.Sprint(cause), "")), " ")
+	return &gpu.RefusalError{Message: message, NeedsCPU: strings.Contains(message, "CPU EP")} // the runtime has no code for that
 }
 
 // refuseIfThrown is deferred, for a type that the runtime does not take.
@@ -101,20 +103,6 @@ func refuseIfThrown(err *error) {
 	if thrown := recover(); thrown != nil {
 		*err = refusal(thrown)
 	}
-}
-
-// Record runs the model once, and returns its dispatches.
-func (s *Session) Record(inputs, outputs []gpu.Tensor) (_ gpu.Recording, err error) {
-	r := startRecording(s.device)
-	defer func() { s.kept = append(s.kept, r.stop()...) }()
-	defer refuseIfThrown(&err)
-	if _, err := promise.Await(s.session.Call("run", s.inPlace(inputs), s.inPlace(outputs))); err != nil {
-		return r.Recording, refusal(err)
-	}
-	if r.indirect {
-		return r.Recording, errors.New("the peer calls dispatchWorkgroupsIndirect, which is not recorded")
-	}
-	return r.Recording, nil
 }
 
 // Compute runs the model on copies of the inputs, and fills the outputs' buffers.
@@ -135,7 +123,7 @@ func (s *Session) Compute(inputs, outputs []gpu.Tensor) (err error) {
 	for _, t := range outputs {
 		result := results.Get(t.Name)
 		if dtype, shape := result.Get("type").String(), shapeOf(result); dtype != t.DType.String() || !slices.Equal(shape, t.Shape) {
-			return gpu.RefusalError(fmt.Sprintf("its output %s is %s%v, where the operator defines %s%v", t.Name, dtype, shape, t.DType, t.Shape))
+			return &gpu.RefusalError{Message: fmt.Sprintf("its output %s is %s%v, where the operator defines %s%v", t.Name, dtype, shape, t.DType, t.Shape)}
 		}
 		if err := t.Buffer.(*webgpu.Buffer).WriteJS(result.Get("data")); err != nil {
 			return err
@@ -146,9 +134,11 @@ func (s *Session) Compute(inputs, outputs []gpu.Tensor) (err error) {
 
 // Close frees the model, and the buffers that were kept for the recordings.
 func (s *Session) Close() {
-	defer lendDevice(s.device)()
+	defer lendDevice(s.device.JS())()
 	_, _ = promise.Await(s.session.Call("release")) // nothing more is wanted of it
-	for _, buffer := range s.kept {
-		buffer.Call("destroy")
+	for _, buffers := range s.kept {
+		for i := range buffers.Length() {
+			buffers.Index(i).Call("destroy")
+		}
 	}
 }

@@ -51,6 +51,11 @@ func littleEndian(words []uint32) []byte {
 	return data
 }
 
+// Borrow wraps a GPUBuffer that another library made and will destroy.
+func (d *Device) Borrow(buffer js.Value) *Buffer {
+	return &Buffer{size: buffer.Get("size").Int(), device: d, buffer: buffer}
+}
+
 // Size is in bytes.
 func (b *Buffer) Size() int { return b.size }
 

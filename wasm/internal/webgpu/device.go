@@ -62,6 +62,9 @@ func Open(o gpu.Options) (gpu.Device, error) {
 	}
 	slices.Sort(d.info.Features)
 	names := slices.Sorted(maps.Keys(device.Baseline().Limits))
+	if !adapter.Get("limits").Get("maxImmediateSize").IsUndefined() { // not every browser has immediates
+		names = append(names, "maxImmediateSize")
+	}
 	limits := object{}
 	for _, name := range names {
 		if !o.DefaultLimits {

@@ -2,29 +2,28 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/onnx"
-	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// caseModel is a case as a model for ONNX Runtime Web, which serves as the peer and as a reference.
-type caseModel struct {
+// runtimeModel is a call as a model for ONNX Runtime Web, which serves as the peer and as a reference.
+type runtimeModel struct {
 	harness *harness
 	*protocol.Model
 }
 
 // ready has nothing to wait for: the model is loaded when it is bound, since its weights are among the tensors.
-func (caseModel) ready() (time.Duration, error) { return 0, nil }
+func (runtimeModel) ready() (time.Duration, error) { return 0, nil }
 
 // load gives the runtime its own copy of the weights, as they are now.
-func (m caseModel) load(provider gpu.Provider, tensors slots) (gpu.Session, error) {
+func (m runtimeModel) load(provider gpu.Provider, tensors slots) (gpu.Session, error) {
 	var held cleanup
 	defer held.free()
 	model := gpu.Model{Graph: m.Graph, Provider: provider}
@@ -42,11 +41,12 @@ func (m caseModel) load(provider gpu.Provider, tensors slots) (gpu.Session, erro
 }
 
 // views gives the case's tensors as the model names and takes them.
-func (m caseModel) views(held *cleanup, ports []onnx.Port, tensors slots) (views []gpu.Tensor, err error) {
+func (m runtimeModel) views(held *cleanup, ports []onnx.Port, tensors slots) (views []gpu.Tensor, err error) {
 	for _, port := range ports {
 		s := tensors[port.Tensor]
 		if port.Widen {
-			if s, err = m.harness.widened(held, s); err != nil {
+			s, err = m.harness.widened(held, s)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -75,14 +75,15 @@ func (h *harness) widened(held *cleanup, s *slot) (*slot, error) {
 }
 
 // cpuReference is a kernel that has done its work, on ONNX Runtime's CPU provider, by the time that it is bound.
-type cpuReference struct{ caseModel }
+type cpuReference struct{ runtimeModel }
 
-func (cpuReference) access(string) program.Access { return program.Read }
+func (cpuReference) Reads(string) bool    { return true }
+func (cpuReference) MayWrite(string) bool { return false }
 
 func (k cpuReference) bind(held *cleanup, tensors slots) (*instance, error) {
 	err := k.compute(held, tensors)
-	if refusal, ok := errors.AsType[gpu.RefusalError](err); ok {
-		err = fmt.Errorf("the reference %s cannot compute this case: %w", k.Name, refusal)
+	if refusal, ok := errors.AsType[*gpu.RefusalError](err); ok {
+		err = &result.Cause{Kind: result.ReferenceRefused, Reference: k.Name, Detail: refusal.Message}
 	}
 	return &instance{}, err
 }

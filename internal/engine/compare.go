@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor"
+)
+
+// noSlack marks an exact element, as all are that have no bounds.
+const noSlack = -1
+
+// comparison is what the GPU found on comparing every element.
+type comparison struct {
+	got, want, bounds *slot
+	rule              check.Rule
+
+	worst        float64
+	wrong, first int
+	cells        *result.Map
+}
+
+// compare judges got against want. Without bounds, elements are held to the rule's tolerance alone.
+func (h *harness) compare(got, want, bounds *slot, rule check.Rule) (comparison, error) {
+	return h.startCompare(got, want, bounds, rule)()
+}
+
+// startCompare returns the function that waits for the comparison, so that several can share one wait. It must be called.
+func (h *harness) startCompare(got, want, bounds *slot, rule check.Rule) func() (comparison, error) {
+	c := comparison{got: got, want: want, bounds: bounds, rule: rule, cells: check.NewMap(got.Shape)}
+	params := []uint32{
+		uint32(got.Count()), uint32(got.DType.Bits()), flagWord(got.DType.IsFloat()), flagWord(bounds != nil),
+		floatWord(rule.Scale), floatWord(rule.Tolerance.Abs), floatWord(rule.Tolerance.Rel), check.Poison,
+		uint32(max(got.Shape.Last(), 1)), uint32(c.cells.CellRows), uint32(c.cells.CellCols), uint32(c.cells.Cols),
+	}
+	if bounds == nil {
+		bounds = want
+	}
+	var held cleanup
+	defer held.free()
+	report := held.keep(h.NewBuffer(4 * (2 + len(c.cells.Counts))))
+	h.Run(h.toolDispatch(&held, h.tools.compare, got.words(), params, got.buffer, want.buffer, bounds.buffer, report))
+	reading := report.Read(0, report.Size())
+	return func() (comparison, error) {
+		words, err := gpu.Words(reading)
+		if err != nil {
+			return c, err
+		}
+		c.first, c.worst = int(^words[0]), float64(math.Float32frombits(words[1]))
+		for i, n := range words[2:] {
+			c.cells.Counts[i] = int(n)
+			c.wrong += int(n)
+		}
+		return c, nil
+	}
+}
+
+// differences compares two tensors within the rule's tolerance alone. If they differ, the error is a *result.Failure.
+func (h *harness) differences(got, want *slot, rule check.Rule, fault result.FaultKind) error {
+	c, err := h.compare(got, want, nil, rule)
+	if err != nil || c.wrong == 0 {
+		return err
+	}
+	return h.describe(c, check.NewTally(got.Tensor, rule, check.Poison, fault))
+}
+
+// describe makes a failure of a comparison that found wrong elements, and lists the first of them.
+func (h *harness) describe(c comparison, tally *check.Tally) error {
+	const window = 4096
+	dtype, indices := c.got.DType, check.All(min(window, c.got.Count()-c.first))
+	for i := range indices {
+		indices[i] += c.first
+	}
+	gotBits, errGot := h.elements(c.got, indices)
+	wantBits, errWant := h.elements(c.want, indices)
+	slack, errSlack := h.slackAt(c.bounds, indices)
+	if err := cmp.Or(errGot, errWant, errSlack); err != nil {
+		return err
+	}
+	for i, index := range indices {
+		tally.AddBits(index, gotBits[i], wantBits[i], slack[i])
+		if i == 0 && tally.Failure() == nil { // the GPU's rounding put it just over the bound
+			bound := c.rule.Bound(op.Element{Value: dtype.Decode(wantBits[0]), Slack: slack[0]})
+			tally.Reject(index, gotBits[0], check.Spell(dtype, wantBits[0]), bound)
+		}
+	}
+	failure := tally.Failure()
+	failure.Wrong, failure.Compared, failure.Map = c.wrong, c.got.Count(), c.cells
+	return failure
+}
+
+// slackAt reads plain's bounds, which may be nil, for some elements.
+func (h *harness) slackAt(bounds *slot, indices []int) ([]float64, error) {
+	slack := slices.Repeat([]float64{noSlack}, len(indices))
+	if bounds == nil {
+		return slack, nil
+	}
+	bits, err := h.elements(bounds, indices)
+	for i := range bits {
+		slack[i] = decodeSlack(bounds.DType, bits[i])
+	}
+	return slack, err
+}
+
+// readSlack reads a chunk of plain's bounds, which may be nil.
+func readSlack(bounds *slot, first, end int) (func(i int) float64, error) {
+	if bounds == nil {
+		return func(int) float64 { return noSlack }, nil
+	}
+	data, err := bounds.readChunk(first, end)
+	return func(i int) float64 { return decodeSlack(bounds.DType, bounds.DType.Get(data, i)) }, err
+}
+
+// decodeSlack takes a bound that plain never wrote for none.
+func decodeSlack(t tensor.DType, bits uint64) float64 {
+	if slack := t.Decode(bits); !math.IsNaN(slack) {
+		return slack
+	}
+	return noSlack
+}

@@ -1,0 +1,78 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor/gen"
+)
+
+// Try checks and times plans in alternation, and keeps them out of the file. A quick time is only good for ranking.
+// The peer's entry, if the run has one, comes last. On an error the last entries may be missing.
+func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, quick bool) (entries []result.Entry, err error) {
+	if len(plans) == 0 {
+		return nil, nil
+	}
+	task := s.newTask(call)
+	task.Quick = quick
+	for _, p := range plans {
+		task.Candidates = append(task.Candidates, protocol.Candidate{Plan: p})
+	}
+	peer, noPeer := s.peer(call)
+	if peer != nil {
+		task.Candidates = append(task.Candidates, protocol.Candidate{Peer: peer})
+	}
+	var outcomes []protocol.Outcome
+	var unplanned error
+	if task.References, unplanned = s.references(call, !check.Small(call)); unplanned != nil {
+		outcomes = allEndedBy(task, unplanned)
+	} else {
+		s.workAhead(ctx, task)
+		outcomes, err = s.send(ctx, task)
+	}
+	for i, outcome := range outcomes {
+		if i < len(plans) {
+			entries = append(entries, s.planEntry(call, plans[i], task.Plain, outcome))
+		} else {
+			entries = append(entries, s.peerEntry(call, outcome))
+		}
+	}
+	if err == nil && noPeer != nil {
+		entries = append(entries, s.peerEntry(call, endedBy(noPeer)))
+	}
+	return entries, err
+}
+
+// newTask has the run's settings, and no candidates yet.
+func (s *Session) newTask(call *op.Call) *protocol.Task {
+	return &protocol.Task{
+		Call: call, URLs: s.dataURLs(call),
+		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked, Dump: s.Dump != nil,
+	}
+}
+
+// references gives a call's ONNX reference if it has one, and else its plain variant if that is wanted.
+func (s *Session) references(call *op.Call, wantsPlain bool) (r protocol.References, err error) {
+	o := s.Library.Find(call.Case.Op)
+	r.ONNX = onnxReference(o, call)
+	if r.ONNX == nil && wantsPlain {
+		r.Plain, err = plan.Reference(o, call, s.File.Environment.Info)
+	}
+	return r, err
+}
+
+// dataURLs says where the engine can fetch each data file that a case names.
+func (s *Session) dataURLs(call *op.Call) map[string]string {
+	urls := map[string]string{}
+	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
+		if t.Data != nil && t.Data.Kind == gen.File && s.DataURL != nil && urls[t.Data.Path] == "" {
+			urls[t.Data.Path] = s.DataURL(t.Data.Path)
+		}
+	}
+	return urls
+}
