@@ -43,6 +43,7 @@ dist-%: module
 lint-js: node_modules/.package-lock.json ## ESLint and TypeScript's checker, on the JavaScript
 	node_modules/.bin/eslint .
 	node_modules/.bin/tsc --checkJs --project .
+	node_modules/.bin/tsc --checkJs --project headless/internal/export
 
 node_modules/.package-lock.json: package-lock.json
 	@command -v npm >/dev/null || scripts/install-browser npm

@@ -13,7 +13,5 @@ export default [
       "no-undef": "off", // tsc finds these, and knows what one script declares for another
     },
   },
-  { files: ["web/site/*.js"], languageOptions: { sourceType: "script" } },
-  // These are joined into one script, so a name at the top of one may be for another.
-  { files: ["headless/internal/export/page/*.js"], rules: { "no-unused-vars": "off", "no-redeclare": "off", "prefer-const": "off" } },
+  { files: ["web/site/*.js", "headless/internal/export/page/*.js"], languageOptions: { sourceType: "script" } },
 ];

@@ -39,7 +39,7 @@ func (n *sensitivity) of(s *slot) check.InputSensitivity {
 
 // overflowsAreOpen says that any value is right where the reference is not finite. WGSL does not say what an overflow gives,
 // so a kernel is held to one only if the case seems to ask for it: not on the harness's own data, nor where random data mostly
-// overflows. It goes for both halves of a word, since SwiftShader's pack2x16float spoils one with the other.
+// overflows.
 func (n *sensitivity) overflowsAreOpen(s *slot) bool {
 	if n.refs.madeUp || n.refs.call.Case.Extreme {
 		return true
@@ -60,13 +60,8 @@ func (n *sensitivity) ofFloat64(s *slot) check.InputSensitivity {
 		flushed = append(flushed, call.Reference(call.Readers(n.refs.stored.read), s.Name))
 	}
 	element, open := n.refs.truth[s.Name].element, n.overflowsAreOpen(s)
-	_, greatest := s.DType.Range()
-	overflows := func(i int) bool {
-		e := element(min(i, s.Count()-1))
-		return !(math.Abs(e.Value)+e.Slack <= greatest)
-	}
 	return func(i int, _ float64) (sensitivity float64) {
-		if open && (overflows(i) || s.DType == tensor.Float16 && overflows(i^1)) {
+		if open && check.NearOverflow(s.Tensor, element, i) {
 			return math.Inf(1)
 		}
 		for _, other := range flushed {
@@ -76,8 +71,7 @@ func (n *sensitivity) ofFloat64(s *slot) check.InputSensitivity {
 	}
 }
 
-// ofPlain runs the reference again on changed inputs. Plain may flush subnormals itself,
-// and then only lifting them shows how much they count.
+// ofPlain runs the reference again on changed inputs.
 func (n *sensitivity) ofPlain(s *slot) check.InputSensitivity {
 	if n.refs.plain == nil {
 		return func(int, float64) float64 { return 0 }
@@ -86,17 +80,10 @@ func (n *sensitivity) ofPlain(s *slot) check.InputSensitivity {
 	// Any sensitivity at all brings two ulps with it.
 	const nudgeMargin, leastNormal = 2, 0x1p-126
 	flushes, nudges := make([]float32, s.Count()), make([]float32, s.Count())
-	for _, how := range []gen.ChangeKind{gen.FlushSubnormals, gen.LiftSubnormals} {
-		for _, call := range check.WithoutSubnormals(n.refs.call, how) {
-			n.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
-		}
+	for _, call := range check.FlushReruns(n.refs.call) {
+		n.compareRerun(call, s, func(i int, own, other float64) { flushes[i] += float32(check.Distance(own, other) / 2) })
 	}
-	// On ordinary values a manifest's tolerance is taken at its word, and so it is on all if it allows no error.
-	var nudged []*op.Call
-	if exact := n.refs.call.Tolerance == (casefile.Tolerance{}) && n.refs.plain[plan.BoundName(s.Name)] == nil; n.refs.call.Case.Extreme && !exact {
-		nudged = check.Nudged(n.refs.call)
-	}
-	for _, call := range nudged {
+	for _, call := range check.NudgeReruns(n.refs.call, n.refs.plain[plan.BoundName(s.Name)] != nil) {
 		n.compareRerun(call, s, func(i int, own, other float64) {
 			nudges[i] = max(nudges[i], float32(nudgeMargin*check.Distance(own, other)), leastNormal)
 		})

@@ -51,24 +51,17 @@ type description struct {
 	Tunables   map[string]int `json:"tunables,omitempty"`
 	Inputs     []buffer       `json:"inputs"`
 	Outputs    []buffer       `json:"outputs"`
-	kernelSteps
+	splitProgram
 }
 
-// kernelSteps is a plan whose shaders are kept apart, as files.
-type kernelSteps struct {
+// splitProgram is a plan whose shaders are kept apart, as files.
+type splitProgram struct {
 	Features []string        `json:"features"`
 	Scratch  []buffer        `json:"scratch"`
 	Start    []program.Start `json:"start,omitempty"`
-	Prepare  []step          `json:"prepare"`
-	Steps    []step          `json:"steps"`
-}
-
-type step struct {
-	Shader    string             `json:"shader"`
-	Entry     string             `json:"entry,omitempty"`
-	Constants map[string]float64 `json:"constants,omitempty"`
-	Bindings  []program.Binding  `json:"bindings"`
-	Groups    [3]int             `json:"groups"`
+	// A dispatch's Shader names the file that has its code.
+	Prepare []program.Command `json:"prepare"`
+	Steps   []program.Command `json:"steps"`
 }
 
 // buffer is a tensor. Its buffer must be Bytes long, rounded up to 16.
@@ -89,7 +82,7 @@ func Files(k Kernel) (map[string][]byte, error) {
 		Attrs: c.Attrs, Tunables: k.Plan.Tunables, Inputs: buffers(c.Inputs), Outputs: buffers(c.Outputs),
 	}
 	var shaders []shader
-	d.kernelSteps, shaders = split(k.Plan, "")
+	d.splitProgram, shaders = split(k.Plan, "")
 	files := map[string][]byte{}
 	for _, s := range shaders {
 		files[s.Name] = []byte(s.Code)
@@ -106,16 +99,19 @@ func Files(k Kernel) (map[string][]byte, error) {
 	return files, err
 }
 
-// split numbers the shaders in the order in which they run.
-func split(p *plan.Plan, prefix string) (kernelSteps, []shader) {
+// split gives each distinct shader a file, which has the number of the first step that runs it.
+func split(p *plan.Plan, prefix string) (splitProgram, []shader) {
 	var shaders []shader
-	steps := []step{}
-	for i, s := range p.AllSteps() {
-		name := fmt.Sprintf("%s%d-%s", prefix, i+1, SafeName(path.Base(s.Shader)))
-		shaders = append(shaders, shader{name, s.Code})
-		steps = append(steps, step{name, s.Entry, s.Constants, s.Bindings, s.Groups})
+	fileOf := map[string]string{}
+	steps := append([]program.Command{}, p.AllSteps()...)
+	for i, s := range steps {
+		if s.IsDispatch() && fileOf[s.Code] == "" {
+			fileOf[s.Code] = fmt.Sprintf("%s%d-%s", prefix, i+1, SafeName(path.Base(s.Shader)))
+			shaders = append(shaders, shader{fileOf[s.Code], s.Code})
+		}
+		steps[i].Shader, steps[i].Code = fileOf[s.Code], ""
 	}
-	return kernelSteps{
+	return splitProgram{
 		Features: append([]string{}, p.Features...), Scratch: buffers(p.Scratch), Start: p.Start,
 		Prepare: slices.Clip(steps[:len(p.Prepare)]), Steps: steps[len(p.Prepare):],
 	}, shaders

@@ -23,7 +23,7 @@ func Complete(e *result.Entry) {
 }
 
 func reason(c *result.Cause, f *result.Failure) string {
-	if lack := whatLacks(c); lack != "" {
+	if lack := WhatLacks(c); lack != "" {
 		return "unchecked: " + node(c.Node) + lack
 	}
 	return node(c.Node) + whatHappened(c, f)
@@ -64,8 +64,8 @@ func whatHappened(c *result.Cause, f *result.Failure) string {
 	return c.Detail
 }
 
-// whatLacks says why nothing vouches for a kernel that ran. It is "" for any other cause.
-func whatLacks(c *result.Cause) string {
+// WhatLacks says why nothing vouches for a kernel that ran. It is "" for any other cause.
+func WhatLacks(c *result.Cause) string {
 	switch c.Kind {
 	case result.NoReference:
 		return fmt.Sprintf("no plain variant can run the case, and %s has no expected data", c.Tensor)

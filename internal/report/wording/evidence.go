@@ -16,7 +16,7 @@ func evidence(c *result.Check) (notes []string) {
 		notes = append(notes, fmt.Sprintf("%d of %d elements are within the bound but outside the file's tolerance", c.OverFileTolerance, c.Float64Elements))
 	}
 	if c.OnlyExpected != nil {
-		notes = append(notes, "only the expected outputs check "+node(c.OnlyExpected.Node)+whatLacks(c.OnlyExpected))
+		notes = append(notes, "only the expected outputs check "+node(c.OnlyExpected.Node)+WhatLacks(c.OnlyExpected))
 	}
 	if c.Rounding != nil {
 		notes = append(notes, rounding(c.Rounding))

@@ -28,7 +28,7 @@ type TuneOptions struct {
 // Tune searches a case's variants and tunables. It adds to the file the best candidate and
 // those that were wrong, so that they decide its verdict. The choice is nil if none passed.
 func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) (tune.Outcome, *tune.Choice, error) {
-	starts, err := s.starts(call)
+	starts, err := s.Starts(call)
 	if err != nil {
 		e := s.record(call, nil, []result.Entry{s.Unrun(call, "", err)})[0]
 		return tune.Outcome{Default: e, Best: e}, nil, nil
@@ -68,10 +68,10 @@ func isSelected(v library.Variant, selection string) bool {
 	return slices.Contains([]string{"", result.AllVariants, v.Name, v.Variant.Name}, selection)
 }
 
-// starts lists where a search for the fastest kernel begins: the default, then
+// Starts lists where a search for the fastest kernel begins: the default, then
 // the other variants that the run selects. A variant that declares a looser
 // accuracy takes part only if it is asked for by name.
-func (s *Session) starts(call *op.Call) ([]plan.Request, error) {
+func (s *Session) Starts(call *op.Call) ([]plan.Request, error) {
 	if err := plan.Fits(call, s.File.Environment.Info); err != nil {
 		return nil, err
 	}
