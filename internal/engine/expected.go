@@ -24,19 +24,36 @@ func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 	if s.Data == nil {
 		return nil
 	}
-	tally := v.newTally(s, expectedRule(v.call, s, accuracy), result.UnlikeExpected)
-	tally.InputSensitivity = v.sensitivity.of(s)
-	err := tallyExpected(s, v.stored, v.call.Unused[s.Name], tally, func(first, end int) (func(int) float64, error) { return v.slackOfChunk(s, first, end) })
+	output := expectedOutput{s, expectedRule(v.call, s, accuracy), v.call.Unused[s.Name]}
+	within := func(rule check.Rule, slackOf slackReader) error {
+		tally := v.newTally(s, rule, result.UnlikeExpected)
+		tally.InputSensitivity = v.sensitivity.of(s)
+		return cmp.Or(output.addTo(tally, v.stored, slackOf), v.conclude(tally))
+	}
+	bounds := func(first, end int) (func(int) float64, error) { return v.slackOfChunk(s, first, end) }
+	var err error
+	switch {
+	case s.Tolerance == nil:
+		err = within(output.rule, bounds)
+	case s.Tolerance.OrBound:
+		err = within(output.rule.Twice(), bounds)
+	default:
+		err = within(output.rule, withoutSlack)
+	}
+	if isFailure(err) && check.PermitsInt8(v.call) {
+		r := roundingCheck{v.harness, v.stored, func(held *cleanup, n *noiseMaker) (slots, error) {
+			noisy := v.cloneSlot(held, s)
+			return slots{s.Name: noisy}, n.add(noisy, v.call, v.tensors)
+		}}
+		err = r.judge([]expectedOutput{output}, true, &v.evidence)
+	}
 	v.evidence.ExpectedElements += s.Count()
-	return cmp.Or(err, v.conclude(tally))
+	return err
 }
 
 // slackOfChunk gives each element's bound from whichever reference covers them all.
 func (v *verifier) slackOfChunk(s *slot, first, end int) (func(i int) float64, error) {
-	switch truth := v.truth[s.Name]; {
-	case s.Tolerance != nil:
-		return readSlack(nil, first, end)
-	case len(truth.elements) == s.Count():
+	if truth := v.truth[s.Name]; len(truth.elements) == s.Count() {
 		return func(i int) float64 {
 			if e := truth.elements[first+i]; !e.Exact {
 				return e.Slack
@@ -50,8 +67,17 @@ func (v *verifier) slackOfChunk(s *slot, first, end int) (func(i int) float64, e
 // slackReader gives the slack of a chunk's elements, which it counts from the first.
 type slackReader func(first, end int) (func(i int) float64, error)
 
-// tallyExpected adds an output's elements to a tally, each with its expected value, but for the unused.
-func tallyExpected(s *slot, stored *storedData, unused *gen.NaNTails, tally *check.Tally, slackOf slackReader) error {
+func withoutSlack(first, end int) (func(int) float64, error) { return readSlack(nil, first, end) }
+
+// expectedOutput is an output with its rule, and with the parts that are not held to it.
+type expectedOutput struct {
+	*slot
+	rule   check.Rule
+	unused *gen.NaNTails
+}
+
+// addTo adds the elements to a tally, each with its expected value.
+func (s expectedOutput) addTo(tally *check.Tally, stored *storedData, slackOf slackReader) error {
 	return chunks(s.Tensor, func(first, end int) error {
 		got, errGot := s.readChunk(first, end)
 		want, errWant := stored.reader(s.Tensor)(first, end)
@@ -60,7 +86,7 @@ func tallyExpected(s *slot, stored *storedData, unused *gen.NaNTails, tally *che
 			return err
 		}
 		for i := range end - first {
-			if !unused.Covers(first + i) {
+			if !s.unused.Covers(first + i) {
 				tally.AddBits(first+i, s.DType.Get(got, i), s.DType.Get(want, i), slack(i))
 			}
 		}

@@ -114,7 +114,7 @@ type Check struct {
 	RestsOn []Occasion `json:"restsOn,omitempty"`
 	// OnlyExpected is set for a model with a node that nothing else than the expected outputs vouches for.
 	OnlyExpected *Cause `json:"onlyExpected,omitempty"`
-	// Rounding is set where a model's expected outputs needed more than their tolerance.
+	// Rounding is set where expected outputs needed more than their tolerance.
 	Rounding *Rounding `json:"rounding,omitempty"`
 	// Digest is equal for bit-identical outputs.
 	Digest string `json:"digest"`

@@ -41,10 +41,12 @@ const (
 	WrongSamples    FaultKind = "wrong-samples" // only some elements were looked at
 	UnlikeReference FaultKind = "unlike-reference"
 	UnlikeExpected  FaultKind = "unlike-expected"
-	UnlikeChecked   FaultKind = "unlike-checked" // a model's timed step differs from its checked one
-	UnlikeOurs      FaultKind = "unlike-ours"    // the peer's step differs from our own
-	WrittenPastEnd  FaultKind = "written-past-end"
-	InputChanged    FaultKind = "input-changed"
+	// ScaledUnlikeExpected is an output whose errors lean one way, as if all of it had a wrong factor.
+	ScaledUnlikeExpected FaultKind = "scaled-unlike-expected"
+	UnlikeChecked        FaultKind = "unlike-checked" // a model's timed step differs from its checked one
+	UnlikeOurs           FaultKind = "unlike-ours"    // the peer's step differs from our own
+	WrittenPastEnd       FaultKind = "written-past-end"
+	InputChanged         FaultKind = "input-changed"
 )
 
 // Occasion is one of the calls on which a kernel is checked. The zero value is the first, on the case's own data.

@@ -28,7 +28,7 @@ type Model struct {
 	Nodes []ModelNode `json:"nodes,omitempty"`
 }
 
-// Rounding is how far rounding moves a model's outputs, in the output that differs most from its expected values.
+// Rounding is how far rounding moves a call's or a model's outputs, in the output that differs most from its expected values.
 type Rounding struct {
 	Tensor string `json:"tensor"`
 	// Error is the root mean square of the differences, and Width that of what each element was allowed.

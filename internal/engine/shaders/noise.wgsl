@@ -49,7 +49,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     for (var i = first; i < end; i++) {
       if (isOrdinary(i)) {
         let value = load(i);
-        store(i, value + dot(draw(i), vec2(params.ofElement * value, params.ofNeighbours * neighbours)));
+        let parts = draw(i);
+        store(i, value - abs(parts.x) * params.ofElement * value + parts.y * params.ofNeighbours * neighbours);
       }
     }
   }

@@ -31,6 +31,8 @@ func fault(f *result.Failure) string {
 		return "are wrong, going by " + f.Reference
 	case result.UnlikeExpected:
 		return "differ from the expected data" + together(f)
+	case result.ScaledUnlikeExpected:
+		return fmt.Sprintf("differ from the expected data, and all are off by a common %s, where rounding explains %s", percent(f.RelativeError), percent(f.AllowedError))
 	case result.UnlikeChecked:
 		return "of the timed step differ from the checked one's"
 	case result.UnlikeOurs:
