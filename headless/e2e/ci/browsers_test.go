@@ -68,7 +68,7 @@ func TestReplayOfAFrozenFile(t *testing.T) {
 func TestReplayAndBaselineOfADefinedOperator(t *testing.T) {
 	const add = root + "/examples/add"
 	first := temp(t, "first.json")
-	clitest.Run(t, 0, "test", "--kernels", add, add, "--variant", "plain", "--shard", "1/1000", "--json", first)
+	clitest.Run(t, 0, "test", "--kernels", add, add, "--variant", "plain", "--random", "0", "--shard", "1/1000", "--json", first)
 	if f := results(t, first); len(f.Results) != 1 || f.Shard != "1/1000" {
 		t.Fatalf("shard %q has %s", f.Shard, statuses(f))
 	}

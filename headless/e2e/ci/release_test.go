@@ -13,7 +13,7 @@ const release = root + "/testdata/release"
 
 // The variant matrix needs a GPU, so it is only planned, by the command's own tests.
 func TestReleasedKernelFoldersPass(t *testing.T) {
-	args := []string{"test", "--variant=", release + "/my-op", release + "/examples"}
+	args := []string{"test", "--variant=", "--random", "0", release + "/my-op", release + "/examples"}
 	for _, dir := range []string{"my-op", "examples", "copies"} {
 		args = append(args, "--kernels", release+"/"+dir)
 	}

@@ -76,7 +76,7 @@ func TestWebDriver(t *testing.T) {
 	site, fetches := startSite(t)
 	through := func(status int, args ...string) clitest.Printed {
 		t.Helper()
-		return clitest.Run(t, status, append([]string{"test", cases, kernels, "--adapter", "software", "--webdriver", e.url}, args...)...)
+		return clitest.Run(t, status, append([]string{"test", cases, kernels, "--random", "0", "--adapter", "software", "--webdriver", e.url}, args...)...)
 	}
 	path := temp(t, "result.json")
 	through(1, "--site", site, "--filter", "square", "--json", path)

@@ -101,7 +101,7 @@ func TestTestFolders(t *testing.T) {
 	kernel(folder, "neg", `"op": "Negate", "define": {"inputs": {"x": {}}, "outputs": {"y": {"dtype": "float32", "shape": "shapes.x"}}}`, `"name": "plain"`, "store_y(i, -load_x(i));")
 	dir := folder.Write(t, t.TempDir())
 
-	all, _ := entries(t, 1, "test", dir, "--kernels", filepath.Join(dir, "neg"))
+	all, _ := entries(t, 1, "test", dir, "--random", "0", "--kernels", filepath.Join(dir, "neg"))
 	if e := want(t, all, "Model/right-0 default", result.Pass); e.Check.ExpectedElements != width || len(e.Model.Nodes) != 3 {
 		t.Errorf("%d elements were expected, of %d nodes", e.Check.ExpectedElements, len(e.Model.Nodes))
 	}
@@ -144,7 +144,7 @@ func TestAFaultInOneLayerIsBlamedOnItsNode(t *testing.T) {
 	kernel(folder, "rough", `"op": "Swish"`, `"name": "rough"`, "store_y(i, load_x(i) / (1 + exp(-1.001 * load_x(i))));")
 	dir := folder.Write(t, t.TempDir())
 
-	all, _ := entries(t, 1, "test", filepath.Join(dir, "layers.onnx"), "--kernels", filepath.Join(dir, "k"), "--kernels", filepath.Join(dir, "rough"))
+	all, _ := entries(t, 1, "test", filepath.Join(dir, "layers.onnx"), "--kernels", filepath.Join(dir, "k"), "--random", "0", "--kernels", filepath.Join(dir, "rough"))
 	m := want(t, all, "Model/layers default", result.Pass).Model
 	if len(m.Nodes) != 9 || !slices.Equal(m.Nodes[4].Replaces, []string{"sigmoid1", "swish1"}) || m.Calls[1].Variant != "right" || m.Calls[1].Count != 3 {
 		t.Errorf("the user's fusion did not take its place: %+v", m.Nodes)

@@ -127,7 +127,7 @@ func TestTheCommand(t *testing.T) {
 	}
 	write("cases.json", twoCases)
 	command := func(t *testing.T, w watched, args ...string) *exec.Cmd {
-		cmd := exec.CommandContext(t.Context(), program, append([]string{"test", "--browser", w.program, "--adapter", "software", "--kernels", "kernels"}, args...)...)
+		cmd := exec.CommandContext(t.Context(), program, append([]string{"test", "--browser", w.program, "--adapter", "software", "--kernels", "kernels", "--random", "0"}, args...)...)
 		cmd.Dir = dir
 		return cmd
 	}

@@ -50,7 +50,7 @@ func writeFaultyCopies(t *testing.T) {
 func TestTheThreeCheckersAgree(t *testing.T) {
 	inEmptyFolder(t, testdata+"/checkers")
 	writeFaultyCopies(t)
-	wgslbench(t, 1, "test --kernels checkers checkers --json verdicts.json")
+	wgslbench(t, 1, "test --random 0 --kernels checkers checkers --json verdicts.json")
 	verdicts, open := results(t, "verdicts.json"), pageOpener(t)
 	for _, f := range faults {
 		expect(t, verdicts, "Copy/expected", f.name, f.want)

@@ -17,7 +17,7 @@ func TestExamplesPass(t *testing.T) {
 	must(t, os.CopyFS("strict", os.DirFS("examples/q4-matvec")))
 	edit(t, "strict/manifest.json", `"accuracy": { "label": "float16 scales", "boundScale": 850 },`, "")
 	edit(t, "strict/manifest.json", `"repacked"`, `"undeclared"`)
-	wgslbench(t, 1, "test --kernels examples --kernels strict examples --json all.json")
+	wgslbench(t, 1, "test --random 0 --kernels examples --kernels strict examples --json all.json")
 
 	f := results(t, "all.json")
 	expect(t, f, "Q4MatVec/odd-67x1120", "undeclared", result.Fail, "are wrong")

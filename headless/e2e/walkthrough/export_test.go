@@ -80,7 +80,7 @@ func TestExportedPages(t *testing.T) {
 func TestExportWhatRan(t *testing.T) {
 	inEmptyFolder(t)
 	wgslbench(t, 0, "new my-op")
-	wgslbench(t, 0, "test --kernels my-op my-op --json ran.json")
+	wgslbench(t, 0, "test --random 0 --kernels my-op my-op --json ran.json")
 	ran := expect(t, results(t, "ran.json"), "MyOp/known-values", "fast", result.Pass)
 	edit(t, "my-op/fast.wgsl", "alpha * values", "values")
 

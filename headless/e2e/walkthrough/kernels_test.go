@@ -12,7 +12,7 @@ import (
 
 func TestVariantsOfABuiltinOperator(t *testing.T) {
 	inEmptyFolder(t, testdata+"/eye")
-	wgslbench(t, 1, "test --kernels eye eye --json eye.json")
+	wgslbench(t, 1, "test --random 0 --kernels eye eye --json eye.json")
 	f := results(t, "eye.json")
 	expect(t, f, "EyeLike/small", "as-it-is", result.Pass)
 	expect(t, f, "EyeLike/small", "last-is-wrong", result.Fail, "output[4, 6]")
@@ -65,8 +65,8 @@ func TestRealData(t *testing.T) {
 	edit(t, "data/spoilt.json", "c.bin", "../spoilt.bin")
 	edit(t, "data/spoilt.json", `"real"`, `"spoilt"`)
 
-	clitest.Contains(t, wgslbench(t, 2, "test --kernels add data"), "outside the case file's folder", "--allow-outside")
-	wgslbench(t, 1, "test --kernels add data --variant vec4 --allow-outside --json real.json")
+	clitest.Contains(t, wgslbench(t, 2, "test --random 0 --kernels add data"), "outside the case file's folder", "--allow-outside")
+	wgslbench(t, 1, "test --random 0 --kernels add data --variant vec4 --allow-outside --json real.json")
 	f := results(t, "real.json")
 	expect(t, f, "Add/real", "vec4", result.Pass)
 	expect(t, f, "Add/spoilt", "vec4", result.Fail, "c[1048578]", "expected data")
@@ -90,7 +90,7 @@ func TestAFaultInAUsersPlainIsNotBlamedOnTheKernel(t *testing.T) {
 			"outputs": {"y": {"dtype": "f32", "shape": [2], "data": [1, 2]}}},
 		{"name": "unwritten", "inputs": {"x": {"dtype": "f32", "shape": [3]}}},
 		{"name": "undecided", "inputs": {"x": {"dtype": "f32", "shape": [2]}}}]}`)
-	wgslbench(t, 1, "test --kernels copy copy --json copy.json")
+	wgslbench(t, 1, "test --random 0 --kernels copy copy --json copy.json")
 	f := results(t, "copy.json")
 	expect(t, f, "Copy/expected", "plain", result.Fail, "expected data")
 	expect(t, f, "Copy/expected", "right", result.Error, "plain is wrong", "got 2, wanted 1")
@@ -103,7 +103,7 @@ func TestAVariantThatNeverRanIsNamed(t *testing.T) {
 	wgslbench(t, 0, "new idle --from EyeLike/plain")
 	wgslbench(t, 0, "new busy --from EyeLike/wide")
 	edit(t, "idle/manifest.json", `"steps"`, `"requires": "dtypes.output == 'f32'", "steps"`)
-	out := wgslbench(t, 0, "test --kernels idle --kernels busy idle")
+	out := wgslbench(t, 0, "test --random 0 --kernels idle --kernels busy idle")
 	clitest.Contains(t, out, "EyeLike/my-plain ran on no case: requires dtypes.output == 'f32'")
 	if n := strings.Count(out, "ran on no case"); n != 1 {
 		t.Errorf("%d warnings in\n%s", n, out)

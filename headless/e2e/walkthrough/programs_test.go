@@ -50,5 +50,5 @@ func TestAKernelLivesInAWebApp(t *testing.T) {
 	clitest.Contains(t, wgslbench(t, 2, "list --kernels bench bench"), "--allow-outside permits that")
 	wgslbench(t, 0, "list --kernels bench bench --allow-outside")
 	clitest.Contains(t, wgslbench(t, 0, "list --kernels . . --allow-outside"), "public/manifest.json: passed over")
-	clitest.Contains(t, wgslbench(t, 2, "test --kernels bench bench --allow-outside --html src/body.wgsl"), "src/body.wgsl")
+	clitest.Contains(t, wgslbench(t, 2, "test --random 0 --kernels bench bench --allow-outside --html src/body.wgsl"), "src/body.wgsl")
 }

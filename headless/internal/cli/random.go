@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,12 +12,22 @@ import (
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/cover"
+	"example.com/wgslbench/internal/run/job"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 const mostRandomCases = 100_000
 
-// randomRun is `test --random`.
+// How many smaller cases are tried for a failure. By default its report must not take minutes.
+const shrinksOnRequest, shrinksByDefault = 150, 25
+
+var errIdleSeed = errors.New("--seed has no use, since this run draws no random cases")
+
+// randomRun is a `test` that has random cases.
 type randomRun struct {
 	*app
 	count int
@@ -25,7 +37,7 @@ type randomRun struct {
 
 func (r *randomRun) run(ctx context.Context, f *runFlags) error {
 	if r.count < 1 || r.count > mostRandomCases {
-		return fmt.Errorf("--random must be from 1 to %d, not %d", mostRandomCases, r.count)
+		return fmt.Errorf("--random must be from 0 to %d, not %d", mostRandomCases, r.count)
 	}
 	lib, err := r.loadKernels(&f.input)
 	if err != nil {
@@ -42,7 +54,10 @@ func (r *randomRun) run(ctx context.Context, f *runFlags) error {
 		return err
 	}
 	r.say("Drew %d cases with --seed %d", len(cases), r.seed)
-	r.smallest = map[*result.File]map[[2]string]random.Case{}
+	r.shrinks = shrinksOnRequest
+	r.runCase = func(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
+		return s.Run(ctx, call)
+	}
 	f.step, f.afterRun = r.runAndShrink, r.printFailures
 	return r.runInput(ctx, f, &input{library: lib, calls: s.Calls})
 }
@@ -93,4 +108,43 @@ func (r *randomRun) draw(operators []*library.Operator, filter string) ([]random
 	}
 	slices.SortStableFunc(cases, func(a, b random.Case) int { return strings.Compare(a.Op, b.Op) }) // the report has a table for each
 	return cases, nil
+}
+// runWithRandomCases runs the cases of the paths, and then gives each user's variant random ones.
+func (r *randomRun) runWithRandomCases(ctx context.Context, f *runFlags, paths []string) error {
+	in, err := r.load(&f.input, paths)
+	if err != nil {
+		return err
+	}
+	if err := f.validate(in); err != nil {
+		return err
+	}
+	given := job.OfVariant(result.Given{Variants: job.UserVariants(in.library)}, f.options.Variant)
+	cases, err := cover.Draw(ctx, in.library, given.Variants, r.seed)
+	if err != nil {
+		return err
+	}
+	r.sayGaps(cases.Gaps)
+	if len(cases.Calls) == 0 && f.given("seed") {
+		return errIdleSeed
+	}
+	if len(cases.Calls) > 0 {
+		r.say("Drew %s for your variants with --seed %d; --random 0 leaves them out", report.Count(len(cases.Calls), "random case"), r.seed)
+		in.calls = append(in.calls, cases.Calls...)
+		r.drawn, r.runCase, r.shrinks = cases.Drawn, cases.Run, shrinksByDefault
+		f.step, f.afterRun = r.runAndShrink, r.printFailures
+	}
+	return cmp.Or(r.runInput(ctx, f, in), in.leftOut)
+}
+
+func (r *randomRun) sayGaps(gaps []cover.Gap) {
+	said := map[string]bool{}
+	for _, gap := range gaps {
+		switch {
+		case gap.NoRecipe && !said[gap.Op]:
+			r.say(`note: %s gets no random cases: its manifest has no "random" under "define"`, gap.Op)
+		case !gap.NoRecipe:
+			r.say("note: only %s could be drawn that %s of %s accepts", report.Count(gap.Cases, "random case"), gap.Variant, gap.Op)
+		}
+		said[gap.Op] = true
+	}
 }

@@ -23,13 +23,18 @@ type failures struct {
 	drawn map[string]random.Case // by OP/NAME
 	// smallest has those of each browser's file, by operator and variant.
 	smallest map[*result.File]map[[2]string]random.Case
+	// runCase gives a case its entries, and shrinks is how many smaller ones may be tried for each failure.
+	runCase func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
+	shrinks int
 	// flags are the run's own that a command needs to get the same verdict.
 	flags []string
 }
 
+func newFailures() failures { return failures{smallest: map[*result.File]map[[2]string]random.Case{}} }
+
 // verdictFlags can change what a case comes to.
 var verdictFlags = []string{
-	"kernels", "variant", "without", "limits", "units", "timeout", "adapter", "browser", "browser-arg", "pref", "webdriver", "site", "capabilities",
+	"kernels", "allow-outside", "variant", "without", "limits", "units", "timeout", "adapter", "browser", "browser-arg", "pref", "webdriver", "site", "capabilities",
 }
 
 func (f *failures) keepFlag(flag *pflag.Flag) {
@@ -52,19 +57,23 @@ func (f *failures) keepFlag(flag *pflag.Flag) {
 // runAndShrink runs a case, and shrinks it for each variant that has not yet failed a smaller one. An error, such as
 // a timeout, may take too long to try again, so its case stays as it is.
 func (f *failures) runAndShrink(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
-	entries, err := s.Run(ctx, call)
+	entries, err := f.runCase(ctx, s, call)
+	c, drawn := f.drawn[call.Case.ID()]
+	if !drawn {
+		return entries, err
+	}
 	if f.smallest[s.File] == nil {
 		f.smallest[s.File] = map[[2]string]random.Case{}
 	}
 	for _, e := range entries {
-		c, key := f.drawn[e.ID()], [2]string{e.Op, e.Variant}
+		key := [2]string{e.Op, e.Variant}
 		if known, ok := f.smallest[s.File][key]; !e.Broken() || ok && known.Elements() <= c.Elements() {
 			continue
 		}
-		if e.Status == result.Fail && err == nil {
-			c = s.Shrink(ctx, c, e.Variant)
-		}
 		f.smallest[s.File][key] = c
+		if e.Status == result.Fail && err == nil {
+			f.smallest[s.File][key] = s.Shrink(ctx, c, e.Variant, f.shrinks)
+		}
 	}
 	return entries, err
 }
@@ -98,7 +107,7 @@ func (r *randomRun) printFailures(file *result.File) error {
 		return nil
 	}
 	path, errSave := saveTemporary("wgslbench-failed-*.json", cases)
-	command := shell.Join(slices.Concat([]string{"wgslbench", "test", cmp.Or(path, "FILE")}, r.flags))
+	command := shell.Join(slices.Concat([]string{"wgslbench", "test", cmp.Or(path, "FILE"), "--random", "0"}, r.flags))
 	_, err := fmt.Fprintf(r.stdout, "\nThe smallest case that each variant failed is saved, and `%s` runs it:\n%s", command, cases)
 	return cmp.Or(err, errSave)
 }

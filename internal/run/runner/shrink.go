@@ -9,15 +9,15 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-// Shrink returns a smallest form of a random case that a variant still fails. Nothing that it runs enters the file.
-func (s *Session) Shrink(ctx context.Context, failing random.Case, variant string) random.Case {
-	const tries = 150
+// Shrink returns a smallest form of a random case that a variant still fails, after at most so many tries.
+// Nothing that it runs enters the file.
+func (s *Session) Shrink(ctx context.Context, failing random.Case, variant string, tries int) random.Case {
 	o := s.Library.Find(failing.Op)
 	dump := s.Dump
 	s.Dump = nil
 	defer func() { s.Dump = dump }()
 
-	redraw := func(limits []int) (random.Case, error) { return o.RandomCase(failing.Seed, failing.Number, limits...) }
+	redraw := func(limits []int) (random.Case, error) { return o.Finish(failing.Again(limits...)) }
 	return random.Shrink(failing, tries, redraw, func(c random.Case) bool {
 		call := o.BindDrawn(c)
 		if call == nil || call.Case.Unsupported != "" || ctx.Err() != nil {
