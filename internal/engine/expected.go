@@ -32,13 +32,19 @@ func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 	}
 	bounds := func(first, end int) (func(int) float64, error) { return v.slackOfChunk(s, first, end) }
 	var err error
-	switch {
-	case s.Tolerance == nil:
+	if s.Tolerance == nil {
 		err = within(output.rule, bounds)
-	case s.Tolerance.OrBound:
-		err = within(output.rule.Twice(), bounds)
-	default:
+	} else {
 		err = within(output.rule, withoutSlack)
+	}
+	if isFailure(err) && s.Tolerance != nil && s.Tolerance.OrBound {
+		err = within(check.RuleFor(v.call, s.DType, accuracy).Twice(), func(first, end int) (func(int) float64, error) {
+			slack, errSlack := bounds(first, end)
+			want, errWant := v.stored.reader(s.Tensor)(first, end)
+			return func(i int) float64 { // the rule doubles it
+				return max(slack(i), output.rule.Bound(check.Stored(s.DType, s.DType.Get(want, i), noSlack))/2)
+			}, cmp.Or(errSlack, errWant)
+		})
 	}
 	if isFailure(err) && check.PermitsInt8(v.call) {
 		r := roundingCheck{v.harness, v.stored, func(held *cleanup, n *noiseMaker) (slots, error) {

@@ -114,7 +114,7 @@ func TestAVariantThatRanNoNodeIsNamed(t *testing.T) {
 }
 
 func TestAModelThatRunsNoKernelDoesNotPass(t *testing.T) {
-	for node, want := range map[string]string{"Identity": "nothing to check", "Erf": "lacks these nodes: 1 Erf"} {
+	for node, want := range map[string]string{"Identity": "nothing to check", "Det": "lacks these nodes: 1 Det"} {
 		model := onnxtest.Model("in x float32[8]\ny = " + node + "(x)\nout y")
 		if e := runStep(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil)[0]; e.Status != result.Skip || !strings.Contains(e.Reason, want) {
 			t.Errorf("got %s %q, want %q", e.Status, e.Reason, want)
