@@ -82,6 +82,12 @@ type SpreadJudge struct {
 	// scaledSquares sums the errors' squares, each in units of what its element may expect.
 	scaledSquares float64
 	count         int
+	// inexact counts the elements with any error, and worst is the one whose scaled error is largest.
+	inexact int
+	worst   struct {
+		index             int
+		got, want, scaled float64
+	}
 }
 
 // Judge begins on a tally that is still empty.
@@ -103,9 +109,28 @@ func (j *SpreadJudge) Add(i int, got, want float64) {
 	j.errors.Add(got, want)
 	j.deviations.Add(want+deviation, want)
 	scaled := (got - want) / max(deviation, rule.Bound(exact))
-	if !math.IsNaN(scaled) && !math.IsInf(scaled, 0) {
-		j.scaledSquares += scaled * scaled
-		j.count++
+	if math.IsNaN(scaled) || math.IsInf(scaled, 0) {
+		return
+	}
+	j.scaledSquares += scaled * scaled
+	j.count++
+	if scaled != 0 {
+		j.inexact++
+	}
+	if math.Abs(scaled) > j.worst.scaled && rule.Share(bits, exact) > 1 {
+		j.worst.index, j.worst.got, j.worst.want, j.worst.scaled = i, got, want, math.Abs(scaled)
+	}
+}
+
+// rejectOutlier finds an element that is far more off than the others. Int8 activations spread
+// their error over all elements, so their wide allowance is no excuse for one alone.
+func (j *SpreadJudge) rejectOutlier() {
+	const timesTheOthers = 10
+	w := j.worst
+	others := math.Sqrt(max(j.scaledSquares-w.scaled*w.scaled, 0) / float64(max(j.inexact-1, 1)))
+	if w.scaled > timesTheOthers*others && j.each.Failure() == nil {
+		dtype := j.each.rule.DType
+		j.each.Reject(w.index, dtype.Encode(w.got), Spell(dtype, dtype.Encode(w.want)), math.Abs(w.got-w.want)*timesTheOthers*others/w.scaled)
 	}
 }
 
@@ -115,6 +140,9 @@ func (j *SpreadJudge) Conclude(worst *result.Rounding) error {
 	measured := j.errors.RelativeError()
 	if measured >= worst.Error {
 		worst.Tensor, worst.Error, worst.Width = j.each.failure.Tensor, measured, deviationsForOne*j.deviations.RelativeError()
+	}
+	if worst.Int8 {
+		j.rejectOutlier()
 	}
 	if failure := j.each.Failure(); failure != nil {
 		return failure

@@ -53,6 +53,7 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, a *variantAssignme
 			e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
 		}
 	}
+	note(step.Case.Notes != "", "%s", step.Case.Notes)
 	generated := step.Graph.Model.Generated
 	note(generated > 0, "weights were generated, since the model has no data for %d of them", generated)
 	note(a.taken > 0, "%s runs %d of the %d nodes", a.variant, a.taken, len(a.graph.Nodes))
