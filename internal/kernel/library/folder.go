@@ -130,11 +130,9 @@ func (s openSubfolder) ReadOutside(name string) ([]byte, error) {
 func (l *Library) UserFiles() (paths []string) {
 	for _, m := range l.usersManifests {
 		paths = append(paths, m.Node.Where().File)
-		for _, v := range m.Variants {
-			for _, f := range v.Sources() {
-				if !f.Shared {
-					paths = append(paths, f.Path)
-				}
+		for _, f := range m.Sources() {
+			if !f.Shared {
+				paths = append(paths, f.Path)
 			}
 		}
 	}

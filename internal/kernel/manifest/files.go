@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
 	"example.com/wgslbench/internal/text/jsondoc"
@@ -114,38 +113,4 @@ func (v *Variant) shader(node jsondoc.Node) string {
 	}
 	v.reading.shaders[name] = true
 	return name
-}
-
-var includeAction = regexp.MustCompile("\\binclude\\s*[\"<`]([^\">`\n]+)")
-
-// Sources lists the variant's shaders and included files, with all that those include on any branch.
-// It leaves out what cannot be read, which planning reports where it matters.
-func (v *Variant) Sources() (files []File) {
-	const maxFiles = 4096 // a link to its own folder gives a file endless names
-	seen := map[string]bool{}
-	add := func(f File, err error) {
-		if err == nil && !seen[f.Name] && len(files) < maxFiles {
-			seen[f.Name] = true
-			files = append(files, f)
-		}
-	}
-	for _, d := range v.Dispatches() {
-		if !seen[d.Shader] {
-			add(v.ReadFile(d.Shader))
-		}
-	}
-	for i := 0; i < len(files); i++ {
-		names := map[string]bool{}
-		for _, match := range includeAction.FindAllStringSubmatch(files[i].Text(), -1) {
-			if name := match[1]; !names[name] {
-				names[name] = true
-				add(v.ReadIncluded(files[i], name))
-				add(v.ReadFile(name))
-			}
-		}
-	}
-	for _, name := range v.includes {
-		add(v.ReadFile(name))
-	}
-	return files
 }

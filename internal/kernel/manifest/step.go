@@ -151,6 +151,10 @@ func (v *Variant) repeat(node jsondoc.Node, enclosing []string) *Repeat {
 		define(m.Node, m.Name)
 		r.Let = append(r.Let, formula.Definition{Name: m.Name, Rules: []formula.Rule{{Value: v.placedExpr(m.Required())}}})
 	}
+	if len(enclosing) > maxValues {
+		node.Errorf("with the repeats around it, it has more than the limit of %d named values", maxValues)
+		return r
+	}
 	r.Steps = v.steps(node.Get("steps").Required(), enclosing)
 	return r
 }

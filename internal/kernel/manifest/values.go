@@ -5,7 +5,7 @@ import (
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// Limits on the named values of one file.
+// Limits on the named values of a variant, and on the rows of one file.
 const (
 	maxValues = 1024
 	maxRows   = 1024
@@ -82,6 +82,10 @@ func isTotal(d formula.Definition) bool {
 
 // checkValues finds the names that some case would leave without a value, such as a slip in a row.
 func (v *Variant) checkValues() {
+	if len(v.Values) > maxValues {
+		v.Node.Errorf("has %d tunables and named values; the limit is %d", len(v.Values), maxValues)
+		return
+	}
 	for _, d := range v.Values {
 		switch {
 		case isTotal(d):

@@ -29,6 +29,9 @@ func (v *Variant) read(node jsondoc.Node) {
 		v.include(item)
 	}
 	v.checkValues()
+	if len(v.Scratch) > maxScratch {
+		node.Errorf("has %d scratch buffers; the limit is %d", len(v.Scratch), maxScratch)
+	}
 	v.Prepare = v.steps(node.Get("prepare"), nil)
 	v.Steps = v.steps(node.Get("steps").Required(), nil)
 	if node.Get("steps").IsList() && len(v.Steps) == 0 {

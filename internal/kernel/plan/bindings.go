@@ -30,27 +30,28 @@ func (b *builder) fromPlainWGSL(s *shader, def *manifest.Dispatch, defines map[s
 	if err != nil {
 		return err
 	}
-	used := s.module.UsedBy(entry)
-	for _, v := range used {
+	s.used = s.module.UsedBy(entry)
+	for _, v := range s.used {
 		if !slices.ContainsFunc(def.Bindings, func(given manifest.Binding) bool { return fills(given, v) }) {
 			return mistake(def.Node.Get("bindings"), fmt.Errorf("nothing is given for %s, at @group(%d) @binding(%d) in %s", v.Name, v.Group, v.Binding, def.Shader))
 		}
 	}
-	s.slots = slices.Concat(used, s.module.Buffers) // two entry points may each have a variable in one slot
 	return nil
 }
 
 // bindings fills the slots of plain WGSL.
 func (b *builder) bindings(def *manifest.Dispatch, s *shader) (bindings []program.Binding, err error) {
+	slots := slices.Concat(s.used, s.module.Buffers) // two entry points may each have a variable in one slot
 	for _, given := range def.Bindings {
-		i := slices.IndexFunc(s.slots, func(v wgsl.Buffer) bool { return fills(given, v) })
+		i := slices.IndexFunc(slots, func(v wgsl.Buffer) bool { return fills(given, v) })
 		if i < 0 {
 			return nil, mistake(given.Node, fmt.Errorf("%s declares no buffer at @group(%d) @binding(%d)", def.Shader, given.Group, given.Index))
 		}
-		binding := program.Binding{Group: given.Group, Index: given.Index, Access: accessOf(s.slots[i])}
+		binding := program.Binding{Group: given.Group, Index: given.Index, Access: accessOf(slots[i])}
 		switch {
 		case given.Tensor == "":
-			binding.Words, err = b.words(given.Node.Get("uniform"), given.Uniform)
+			binding.Words, err = b.wordsFor(s, s.usedAt(given), given.Uniform, uniformUnit)
+			err = mistake(given.Node.Get("uniform"), err)
 		case b.tensor(given.Tensor) == nil:
 			binding.Words = []uint32{0} // the slot of an absent input still needs a buffer
 		case binding.Access == program.Uniform:
@@ -92,6 +93,16 @@ func (b *builder) narrow(binding *program.Binding, given manifest.Binding) (err 
 		}
 	}
 	return nil
+}
+
+// usedAt names the variable that the entry point uses in a slot, if any.
+func (s *shader) usedAt(slot manifest.Binding) string {
+	for _, v := range s.used {
+		if fills(slot, v) {
+			return v.Name
+		}
+	}
+	return ""
 }
 
 func fills(b manifest.Binding, v wgsl.Buffer) bool { return b.Group == v.Group && b.Index == v.Binding }

@@ -8,8 +8,6 @@ import (
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/program"
-	"example.com/wgslbench/internal/text/formula"
-	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // dispatch plans a step that runs a shader. With no workgroups there
@@ -54,12 +52,12 @@ func (b *builder) complete(c *program.Command, def *manifest.Dispatch, uses []ma
 	if c.Constants, err = b.constants(def); err != nil {
 		return err
 	}
-	if c.Immediates, err = b.words(def.Node.Get("immediates"), def.Immediates); err != nil {
-		return err
-	}
 	s, err := b.shader(def, uses, c.Groups)
 	if err != nil {
 		return err
+	}
+	if c.Immediates, err = b.wordsFor(s, s.immediate, def.Immediates, 1); err != nil {
+		return mistake(def.Node.Get("immediates"), err)
 	}
 	c.Shader, c.Entry, c.Code, c.Origins, c.Bindings = s.path, def.Entry, s.Code, s.Origins, s.bindings
 	if s.foldsGrid {
@@ -92,33 +90,6 @@ func (b *builder) constants(def *manifest.Dispatch) (map[string]float64, error) 
 		values[c.Name] = value
 	}
 	return values, nil
-}
-
-// words gives a word for each number, and one for each item of a list, as a vector or an array needs.
-func (b *builder) words(node jsondoc.Node, fields []manifest.Field) (words []uint32, err error) {
-	const textPerWord = 11 // in a result file
-	for _, field := range fields {
-		value, err := b.env.Eval(field.Value)
-		if err != nil {
-			return nil, mistake(node, err)
-		}
-		items := value.Items
-		if value.Kind != formula.List {
-			items = []formula.Value{value}
-		}
-		if err := b.budget.spendText(textPerWord * len(items)); err != nil {
-			return nil, mistake(node, err)
-		}
-		least, most := field.Type.Range()
-		for _, item := range items {
-			f, err := item.Float()
-			if err != nil || f < least || f > most || !field.Type.IsFloat() && f != math.Trunc(f) {
-				return nil, mistake(node, fmt.Errorf("%q gives %s, which is not a value of type %s", field.Value.Source, item, field.Type))
-			}
-			words = append(words, uint32(field.Type.Encode(f)))
-		}
-	}
-	return words, nil
 }
 
 func (b *builder) checkIndirect(c *program.Command, def *manifest.Dispatch) error {

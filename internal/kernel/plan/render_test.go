@@ -42,7 +42,6 @@ func TestTemplatesThatRunAwayAreRefused(t *testing.T) {
 		large + `{{range 99}}{{$t := print $s}}{{end}}`:                  "limit of 64 MiB",
 		large + `{{include "bound.wgsl" (print "f32=" $s)}}`:             "longer than the limit of 4 MiB",
 		`{{range 100000}}{{$part := include "part.wgsl"}}{{end}}`:        "limit of 64 MiB",
-		strings.Repeat("#include \"part.wgsl\"\n", 70000):                "limit of 64 MiB",
 		`{{define "a"}}{{template "a"}}{{end}}{{template "a"}}`:          "deeper than the limit of 64",
 		strings.Repeat("{{if 1}}", 300) + strings.Repeat("{{end}}", 300): "nest deeper than the limit of 256",
 		strings.Repeat("{{$x := 1}}", 6000):                              "limit of 64 KiB",

@@ -21,10 +21,13 @@ type shader struct {
 	// A template has its bindings, and may ask for a long grid to be folded.
 	bindings  []program.Binding
 	foldsGrid bool
-	// Plain WGSL has slots, with those that its entry point uses first.
-	slots []wgsl.Buffer
+	// Plain WGSL has the buffers that its entry point uses.
+	used []wgsl.Buffer
+	// immediate names the var<immediate> that it uses, if any.
+	immediate string
 
-	// workgroups has what it needs with each set of constants.
+	// What has been worked out: the layouts of variables, and its needs with each set of constants.
+	layouts    map[string][]wgsl.Word
 	workgroups map[string]wgsl.Workgroup
 }
 
@@ -67,13 +70,16 @@ func (b *builder) shader(def *manifest.Dispatch, uses []manifest.Use, groups [3]
 		return s, nil
 	}
 
-	s := &shader{mentions: map[string]bool{}, workgroups: map[string]wgsl.Workgroup{}}
+	s := &shader{mentions: map[string]bool{}, layouts: map[string][]wgsl.Word{}, workgroups: map[string]wgsl.Workgroup{}}
 	if len(def.Bindings) > 0 {
 		err = b.fromPlainWGSL(s, def, defines)
 	} else {
 		err = b.fromTemplate(s, def, defines, uses, groups)
 	}
 	if err != nil {
+		return nil, err
+	}
+	if err := s.findResources(def); err != nil {
 		return nil, err
 	}
 	for name := range changing {

@@ -78,6 +78,9 @@ func (env *Env) lookup(name string) (Value, error) {
 	for name := range env.pending {
 		names = append(names, name)
 	}
+	if err := env.spend(callSteps * len(names)); err != nil { // the hint compares it with each
+		return Value{}, err
+	}
 	slices.Sort(names)
 	return Value{}, unknownName(name, names)
 }
