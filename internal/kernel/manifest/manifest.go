@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
@@ -103,6 +104,7 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	m.Ops = operators(root.Get("op").Required())
 	m.Op = op.BareName(m.Ops[0].Value().Str)
 	if define := root.Get("define"); define.Present() {
+		define.Get("attrs").AtMost(maxValues)
 		m.Define = declaration(m.Op, define, files)
 		m.warnOfLostOrder()
 		if root.Get("op").IsList() {
@@ -147,7 +149,7 @@ func named(node jsondoc.Node) []op.Named {
 func exprs(node jsondoc.Node) []*formula.Expr {
 	nodes := []jsondoc.Node{node}
 	if node.IsList() || !node.Present() {
-		nodes = node.Items()
+		nodes = node.AtMost(maxValues).Items()
 	}
 	var list []*formula.Expr
 	for _, n := range nodes {
@@ -170,17 +172,14 @@ func shapeExpr(node jsondoc.Node) *formula.Expr {
 	if !node.Required().IsList() {
 		return node.Expr()
 	}
-	source := ""
-	for i, e := range exprs(node) {
+	var sources []string
+	for _, e := range exprs(node) {
 		if e == nil {
 			return nil
 		}
-		if i > 0 {
-			source += ", "
-		}
-		source += e.Source
+		sources = append(sources, e.Source)
 	}
-	e, err := formula.Parse("[" + source + "]")
+	e, err := formula.Parse("[" + strings.Join(sources, ", ") + "]")
 	if err != nil {
 		node.Errorf("%v", err)
 	}

@@ -67,15 +67,16 @@ func parseTemplate(file *sourceFile, number int, functions template.FuncMap) (*p
 	return &parsedTemplate{t, slices.Compact(words)}, nil
 }
 
-// hideComments keeps the braces in WGSL's comments from opening actions. It also gives the text of the real ones.
+// hideComments keeps the braces in WGSL's comments from opening actions. It also gives
+// the text of the real ones, and stops early if that is over the limit.
 func hideComments(source string) (hidden, actions string) {
 	var all, inActions strings.Builder
-	for source != "" {
+	for source != "" && inActions.Len() <= maxActionBytes {
 		length := 1 + indexOrEnd(source[1:], strings.IndexAny(source[1:], "{/"))
 		piece := source[:length]
 		switch {
 		case strings.HasPrefix(source, "{{"):
-			piece = source[:actionLength(source)]
+			piece = action.FindString(source)
 			inActions.WriteString(piece)
 		case strings.HasPrefix(source, "//"), strings.HasPrefix(source, "/*"):
 			piece = strings.ReplaceAll(source[:commentLength(source)], "{", hiddenBrace)
@@ -93,16 +94,8 @@ func indexOrEnd(text string, index int) int {
 	return index
 }
 
-// action matches up to the first "}}" outside quotes and the template's own comments.
-var action = regexp.MustCompile("(?s)^{{(?:/\\*.*?\\*/|\"(?:\\\\.|[^\"\\\\\n])*\"|'(?:\\\\.|[^'\\\\\n])*'|`[^`]*`|[^\"'`])*?}}")
-
-// actionLength takes an action that has no end to be all the rest, which the parser will refuse.
-func actionLength(source string) int {
-	if found := action.FindStringIndex(source); found != nil {
-		return found[1]
-	}
-	return len(source)
-}
+// action matches up to the first "}}" outside quotes and the template's own comment, or else all the rest, which the parser will refuse.
+var action = regexp.MustCompile("(?s)^{{(?:(?:- )?/\\*.*?(?:\\*/|$))?(?:\"(?:\\\\.|[^\"\\\\\n])*\"|'(?:\\\\.|[^'\\\\\n])*'|`[^`]*`|.)*?(?:}}|$)")
 
 // commentLength counts depth, since WGSL's block comments nest.
 func commentLength(source string) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
@@ -11,22 +12,34 @@ import (
 )
 
 // FindMistakes plans users' variants for the calls without a browser, and gives each one's first mistake.
+// Once it has some, it does not search long for more.
 func FindMistakes(lib *library.Library, calls []*op.Call) error {
+	const patience = 5 * time.Second
 	var mistakes []error
+	started := time.Now()
 	for _, o := range lib.Operators {
 		for _, v := range o.Variants {
-			for _, call := range calls {
-				if v.Folder == "" || lib.Find(call.Case.Op) != o {
-					continue
-				}
-				if err := mistakeOnAnyDevice(call, v); err != nil {
-					mistakes = append(mistakes, fmt.Errorf("%w (in planning %s)", err, call.Case.ID()))
-					break
-				}
+			if v.Folder == "" || len(mistakes) > 0 && time.Since(started) > patience {
+				continue
+			}
+			if err := firstMistake(lib, o, v, calls); err != nil {
+				mistakes = append(mistakes, err)
 			}
 		}
 	}
 	return errors.Join(mistakes...)
+}
+
+func firstMistake(lib *library.Library, o *library.Operator, v library.Variant, calls []*op.Call) error {
+	for _, call := range calls {
+		if lib.Find(call.Case.Op) != o {
+			continue
+		}
+		if err := mistakeOnAnyDevice(call, v); err != nil {
+			return fmt.Errorf("%w (in planning %s)", err, call.Case.ID())
+		}
+	}
+	return nil
 }
 
 // mistakeOnAnyDevice forgives a variant that one of the stand-in devices can run, since the user's may be like that one.

@@ -72,7 +72,7 @@ func TestEveryCopyMakesTheShadersOfItsOriginal(t *testing.T) {
 
 func TestOperatorIsNamedAfterItsFolder(t *testing.T) {
 	builtin, _ := library.Load()
-	for folder, want := range map[string]string{"my-op": "MyOp", "2 fast_gelu": "FastGelu", "eye-like": "MyEyeLike", "模型": "NewOperator"} {
+	for folder, want := range map[string]string{"my-op": "MyOp", "2 fast_hypot": "FastHypot", "eye-like": "MyEyeLike", "模型": "NewOperator"} {
 		files, name := Operator(builtin, folder)
 		if _, s := load(t, files); name != want || s.Calls[0].Case.Op != want {
 			t.Errorf("%s: %s with cases of %s, want %s", folder, name, s.Calls[0].Case.Op, want)
