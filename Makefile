@@ -1,4 +1,5 @@
 MODULE := headless/internal/module/built
+EDITOR_SCRIPT := $(MODULE)/editor.js
 GOFLAGS_BUILD := -trimpath -ldflags='-s -w'
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
@@ -7,12 +8,17 @@ PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 
 .PHONY: build module site dist run bench test test-windows lint lint-js linter browser clean
 
-build: module ## bin/wgslbench, with the WebAssembly module inside
+build: module ## bin/wgslbench, with the WebAssembly module and the editor inside
+	@$(MAKE) --no-print-directory --silent $(EDITOR_SCRIPT) || echo 'Building without the editor: the page will have a plain text area.'
 	go build $(GOFLAGS_BUILD) -tags embedwasm -o bin/wgslbench ./headless/cmd/wgslbench
 
 module:
 	GOOS=js GOARCH=wasm go build $(GOFLAGS_BUILD) $$(grep -v '^#' wasm/build-flags.txt) -o $(MODULE)/wgslbench.wasm ./wasm
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" $(MODULE)/
+
+$(EDITOR_SCRIPT): package-lock.json $(wildcard web/editor/* headless/internal/editor/*.go)
+	@mkdir -p $(MODULE)
+	go run -trimpath ./headless/cmd/mksite editor $@
 
 run: browser build ## check and time the built-in cases; ARGS adds flags
 	bin/wgslbench run $(ARGS)
@@ -28,15 +34,14 @@ test-windows: ## the browser drivers' Windows build, under Wine
 	@scripts/install-browser wine
 	scripts/test-windows
 
-site: module ## dist/site, the static page
+site: module $(EDITOR_SCRIPT) ## dist/site, the static page
 	rm -rf dist/site
-	mkdir -p dist/site
-	cp -R web/site/. $(MODULE)/. dist/site/
+	go run -trimpath ./headless/cmd/mksite site dist/site web/site $(MODULE)
 
 dist: site $(PLATFORMS:%=dist-%) ## the site, and a self-contained binary for each of PLATFORMS
 	cp LICENSE NOTICE dist/
 
-dist-%: module
+dist-%: module $(EDITOR_SCRIPT)
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build $(GOFLAGS_BUILD) -tags embedwasm \
 		-o dist/wgslbench-$*$(if $(findstring windows,$*),.exe) ./headless/cmd/wgslbench
 

@@ -1,4 +1,4 @@
-// Package web holds the static site, less the WebAssembly module and its loader, and the page's templates.
+// Package web holds the static site, less the files that are built, and the page's templates.
 package web
 
 import "embed"
@@ -7,6 +7,11 @@ import "embed"
 //
 //go:embed site
 var Site embed.FS
+
+// Editor is the folder editor: the sources of the site's editor.js.
+//
+//go:embed editor
+var Editor embed.FS
 
 // Templates is the folder templates, which the page and the HTML report share.
 //

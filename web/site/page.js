@@ -1,7 +1,17 @@
-// Starts the Go module as the page.
+// Starts the Go module as the page, and gives it what must name a file of the site.
+/* exported newWorker, loadEditor */
+
+function newWorker() {
+  return new Worker("worker.js", { name: "page" });
+}
+
+function loadEditor() {
+  return import(new URL("editor.js", document.baseURI).href);
+}
+
 (async () => {
   const response = await fetch("wgslbench.wasm");
-  if (!response.ok) throw new Error(`wgslbench.wasm: status ${response.status}`);
+  if (!response.ok) throw new Error(`its file has status ${response.status}; if the site was just updated, reload`);
   // A plain file server may not know the module's media type, which compiling as it streams insists on.
   self.wasmModule = await WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
   const go = new Go();

@@ -7,4 +7,8 @@ import (
 	"example.com/wgslbench/headless/internal/clitest"
 )
 
-func TestMain(m *testing.M) { os.Exit(clitest.InBrowsers(m)) }
+func TestMain(m *testing.M) {
+	status := clitest.InBrowsers(m)
+	endSharedBrowser()
+	os.Exit(status)
+}

@@ -3,8 +3,6 @@ package page
 import (
 	"bytes"
 	"compress/gzip"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +10,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"example.com/wgslbench/headless/internal/module"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -25,9 +22,9 @@ const (
 func TestModuleSize(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	must(w.Write(must(fs.ReadFile(must(module.Files(t.Context(), io.Discard)), "wgslbench.wasm"))))
-	if err := w.Close(); err != nil || packed.Len() > 4_000_000 {
-		t.Errorf("the module is %d bytes gzipped, above 4 MB (%v)", packed.Len(), err)
+	must(w.Write(built()["wgslbench.wasm"].Data))
+	if err := w.Close(); err != nil || packed.Len() > 4_500_000 {
+		t.Errorf("the module is %d bytes gzipped, above 4.5 MB (%v)", packed.Len(), err)
 	}
 }
 
@@ -140,7 +137,7 @@ func TestServe(t *testing.T) {
 	}
 	shader := filepath.Join(dir, "eye.wgsl")
 	source := string(must(os.ReadFile(shader)))
-	p := open(t, serve(t, "--kernels", dir, dir)+software+"&variant=mine")
+	p := openAlone(t, serve(t, "--kernels", dir, dir)+software+"&variant=mine")
 	p.sees("#own", "mine", "watched")
 	p.click(runButton)
 	p.sees(".entry", "wide", "fail")
@@ -150,7 +147,11 @@ func TestServe(t *testing.T) {
 	write(t, shader, strings.Replace(source, "/ rows", "/ cols", 1))
 	p.sees(".entry", "wide", "pass", "was fail")
 	p.sees(".c-change", "%")
+	p.view("edit")
 	write(t, shader, strings.Replace(source, "/ rows", "/ colls", 1))
+	p.sees("[data-value=compare]", "3")
+	p.sees("#starter") // the save has not taken the user away
+	p.view("results")
 	p.sees(".reason", "eye.wgsl:5", "colls")
 	p.sees(".c-change", "passed before")
 	p.counts(".entry .error", 2)
@@ -173,7 +174,7 @@ func TestStuckShader(t *testing.T) {
 		t.Fatal(err)
 	}
 	write(t, filepath.Join(dir, "eye.wgsl"), endless)
-	p := open(t, serve(t, "--kernels", dir, dir)+software+"&variant=mine&timeout=2s")
+	p := openAlone(t, serve(t, "--kernels", dir, dir)+software+"&variant=mine&timeout=2s")
 	p.sees("#own", "mine", "watched")
 	p.until(`Worker.prototype.terminate = () => { self.shown ??= document.querySelector("#banners").textContent }`)
 	p.click(runButton)

@@ -101,9 +101,6 @@ func TestResultFiles(t *testing.T) {
 
 func TestCaseFiles(t *testing.T) {
 	site := staticSite(t, withoutWebGPU)
-	cases := func(name string) string {
-		return fmt.Sprintf(`{"op": "EyeLike", "cases": [{"name": %q, "inputs": {"input": {"dtype": "float32", "shape": [4, 4]}}}]}`, name)
-	}
 	p := open(t, site+"?case=EyeLike/gone")
 	p.sees("#gone", "EyeLike/gone")
 	p.sees("#summary", "0 of")
@@ -117,20 +114,20 @@ func TestCaseFiles(t *testing.T) {
 	t.Log("pastes add up, and can be saved")
 	for _, name := range []string{"first", "second"} {
 		p.click("#pasting")
-		p.fill("[name=pasted]", cases(name))
+		p.fill("[name=pasted]", oneCase(name))
 		p.click("[data-do=add-pasted]")
 		p.sees(".case", name)
 		p.counts("#paste", 0)
 	}
 	p.counts(".case", 2)
-	if saved := must(os.ReadFile(p.saves("[data-do=save-pasted][data-value='pasted-2.json']", "pasted-2.json"))); string(saved) != cases("second") {
+	if saved := must(os.ReadFile(p.saves("[data-do=save-pasted][data-value='pasted-2.json']", "pasted-2.json"))); string(saved) != oneCase("second") {
 		t.Errorf("saved %s", saved)
 	}
 
 	t.Log("a folder opened again loses what was deleted")
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "a.json"), cases("stays"))
-	deleted := write(t, filepath.Join(dir, "b.json"), cases("goes"))
+	write(t, filepath.Join(dir, "a.json"), oneCase("stays"))
+	deleted := write(t, filepath.Join(dir, "b.json"), oneCase("goes"))
 	p.drop(dir)
 	p.counts(".case", 4)
 	if err := os.Remove(deleted); err != nil {

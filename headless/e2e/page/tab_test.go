@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -18,10 +20,12 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/cli"
 	"example.com/wgslbench/headless/internal/module"
+	"example.com/wgslbench/headless/internal/site"
 	"example.com/wgslbench/web"
 )
 
@@ -35,19 +39,29 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// staticSite serves what `make site` writes, from a plain file server under a sub-path.
-func staticSite(t *testing.T, beforeWorker string) string {
-	site := fstest.MapFS{}
-	for _, files := range []fs.FS{must(fs.Sub(web.Site, "site")), must(module.Files(t.Context(), io.Discard))} {
-		for _, name := range must(fs.Glob(files, "*")) {
-			site["tools/bench/"+name] = &fstest.MapFile{Data: must(fs.ReadFile(files, name))}
-		}
+// siteFiles are what `make site` writes, but with a script before the engine's.
+func siteFiles(beforeWorker string) fstest.MapFS {
+	worker := fstest.MapFS{"worker.js": {Data: append([]byte(beforeWorker), must(fs.ReadFile(web.Site, "site/worker.js"))...)}}
+	return must(site.Assemble(must(fs.Sub(web.Site, "site")), built(), worker))
+}
+
+var built = sync.OnceValue(func() fstest.MapFS {
+	files, all := must(module.Files(context.Background(), io.Discard)), fstest.MapFS{}
+	for _, name := range module.Names {
+		all[name] = &fstest.MapFile{Data: must(fs.ReadFile(files, name))}
 	}
-	worker := site["tools/bench/worker.js"]
-	worker.Data = append([]byte(beforeWorker), worker.Data...)
-	s := httptest.NewServer(http.FileServerFS(site))
+	return all
+})
+
+// host serves a site under a sub-path. Its port is a new one, so its storage is empty.
+func host(t *testing.T, files http.Handler) string {
+	s := httptest.NewServer(http.StripPrefix("/tools/bench", files))
 	t.Cleanup(s.Close)
 	return s.URL + "/tools/bench/"
+}
+
+func staticSite(t *testing.T, beforeWorker string) string {
+	return host(t, http.FileServerFS(siteFiles(beforeWorker)))
 }
 
 // serve runs the command until the test ends, and returns the URL that it prints.
@@ -72,28 +86,48 @@ func serve(t *testing.T, args ...string) string {
 	return strings.TrimSpace(url)
 }
 
-// tab is a browser of its own. Any error in its console fails the test.
+// tab is a page in a browser. Any error in its console fails the test.
 type tab struct {
 	*testing.T
-	ctx       context.Context
-	downloads string
+	ctx           context.Context
+	downloads     string
+	expectsErrors atomic.Bool
 }
 
-func open(t *testing.T, url string) *tab {
-	options := []chromedp.ExecAllocatorOption{
+func startBrowser() (context.Context, context.CancelFunc) {
+	allocator, end := chromedp.NewExecAllocator(context.Background(),
 		chromedp.ExecPath(must(browser.FindChrome())), chromedp.Headless, chromedp.WindowSize(1280, 900),
-		chromedp.Flag("enable-unsafe-webgpu", true), chromedp.Flag("disable-dev-shm-usage", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	}
-	p := &tab{T: t, downloads: t.TempDir()}
-	allocator, end := chromedp.NewExecAllocator(context.Background(), options...)
-	p.ctx, _ = chromedp.NewContext(allocator)
+		chromedp.Flag("enable-unsafe-webgpu", true), chromedp.Flag("disable-dev-shm-usage", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, _ := chromedp.NewContext(allocator)
+	return ctx, must(end, chromedp.Do(ctx))
+}
+
+// The tests share a browser, since starting one and compiling the module take longer than most of them.
+var (
+	sharedBrowser    = sync.OnceValue(func() (ctx context.Context) { ctx, endSharedBrowser = startBrowser(); return ctx })
+	endSharedBrowser = func() {}
+)
+
+func open(t *testing.T, url string) *tab { return openIn(t, sharedBrowser(), url) }
+
+// openAlone is for a test that leaves a shader running.
+func openAlone(t *testing.T, url string) *tab {
+	ctx, end := startBrowser()
+	p := openIn(t, ctx, url)
+	t.Cleanup(end)
+	return p
+}
+
+func openIn(t *testing.T, browser context.Context, url string) *tab {
+	ctx, end := chromedp.NewContext(browser)
+	p := &tab{T: t, ctx: ctx, downloads: t.TempDir()}
 	watched := make(chan struct{})
 	t.Cleanup(func() { end(); <-watched })
 	console := chromedp.Console(p.ctx)
 	go func() {
 		defer close(watched)
 		for m, err := range console {
-			if err == nil && (m.IsException() || m.Type == "error") {
+			if err == nil && (m.IsException() || m.Type == "error") && !p.expectsErrors.Load() {
 				t.Errorf("in the console: %s", m)
 			}
 		}
@@ -227,4 +261,16 @@ func (p *tab) fill(selector, value string) {
 func (p *tab) inView(selector string) {
 	p.Helper()
 	p.until(`(r => r && r.top >= 0 && r.top < innerHeight)(document.querySelector(%q)?.getBoundingClientRect())`, selector)
+}
+
+func (p *tab) view(name string) {
+	p.Helper()
+	p.click("[data-do=view][data-value=" + name + "]")
+	p.sees("[aria-current][data-value=" + name + "]")
+}
+
+// press sends a key with Ctrl held.
+func (p *tab) press(key string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(kb.ModifierCtrl)))
 }

@@ -17,10 +17,11 @@ import (
 	"time"
 
 	"example.com/wgslbench"
+	"example.com/wgslbench/headless/internal/editor"
 	"example.com/wgslbench/internal/result/version"
 )
 
-// Files returns the module and its loader. If it must build them, it says so on log.
+// Files says so on log if it must build or fetch anything.
 func Files(ctx context.Context, log io.Writer) (fs.FS, error) {
 	sources, key, err := moduleSources()
 	if err != nil {
@@ -40,7 +41,26 @@ func Files(ctx context.Context, log io.Writer) (fs.FS, error) {
 		prune(cache)
 	}
 	_ = os.Chtimes(dir, time.Now(), time.Now()) // only keeps it from being pruned
-	return os.DirFS(dir), nil
+	return withEditor{os.DirFS(dir), ctx, log}, nil
+}
+
+// withEditor bundles the editor when that is opened, so that only those who edit need its packages.
+type withEditor struct {
+	fs.FS
+	ctx context.Context
+	log io.Writer
+}
+
+func (w withEditor) Open(name string) (fs.File, error) {
+	if name != editorName {
+		return w.FS.Open(name)
+	}
+	script, err := editor.Bundle(w.ctx, w.log)
+	if err != nil {
+		_, _ = fmt.Fprintln(w.log, err)
+		return nil, err
+	}
+	return fstest.MapFS{name: {Data: script}}.Open(name)
 }
 
 // moduleSources leaves out the tests, and hashes the rest.

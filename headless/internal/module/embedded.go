@@ -12,5 +12,5 @@ import (
 //go:embed built
 var built embed.FS
 
-// Files returns the module and its loader, which `make build` put into this binary.
+// Files returns what `make build` put into this binary.
 func Files(context.Context, io.Writer) (fs.FS, error) { return fs.Sub(built, "built") }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/wgslbench/headless/internal/module"
 	"example.com/wgslbench/web"
 )
 
@@ -31,7 +32,7 @@ type Server struct {
 }
 
 // Start serves the site and the module's files on a port, or on a free one if that is 0.
-func Start(module fs.FS, port int) (*Server, error) {
+func Start(built fs.FS, port int) (*Server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
 	if err != nil {
 		return nil, fmt.Errorf("starting the local server: %w", err)
@@ -43,8 +44,9 @@ func Start(module fs.FS, port int) (*Server, error) {
 	_, s.port, _ = net.SplitHostPort(listener.Addr().String())
 	site, _ := fs.Sub(web.Site, "site") // the name is valid
 	s.mux.Handle("GET /", http.FileServerFS(site))
-	s.mux.Handle("GET /wgslbench.wasm", http.FileServerFS(module))
-	s.mux.Handle("GET /wasm_exec.js", http.FileServerFS(module))
+	for _, name := range module.Names {
+		s.mux.Handle("GET /"+name, http.FileServerFS(built))
+	}
 	s.mux.HandleFunc("GET /data/{name}", s.serveData)
 	s.mux.HandleFunc("POST /engine/{action}", s.serveLink)
 	s.http = &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}

@@ -27,6 +27,8 @@ type Host interface {
 	SetQuery(query string, step bool)
 	// Site is the page's URL, without its query.
 	Site() string
+	// URLOf gives data a URL that Fetch and the engine can read.
+	URLOf(data []byte) string
 	Download(name string, data []byte)
 	Copy(text string) error
 }
@@ -90,7 +92,7 @@ func New(host Host, address string) *App {
 	a.models = &modelsTab{picker: a.picker, drafts: a.drafts, launcher: a.launcher, table: &a.results.table}
 	a.compare = &compareTab{sides: a.sides, launcher: a.launcher}
 	a.starter = &starter{drafts: a.drafts, driver: a.driver}
-	a.edit = &editTab{drafts: a.drafts, starter: a.starter, attempts: &attempts{drafts: a.drafts, driver: a.driver}}
+	a.edit = newEditTab(a.starter)
 	a.tune = newTuneTab(a.picker, a.drafts)
 
 	a.byView = map[string]handlers{query.CompareView: a.compare.handlers(), query.EditView: a.edit.handlers()}

@@ -18,14 +18,14 @@ type drafts struct {
 	*shell
 	files *userFiles
 
-	list []*draft.Draft // the current one is first
-	// revision rises when texts change other than by typing.
-	revision   int
+	list       []*draft.Draft // the current one is first
 	lastLoaded *loadedDraft
 	// linked is the draft that came in a link, until it is run.
 	linked *draft.Draft
 	// link is the last that was made, until the draft changes.
 	link string
+	// cursor is where the editor is to put it next.
+	cursor cursor
 	// starting says that the user is choosing what a new draft starts from.
 	starting bool
 }
@@ -36,6 +36,8 @@ type loadedDraft struct {
 	draft   *draft.Draft
 	files   draft.Files
 	kernels []workspace.KernelFolder
+	// data has the files that its cases read, by their names in its folder.
+	data map[string]workspace.DataFile
 }
 
 func newDrafts(s *shell, files *userFiles) *drafts {
@@ -65,7 +67,8 @@ func (s *drafts) loaded() *loadedDraft {
 // add shows a new draft, under a name that no other has. One with the same files takes its place.
 func (s *drafts) add(d *draft.Draft) {
 	if i := slices.IndexFunc(s.list, func(other *draft.Draft) bool { return maps.Equal(other.Files, d.Files) }); i >= 0 {
-		s.list[i].Case, d = d.Case, s.list[i]
+		s.list[i].TakeOver(d)
+		d = s.list[i]
 	} else {
 		d.Name = s.freeName(d.Name)
 	}
@@ -90,6 +93,23 @@ func (s *drafts) show(d *draft.Draft) {
 	s.replaceFiles(d.Files)
 }
 
+// rename keeps the old name if the new one cannot be stored.
+func (s *drafts) rename(name string) error {
+	d := s.current()
+	switch {
+	case name == d.Name:
+		return nil
+	case name != draft.FolderName(name):
+		return fmt.Errorf("%.80q cannot be a folder's name: use letters, digits, dots and dashes", name)
+	case s.taken(name):
+		return fmt.Errorf("there is a kernel called %s already", name)
+	}
+	s.save()
+	err := d.Rename(s.local, name)
+	s.load(nil)
+	return err
+}
+
 func (s *drafts) deleteCurrent() {
 	s.current().Forget(s.local)
 	s.list = s.list[1:]
@@ -102,7 +122,6 @@ func (s *drafts) deleteCurrent() {
 func (s *drafts) replaceFiles(files draft.Files) {
 	if len(files) > 0 {
 		s.current().Files = files
-		s.revision++
 		s.save()
 		s.load(nil)
 	}
@@ -151,14 +170,18 @@ func (s *drafts) typed(file, text string) {
 // load reads the draft's files as they are now. Then it calls then, if that is given, under the lock.
 func (s *drafts) load(then func(*loadedDraft)) {
 	d := s.current()
-	w := d.Workspace()
+	w := d.Workspace(s.files.dropped.Dropped, s.host.URLOf)
 	l := &loadedDraft{draft: d, files: d.Files, kernels: w.Kernels}
-	w.Dropped = s.files.dropped.Dropped // a copy of a dropped folder can still name its data files
-	others := s.files.loaded.URLs       // and it can be tried on the user's other cases
+	before, others := *d, s.files.loaded.URLs
 	go func() {
 		l.Loaded = w.Load(s.host.Fetch)
-		maps.Copy(l.URLs, others)
+		l.data = draft.DataIn(w, l.Loaded)
+		small := before.FetchSmall(l.data, s.host.Fetch)
+		maps.Copy(l.URLs, others) // it can be tried on the user's other cases
 		s.update(func() {
+			if d.Keep(small) && s.current() == d {
+				s.save()
+			}
 			if s.current() == d && (s.loaded() == nil || maps.Equal(l.files, d.Files)) {
 				s.lastLoaded = l
 			}
@@ -209,6 +232,23 @@ func (s *drafts) chosenCalls(l *loadedDraft) ([]*op.Call, string) {
 	}
 	i := max(slices.IndexFunc(all, func(call *op.Call) bool { return call.Case.ID() == l.draft.Case }), 0)
 	return all[i : i+1], all[i].Case.ID()
+}
+
+// downloadZip takes in the data files that the cases read.
+func (s *drafts) downloadZip() {
+	s.load(func(l *loadedDraft) {
+		d := *l.draft
+		go func() {
+			archive, err := d.Zip(l.data, s.host.Fetch)
+			s.update(func() {
+				if err != nil {
+					s.notify(failure, d.Name+".zip could not be written.", err.Error())
+				} else {
+					s.host.Download(d.Name+".zip", archive)
+				}
+			})
+		}()
+	})
 }
 
 func (s *drafts) share() {

@@ -64,13 +64,16 @@ func (a *App) take(given *workspace.Workspace) {
 	a.files.reload(func() { a.files.dropped = after }, func() {
 		const refused = "Not everything could be opened."
 		a.dismiss(refused)
-		unused := len(given.Kernels)+len(results)+len(after.Models) == 0 && !hasCases && !a.files.loaded.GivesCases
+		unused := len(given.Kernels)+len(results)+len(after.Models) == 0 && !hasCases && !a.files.loaded.GivesCases && a.query.View != query.EditView
 		if problems != nil {
 			a.notify(failure, refused, problems.Error())
 		} else if unused && a.files.loaded.Problems == nil {
 			a.notify(warning, refused, "There was no case file, result file, model or kernel folder among the files.")
 		}
 		a.offerUndo(before, loaded)
+		if a.drafts.current() != nil {
+			a.drafts.load(nil) // it may have lacked a data file
+		}
 		switch {
 		case hasCases:
 			a.changeQuery(func(q *query.Query) {

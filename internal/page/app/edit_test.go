@@ -3,6 +3,7 @@ package app
 import (
 	"archive/zip"
 	"context"
+	"fmt"
 	"html"
 	"io/fs"
 	"regexp"
@@ -39,12 +40,12 @@ func TestAttempts(t *testing.T) {
 
 	s.write(shader, "\nconst MISSPELT = 1;")
 	s.do("attempt", "")
-	s.sees("Attempt 2,", "Does not compile", `data-message="unresolved name"><i class=k>const</i> MISSPELT`, "plain.wgsl:2</button>")
+	s.sees("Attempt 2,", "Does not compile", "Line:2 Text:unresolved name", "plain.wgsl:2</button>")
 	s.write(shader, "")
-	s.lacks("data-message") // its line has moved
+	s.lacks("Line:2") // its line has moved
 
 	s.do("restore-attempt", "1")
-	s.sees("Attempt 1,", `id="attempt-3"`, "\nconst QUICK")
+	s.sees("Attempt 1,", `id="attempt-3"`, "const QUICK")
 	s.lacks("MISSPELT")
 	s.do("restore-attempt", "3")
 	s.sees("set aside by Restore", "MISSPELT")
@@ -57,8 +58,8 @@ func TestMistakesInJSONShowAtTheirLines(t *testing.T) {
 	s.do("attempt", "")
 	s.sees("Attempt 1", "has an error")
 	s.do("go-to-line", "0")
-	if frame, _ := s.Render(); frame.Target.Line != 3 || !strings.Contains(frame.HTML, `class="wrong"`) {
-		t.Errorf("the target is %+v", frame.Target)
+	if frame, _ := s.Render(); frame.Sheet.File != "manifest.json" || frame.Sheet.Line != 3 || len(frame.Sheet.Messages) == 0 {
+		t.Errorf("the editor is given %+v", frame.Sheet)
 	}
 }
 
@@ -85,7 +86,7 @@ func TestTheDownloadIsAKernelFolder(t *testing.T) {
 	s := editing(t)
 	s.write(shader, "// mine")
 	s.do("download-draft", "")
-	data := s.disk["eyelike-plain.zip"]
+	data := s.downloaded("eyelike-plain.zip")
 	archive, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
 	if err != nil {
 		t.Fatal(err)
@@ -110,7 +111,7 @@ func TestALinkShowsItsKernelAndRunsNothing(t *testing.T) {
 		return nil
 	}
 	s = begin(t, s.fakeHost, link)
-	s.sees(`id="linked"`, "// sent &lt;b&gt;", "selected>eyelike-plain-2", "Its own cases")
+	s.sees(`id="linked"`, "// sent <b>", "selected>eyelike-plain-2", "Its own cases")
 	s.do("draft", "eyelike-plain")
 	s.sees("// my own")
 	begin(t, s.fakeHost, link).lacks("eyelike-plain-3")
@@ -184,5 +185,48 @@ func TestTwoTabsKeepEachOthersEdits(t *testing.T) {
 	for name, want := range map[string]string{"eyelike-plain": "// in the first", "eyelike-plain-2": "// in the second"} {
 		s.do("draft", name)
 		s.sees(want)
+	}
+}
+
+func TestRenaming(t *testing.T) {
+	s := editing(t)
+	s.write(shader, "// mine")
+	s.do("new-operator", "")
+	s.do("draft", "eyelike-plain")
+	s.do("ask", askName)
+	for name, want := range map[string]string{"my-op": "called my-op already", "a/b": "cannot be a folder", "": "cannot be a folder"} {
+		s.do("answer", name)
+		s.do("rename-draft", "")
+		s.sees(want, "selected>eyelike-plain")
+	}
+	s.do("answer", " quick ")
+	s.do("rename-draft", "")
+	s = s.reloaded()
+	s.sees("selected>quick", "// mine")
+	s.lacks("eyelike-plain")
+}
+
+func TestADraftKeepsTheDataOfItsCases(t *testing.T) {
+	for size, survives := range map[int]bool{2: true, 1 << 20: false} {
+		s := begin(t, newHost(), "")
+		data := strings.Repeat("a", size)
+		s.drop("k/cases.json", strings.Replace(namedCase("c", true), "[1, 2]", fmt.Sprintf("[1, %d]", size), 1), "k/x.bin", data,
+			"k/s.wgsl", "@compute @workgroup_size(1) fn main() {}",
+			"k/manifest.json", `{"op": "EyeLike", "variants": [{"name": "v", "steps": [{"shader": "s.wgsl", "writes": ["output"], "groups": [1]}]}]}`)
+		s.do("copy-folder", "k")
+		s.do("answer", "renamed")
+		s.do("rename-draft", "")
+		s.do("download-draft", "")
+		zipped := s.downloaded("renamed.zip")
+		if got, err := fs.ReadFile(must(zip.NewReader(strings.NewReader(zipped), int64(len(zipped)))), "renamed/x.bin"); string(got) != data {
+			t.Errorf("the download has %d of %d bytes: %v", len(got), size, err)
+		}
+		s = s.reloaded()
+		if !survives {
+			s.sees("x.bin is missing")
+			s.drop("x.bin", data)
+		}
+		s.do("attempt", "")
+		s.sees("Right</b>")
 	}
 }

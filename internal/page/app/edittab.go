@@ -1,7 +1,7 @@
 package app
 
 import (
-	"html/template"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,12 +25,23 @@ type editTab struct {
 	file  string
 	// asking names the small form that is unfolded, and answer is what has been typed in it.
 	asking, answer string
+	// refusal says why the answer was not taken.
+	refusal string
+
+	// numbers tell the drafts apart for the editor. noEditor says that its script could not be loaded.
+	numbers  map[*draft.Draft]int
+	noEditor bool
+}
+
+func newEditTab(s *starter) *editTab {
+	return &editTab{drafts: s.drafts, starter: s, attempts: &attempts{drafts: s.drafts, driver: s.driver}, numbers: map[*draft.Draft]int{}}
 }
 
 // The small forms.
 const (
 	askFile   = "file"
 	askDelete = "delete"
+	askName   = "name"
 )
 
 func (t *editTab) handlers() handlers {
@@ -56,9 +67,12 @@ func (t *editTab) handlers() handlers {
 		"restore-attempt": t.onAttempt(t.attempts.restore),
 		"ask":             func(e Event) { t.ask(e.Value) },
 		"answer":          func(e Event) { t.answer = e.Value },
-		"add-file":        func(Event) { t.addFile(t.answer) },
+		"add-file":        t.onAnswer(t.addFile),
+		"rename-draft":    t.onAnswer(t.rename),
+		"search":          func(Event) { t.cursor.Search = true },
+		"editor-loaded":   func(e Event) { t.noEditor = !e.On },
 		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.file)) },
-		"download-draft":  func(Event) { t.download(t.current().Name+".zip", t.current().WriteZip) },
+		"download-draft":  func(Event) { t.downloadZip() },
 		"share":           func(Event) { t.share() },
 		"delete-draft":    func(Event) { t.deleteCurrent() },
 	}
@@ -80,6 +94,7 @@ func (t *editTab) follow() bool {
 	d := t.current()
 	if d != t.about {
 		t.about, t.file, t.asking = d, "", ""
+		t.numbers[d] = cmp.Or(t.numbers[d], len(t.numbers)+1)
 	}
 	if d == nil {
 		return false
@@ -105,19 +120,32 @@ func (t *editTab) ask(form string) {
 	if t.asking == form {
 		form = ""
 	}
-	t.asking, t.answer, t.target = form, "", Target{ID: "answer", Focus: true}
+	t.asking, t.answer, t.refusal, t.target = form, "", "", Target{ID: "answer", Focus: true}
+	if form == askName {
+		t.answer = t.current().Name
+	}
 }
 
-func (t *editTab) addFile(name string) {
-	const title = "The file cannot be added."
-	if err := draft.CheckPath(name); err != nil {
-		t.notify(warning, title, err.Error())
-		return
+// onAnswer makes a handler that folds the form, unless its answer is refused.
+func (t *editTab) onAnswer(take func(answer string) error) func(Event) {
+	return func(Event) {
+		if err := take(strings.TrimSpace(t.answer)); err != nil {
+			t.refusal = report.Printable(err.Error())
+		} else {
+			t.asking = ""
+			t.focusEditor(0)
+		}
 	}
-	t.dismiss(title)
-	t.file, t.asking, t.target = name, "", Target{ID: "editing", Focus: true}
+}
+
+func (t *editTab) addFile(name string) error {
+	if err := draft.CheckPath(name); err != nil {
+		return err
+	}
 	files := t.current().Files
+	t.file = name
 	t.replaceFiles(files.With(name, files[name]))
+	return nil
 }
 
 func (t *editTab) messages() []message {
@@ -128,7 +156,8 @@ func (t *editTab) messages() []message {
 func (t *editTab) goToMessage(index string) {
 	messages := t.messages()
 	if i, err := strconv.Atoi(index); err == nil && i >= 0 && i < len(messages) {
-		t.file, t.target = messages[i].File, Target{ID: "editing", Focus: true, Line: messages[i].Line}
+		t.file = messages[i].File
+		t.focusEditor(messages[i].Line)
 	}
 }
 
@@ -136,26 +165,18 @@ type editView struct {
 	// Starter is set in place of all the rest while a draft is being started.
 	Starter *starterView
 
-	Name, Link, Asking, Answer  string
-	Drafts                      []option
-	OwnCases, OtherCases        []option
-	Linked, Copied, Ready, Busy bool
-	Files                       []fileTab
-	CanRemoveFile               bool
-	Messages                    []message
+	Name, Link, Asking, Answer, Refusal string
+	Drafts                              []option
+	OwnCases, OtherCases                []option
+	Linked, Copied, Ready, Busy         bool
+	Files                               []option
+	CanRemoveFile, NoEditor             bool
+	Sheet                               *Sheet
+	Messages                            []message
 
 	Attempts []attemptRow
 	Shown    *attemptRow
 	Table    *view.Table
-}
-
-type fileTab struct {
-	Name, Text string
-	// Revision is in the ID of its text area.
-	Revision int
-	Errors   int
-	// Lines are set for the file that shows.
-	Lines template.HTML
 }
 
 func (t *editTab) view() *editView {
@@ -164,7 +185,7 @@ func (t *editTab) view() *editView {
 	}
 	d, driver := t.current(), t.attempts.driver
 	v := &editView{
-		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Linked: t.linked == d, Copied: t.copied,
+		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Refusal: t.refusal, NoEditor: t.noEditor, Linked: t.linked == d, Copied: t.copied,
 		Ready: driver.ready(), Busy: driver.task != nil, Messages: t.messages(), Attempts: t.attempts.rows(),
 		CanRemoveFile: t.file != manifest.FileName && d.Files[t.file] == "",
 	}
@@ -172,7 +193,7 @@ func (t *editTab) view() *editView {
 		v.Drafts = append(v.Drafts, named(other.Name, other == d))
 	}
 	sortOptions(v.Drafts)
-	v.Files = t.fileTabs(v.Messages)
+	v.Files, v.Sheet = t.fileTabs(v.Messages), t.sheet(v.Messages)
 	if l := t.loaded(); l != nil {
 		own, others := t.calls(l)
 		_, chosen := t.chosenCalls(l)
@@ -195,22 +216,4 @@ func caseOptions(calls []*op.Call, chosen string) (options []option) {
 		options = append(options, option{Value: call.Case.ID(), Label: report.Printable(call.Case.Name), On: call.Case.ID() == chosen})
 	}
 	return options
-}
-
-func (t *editTab) fileTabs(messages []message) (tabs []fileTab) {
-	files := t.current().Files
-	for _, name := range files.Names() {
-		tab, atLines := fileTab{Name: name, Text: files[name], Revision: t.revision}, map[int]string{}
-		for _, m := range messages {
-			if m.File == name && !m.Warning {
-				tab.Errors++
-				atLines[m.Line] = strings.TrimPrefix(atLines[m.Line]+"; "+m.Text, "; ")
-			}
-		}
-		if name == t.file {
-			tab.Lines = view.Marked(tab.Text, atLines)
-		}
-		tabs = append(tabs, tab)
-	}
-	return tabs
 }

@@ -96,6 +96,12 @@ func (h *fakeHost) Download(name string, data []byte) {
 	h.locked(func() { h.disk[name] = string(data) })
 }
 
+func (h *fakeHost) URLOf(data []byte) string {
+	url := "blob:" + rand.Text()
+	h.Download(url, data)
+	return url
+}
+
 func (h *fakeHost) Fetch(url string, offset, n int) (data []byte, err error) {
 	h.locked(func() { data = []byte(h.disk[url]) })
 	if len(data) == 0 {
@@ -140,6 +146,17 @@ func (s session) reloaded() session {
 
 func (s session) do(name, value string) { s.Handle(Event{Name: name, Value: value}) }
 
+// downloaded waits for a file.
+func (s session) downloaded(name string) (data string) {
+	for {
+		s.locked(func() { data = s.disk[name] })
+		if data != "" {
+			return data
+		}
+		<-s.Changed
+	}
+}
+
 // lacks fails if the page now holds the text.
 func (s session) lacks(text string) {
 	s.t.Helper()
@@ -148,12 +165,15 @@ func (s session) lacks(text string) {
 	}
 }
 
-// sees waits for the page to hold all the texts, and returns it.
+// sees waits for the page to hold all the texts, and returns it. The editor's text and messages come after the markup.
 func (s session) sees(texts ...string) string {
 	s.t.Helper()
 	for deadline := time.After(time.Minute); ; {
 		frame, err := s.Render()
 		html := frame.HTML
+		if sheet := frame.Sheet; sheet != nil {
+			html += fmt.Sprintf("%s%+v", sheet.Text, sheet.Messages)
+		}
 		if err != nil {
 			s.t.Fatal(err)
 		}
@@ -172,9 +192,7 @@ func (s session) sees(texts ...string) string {
 func (s session) drop(files ...string) {
 	var dropped []workspace.DataFile
 	for pair := range slices.Chunk(files, 2) {
-		url := "blob:" + rand.Text()
-		s.locked(func() { s.disk[url] = pair[1] })
-		dropped = append(dropped, workspace.DataFile{Path: pair[0], URL: url, Size: len(pair[1])})
+		dropped = append(dropped, workspace.DataFile{Path: pair[0], URL: s.URLOf([]byte(pair[1])), Size: len(pair[1])})
 	}
 	s.Drop(dropped)
 }

@@ -14,12 +14,21 @@ import (
 
 // message is what a compiler or a reader says of a line of a draft. File is empty if it is about none.
 type message struct {
-	File    string
-	Line    int
-	Text    string
-	Warning bool
+	File    string `json:"-"`
+	Line    int    `json:"line"`
+	Text    string `json:"text"`
+	Warning bool   `json:"warning"`
 	// source is that line as it then was.
 	source string
+}
+
+// messageAt takes a path that may begin with the draft's folder.
+func messageAt(path string, line int, text, dir string, files draft.Files) message {
+	name := strings.TrimPrefix(path, dir+"/")
+	if code, ok := files[name]; ok && line > 0 {
+		return message{File: name, Line: line, Text: view.Advice(text), source: lineOf(code, line)}
+	}
+	return message{Text: view.Advice(text)}
 }
 
 var place = regexp.MustCompile(`([^\s:]+):(\d+)(?::\d+)?: `)
@@ -27,10 +36,9 @@ var place = regexp.MustCompile(`([^\s:]+):(\d+)(?::\d+)?: `)
 // locate takes the last place in a text that is in one of the files, since an included file's follows that of the file that includes it.
 func locate(text, dir string, files draft.Files) message {
 	for _, m := range slices.Backward(place.FindAllStringSubmatchIndex(text, -1)) {
-		name := strings.TrimPrefix(text[m[2]:m[3]], dir+"/")
-		if code, ok := files[name]; ok {
-			line, _ := strconv.Atoi(text[m[4]:m[5]]) // they are digits
-			return message{File: name, Line: line, Text: view.Advice(text[m[1]:]), source: lineOf(code, line)}
+		line, _ := strconv.Atoi(text[m[4]:m[5]]) // they are digits
+		if found := messageAt(text[m[2]:m[3]], line, text[m[1]:], dir, files); found.File != "" {
+			return found
 		}
 	}
 	return message{Text: view.Advice(text)}
@@ -43,13 +51,23 @@ func lineOf(code string, number int) string {
 	return ""
 }
 
-// messagesIn finds, in the reasons of a run's errors, the lines that name a place.
+// messagesIn gives what a run says of the lines of a draft's files.
 func messagesIn(f *result.File, dir string, files draft.Files) (list []message) {
+	add := func(m message) {
+		if m.File != "" && !slices.Contains(list, m) {
+			list = append(list, m)
+		}
+	}
 	for i := range f.Results {
-		for line := range strings.SplitSeq(f.Results[i].Reason, "\n") {
-			if m := locate(line, dir, files); m.File != "" && !slices.Contains(list, m) {
-				list = append(list, m)
-			}
+		cause := f.Results[i].Cause
+		if cause == nil {
+			continue
+		}
+		for _, m := range cause.Messages {
+			add(messageAt(m.File, m.Line, m.Text, dir, files))
+		}
+		for line := range strings.SplitSeq(cause.Detail, "\n") { // a mistake in a template
+			add(locate(line, dir, files))
 		}
 	}
 	return list

@@ -2,7 +2,6 @@ package app
 
 import (
 	"encoding/json"
-	"html"
 	"os"
 	"strings"
 	"testing"
@@ -117,11 +116,9 @@ func TestReleasedDraftsAndLinks(t *testing.T) {
 		t.Helper()
 		stored := decode[struct{ Files map[string]string }](local["wgslbench.draft."+name])
 		s.do("draft", name)
-		page := html.UnescapeString(s.sees("Its own cases"))
 		for file, text := range stored.Files {
-			if !strings.Contains(page, text) {
-				t.Errorf("%s lost %s", name, file)
-			}
+			s.do("file", file)
+			s.sees(text)
 		}
 		s.do("attempt", "")
 		s.sees("Right</b>", outcome)

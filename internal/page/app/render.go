@@ -16,15 +16,15 @@ type Frame struct {
 	HTML string
 	// Target is what to bring into view once that is drawn.
 	Target Target
+	// Sheet is what the editor shows, if the page has it.
+	Sheet *Sheet
 }
 
 // Target is an element, or nothing if ID is empty.
 type Target struct {
 	ID string
-	// Focus gives the keyboard to the element, or to the first button or text area that shows in it.
+	// Focus gives the keyboard to the element, or to the first button or text area in it.
 	Focus bool
-	// Line, if set, is where the caret goes in a text area.
-	Line int
 }
 
 // pageView is what the template "page" shows. It has one of the tabs.
@@ -75,8 +75,12 @@ func (a *App) Render() (Frame, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var out strings.Builder
-	err := a.renderer.Render(&out, "page", a.view())
+	v := a.view()
+	err := a.renderer.Render(&out, "page", v)
 	frame := Frame{HTML: out.String(), Target: a.target}
+	if v.Edit != nil {
+		frame.Sheet = v.Edit.Sheet
+	}
 	a.target = Target{}
 	return frame, err
 }

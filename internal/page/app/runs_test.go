@@ -136,3 +136,13 @@ func TestWhatAFileLacksIsNotShownAsZero(t *testing.T) {
 		t.Errorf("the page shows %q", zero)
 	}
 }
+
+func TestTwoTabsNumberTheirRunsInTurn(t *testing.T) {
+	first := begin(t, newHost(), "")
+	second := first.reloaded()
+	for i, s := range []session{first, second, first} {
+		s.drop("mine.json", cases(1))
+		s.run()
+		s.sees(fmt.Sprint("selected>Run ", i+1))
+	}
+}

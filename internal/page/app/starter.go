@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/query"
+	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/report"
 )
 
@@ -67,13 +68,12 @@ func (s *starter) begin(d *draft.Draft, err error) {
 	}
 	s.add(d)
 	s.setView(query.EditView)
-	s.target = Target{ID: "editing", Focus: true, Line: 1}
+	s.focusEditor(0)
 }
 
 // offer puts a shader that came without a manifest in the form.
 func (s *starter) offer(code string) {
 	s.starting, s.shader = true, code
-	s.revision++
 	s.setView(query.EditView)
 	s.target = Target{ID: "shader-operator", Focus: true}
 }
@@ -119,13 +119,23 @@ func (s *starter) copyFolder(dir string) {
 		if _, inside := within(k.Dir, dir+"/"); !inside {
 			continue
 		}
-		files := maps.Clone(k.Files)
+		files, data := maps.Clone(k.Files), map[string]workspace.DataFile{}
+		for name, file := range w.Dropped {
+			if name, inside := within(k.Dir, name); inside {
+				data[name] = file
+			}
+		}
 		for _, f := range w.Cases {
 			if name, inside := within(k.Dir, f.Name); inside {
 				files[name] = f.Data
+				for named, file := range f.Named {
+					data[path.Join(path.Dir(name), named)] = file
+				}
 			}
 		}
-		s.begin(draft.New(k.Dir, files), nil)
+		d := draft.New(k.Dir, files)
+		d.Attached = data
+		s.begin(d, nil)
 		return
 	}
 }
@@ -145,13 +155,12 @@ type starterView struct {
 	Operators, Variants, ShaderOperators []option
 	Summary, Name, Shader                string
 	Folders                              []string
-	Revision                             int
 }
 
 func (s *starter) view() *starterView {
 	chosen, variant := s.chosenVariant()
 	v := &starterView{
-		Closable: s.current() != nil, Summary: report.Printable(variant.Summary), Name: s.name, Shader: s.shader, Revision: s.revision,
+		Closable: s.current() != nil, Summary: report.Printable(variant.Summary), Name: s.name, Shader: s.shader,
 		ShaderOperators: []option{{Label: "a new operator"}},
 	}
 	for _, o := range s.files.builtin.Operators {

@@ -2,10 +2,8 @@
 package draft
 
 import (
-	"archive/zip"
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"path"
@@ -25,12 +23,16 @@ const Format = 1
 
 const prefix = "wgslbench.draft."
 
-// Draft is a folder of text files.
+// Draft is a folder of text files, and the data that they name.
 type Draft struct {
 	Format int `json:"format"`
 	// Name is the folder's, and tells the draft from all others.
 	Name  string `json:"name"`
 	Files Files  `json:"files"`
+	// Data has the files that are no text, by their paths. Like Files, it is never changed in place.
+	Data map[string][]byte `json:"data,omitempty"`
+	// Attached are data files that stay where they are, and so last only until the page is left.
+	Attached map[string]workspace.DataFile `json:"-"`
 	// Case is the OP/NAME that attempts take, or AllCases. If there is no such case, they take the first.
 	Case string `json:"case,omitempty"`
 	// Used is when it was last shown or changed, in Unix milliseconds.
@@ -46,13 +48,30 @@ const AllCases = "*"
 // Files are texts by their paths. They are never changed in place, so that an attempt can keep them.
 type Files map[string]string
 
-// New makes a draft, whose name is as near to the given one as a folder's can be.
+// New makes a draft of a folder's files.
 func New(name string, files map[string][]byte) *Draft {
-	d := &Draft{Format: Format, Name: cmp.Or(notInNames.ReplaceAllString(path.Base(name), ""), "my-kernel"), Files: Files{}}
+	d := &Draft{Format: Format, Name: FolderName(name), Files: Files{}, Data: map[string][]byte{}}
 	for file, data := range files {
-		d.Files[file] = string(jsondoc.Decode(data)) // a text area has only plain line ends
+		if kind := filekind.ByName(file); kind == filekind.Unknown || kind == filekind.Shader {
+			d.Files[file] = string(jsondoc.Decode(data)) // the editor has only plain line ends
+		} else {
+			d.Data[file] = data
+		}
 	}
 	return d
+}
+
+// FolderName is as near to a name as a folder's can be.
+func FolderName(name string) string {
+	return cmp.Or(notInNames.ReplaceAllString(path.Base(name), ""), "my-kernel")
+}
+
+// TakeOver takes the case and any data of a newer draft with the same texts.
+func (d *Draft) TakeOver(newer *Draft) {
+	d.Case = newer.Case
+	if len(newer.Data)+len(newer.Attached) > 0 {
+		d.Data, d.Attached = newer.Data, newer.Attached
+	}
 }
 
 var (
@@ -101,36 +120,6 @@ func (f Files) Names() []string {
 // stepShader also works on a manifest that is half typed.
 var stepShader = regexp.MustCompile(`"shader"\s*:\s*"([^"]+)"`)
 
-// Workspace has the files as `--kernels NAME NAME` would read them.
-func (d *Draft) Workspace() *workspace.Workspace {
-	folder := workspace.KernelFolder{Dir: d.Name, Files: map[string][]byte{}}
-	w := &workspace.Workspace{}
-	for _, name := range slices.Sorted(maps.Keys(d.Files)) {
-		data := []byte(d.Files[name])
-		folder.Files[name] = data
-		if filekind.NamedJSON(name) && path.Base(name) != manifest.FileName {
-			w.Add(workspace.CaseFile{Name: path.Join(d.Name, name), Data: data, Optional: true})
-		}
-	}
-	w.Kernels = []workspace.KernelFolder{folder}
-	return w
-}
-
-// WriteZip writes an archive that unpacks to the folder.
-func (d *Draft) WriteZip(w io.Writer) error {
-	archive := zip.NewWriter(w)
-	for _, name := range d.Files.Names() {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: path.Join(d.Name, name), Modified: time.Now()})
-		if err == nil {
-			_, err = io.WriteString(file, d.Files[name])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
-}
-
 // Load returns the stored drafts that this version can read, the last used first.
 func Load(s storage.Storage) (drafts []*Draft) {
 	for _, key := range storage.Keys(s, prefix) {
@@ -160,6 +149,18 @@ func (d *Draft) Save(s storage.Storage) error {
 		d.stored = d.Files
 	}
 	return err
+}
+
+// Rename stores the draft under another name. It changes nothing if that fails.
+func (d *Draft) Rename(s storage.Storage, name string) error {
+	old := *d
+	d.Name = name
+	if err := d.Save(s); err != nil {
+		d.Name = old.Name
+		return err
+	}
+	old.Forget(s)
+	return nil
 }
 
 // Forget removes the draft from storage.

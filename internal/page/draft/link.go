@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -23,7 +25,7 @@ const (
 
 // Fragment gives the part of a link that follows its #.
 func (d *Draft) Fragment() (string, error) {
-	data, err := json.Marshal(Draft{Format: Format, Name: d.Name, Files: d.Files, Case: d.Case})
+	data, err := json.Marshal(Draft{Format: Format, Name: d.Name, Files: d.Files, Data: d.Data, Case: d.Case})
 	if err != nil {
 		return "", err
 	}
@@ -65,12 +67,15 @@ func FromFragment(fragment string) (*Draft, error) {
 	}
 	files := map[string][]byte{}
 	for name, text := range sent.Files {
+		files[name] = []byte(text)
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(files)), slices.Collect(maps.Keys(sent.Data))) {
 		if err := CheckPath(name); err != nil {
 			return nil, err
 		}
-		files[name] = []byte(text)
 	}
 	d := New(sent.Name, files)
 	d.Case = sent.Case
+	d.Keep(sent.Data)
 	return d, nil
 }

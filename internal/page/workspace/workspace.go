@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -104,14 +105,14 @@ func (w *Workspace) Arguments(withCases bool) (words []string) {
 	for _, k := range w.Kernels {
 		words = append(words, "--kernels", k.Dir)
 	}
+	if w.AllowOutside {
+		words = append(words, "--allow-outside")
+	}
 	if !withCases {
 		return words
 	}
 	if w.Op != "" {
 		words = append(words, "--op", w.Op)
-	}
-	if w.AllowOutside {
-		words = append(words, "--allow-outside")
 	}
 	return append(words, w.Paths...)
 }
@@ -155,9 +156,22 @@ func (w *Workspace) Library() (*library.Library, jsondoc.Problems) {
 		for name, data := range k.Files {
 			files[name] = &fstest.MapFile{Data: data}
 		}
-		folders = append(folders, library.Folder{Dir: k.Dir, Files: files})
+		folder := library.Folder{Dir: k.Dir, Files: files}
+		if w.AllowOutside {
+			folder.ReadOutside = k.readOutside
+		}
+		folders = append(folders, folder)
 	}
 	return library.Load(folders...)
+}
+
+// readOutside gives a file that was sent along with the folder, under a name that begins with "../".
+func (k KernelFolder) readOutside(name string) ([]byte, error) {
+	data, sent := k.Files[name]
+	if !sent {
+		return nil, fs.ErrNotExist
+	}
+	return data, nil
 }
 
 // Load reads the kernels and the cases, but not the models. What is valid is kept even if something else is not.

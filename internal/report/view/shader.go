@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/program"
@@ -9,10 +10,11 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-// Step is one dispatch, with the WGSL that ran.
+// Step is a shader with its WGSL, or a copy or a clear. Steps that repeat it are listed under it.
 type Step struct {
-	Shader, Summary string
-	Code            Code
+	Name, Summary string
+	Code          Code
+	Repeats       []Fact
 }
 
 func steps(e *result.Entry) (list []Step) {
@@ -20,38 +22,43 @@ func steps(e *result.Entry) (list []Step) {
 	if p == nil {
 		return nil
 	}
-	all := p.AllSteps()
-	for i, s := range all {
-		var reads, writes []string
-		for name, access := range s.Tensors() {
-			if access == program.ReadWrite {
-				writes = append(writes, name)
-			} else {
-				reads = append(reads, name)
-			}
-		}
-		var parts []string
-		if s.Indirect != nil {
-			parts = append(parts, "as many workgroups as "+s.Indirect.Tensor+" says")
-		} else if s.Groups[0] > 0 {
-			parts = append(parts, fmt.Sprintf("%s × %s × %s workgroups", report.Grouped(s.Groups[0]), report.Grouped(s.Groups[1]), report.Grouped(s.Groups[2])))
-		}
-		if reads != nil {
-			parts = append(parts, "reads "+strings.Join(reads, ", "))
-		}
-		if writes != nil {
-			parts = append(parts, "writes "+strings.Join(writes, ", "))
-		}
+	for i, s := range p.AllSteps() {
+		parts := describeCommand(&s)
 		if i < len(p.Prepare) {
 			parts = append(parts, "a prepare step")
 		} else if len(e.StepsUs) == len(p.Steps) {
 			parts = append(parts, duration(e.StepsUs[i-len(p.Prepare)]))
 		}
-		code := s.Code
-		if i > 0 && code == all[i-1].Code { // a repeat
-			code = ""
+		step := Step{Name: report.Printable(s.Label()), Summary: joined(parts...), Code: Code(s.Code)}
+		if first := slices.IndexFunc(list, func(other Step) bool { return other.Code == step.Code }); first >= 0 {
+			list[first].Repeats = append(list[first].Repeats, Fact{step.Name, step.Summary})
+		} else {
+			list = append(list, step)
 		}
-		list = append(list, Step{report.Printable(s.Label()), joined(parts...), Code(code)})
 	}
 	return list
+}
+
+func describeCommand(c *program.Command) (parts []string) {
+	var reads, writes []string
+	for tensor, access := range c.Tensors() {
+		if access == program.ReadWrite {
+			writes = append(writes, tensor)
+		} else {
+			reads = append(reads, tensor)
+		}
+	}
+	if c.Groups[0] > 0 {
+		parts = append(parts, fmt.Sprintf("%s × %s × %s workgroups", report.Grouped(c.Groups[0]), report.Grouped(c.Groups[1]), report.Grouped(c.Groups[2])))
+	}
+	if c.Indirect != nil {
+		parts = append(parts, "workgroups from "+c.Indirect.Tensor)
+	}
+	if reads != nil {
+		parts = append(parts, "reads "+strings.Join(reads, ", "))
+	}
+	if writes != nil {
+		parts = append(parts, "writes "+strings.Join(writes, ", "))
+	}
+	return parts
 }

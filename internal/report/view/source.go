@@ -12,24 +12,12 @@ import (
 // Code is WGSL or JSON.
 type Code string
 
-// Lines gives the code in colours.
-func (c Code) Lines() template.HTML { return Marked(strings.TrimRight(string(c), "\n"), nil) }
-
-// Marked gives code in colours, as an element for each line, with a message after any line that has one.
-// It writes the markup itself, since a template takes too long for each key that is pressed.
-func Marked(code string, messages map[int]string) template.HTML {
+// Lines gives the code in colours, as an element for each line. It writes the markup itself, since a template takes too long.
+func (c Code) Lines() template.HTML {
 	var out strings.Builder
-	line := 1
-	open := func() {
-		if message, ok := messages[line]; ok {
-			out.WriteString(`<span class="wrong" data-message="` + escape(message) + `">`)
-		} else {
-			out.WriteString("<span>")
-		}
-	}
-	open()
+	out.WriteString("<span>")
 	var state colouring
-	for _, t := range wgsl.Scan(strings.ReplaceAll(code, "\r", "")) {
+	for _, t := range wgsl.Scan(strings.ReplaceAll(strings.TrimRight(string(c), "\n"), "\r", "")) {
 		text, ends := strings.CutSuffix(t.Text, "\n")
 		if class := state.class(t); class != "" {
 			out.WriteString("<i class=" + class + ">" + escape(text) + "</i>")
@@ -37,16 +25,15 @@ func Marked(code string, messages map[int]string) template.HTML {
 			out.WriteString(escape(text))
 		}
 		if ends {
-			out.WriteString("</span>")
-			line, state.quoted = line+1, false
-			open()
+			out.WriteString("</span><span>")
+			state.quoted = false
 		}
 	}
 	return template.HTML(out.String() + "</span>") // every piece of the code went through escape
 }
 
 func escape(text string) string {
-	parts := strings.Split(text, "\t") // a tab stays, so that columns are those of a text area
+	parts := strings.Split(text, "\t") // a tab stays
 	for i, part := range parts {
 		parts[i] = template.HTMLEscapeString(report.Printable(part))
 	}

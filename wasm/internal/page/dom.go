@@ -3,16 +3,19 @@
 package page
 
 import (
-	"fmt"
 	"strings"
 	"syscall/js"
-	"unicode/utf16"
 
 	"example.com/wgslbench/internal/page/app"
 )
 
 // All calls on the DOM are in this file and in screen.go.
 var document = window.Get("document")
+
+// foreign selects the elements whose insides a script of their own looks after.
+const foreign = "[data-foreign]"
+
+func byID(id string) js.Value { return document.Call("getElementById", id) }
 
 type listeners struct {
 	event func(app.Event)
@@ -43,7 +46,7 @@ func listen(l listeners) {
 		}
 	})
 	control := func(_, target js.Value) {
-		if name := attribute(target, "name"); name != "" {
+		if name := attribute(target, "name"); name != "" && !target.Call("closest", foreign).Truthy() {
 			l.event(app.Event{Name: name, Key: attribute(target, "data-key"), Value: target.Get("value").String(), On: target.Get("checked").Truthy()})
 		}
 	}
@@ -52,6 +55,8 @@ func listen(l listeners) {
 		if attribute(target, "type") == "file" {
 			l.files(nil, items(target.Get("files")))
 			target.Set("value", "") // so that the same file can be chosen again
+		} else if attribute(target, "type") == "number" {
+			target.Set("value", attribute(target, "value")) // the number that holds, if what was typed is none
 		}
 	})
 	window.Call("addEventListener", "popstate", js.FuncOf(func(js.Value, []js.Value) any {
@@ -63,7 +68,7 @@ func listen(l listeners) {
 	visibility(js.Null(), js.Null())
 	on("paste", func(event, _ js.Value) {
 		text := event.Get("clipboardData").Call("getData", "text").String()
-		if !document.Get("activeElement").Call("matches", "textarea, [type=search], [type=text]").Bool() && strings.Contains(text, "{") {
+		if !document.Get("activeElement").Call("matches", "textarea, [type=search], [type=text], "+foreign+" *").Bool() && strings.Contains(text, "{") {
 			l.paste(text)
 		}
 	})
@@ -108,16 +113,12 @@ func listenForKeys(l listeners) {
 		}
 		switch {
 		case event.Get("ctrlKey").Bool() || event.Get("metaKey").Bool():
-			if !document.Call("getElementById", "edit-view").Truthy() {
+			if !byID("edit-view").Truthy() {
 				return
 			}
 			l.event(app.Event{Name: "attempt"})
 		case attribute(target, "data-enter") != "":
 			l.event(app.Event{Name: attribute(target, "data-enter")})
-		case attribute(target, "name") == "text":
-			before := window.Get("Object").Invoke(target.Get("value")).Call("slice", 0, target.Get("selectionStart")).String()
-			line := before[strings.LastIndex(before, "\n")+1:]
-			document.Call("execCommand", "insertText", false, "\n"+line[:len(line)-len(strings.TrimLeft(line, " \t"))]) // the one way that can be undone
 		default:
 			return
 		}
@@ -126,7 +127,7 @@ func listenForKeys(l listeners) {
 }
 
 func reveal(t app.Target) {
-	element := document.Call("getElementById", t.ID)
+	element := byID(t.ID)
 	if !element.Truthy() {
 		return
 	}
@@ -134,20 +135,9 @@ func reveal(t app.Target) {
 		folded.Set("open", true)
 		folded.Call("querySelector", "summary").Call("focus", map[string]any{"preventScroll": true})
 	}
-	shown := element
-	if t.Line > 0 {
-		if line := element.Call("querySelector", fmt.Sprintf("pre > :nth-child(%d)", t.Line)); line.Truthy() {
-			shown = line
-		}
-	}
-	shown.Call("scrollIntoView", map[string]any{"block": "nearest"})
-	if inner := element.Call("querySelector", "button, .sheet:not([hidden]) textarea"); inner.Truthy() {
+	element.Call("scrollIntoView", map[string]any{"block": "nearest"})
+	if inner := element.Call("querySelector", "button, textarea"); inner.Truthy() {
 		element = inner
-	}
-	if t.Line > 0 && element.Get("setSelectionRange").Truthy() {
-		lines := strings.SplitAfter(element.Get("value").String(), "\n")
-		caret := len(utf16.Encode([]rune(strings.Join(lines[:min(t.Line-1, len(lines))], ""))))
-		element.Call("setSelectionRange", caret, caret)
 	}
 	if t.Focus {
 		element.Call("focus", map[string]any{"preventScroll": true})

@@ -58,7 +58,7 @@ func (e *engine) start() {
 	if e.ended != nil {
 		<-e.ended
 	}
-	e.worker, e.messages = window.Get("Worker").New("worker.js", map[string]any{"name": "page"}), make(chan message, 1)
+	e.worker, e.messages = window.Call("newWorker"), make(chan message, 1)
 	for handler, field := range map[string]string{"onmessage": "data", "onerror": "message"} {
 		f := js.FuncOf(func(_ js.Value, args []js.Value) any {
 			select {

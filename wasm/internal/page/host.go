@@ -58,8 +58,12 @@ func address() string {
 	return window.Get("location").Get("search").String() + window.Get("location").Get("hash").String()
 }
 
-func (*host) Download(name string, data []byte) {
-	url := objectURL(window.Get("Blob").New([]any{promise.Array(data)}))
+func (*host) URLOf(data []byte) string {
+	return objectURL(window.Get("Blob").New([]any{promise.Array(data)}))
+}
+
+func (h *host) Download(name string, data []byte) {
+	url := h.URLOf(data)
 	saveAs(name, url)
 	time.AfterFunc(time.Minute, func() { window.Get("URL").Call("revokeObjectURL", url) })
 }

@@ -19,18 +19,20 @@ func Show() {
 	a := app.New(&host{}, address())
 	// A callback must not wait, not even for the app's lock, so events queue here.
 	events := make(chan app.Event, 1024)
+	send := func(e app.Event) {
+		select {
+		case events <- e:
+		default:
+		}
+	}
 	listen(listeners{
-		event: func(e app.Event) {
-			select {
-			case events <- e:
-			default:
-			}
-		},
+		event: send,
 		paste: func(text string) { go a.Paste(text) },
 		files: func(entries, files []js.Value) { go func() { a.Drop(gather(entries, files)) }() },
 	})
 	a.Start(context.Background())
 	var screen screen
+	editor := newEditor(send)
 	draw := func() {
 		frame, err := a.Render()
 		if err != nil {
@@ -38,6 +40,7 @@ func Show() {
 		}
 		screen.show(frame.HTML)
 		reveal(frame.Target)
+		editor.show(frame.Sheet)
 	}
 	for {
 		select {

@@ -12,7 +12,7 @@ func (s *screen) show(html string) {
 	if html != s.shown {
 		wanted := document.Call("createElement", "template")
 		wanted.Set("innerHTML", html)
-		patchChildren(document.Call("getElementById", "app"), wanted.Get("content"))
+		patchChildren(byID("app"), wanted.Get("content"))
 		s.shown = html
 	}
 }
@@ -29,7 +29,7 @@ func patchChildren(parent, wanted js.Value) {
 	for want := wanted.Get("firstChild"); !want.IsNull(); {
 		following := want.Get("nextSibling")
 		if id := idOf(want); id != "" && !node.IsNull() && id != idOf(node) {
-			if later := document.Call("getElementById", id); later.Truthy() && later.Get("parentNode").Equal(parent) {
+			if later := byID(id); later.Truthy() && later.Get("parentNode").Equal(parent) {
 				node = removeUntil(node, later) // moving the later one up would take its focus away
 			}
 		}
@@ -64,8 +64,7 @@ func patch(node, want js.Value) {
 		node.Set("data", want.Get("data"))
 		return
 	}
-	if want.Call("hasAttribute", "data-whole").Bool() { // too many small nodes to go through
-		node.Set("innerHTML", want.Get("innerHTML"))
+	if want.Call("matches", foreign).Bool() {
 		return
 	}
 	for _, name := range items(node.Call("getAttributeNames")) {
@@ -80,13 +79,12 @@ func patch(node, want js.Value) {
 	}
 	// Once the user has touched a control, its attributes no longer decide what it shows.
 	value := want.Get("value")
-	if kind != "TEXTAREA" { // what is typed may be ahead of what was rendered
-		patchChildren(node, want)
-	}
+	patchChildren(node, want)
 	if kind == "INPUT" {
 		node.Set("checked", want.Get("checked"))
 	}
-	if kind == "SELECT" || node.Call("matches", "[type=search], [type=number], [type=text]").Bool() && !node.Equal(document.Get("activeElement")) {
+	typing := kind == "INPUT" && node.Equal(document.Get("activeElement")) // half a number is not yet the page's
+	if node.Call("matches", "select, textarea, [type=search], [type=number], [type=text]").Bool() && !typing && !node.Get("value").Equal(value) {
 		node.Set("value", value)
 	}
 }

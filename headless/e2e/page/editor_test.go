@@ -1,0 +1,73 @@
+package page
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestEditor(t *testing.T) {
+	p := open(t, staticSite(t, withoutWebGPU)+"?view=edit")
+	p.click("[data-do=new-operator]")
+	p.until(`document.activeElement.matches(%q)`, code)
+	p.evaluate(`self.fresh = JSON.parse(localStorage["wgslbench.draft.my-op"]).files`)
+	file := func(name string) {
+		p.click("[data-do=file][data-value='" + name + "']")
+		p.click(".cm-content[aria-label='" + name + "'] .cm-line")
+	}
+
+	t.Log("each file has its own history, across tabs and a new name")
+	for _, name := range []string{"fast.wgsl", "plain.wgsl"} {
+		file(name)
+		p.do(chromedp.KeyEvent("typed"))
+		p.stored("my-op", name, `text.includes("typed")`)
+	}
+	p.view("tune")
+	p.view("edit")
+	p.click("[data-do=ask][data-value=name]")
+	p.fill("#answer", "renamed")
+	p.click("[data-do=rename-draft]")
+	for _, name := range []string{"fast.wgsl", "plain.wgsl"} {
+		file(name)
+		p.stored("renamed", name, `text.includes("typed")`)
+		p.press("z")
+		p.stored("renamed", name, `text == fresh["`+name+`"]`)
+	}
+	p.until(`!localStorage["wgslbench.draft.my-op"]`)
+
+	t.Log("Tab indents, unless it follows Escape")
+	p.do(chromedp.KeyEvent(kb.Tab))
+	p.stored("renamed", "plain.wgsl", `text == "  " + fresh["plain.wgsl"]`)
+	p.do(chromedp.KeyEvent(kb.Escape), chromedp.KeyEvent(kb.Tab))
+	p.until(`!document.activeElement.matches(%q)`, code)
+
+	t.Log("replacing, whose controls are not the page's")
+	p.find("id")
+	p.click("#code [name=case]")
+	p.click("#code [name=word]")
+	p.click("#code input[name=replace]")
+	p.do(chromedp.KeyEvent("thread"))
+	p.click("#code [name=replaceAll]")
+	p.stored("renamed", "plain.wgsl", `text == "  " + fresh["plain.wgsl"].replace(/\bid\b/g, "thread") && text.includes("thread")`)
+	p.until(`location.search == "?view=edit"`)
+}
+
+func TestWithoutTheEditorsScript(t *testing.T) {
+	files := http.FileServerFS(siteFiles(withoutWebGPU))
+	p := open(t, host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/editor.") {
+			http.NotFound(w, r)
+		} else {
+			files.ServeHTTP(w, r)
+		}
+	}))+"?view=edit")
+	p.expectsErrors.Store(true)
+	p.click("[data-do=new-operator]")
+	p.sees("#no-editor")
+	p.click("#editing textarea")
+	p.do(chromedp.KeyEvent("typed"))
+	p.stored("my-op", "fast.wgsl", `text.includes("typed")`)
+}

@@ -1,0 +1,49 @@
+package app
+
+// Sheet is the file that the editor shows. It goes to web/editor as JSON.
+type Sheet struct {
+	// Draft stays the same when the draft is renamed.
+	Draft    int       `json:"draft"`
+	File     string    `json:"file"`
+	Text     string    `json:"text"`
+	Messages []message `json:"messages"`
+	cursor
+}
+
+// cursor is what the editor is to do once.
+type cursor struct {
+	Focus bool `json:"focus"`
+	// Line is where the cursor goes, unless it is 0.
+	Line   int  `json:"line"`
+	Search bool `json:"search"`
+}
+
+func (s *drafts) focusEditor(line int) {
+	s.cursor, s.target = cursor{Focus: true, Line: line}, Target{ID: "editing", Focus: true}
+}
+
+func (t *editTab) sheet(messages []message) *Sheet {
+	d := t.current()
+	s := &Sheet{Draft: t.numbers[d], File: t.file, Text: d.Files[t.file], cursor: t.cursor}
+	t.cursor = cursor{}
+	for _, m := range messages {
+		if m.File == t.file {
+			s.Messages = append(s.Messages, m)
+		}
+	}
+	return s
+}
+
+// fileTabs count each file's errors.
+func (t *editTab) fileTabs(messages []message) (tabs []option) {
+	for _, name := range t.current().Files.Names() {
+		tab := named(name, name == t.file)
+		for _, m := range messages {
+			if m.File == name && !m.Warning {
+				tab.Count++
+			}
+		}
+		tabs = append(tabs, tab)
+	}
+	return tabs
+}

@@ -1,0 +1,80 @@
+// The editor. Go has the texts and says what to show; this keeps each file's history, selection and scrolling.
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import { drawSelection, EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import { language } from "./language.js";
+import { notes, setMessages } from "./notes.js";
+
+/**
+ * @typedef {object} Sheet What to show, as app.Sheet gives it.
+ * @property {number} draft Stays the same when the draft is renamed.
+ * @property {string} file
+ * @property {string} text
+ * @property {import("./notes.js").Message[] | null} messages
+ * @property {boolean} focus
+ * @property {number} line Where the cursor goes, unless it is 0.
+ * @property {boolean} search
+ */
+
+/** @typedef {(file: string, text: string) => void} OnChange */
+
+/** @type {Map<string, {state: EditorState, scroll: import("@codemirror/state").StateEffect<unknown>}>} By draft and file. */
+const files = new Map();
+const view = new EditorView();
+let shownKey = "";
+
+/**
+ * @param {Sheet} sheet
+ * @param {OnChange} onChange
+ */
+function newState({ file, text }, onChange) {
+  const extensions = [
+    lineNumbers(), highlightActiveLineGutter(), drawSelection(), highlightSelectionMatches(), bracketMatching(), indentOnInput(),
+    history(), search({ top: true }), language, notes,
+    EditorState.allowMultipleSelections.of(true),
+    EditorView.contentAttributes.of({ "aria-label": file, "aria-describedby": "editor-keys" }),
+    EditorView.updateListener.of((update) => update.docChanged && onChange(file, update.state.doc.toString())),
+    // The page takes these two: the key starts an attempt, and a dropped file is opened.
+    keymap.of([{ key: "Mod-Enter", run: () => true }, indentWithTab, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  ];
+  return EditorState.create({ doc: text, extensions });
+}
+
+// The scroll position cannot be read once the page has taken the editor out, so it is noted as it changes.
+/** @type {import("@codemirror/state").StateEffect<unknown>} */
+let scroll = view.scrollSnapshot();
+view.scrollDOM.addEventListener("scroll", () => {
+  if (view.dom.isConnected) scroll = view.scrollSnapshot();
+});
+
+/**
+ * Brings the editor up to date, inside an element.
+ * @param {HTMLElement} parent
+ * @param {Sheet} sheet
+ * @param {OnChange} onChange
+ */
+export function show(parent, sheet, onChange) {
+  const key = `${sheet.draft} ${sheet.file}`;
+  if (key !== shownKey || view.dom.parentNode !== parent) {
+    files.set(shownKey, { state: view.state, scroll });
+    const saved = files.get(key);
+    parent.append(view.dom);
+    view.setState(saved?.state ?? newState(sheet, onChange));
+    scroll = saved?.scroll ?? EditorView.scrollIntoView(0);
+    view.dispatch({ effects: scroll });
+    shownKey = key;
+  }
+  if (view.state.doc.toString() !== sheet.text) {
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: sheet.text }, annotations: isolateHistory.of("full") });
+  }
+  view.dispatch({ effects: setMessages.of(sheet.messages ?? []) });
+  if (sheet.line > 0) {
+    const { from } = view.state.doc.line(Math.min(sheet.line, view.state.doc.lines));
+    view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+  }
+  if (sheet.focus) view.focus();
+  if (sheet.search) openSearchPanel(view);
+}
