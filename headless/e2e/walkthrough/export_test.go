@@ -40,7 +40,8 @@ func pageOpener(t *testing.T) func(dir string) string {
 }
 
 func TestExportedPages(t *testing.T) {
-	inEmptyFolder(t, testdata+"/eye", examples, testdata+"/../../trust/testdata/faults/all-nan-reference", testdata+"/../../trust/testdata/faults/in-place")
+	inEmptyFolder(t, testdata+"/eye", examples, testdata+"/../../trust/testdata/faults/all-nan-reference", testdata+"/../../trust/testdata/faults/in-place",
+		testdata+"/../../trust/testdata/faults/low-precision-defined", testdata+"/diagonal")
 	writeRealData(t)
 	wgslbench(t, 0, "new matmul --from MatMulBnb4/plain")
 	edit(t, "matmul/cases.json", `"shape": [65536]`, `"shape": [65536], "dist": "linearMod", "mod": 256`)
@@ -65,7 +66,11 @@ func TestExportedPages(t *testing.T) {
 		{"MatMulBnb4/one-row matmul --kernels matmul", `^FAIL: on random data`},
 		{"Q4MatVec/odd-67x1120 examples --kernels examples --variant repacked", `^PASS (?s:.*)Declared accuracy: float16 scales`},
 		{"Add/real data --kernels examples", `^PASS (?s:.*)agree with expected data`},
-		{"RootSum/default all-nan-reference --kernels all-nan-reference --variant wrong", `^UNCHECKED: the reference`},
+		{"RootSum/default all-nan-reference --kernels all-nan-reference --variant wrong", `^FAIL: on values between 0 and 1`},
+		{"Dot/K14336 low-precision-defined --kernels low-precision-defined --variant tf32", `^FAIL: on sums with few terms`},
+		{"Dot/K14336 low-precision-defined --kernels low-precision-defined --variant backwards", `^PASS (?s:.*)sums with few terms`},
+		{"Sort/odd-length examples --kernels examples --variant bitonic", `^PASS `},
+		{"EyeLike/wide diagonal --kernels diagonal --variant indirect", `^PASS `},
 		{"Double/default in-place --kernels in-place --variant double", `^PASS `},
 		{"Add/channels examples --kernels examples --variant plain", `^UNCHECKED`},
 	} {
