@@ -76,9 +76,10 @@ func TestReplayAndBaselineOfADefinedOperator(t *testing.T) {
 
 	// No device is as fast as this baseline.
 	fast := edited(t, first, func(f *result.File) { f.Results[0].MedianUs = 1e-100 })
-	out := clitest.Run(t, 1, "run", "--replay", first, "--kernels", add, "--baseline", fast, "--json", first)
+	again := temp(t, "again.json")
+	out := clitest.Run(t, 1, "run", "--replay", first, "--kernels", add, "--baseline", fast, "--json", again)
 	clitest.Contains(t, out.Stdout, "1 passed", "1 slower", "bit-identical in 1 of 1")
-	if f := results(t, first); !f.Results[0].Timed() {
+	if f := results(t, again); !f.Results[0].Timed() {
 		t.Error("the replay has no time")
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/demand"
 	"example.com/wgslbench/internal/run/job"
@@ -52,6 +54,22 @@ func (f *demandFlags) validate(lib *library.Library) error {
 		}
 	}
 	return nil
+}
+
+// mustCheck is what the user gave, less what they left out with a flag.
+func (f *runFlags) mustCheck(in *input) result.Given {
+	given := in.given
+	if f.script == nil {
+		given.Variants = slices.DeleteFunc(job.UserVariants(in.library), func(v result.GivenVariant) bool {
+			hasCase := slices.ContainsFunc(in.calls, func(call *op.Call) bool { return call.Case.Op == v.Op })
+			return f.options.NoFusion && in.library.Find(v.Op).Fusion != nil && !hasCase
+		})
+	}
+	given = job.OfVariant(given, f.options.Variant)
+	if f.input.Selection != (suite.Selection{}) || f.input.op != "" && len(given.Paths) == 0 {
+		given = job.OfCases(given, in.calls)
+	}
+	return given
 }
 
 // judge says what the demands made of each run, and returns the worst exit status among them.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"example.com/wgslbench/headless/internal/disk"
@@ -68,4 +69,30 @@ func (a *app) backUpResults(path string) error {
 		a.say("No case was run; the results that were in %s are kept in %s", path, backup)
 	}
 	return err
+}
+
+// checkDestinations refuses, before a long run, the reports and dumps that would replace one of its inputs.
+func (a *app) checkDestinations(r *checkedRun) error {
+	if r.speed.tuning != "" {
+		a.reads.Add(r.speed.tuning)
+	}
+	var names []string
+	for _, lane := range r.job.Lanes {
+		names = append(names, lane.Name)
+	}
+	if err := cmp.Or(a.validateOutputs(&r.outputFlags, names), a.reads.Spare(r.device.log)); err != nil || r.dump == "" {
+		return err
+	}
+	for _, name := range names {
+		dir := r.dump
+		if len(names) > 1 {
+			dir = filepath.Join(dir, unsafeInName.ReplaceAllString(name, "-"))
+		}
+		d, err := newDumper(dir, r.in.calls, &a.reads)
+		if err != nil {
+			return err
+		}
+		r.dumpers = append(r.dumpers, d)
+	}
+	return nil
 }

@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
-	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/job"
 )
 
@@ -58,45 +55,6 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 		return nil, err
 	}
 	return r, a.checkDestinations(r)
-}
-
-// mustCheck is what the user gave, less what they left out with a flag.
-func (f *runFlags) mustCheck(in *input) result.Given {
-	given := in.given
-	if f.script == nil {
-		given.Variants = job.UserVariants(in.library)
-	}
-	given = job.OfVariant(given, f.options.Variant)
-	if f.input.Selection != (suite.Selection{}) || f.input.op != "" && len(given.Paths) == 0 {
-		given = job.OfCases(given, in.calls)
-	}
-	return given
-}
-
-// checkDestinations refuses, before a long run, the reports and dumps that would replace one of its inputs.
-func (a *app) checkDestinations(r *checkedRun) error {
-	if r.speed.tuning != "" {
-		a.reads.Add(r.speed.tuning)
-	}
-	var names []string
-	for _, lane := range r.job.Lanes {
-		names = append(names, lane.Name)
-	}
-	if err := cmp.Or(a.validateOutputs(&r.outputFlags, names), a.reads.Spare(r.device.log)); err != nil || r.dump == "" {
-		return err
-	}
-	for _, name := range names {
-		dir := r.dump
-		if len(names) > 1 {
-			dir = filepath.Join(dir, unsafeInName.ReplaceAllString(name, "-"))
-		}
-		d, err := newDumper(dir, r.in.calls, &a.reads)
-		if err != nil {
-			return err
-		}
-		r.dumpers = append(r.dumpers, d)
-	}
-	return nil
 }
 
 func (a *app) runInput(ctx context.Context, f *runFlags, in *input) error {
