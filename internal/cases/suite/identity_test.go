@@ -57,7 +57,7 @@ func TestGuesses(t *testing.T) {
 		{"", "", "logsoftmax", "input", "axis", ""},
 		{"", "", "matmul-2d", "a b", "", "MatMul"},
 		{"", "", "mul-f32", "a b", "", "Mul"},
-		{"", "", "pow-f32", "a b", "", ""},
+		{"", "", "hypot-f32", "a b", "", ""},
 		{"", "", "eye", "input >mask", "", ""},
 		{"", "", "rotary-embedding", rotary, "mrope_section", "MRotaryEmbedding"},
 		{"", "", "decode", rotary, "", "RotaryEmbedding"},

@@ -43,7 +43,7 @@ func TestWhereTheOperatorComesFrom(t *testing.T) {
 		"then a folder":  {File{Data: []byte(nameless), Folders: []string{"webgpu", "build", "ai.onnx.EyeLike", "MatMulBnb4"}}, "", ""},
 		"then names":     {File{Data: []byte(`{"cases": [` + eye("eye-2x2", small) + `]}`)}, "", "taking it as EyeLike"},
 		"a lone input":   {File{Data: []byte(nameless)}, "", "pass --op"},
-		"a foreign one":  {File{Data: []byte(nameless), Folders: []string{"ai.onnx.Relu"}}, "", `unknown operator "Relu"`},
+		"a foreign one":  {File{Data: []byte(nameless), Folders: []string{"ai.onnx.Det"}}, "", `unknown operator "Det"`},
 	} {
 		s := New(builtins, c.flag)
 		s.Add(c.file)
