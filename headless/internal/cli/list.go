@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -26,10 +27,22 @@ func (a *app) listCommand() *cobra.Command {
 			var ids []string
 			for _, call := range in.calls {
 				ids = append(ids, call.Case.ID())
+				a.sayCaveats(call)
 			}
 			return cmp.Or(a.printNames(ids), in.leftOut)
 		},
 	}
 	flags.register(cmd)
 	return cmd
+}
+
+// sayCaveats tells what a name does not: that the case would be skipped, and the sizes that a model was given unasked.
+func (a *app) sayCaveats(call *op.Call) {
+	c := call.Case
+	if c.Unsupported != "" {
+		a.say("skip: %s: %s", c.ID(), c.Unsupported)
+	}
+	if call.IsModel() && c.Notes != "" && call.Graph.Model.Tokens == 0 { // loading has warned of a decoder's
+		a.say("note: %s: %s", c.ID(), c.Notes)
+	}
 }
