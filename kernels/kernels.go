@@ -11,15 +11,19 @@ import (
 	conv "example.com/wgslbench/kernels/Conv"
 	eyelike "example.com/wgslbench/kernels/EyeLike"
 	gatherquantized "example.com/wgslbench/kernels/GatherBlockQuantized"
+	gemm "example.com/wgslbench/kernels/Gemm"
 	attention "example.com/wgslbench/kernels/GroupQueryAttention"
 	mrotary "example.com/wgslbench/kernels/MRotaryEmbedding"
 	matmul "example.com/wgslbench/kernels/MatMul"
 	matmulbnb4 "example.com/wgslbench/kernels/MatMulBnb4"
 	matmulnbits "example.com/wgslbench/kernels/MatMulNBits"
+	resize "example.com/wgslbench/kernels/Resize"
 	softmax "example.com/wgslbench/kernels/Softmax"
 	"example.com/wgslbench/kernels/copies"
 	"example.com/wgslbench/kernels/elementwise"
 	"example.com/wgslbench/kernels/norms"
+	"example.com/wgslbench/kernels/pools"
+	"example.com/wgslbench/kernels/reductions"
 )
 
 // Operators lists the built-in operators.
@@ -33,11 +37,20 @@ var operators = slices.Concat([]*op.Operator{
 	matmulbnb4.Operator,
 	matmulnbits.Operator,
 	matmul.Operator,
-	conv.Operator,
-	softmax.Operator,
-}, mrotary.Operators, norms.Operators, elementwise.Operators, copies.Operators)
+	gemm.Operator,
+	resize.Operator,
+},
+	conv.Operators,
+	softmax.Operators,
+	mrotary.Operators,
+	norms.Operators,
+	elementwise.Operators,
+	copies.Operators,
+	reductions.Operators,
+	pools.Operators,
+)
 
 // Files is the operators' folders, and the folder common with what their shaders include.
 //
-//go:embed */*.json */*.wgsl common/product/*.json common/product/*.wgsl
+//go:embed */*.json */*.wgsl common/*/*.json common/*/*.wgsl
 var Files embed.FS

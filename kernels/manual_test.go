@@ -25,10 +25,16 @@ func TestAnOperatorsPageHasItsNames(t *testing.T) {
 		for _, a := range o.Attrs {
 			names = append(names, a.Name)
 		}
+		names = slices.DeleteFunc(names, func(name string) bool { return isOfAPart(call, name) })
 		for _, name := range names {
 			if !strings.Contains(string(page), "`"+name+"`") {
 				t.Errorf("the page of %s lacks `%s`", o.Name, name)
 			}
 		}
 	}
+}
+
+// isOfAPart reports whether a fused operator has a size from one of its parts, whose own page has it.
+func isOfAPart(call *op.Call, size string) bool {
+	return call.Graph != nil && slices.ContainsFunc(call.Graph.Nodes, func(part op.Node) bool { return slices.Contains(part.Call.Sizes.Names(), size) })
 }

@@ -1,11 +1,16 @@
 package softmax_test
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"testing"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op/optest"
+	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
+	softmax "example.com/wgslbench/kernels/Softmax"
 )
 
 var valid = optest.Words{Op: "Softmax", Base: "x:f32:[2,3]"}
@@ -23,6 +28,27 @@ func TestMinusInfinityGivesZeroWithAFiniteBound(t *testing.T) {
 	}
 	if slack := call.Reference(optest.Inputs(call), "y")(2).Slack; slack != 0 {
 		t.Errorf("the bound is %v", slack)
+	}
+}
+
+func TestBeforeOpset13ARowHasAllLaterAxes(t *testing.T) {
+	for _, row := range []struct {
+		axis         formula.Scope
+		opset, width int
+	}{
+		{formula.Scope{}, 11, 12},
+		{formula.Scope{}, 13, 4},
+		{formula.Scope{"axis": formula.Num(2)}, 11, 4},
+		{formula.Scope{"axis": formula.Num(0)}, 11, 24},
+		{formula.Scope{"axis": formula.Num(0)}, 13, 2},
+	} {
+		for _, o := range softmax.Operators {
+			c := &casefile.Case{Attrs: maps.Clone(row.axis), Inputs: []casefile.Tensor{{Name: "x", DType: tensor.Float32, Shape: tensor.Shape{2, 3, 4}}}}
+			o.Upgrade(c, row.opset)
+			if call, faults := o.Bind(c); call == nil || int(call.Sizes["width"].Num) != row.width {
+				t.Errorf("%s with %v in opset %d: got %v %v, want rows of %d", o.Name, row.axis, row.opset, call, faults, row.width)
+			}
+		}
 	}
 }
 

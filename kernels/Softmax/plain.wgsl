@@ -26,9 +26,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   for (var column = lane; column < width; column += workgroupSize) {
     let i = flatten(row, column);
     let below = top - load_x(i);
+{{- if eq .op "LogSoftmax"}}
+    let roundings = 56 + 5 * log(f32(width)) + 7 * log(sum) + below + abs(top);
+    store_y(i, -below - log(sum));
+    store_bound_y(i, sumBound(1, width) + roundings * SINGLE_ROUNDING);
+{{- else}}
     let value = exp(-below) / sum;
     let roundings = 48 + 5 * (min(below, 200) + log(f32(width)));
     store_y(i, value);
     store_bound_y(i, value * (sumBound(1, width) + roundings * SINGLE_ROUNDING));
+{{- end}}
   }
 }

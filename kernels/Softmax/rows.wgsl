@@ -13,7 +13,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
   }
   top = maxAcross(top, thread);
 
-  var sum = exponentiate(share, top);
+  {{if eq .op "LogSoftmax"}}let inputs = held;
+  {{end}}var sum = exponentiate(share, top);
   @fold if (parts > 1) {
     sum = 0;
     for (var part = share.lane; part < parts; part += lanes) {
@@ -21,8 +22,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
       sum += other.y * exp(other.x - top);
     }
   }
+{{- if eq .op "LogSoftmax"}}
+  let logSum = log(sumAcross(sum, thread));
+  @unroll for (var p = 0u; p < pieces; p++) {
+    if (owns(share, p)) { {{.store}}_y(flatten(share.row, columnOf(share, p)), inputs[p] - top - logSum); }
+  }
+{{- else}}
   let inverse = 1 / sumAcross(sum, thread);
   @unroll for (var p = 0u; p < pieces; p++) {
     if (owns(share, p)) { {{.store}}_y(flatten(share.row, columnOf(share, p)), held[p] * inverse); }
   }
+{{- end}}
 }

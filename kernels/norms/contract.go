@@ -1,4 +1,4 @@
-// Package norms has the operators that divide each row by its root mean square.
+// Package norms has the operators that bring rows or channels to a standard size.
 package norms
 
 import (
@@ -12,18 +12,25 @@ import (
 )
 
 // Operators lists the contracts. The first two are one operator, under its standard name and under ONNX Runtime's.
-var Operators = []*op.Operator{rmsNorm("RMSNormalization", "rms"), rmsNorm("SimplifiedLayerNormalization"), skipNorm}
+var Operators = []*op.Operator{
+	rmsNorm("RMSNormalization", "rms"), rmsNorm("SimplifiedLayerNormalization"), skipNorm,
+	layerNorm, skipLayerNorm, instanceNorm, groupNorm, lpNorm, batchNorm,
+}
+
+var (
+	usualEpsilon = op.Attr{Name: "epsilon", Type: op.Float, Default: formula.Num(1e-5)}
+	float32Sums  = op.Attr{Name: "stash_type", Optional: true, Only: []formula.Value{formula.Num(tensor.Float32.ONNX())}}
+)
+
+// usualScales are random weights of the size that trained models have.
+var usualScales = gen.Spec{Kind: gen.Uniform, Min: 0.5, Max: 1.5}
 
 func rmsNorm(name string, words ...string) *op.Operator {
 	return &op.Operator{
 		Name: name, Domain: op.ONNXDomain, Words: words,
-		Inputs:  []op.Param{{Name: "x", ONNX: "X"}, {Name: "scale", Weight: true}},
-		Outputs: []op.Param{{Name: "y", ONNX: "Y"}, {Name: "inv_std_var", Optional: true, Unsupported: true}},
-		Attrs: []op.Attr{
-			{Name: "axis", Default: formula.Num(-1)},
-			{Name: "epsilon", Type: op.Float, Default: formula.Num(1e-5)},
-			{Name: "stash_type", Optional: true, Only: []formula.Value{formula.Num(tensor.Float32.ONNX())}},
-		},
+		Inputs:   []op.Param{{Name: "x", ONNX: "X"}, {Name: "scale", Weight: true}},
+		Outputs:  []op.Param{{Name: "y", ONNX: "Y"}, {Name: "inv_std_var", Optional: true, Unsupported: true}},
+		Attrs:    []op.Attr{{Name: "axis", Default: formula.Num(-1)}, usualEpsilon, float32Sums},
 		Contract: bindRMS,
 		Draw:     drawRMS,
 	}
@@ -44,30 +51,33 @@ var skipNorm = &op.Operator{
 		{Name: "residualT", ONNX: "input_skip_bias_sum", Optional: true},
 	},
 	Attrs:    []op.Attr{{Name: "epsilon", Type: op.Float, Default: formula.Num(1e-12)}},
-	Contract: bindSkip,
+	Contract: func(b *op.Binder) { bindSkip(b, false) },
 	Draw:     drawSkip,
 }
 
 // call normalises rows of the sum of its addends, each of which repeats if it is shorter than the first.
 type call struct {
 	addends []*casefile.Tensor
-	scale   string
-	walk    op.Walk // from an element to its scale
-	width   int
-	epsilon float64
+	// centred says that a row's mean is taken away first.
+	centred      bool
+	scale, shift *casefile.Tensor // the shift may be nil
+	walk         op.Walk          // from an element to its scale and its shift
+	width        int
+	epsilon      float64
 }
 
 func bindRMS(b *op.Binder) {
 	x, scale := b.FloatInput("x"), b.FloatInput("scale")
 	if axis := b.Axis("axis", x); b.OK() {
 		b.Output("y", scale.DType, x.Shape)
-		bindRows(b, axis, scale, x)
+		(&call{addends: []*casefile.Tensor{x}, scale: scale}).bindFrom(b, axis)
 	}
 }
 
-func bindSkip(b *op.Binder) {
+func bindSkip(b *op.Binder, centred bool) {
 	x := b.FloatInput("inputT")
 	skip, gamma, bias := b.InputLike("skipT", x), b.InputLike("gammaT", x), b.InputLike("biasT", x)
+	beta := b.InputLike("betaT", x)
 	if len(x.Shape) == 0 {
 		b.BadTensor(x, "shape", "must be [B, S, width] or [S, width], not a scalar")
 		return
@@ -79,6 +89,7 @@ func bindSkip(b *op.Binder) {
 		b.BadTensor(skip, "shape", "must be %s, or %s for all batches, not %s", x.Shape, batch, skip.Shape)
 	}
 	b.Shape(gamma, x.Shape.Last())
+	b.Shape(beta, x.Shape.Last())
 	b.Shape(bias, x.Shape.Last())
 	b.Output("outputT", x.DType, x.Shape)
 	if b.Case.Tensor("residualT") != nil {
@@ -89,32 +100,53 @@ func bindSkip(b *op.Binder) {
 		addends = append(addends, bias)
 	}
 	if b.OK() {
-		bindRows(b, len(x.Shape)-1, gamma, addends...)
+		(&call{addends: addends, centred: centred, scale: gamma, shift: beta}).bindFrom(b, len(x.Shape)-1)
 	}
 }
 
-// bindRows takes the axes from the given one on as a row.
-func bindRows(b *op.Binder, axis int, scale *casefile.Tensor, addends ...*casefile.Tensor) {
-	shape := addends[0].Shape
-	if joined, ok := tensor.Broadcast(scale.Shape, shape); !ok || !slices.Equal(joined, shape) {
-		b.BadTensor(scale, "shape", "must be %s, or broadcast to %s, not %s", shape[axis:], shape, scale.Shape)
-		return
+// bindFrom takes the axes from the given one on as a row. The scale and the shift are broadcast.
+func (c *call) bindFrom(b *op.Binder, axis int) {
+	shape := c.addends[0].Shape
+	var strides [][]int
+	for _, t := range c.weights() {
+		if joined, ok := tensor.Broadcast(t.Shape, shape); !ok || !slices.Equal(joined, shape) {
+			b.BadTensor(t, "shape", "must be %s, or broadcast to %s, not %s", shape[axis:], shape, t.Shape)
+			return
+		}
+		strides = append(strides, t.Shape.Strides(shape))
 	}
-	c := call{
-		addends: addends, scale: scale.Name, walk: op.NewWalk(shape, scale.Shape.Strides(shape)),
-		width: shape[axis:].Count(), epsilon: b.Epsilon("epsilon"),
+	c.walk = op.NewWalk(shape, strides...)
+	c.bindRows(b, shape[:axis].Count(), shape[axis:].Count())
+}
+
+func (c *call) weights() []*casefile.Tensor {
+	if c.shift == nil {
+		return []*casefile.Tensor{c.scale}
 	}
-	b.Define(map[string]int{"rows": shape[:axis].Count(), "width": c.width, "rank": len(c.walk.Dims)},
-		map[string]bool{"hasSkip": len(addends) > 1, "hasBias": len(addends) > 2, "hasResidual": b.Case.Tensor("residualT") != nil})
+	return []*casefile.Tensor{c.scale, c.shift}
+}
+
+func (c *call) bindRows(b *op.Binder, rows, width int) {
+	c.width, c.epsilon = width, b.Epsilon("epsilon")
+	b.Define(map[string]int{"rows": rows, "width": width, "rank": len(c.walk.Dims)},
+		map[string]bool{"hasSkip": len(c.addends) > 1, "hasBias": len(c.addends) > 2, "hasResidual": b.Case.Tensor("residualT") != nil})
 	b.Sizes["epsilon"] = formula.Num(c.epsilon)
 	b.Sizes["dims"], b.Sizes["scaleStrides"] = formula.Ints(c.walk.Dims), formula.Ints(c.walk.Strides[0])
+	if c.centred {
+		b.Define(nil, map[string]bool{"hasShift": c.shift != nil, "hasMean": b.Case.Tensor("mean") != nil, "hasInvStdDev": b.Case.Tensor("invStdDev") != nil})
+		b.Sizes["shiftStrides"] = formula.Ints(c.walk.Strides[len(c.walk.Strides)-1])
+	}
+	countAllBytes(b)
+	b.Valid[c.scale.Name] = usualScales
+	b.LongSum.Terms = width
+	for _, t := range c.addends {
+		b.LongSum.Factors = append(b.LongSum.Factors, t.Name)
+	}
+	b.Terms, b.Reference = max(width, 1), c.reference
+}
+
+func countAllBytes(b *op.Binder) {
 	for _, t := range slices.Concat(b.Case.Inputs, b.Case.Outputs) {
 		b.Bytes += float64(t.Bytes())
 	}
-	b.Valid[scale.Name] = gen.Spec{Kind: gen.Uniform, Min: 0.5, Max: 1.5}
-	b.LongSum.Terms = c.width
-	for _, t := range addends {
-		b.LongSum.Factors = append(b.LongSum.Factors, t.Name)
-	}
-	b.Terms, b.Reference = max(c.width, 1), c.reference
 }

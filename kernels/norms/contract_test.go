@@ -9,8 +9,12 @@ import (
 )
 
 var (
-	rms  = optest.Words{Op: "RMSNormalization", Base: "x:f32:[2,3,4] scale:f32:[4]"}
-	skip = optest.Words{Op: "SkipSimplifiedLayerNormalization", Base: "inputT:f16:[2,3,4] skipT:f16:[2,3,4] gammaT:f16:[4]"}
+	rms   = optest.Words{Op: "RMSNormalization", Base: "x:f32:[2,3,4] scale:f32:[4]"}
+	skip  = optest.Words{Op: "SkipSimplifiedLayerNormalization", Base: "inputT:f16:[2,3,4] skipT:f16:[2,3,4] gammaT:f16:[4]"}
+	layer = optest.Words{Op: "LayerNormalization", Base: "x:f32:[2,3,4] scale:f32:[4] shift:f32:[4]"}
+	group = optest.Words{Op: "GroupNormalization", Base: "num_groups=2 x:f32:[2,4,5] scale:f32:[4] shift:f32:[4]"}
+	batch = optest.Words{Op: "BatchNormalization", Base: "x:f32:[2,3,4] scale:f32:[3] shift:f32:[3] inputMean:f16:[3] inputVar:f16:[3]"}
+	lp    = optest.Words{Op: "LpNormalization", Base: "x:f32:[2,3]"}
 )
 
 func TestInvalidCallsAreRefused(t *testing.T) {
@@ -25,6 +29,29 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 	})
 }
 
+func TestInvalidCallsOfTheOtherNormsAreRefused(t *testing.T) {
+	layer.Refuses(t, map[string]string{"shift:f32:[3]": "inputs.shift.shape", "scale:f16:[4]": "inputs.scale.dtype", ">mean:f32:[2,3]": "outputs.mean.shape"})
+	group.Refuses(t, map[string]string{
+		"num_groups=3": "attrs.num_groups", "num_groups=0": "attrs.num_groups", "x:f32:[4]": "inputs.x.shape",
+		"scale:f32:[3]": "inputs.scale.shape", "shift:f32:[2]": "inputs.shift.shape",
+	})
+	batch.Refuses(t, map[string]string{"inputVar:f32:[4]": "inputs.inputVar.shape", "epsilon=-1": "attrs.epsilon"})
+	lp.Refuses(t, map[string]string{"p=3": "attrs.p", "axis=2": "attrs.axis"})
+}
+
+func TestAGroupMayHaveOneScale(t *testing.T) {
+	call := group.Call(t, "epsilon=0 x:f32:[1,4]:[1,3,10,20] scale:f32:[2]:[2,5] shift:f32:[2]:[0,1]")
+	if y := optest.Output(call, "y"); !slices.Equal(y, []float64{-2, 2, -4, 6}) {
+		t.Errorf("got %v", y)
+	}
+}
+
+func TestARowOfZerosKeepsItsLength(t *testing.T) {
+	if y := optest.Output(lp.Call(t, "x:f32:[2,2]:[0,0,3,-4]"), "y"); !slices.Equal(y, []float64{0, 0, 0.6, -0.8}) {
+		t.Errorf("got %v", y)
+	}
+}
+
 func TestOddButValidCallsAreAccepted(t *testing.T) {
 	rms.Accepts(t, "scale:f16:[4]", "axis=1 scale:f32:[3,1]", "scale:f32:[]", "stash_type=1", "epsilon=0", "x:f32:[2,0] scale:f32:[0]")
 	skip.Accepts(t, "skipT:f16:[3,4]", "skipT:f16:[1,3,4]", "inputT:f16:[3,4] skipT:f16:[3,4]")
@@ -32,6 +59,7 @@ func TestOddButValidCallsAreAccepted(t *testing.T) {
 
 func TestWhatServesTrainingIsASkip(t *testing.T) {
 	rms.Skips(t, map[string]string{"stash_type=11": "stash_type", ">inv_std_var:f32:[2,3,1]": "inv_std_var"})
+	batch.Skips(t, map[string]string{"training_mode=1": "training_mode"})
 	skip.Skips(t, map[string]string{">mean:f32:[2,3,1]": "mean"})
 }
 
@@ -50,6 +78,9 @@ func TestTheSumIsNormalised(t *testing.T) {
 // Right kernels square their inputs in float32, however short the row is.
 func TestRandomValuesCanBeSquared(t *testing.T) {
 	for _, o := range norms.Operators {
+		if o.Name == batch.Op { // it is given its variance
+			continue
+		}
 		for n := range 150 {
 			c, _ := o.RandomCase(2, n)
 			for name, in := range c.Inputs {

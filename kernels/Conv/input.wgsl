@@ -1,0 +1,1 @@
+{{include "convolution/filters.wgsl"}}
