@@ -95,7 +95,7 @@ func (n *sensitivity) ofPlain(s *slot) check.InputSensitivity {
 	return func(i int, miss float64) float64 { return float64(flushes[i]+nudges[i]) + sumOrder(i, miss) }
 }
 
-// toSumOrder allows for sums in another order than an ONNX reference's, if the manifest gives no tolerance.
+// toSumOrder allows for sums in another order than the reference's, if the manifest gives no tolerance in numbers.
 func (n *sensitivity) toSumOrder(s *slot) check.InputSensitivity {
 	if !n.refs.call.DefaultTolerance {
 		return func(int, float64) float64 { return 0 }

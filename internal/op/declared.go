@@ -3,6 +3,7 @@ package op
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
@@ -25,8 +26,10 @@ type Declaration struct {
 	// Bytes defaults to the size of all tensors, and Flops to none.
 	Bytes, Flops *formula.Expr
 	Tolerance    casefile.Tolerance
-	Random       *DeclaredRandom
-	ONNX         *ONNXReference
+	// AllowsRounding stands in for a Tolerance: results may differ as those of two right kernels do.
+	AllowsRounding bool
+	Random         *DeclaredRandom
+	ONNX           *ONNXReference
 }
 
 // DeclaredInput is an input, with the types that it may have (any, if none
@@ -157,7 +160,15 @@ func (d *Declaration) bind(b *Binder) {
 	}
 	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.env.Scope["shapes"].Fields.Names()...)))
 	b.Flops, b.Tolerance = e.float("flops", d.Flops, b.Flops), d.Tolerance
-	if d.ONNX != nil && !d.ONNX.HasTolerance {
-		b.Tolerance, b.DefaultTolerance = toleranceAgainstCPU(b.Case), true
+	if d.AllowsRounding {
+		b.Tolerance, b.DefaultTolerance = roundingTolerance(b.Case), true
 	}
+}
+
+// roundingTolerance covers libraries and devices that round differently. It is too tight for operands that are cut to float16 or tf32.
+func roundingTolerance(c *casefile.Case) casefile.Tolerance {
+	if slices.ContainsFunc(c.Outputs, func(t casefile.Tensor) bool { return t.DType == tensor.Float16 }) {
+		return casefile.Tolerance{Abs: 1e-4, Rel: 2e-3}
+	}
+	return casefile.Tolerance{Abs: 1e-5, Rel: 1e-4}
 }

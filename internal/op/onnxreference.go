@@ -1,11 +1,6 @@
 package op
 
-import (
-	"slices"
-
-	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/tensor"
-)
+import "example.com/wgslbench/internal/cases/casefile"
 
 // ONNXReference says that ONNX Runtime computes what a defined operator's outputs should be.
 // The operator's inputs and outputs map to the reference's in order.
@@ -19,15 +14,4 @@ type ONNXReference struct {
 	Files map[string][]byte
 	// Inputs and Outputs have the names and types that such a model declares.
 	Inputs, Outputs []casefile.Tensor
-	// HasTolerance says that the manifest gives one.
-	HasTolerance bool
-}
-
-// toleranceAgainstCPU stands in where a manifest gives none, since a CPU's library and a
-// GPU's round differently. It is too tight for operands that are cut to float16 or tf32.
-func toleranceAgainstCPU(c *casefile.Case) casefile.Tolerance {
-	if slices.ContainsFunc(c.Outputs, func(t casefile.Tensor) bool { return t.DType == tensor.Float16 }) {
-		return casefile.Tolerance{Abs: 1e-4, Rel: 2e-3}
-	}
-	return casefile.Tolerance{Abs: 1e-5, Rel: 1e-4}
 }

@@ -129,7 +129,7 @@ func (r *randomRun) runWithRandomCases(ctx context.Context, f *runFlags, paths [
 	}
 	if len(cases.Calls) > 0 {
 		r.say("Drew %s for your variants with --seed %d; --random 0 leaves them out", report.Count(len(cases.Calls), "random case"), r.seed)
-		in.calls = append(in.calls, cases.Calls...)
+		in.calls = cases.Among(in.calls)
 		r.drawn, r.runCase, r.shrinks = cases.Drawn, cases.Run, shrinksByDefault
 		f.step, f.afterRun = r.runAndShrink, r.printFailures
 	}

@@ -92,6 +92,8 @@ func (r Rule) Share(got uint64, want op.Element) float64 {
 		w = float64(float32(w))
 	}
 	switch {
+	case g == w && want.Exact && !r.DType.IsFloat() && got != want.Bits(r.DType): // a float64 cannot tell the widest integers apart
+		return math.Inf(1)
 	case g == w:
 		return 0
 	case math.IsNaN(g) && math.IsNaN(w) && !IsPoison(r.DType, got, Poison):
@@ -124,7 +126,9 @@ func (r Rule) ShareWith(sensitivity InputSensitivity, i int, got uint64, want op
 
 // Stored makes a wanted element of one that lies in a buffer. A negative slack marks it as exact.
 func Stored(t tensor.DType, bits uint64, slack float64) op.Element {
-	return op.Element{Value: t.Decode(bits), Slack: slack, Exact: slack < 0}
+	e := op.FromBits(t, bits)
+	e.Slack, e.Exact = slack, slack < 0
+	return e
 }
 
 // IsPoison reports whether an element still has the bits that a poison word gave it.

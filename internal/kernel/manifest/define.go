@@ -50,12 +50,24 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 	if node.Get("outputs").IsObject() && len(d.Outputs) == 0 {
 		node.Get("outputs").Errorf("an operator needs at least one output")
 	}
-	if t := casefile.ReadTolerance(node); t != nil {
-		d.Tolerance = *t
-	}
+	readTolerance(d, node)
 	d.Random = declaredRandom(node.Get("random"), node.Get("inputs"))
 	d.ONNX = onnxReference(node, d, files)
 	return d
+}
+
+// readTolerance takes numbers, or "rounding", which is also what a reference on the CPU gets by default.
+func readTolerance(d *op.Declaration, node jsondoc.Node) {
+	if word := node.Get("tolerance"); word.IsText() && word.Text() == "rounding" {
+		d.AllowsRounding = true
+		if node.Get("relTolerance").Present() {
+			node.Get("relTolerance").Errorf(`cannot stand beside a "tolerance" of "rounding"`)
+		}
+	} else if t := casefile.ReadTolerance(node); t != nil {
+		d.Tolerance = *t
+	} else {
+		d.AllowsRounding = node.Get("reference").Present()
+	}
 }
 
 func checks(list jsondoc.Node) (checks []op.Check) {

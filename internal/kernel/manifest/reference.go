@@ -23,9 +23,7 @@ const mostModelBytes = 32 << 20
 // onnxReference reads a definition's "reference" and "opset".
 func onnxReference(define jsondoc.Node, d *op.Declaration, files fs.FS) *op.ONNXReference {
 	node, opset := define.Get("reference"), define.Get("opset")
-	r := &op.ONNXReference{
-		Name: node.Text(), Opset: opset.Int(0), HasTolerance: define.Get("tolerance").Present() || define.Get("relTolerance").Present(),
-	}
+	r := &op.ONNXReference{Name: node.Text(), Opset: opset.Int(0)}
 	isModel := strings.EqualFold(path.Ext(r.Name), ".onnx")
 	if opset.Present() && (r.Opset < 1 || isModel || !node.Present()) {
 		opset.Errorf(`must be a version from 1 up, beside a "reference" that names an operator`)

@@ -104,6 +104,21 @@ func (c *Cases) drawFor(ctx context.Context, o *library.Operator, v library.Vari
 	return nil
 }
 
+// Among adds the cases to others. Each follows the last of its operator, since reports have a table for each.
+func (c *Cases) Among(calls []*op.Call) []*op.Call {
+	calls = slices.Clone(calls)
+	for _, call := range c.Calls {
+		place := len(calls)
+		for i, other := range calls {
+			if other.Case.Op == call.Case.Op {
+				place = i + 1
+			}
+		}
+		calls = slices.Insert(calls, place, call)
+	}
+	return calls
+}
+
 // Run is Session.Run for any call. One of these cases runs on its own variant alone, unless that has
 // failed enough. It leaves no skip in the results, since nobody asked for this very case.
 func (c *Cases) Run(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
