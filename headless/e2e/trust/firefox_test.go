@@ -37,6 +37,15 @@ func TestInFirefox(t *testing.T) {
 			"inputT": {"dtype": "f32", "shape": [1, 1, 2]}, "weightT": {"dtype": "f32", "shape": [1, 1, 70000]}}}]}`))[0])
 	})
 
+	t.Run("lavapipe's limit is blamed only where it ended a loop", func(t *testing.T) {
+		s := r.open(t, everyVariant)
+		entries := run(t, s, faultRow{folder: "lavapipe-cause"}.load(t, s)[0])
+		wantDiagnosis(t, entries[0], result.LoopsCut)
+		if d := entries[1].Failure.Diagnosis; d != nil && d.Kind == result.LoopsCut {
+			t.Errorf("%s: %s", entries[1].Variant, entries[1].Reason)
+		}
+	})
+
 	t.Run("float16 passes with and without shader-f16", func(t *testing.T) {
 		for _, without := range [][]string{nil, {device.ShaderF16}} {
 			e := pass(t, r.open(t, result.Settings{Variant: "plain", Without: without}), named(t, "odd-bytes-conv"))[0]
