@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/wgsl/scalar"
@@ -123,6 +124,8 @@ func (c *compiler) store(p place, t *types.Type, value []register) {
 	case p.variable != inRegisters:
 		a := c.accessOf(p, t)
 		a.scalars = value
+		isHalf := func(l leaf) bool { return l.width == 2 }
+		c.WritesHalves = c.WritesHalves || c.variables[p.variable].Type.Space == types.InStorage && slices.ContainsFunc(a.leaves, isHalf)
 		c.emit(instruction{run: store, a: p.dynamic, access: a})
 	case p.dynamic == zero:
 		c.move(assignRegisters, register(p.offset), value)

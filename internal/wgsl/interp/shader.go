@@ -35,6 +35,14 @@ type Source struct {
 	LeastSubgroup int
 }
 
+// Locate gives the origin of a line of the code.
+func (s Source) Locate(line int) wgsl.Origin {
+	if line >= 1 && line <= len(s.Origins) {
+		return s.Origins[line-1]
+	}
+	return wgsl.Origin{File: s.Name, Line: line}
+}
+
 // Shader is a compiled entry point. It can run many times, and on several goroutines at once.
 type Shader struct {
 	WorkgroupSize [3]int
@@ -44,6 +52,8 @@ type Shader struct {
 	SubgroupSize int
 	// These say what its results may depend on, beyond its inputs.
 	UsesSubgroups, UsesMatrices, UsesAtomics, UsesStorageAtomics bool
+	// WritesHalves says that it may write float16 values to storage, and so only half of a word.
+	WritesHalves bool
 
 	code      []instruction
 	registers int
@@ -117,10 +127,7 @@ func (c *compiler) locate(line int) {
 	if line == c.line || line < 1 || origins != nil && line > len(origins) && len(c.sites) > 0 {
 		return
 	}
-	at := wgsl.Origin{File: c.source.Name, Line: line}
-	if line <= len(origins) {
-		at = origins[line-1]
-	}
+	at := c.source.Locate(line)
 	known, has := c.siteOf[at]
 	if !has && len(c.sites) <= math.MaxUint16 {
 		known = site(len(c.sites))

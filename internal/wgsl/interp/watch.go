@@ -88,6 +88,14 @@ func (w *Watch) Output(name string, b *Buffer, size int) {
 // Trust forgets what is in doubt in a buffer.
 func (b *Buffer) Trust() { b.doubts = nil }
 
+// Copy moves bytes from another buffer, with what is in doubt of them. Offsets and the size are multiples of 4.
+func (b *Buffer) Copy(offset int, from *Buffer, fromOffset, size int) {
+	copy(b.Data[offset:][:size], from.Data[fromOffset:])
+	for i := 0; i < size && (b.doubts != nil || from.doubts != nil); i += 4 {
+		*b.doubts.at((offset + i) / 4) = from.doubts.get((fromOffset + i) / 4)
+	}
+}
+
 // describe names a thread.
 func (m *Machine) describe(thread lane, group [3]int) string {
 	if int(thread) >= maxThreads {

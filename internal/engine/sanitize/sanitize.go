@@ -1,0 +1,162 @@
+// Package sanitize runs a program on the interpreter to find what WGSL leaves free to go wrong, and to count its work.
+// A small program runs whole. Of a large one a sample of workgroups runs, on the data that a real device gave it.
+package sanitize
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/wgsl/interp"
+)
+
+// Device has a program's buffers, and can tell whether its outputs are right.
+type Device interface {
+	// Reset gives the buffers what they hold before the first command.
+	Reset()
+	// Read gives all of a buffer, and Write replaces it.
+	Read(tensor string) ([]byte, error)
+	Write(tensor string, data []byte)
+	// Run carries out the job's commands from one up to another.
+	Run(from, to int)
+	// Judge says what is wrong with the outputs, or gives "".
+	Judge() (string, error)
+}
+
+// Job is a program and where it runs.
+type Job struct {
+	Commands []program.Command
+	// Bytes has the size of each tensor, which its buffer may exceed.
+	Bytes   map[string]int
+	Outputs []string
+	Device  Device
+	// SubgroupSizes are those that the program must be right for. The first is the one that it is known to be right for, if any is.
+	SubgroupSizes []int
+	// Foreign says that the program was made for another device, so that this one must not Run it, and nothing says that it is right.
+	Foreign bool
+	// Failed says that the program is known to be wrong, so that there is no point in judging it under other conditions.
+	Failed bool
+}
+
+// Budget is what the jobs of one entry may take together. Work is in interp's units, and so does not depend on the machine.
+type Budget struct {
+	work     int64
+	deadline time.Time
+}
+
+// NewBudget begins the budget of a small case, which is meant to run whole, or that of a large one.
+func NewBudget(small bool) *Budget {
+	if small {
+		return &Budget{6e9, time.Now().Add(time.Minute)}
+	}
+	return &Budget{6e8, time.Now().Add(1500 * time.Millisecond)} // which leaves time for the step that is under way
+}
+
+func (b *Budget) isSpent() bool { return b.work <= 0 || time.Now().After(b.deadline) }
+
+// errBudget ends a run that would take too long.
+var errBudget = errors.New("the budget is spent")
+
+// Report is what the jobs of one entry came to.
+type Report struct {
+	result.Coverage
+	found interp.Watch
+}
+
+// Hazards lists those that fail the entry first.
+func (r *Report) Hazards() (hazards []result.Hazard) {
+	for _, warnings := range []bool{false, true} {
+		for _, h := range r.found.Hazards {
+			if h.Warning == warnings {
+				hazards = append(hazards, result.Hazard{Kind: string(h.Kind), File: h.At.File, Line: h.At.Line, Message: h.Message, Warning: h.Warning})
+			}
+		}
+	}
+	return hazards
+}
+
+// Check adds a job to the report, unless that has failed already. Its error is the device's.
+func (r *Report) Check(job Job, budget *Budget) error {
+	if r.found.Failed() {
+		return nil
+	}
+	c := &checker{Job: job, report: r, budget: budget, start: map[string][]byte{}}
+	var err error
+	c.shaders, err = compileAll(job.Commands, slices.Min(job.SubgroupSizes))
+	if err == nil {
+		c.Device.Reset()
+		err = c.checkWhole()
+	}
+	if errors.Is(err, errBudget) && !job.Foreign {
+		err = c.checkSamples()
+	}
+	if cause, is := errors.AsType[obstacle](err); is && !job.Foreign {
+		r.Obstacle, err = cause.Error(), nil
+	} else if is || errors.Is(err, errBudget) {
+		err = nil
+	}
+	c.noteSizes()
+	return err
+}
+
+// obstacle is why the interpreter cannot run a program.
+type obstacle struct{ error }
+
+// checker is one job on its way.
+type checker struct {
+	Job
+	report  *Report
+	budget  *Budget
+	shaders []*interp.Shader // nil for a command that is no dispatch
+	// start has the buffers that were read while the device was at its start.
+	start map[string][]byte
+	// tried has the subgroup sizes that ran.
+	tried []int
+}
+
+func (c *checker) noteSizes() {
+	if !slices.ContainsFunc(c.shaders, func(s *interp.Shader) bool { return s != nil && s.UsesSubgroups && s.SubgroupSize == 0 }) {
+		return
+	}
+	r := c.report
+	for _, size := range c.SubgroupSizes {
+		if slices.Contains(c.tried, size) {
+			r.SubgroupSizes = append(r.SubgroupSizes, size)
+		} else if !r.found.Failed() && !c.Failed && r.Obstacle == "" {
+			r.UntriedSizes = append(r.UntriedSizes, size)
+		}
+	}
+	slices.Sort(r.SubgroupSizes)
+	slices.Sort(r.UntriedSizes)
+}
+
+// keep adds the hazards of a run to the report. Those that the usual conditions did not show say which did.
+func (c *checker) keep(watch *interp.Watch, under conditions) {
+	for _, h := range watch.Hazards {
+		if (under != c.usual() || c.Foreign) && h.Kind != interp.Subgroup {
+			h.Message = under.String() + ", " + h.Message
+		}
+		c.report.found.Add(h)
+	}
+}
+
+// blame reports a wrong result at the first of some shaders that the conditions matter to.
+func (c *checker) blame(shaders []*interp.Shader, under conditions, kind interp.Kind, wrong string) {
+	for _, s := range shaders {
+		h := interp.Hazard{Kind: kind, Message: "the result is wrong " + under.String() + ": " + wrong}
+		switch {
+		case s == nil:
+			continue
+		case kind == interp.Subgroup && s.UsesSubgroups:
+			h.At = s.FirstSubgroupUse()
+		case kind == interp.OtherOrder && s.UsesAtomics:
+			h.At = s.FirstAtomic()
+		default:
+			continue
+		}
+		c.report.found.Add(h)
+		return
+	}
+}

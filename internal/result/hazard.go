@@ -1,0 +1,40 @@
+package result
+
+import "slices"
+
+// The values of Settings.Sanitize. With none, as in results of older releases, nothing was sanitized.
+const (
+	SanitizeUser = "user"
+	SanitizeAll  = "all"
+	SanitizeOff  = "off"
+)
+
+// Hazard is something that WGSL leaves free to go wrong on another GPU.
+type Hazard struct {
+	// Kind is race, order, bounds, subgroup, indeterminate or finite-math.
+	Kind    string `json:"kind"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	// Warning says that the entry does not fail for it.
+	Warning bool `json:"warning,omitempty"`
+}
+
+// Grave gives the position of the first hazard that is more than a warning, or -1.
+func Grave(hazards []Hazard) int {
+	return slices.IndexFunc(hazards, func(h Hazard) bool { return !h.Warning })
+}
+
+// Coverage is what the sanitizer looked at.
+type Coverage struct {
+	// Workgroups ran to their end, of AllWorkgroups in all dispatches.
+	Workgroups    int `json:"workgroups"`
+	AllWorkgroups int `json:"allWorkgroups"`
+	// SubgroupSizes were tried, and UntriedSizes were not although the variant admits them. Both are empty if it uses no subgroups.
+	SubgroupSizes []int `json:"subgroupSizes,omitempty"`
+	UntriedSizes  []int `json:"untriedSizes,omitempty"`
+	// Unjudged says that the results may depend on the order or the lanes of threads, and that not all others were judged.
+	Unjudged bool `json:"unjudged,omitempty"`
+	// Obstacle is why the interpreter could not run the kernel.
+	Obstacle string `json:"obstacle,omitempty"`
+}
