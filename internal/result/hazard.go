@@ -18,6 +18,9 @@ type Hazard struct {
 	Message string `json:"message"`
 	// Warning says that the entry does not fail for it.
 	Warning bool `json:"warning,omitempty"`
+	// OtherFile and OtherLine are those of a race's earlier access.
+	OtherFile string `json:"otherFile,omitempty"`
+	OtherLine int    `json:"otherLine,omitempty"`
 }
 
 // Grave gives the position of the first hazard that is more than a warning, or -1.

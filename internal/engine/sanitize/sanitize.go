@@ -70,7 +70,10 @@ func (r *Report) Hazards() (hazards []result.Hazard) {
 	for _, warnings := range []bool{false, true} {
 		for _, h := range r.found.Hazards {
 			if h.Warning == warnings {
-				hazards = append(hazards, result.Hazard{Kind: string(h.Kind), File: h.At.File, Line: h.At.Line, Message: h.Message, Warning: h.Warning})
+				hazards = append(hazards, result.Hazard{
+					Kind: string(h.Kind), File: h.At.File, Line: h.At.Line, Message: h.Message, Warning: h.Warning,
+					OtherFile: h.Earlier.File, OtherLine: h.Earlier.Line,
+				})
 			}
 		}
 	}

@@ -112,7 +112,7 @@ func (m *Machine) readThrough(address, stored doubt) doubt {
 	}
 	if c := &m.watch.causes[address.cause]; c.kind == Bounds && !c.read {
 		c.read = true
-		m.watch.Add(Hazard{Bounds, c.at, "a read at " + c.what + "; the value is dropped", true})
+		m.watch.Add(Hazard{Kind: Bounds, At: c.at, Message: "a read at " + c.what + "; the value is dropped", Warning: true})
 	}
 	return m.watch.graver(address, stored)
 }

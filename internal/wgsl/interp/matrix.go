@@ -46,9 +46,17 @@ func (c *compiler) matrixFunction(e *types.Expr) []register {
 		return series(in.dst, n)
 	}
 	op := map[string]scalar.Op{"subgroupMatrixScalarAdd": scalar.Add, "subgroupMatrixScalarSubtract": scalar.Subtract, "subgroupMatrixScalarMultiply": scalar.Multiply}[e.Name]
+	k, operand := e.Type.Kind, args[1][0]
+	if e.Type.Packed {
+		least := -(128 * truth(k == scalar.I32))
+		operand = c.apply(scalar.Min, k, c.apply(scalar.Max, k, operand, c.constant(least)), c.constant(least+255))
+	}
 	results := make([]register, n)
 	for i, r := range args[0] {
-		results[i] = register(builder{c}.Apply(op, e.Type.Kind, types.Operand(r), types.Operand(args[1][0])))
+		results[i] = register(builder{c}.Apply(op, k, types.Operand(r), types.Operand(operand)))
+		if e.Type.Packed {
+			results[i] = c.apply(scalar.ExtractBits, k, results[i], zero, c.constant(8))
+		}
 	}
 	return results
 }

@@ -183,7 +183,7 @@ func (m *Machine) reportRace(mem *memory, address uint32, first visit, did strin
 	case leaf.Class == types.Vector:
 		message += "; a write to a component touches the whole vector"
 	}
-	m.watch.Add(Hazard{Race, m.sites[second.site], message, harmless})
+	m.watch.Add(Hazard{Race, m.sites[second.site], message, harmless, m.sites[first.site]})
 }
 
 // elementAt names the scalar or vector at an address.

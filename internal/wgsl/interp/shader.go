@@ -17,7 +17,7 @@ import (
 const (
 	maxThreads        = 1024
 	maxWorkgroupBytes = 1 << 20
-	maxEffort         = 1 << 23 // instructions, statements and scalars of values together
+	maxEffort         = 1 << 22 // instructions, statements and scalars of values together
 	maxNesting        = 2048    // of calls, statements and expressions together
 	maxRegisterBytes  = 1 << 29 // of all threads of a workgroup
 )

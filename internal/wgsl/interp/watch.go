@@ -28,6 +28,8 @@ type Hazard struct {
 	Message string
 	// Warning says that the result is right on all GPUs that are known.
 	Warning bool
+	// Earlier is the other access of a race.
+	Earlier wgsl.Origin
 }
 
 // Watch collects the hazards of the dispatches of one run, at most one of a kind on a line.
@@ -72,7 +74,7 @@ func (w *Watch) reached(d doubt, how string) {
 	if c.kind == Bounds {
 		message = "a read at " + message
 	}
-	w.Add(Hazard{c.kind, c.at, message, c.kind == FiniteMath})
+	w.Add(Hazard{Kind: c.kind, At: c.at, Message: message, Warning: c.kind == FiniteMath})
 }
 
 // Output reports what is in doubt in the first size bytes of an output.

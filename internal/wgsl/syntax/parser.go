@@ -39,6 +39,10 @@ func findTemplates(words iter.Seq[Token], capacity int) []Token {
 	}
 	for t := range words {
 		line = t.Line
+		if last := len(tokens) - 1; last >= 0 && tokens[last].Text == "--" && t.Text != ";" && t.Text != ")" { // as in a--b
+			tokens[last].Text = "-"
+			tokens = append(tokens, tokens[last])
+		}
 		for strings.HasPrefix(t.Text, ">") && len(open) > 0 && open[len(open)-1].depth == depth {
 			tokens[open[len(open)-1].index].Kind = templateOpen
 			tokens, open = append(tokens, Token{templateClose, ">", line}), open[:len(open)-1]

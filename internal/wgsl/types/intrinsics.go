@@ -89,7 +89,7 @@ func (s *Scope) matrixIntrinsic(callee *syntax.Ident, args []*Expr) *Expr {
 			fits = multipliable(args[0].Type, args[1].Type, e.Type)
 		}
 	case "subgroupMatrixScalarAdd", "subgroupMatrixScalarSubtract", "subgroupMatrixScalarMultiply":
-		if len(args) == 2 && args[0].Type.Class == SubgroupMatrix && !args[0].Type.Packed {
+		if len(args) == 2 && args[0].Type.Class == SubgroupMatrix {
 			e.Type, fits = args[0].Type, true
 			args[1] = s.convert(args[1], e.Type.Elem)
 		}

@@ -141,7 +141,7 @@ func (s *Scope) variable(d *syntax.Variable) *Variable {
 
 func (s *Scope) assign(a *syntax.Assign) Stmt {
 	if a.Target == nil {
-		return s.concrete(s.value(a.Value))
+		return s.value(a.Value)
 	}
 	target, picks := s.target(a.Target)
 	if target.Type.Class != Reference || !target.Type.Writable {
