@@ -20,7 +20,7 @@ type Engine struct {
 
 // New makes an engine whose device behaves like the given one.
 func New(like device.Info) *Engine {
-	e := &Engine{host: interpreter.Host{Like: like, ReadFile: readFile}}
+	e := &Engine{host: interpreter.Host{Like: like, ReadFile: ReadFile}}
 	e.engine.Browser = &e.host
 	return e
 }
@@ -28,13 +28,14 @@ func New(like device.Info) *Engine {
 // DataURL is the engine's name for a data file.
 func DataURL(path string) string { return path }
 
-func readFile(path string, offset, n int) ([]byte, error) {
+// ReadFile gives n bytes of a file, which are zeros if there is an error.
+func ReadFile(path string, offset, n int) ([]byte, error) {
+	data := make([]byte, n)
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return data, err
 	}
 	defer f.Close()
-	data := make([]byte, n)
 	_, err = f.ReadAt(data, int64(offset))
 	return data, err
 }
