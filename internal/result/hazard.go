@@ -2,7 +2,7 @@ package result
 
 import "slices"
 
-// The values of Settings.Sanitize. With none, as in results of older releases, nothing was sanitized.
+// The values of Settings.Sanitize. A run that is given none takes SanitizeUser.
 const (
 	SanitizeUser = "user"
 	SanitizeAll  = "all"

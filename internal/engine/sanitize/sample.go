@@ -228,7 +228,7 @@ func (c *checker) judgeDifference(d difference) error {
 	}
 	c.Device.Run(d.command+1, len(c.Commands))
 	wrong, err := c.Device.Judge()
-	if wrong != "" {
+	if wrong != nil {
 		c.blame(c.shaders[d.command:], d.conditions, d.kind(), wrong)
 	}
 	return err

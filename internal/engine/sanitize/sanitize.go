@@ -4,6 +4,7 @@ package sanitize
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,8 +22,8 @@ type Device interface {
 	Write(tensor string, data []byte)
 	// Run carries out the job's commands from one up to another.
 	Run(from, to int)
-	// Judge says what is wrong with the outputs, or gives "".
-	Judge() (string, error)
+	// Judge says what is wrong with the outputs, or gives nil.
+	Judge() (*result.Failure, error)
 }
 
 // Job is a program and where it runs.
@@ -65,17 +66,22 @@ type Report struct {
 	found interp.Watch
 }
 
-// Hazards lists those that fail the entry first.
+// Hazards lists those that fail the entry first. Among them, other conditions come before the races and indices that they lead to.
 func (r *Report) Hazards() (hazards []result.Hazard) {
-	for _, warnings := range []bool{false, true} {
-		for _, h := range r.found.Hazards {
-			if h.Warning == warnings {
-				hazards = append(hazards, result.Hazard{
-					Kind: string(h.Kind), File: h.At.File, Line: h.At.Line, Message: h.Message, Warning: h.Warning,
-					OtherFile: h.Earlier.File, OtherLine: h.Earlier.Line,
-				})
-			}
+	rank := func(h interp.Hazard) int {
+		switch {
+		case h.Warning:
+			return 2
+		case h.Kind == interp.Subgroup || h.Kind == interp.OtherOrder:
+			return 0
 		}
+		return 1
+	}
+	for _, h := range slices.SortedStableFunc(slices.Values(r.found.Hazards), func(a, b interp.Hazard) int { return rank(a) - rank(b) }) {
+		hazards = append(hazards, result.Hazard{
+			Kind: string(h.Kind), File: h.At.File, Line: h.At.Line, Message: h.Message, Warning: h.Warning,
+			OtherFile: h.Earlier.File, OtherLine: h.Earlier.Line,
+		})
 	}
 	return hazards
 }
@@ -146,9 +152,13 @@ func (c *checker) keep(watch *interp.Watch, under conditions) {
 }
 
 // blame reports a wrong result at the first of some shaders that the conditions matter to.
-func (c *checker) blame(shaders []*interp.Shader, under conditions, kind interp.Kind, wrong string) {
+func (c *checker) blame(shaders []*interp.Shader, under conditions, kind interp.Kind, wrong *result.Failure) {
+	example := fmt.Sprintf("%d of %d elements of %s", wrong.Wrong, wrong.Compared, wrong.Tensor)
+	if len(wrong.Elements) > 0 {
+		example += fmt.Sprintf(", such as %s%s", wrong.Tensor, wrong.Elements[0])
+	}
 	for _, s := range shaders {
-		h := interp.Hazard{Kind: kind, Message: "the result is wrong " + under.String() + ": " + wrong}
+		h := interp.Hazard{Kind: kind, Message: "the result is wrong " + under.String() + ": " + example}
 		switch {
 		case s == nil:
 			continue

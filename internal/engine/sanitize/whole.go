@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/wgsl/interp"
 )
 
@@ -19,7 +20,7 @@ type wholeRun struct {
 	outputs    [][]byte
 	workgroups int
 	// wrong is the device's judgement, once judged is set.
-	wrong  string
+	wrong  *result.Failure
 	judged bool
 }
 
@@ -32,10 +33,9 @@ func (c *checker) checkWhole() error {
 	}
 	if !c.Foreign {
 		c.report.Workgroups, c.report.AllWorkgroups = first.workgroups, first.workgroups
-	}
-	if c.Foreign {
+	} else {
 		err := c.judge(first)
-		if first.wrong != "" {
+		if first.wrong != nil {
 			c.blame(c.shaders, first.conditions, interp.Subgroup, first.wrong)
 		}
 		if err != nil {
@@ -71,11 +71,11 @@ func (c *checker) compare(first, other *wholeRun) error {
 		return err
 	}
 	switch {
-	case first.wrong != "" && other.wrong != "":
+	case first.wrong != nil && other.wrong != nil:
 		c.report.Unjudged = true
-	case other.wrong != "":
+	case other.wrong != nil:
 		c.blame(c.shaders, other.conditions, other.kind(), other.wrong)
-	case first.wrong != "":
+	case first.wrong != nil:
 		c.blame(c.shaders, first.conditions, other.kind(), first.wrong)
 	}
 	return nil
