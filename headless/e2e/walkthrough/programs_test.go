@@ -17,7 +17,7 @@ func TestSortsAreHostPrograms(t *testing.T) {
 		edit(t, "sort/"+name+"/manifest.json", step, "")
 		edit(t, "sort/"+name+"/manifest.json", `"radix"`, `"`+name+`"`)
 	}
-	wgslbench(t, 1, "test --kernels sort sort --filter seven --json all.json")
+	wgslbench(t, 1, "test --kernels sort sort --filter seven --random 0 --json all.json")
 	f := results(t, "all.json")
 	expect(t, f, "Sort/seven", "no-clear", result.Fail)
 	expect(t, f, "Sort/seven", "no-swap", result.Fail, "are wrong")
@@ -29,7 +29,7 @@ func TestSortsAreHostPrograms(t *testing.T) {
 
 func TestIndirectDispatchesAndImmediates(t *testing.T) {
 	inEmptyFolder(t, filepath.Join(testdata, "diagonal"))
-	wgslbench(t, 0, "test --kernels diagonal diagonal --filter wide --json all.json")
+	wgslbench(t, 0, "test --kernels diagonal diagonal --filter wide --random 0 --json all.json")
 	f := results(t, "all.json")
 	expect(t, f, "EyeLike/wide", "indirect", result.Pass)
 	if _, has := f.Environment.Limits["maxImmediateSize"]; has {

@@ -60,5 +60,5 @@ func addOutsideFiles(folder workspace.KernelFolder, onDisk library.Folder) {
 		return data, err
 	}
 	lib, _ := library.Load(onDisk) // the page finds the same problems
-	lib.UserFiles() // reads them
+	lib.UserFiles()                // reads them
 }

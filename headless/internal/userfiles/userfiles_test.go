@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"example.com/wgslbench/internal/page/workspace"
 )
@@ -67,5 +68,24 @@ func TestHandler(t *testing.T) {
 	write("k/x.bin", "a")
 	if w = after(w.Revision); !strings.Contains(w.Load(nil).Problems.Error(), "truncated") {
 		t.Error("the saved data file did not arrive")
+	}
+}
+
+func TestShadersOutsideAreSentAndWatchedOnlyWithLeave(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := os.CopyFS(".", fstest.MapFS{
+		"k/manifest.json": {Data: []byte(`{"op": "EyeLike", "variants": [{"name": "v", "steps": [{"shader": "../src/a.wgsl", "writes": ["output"], "groups": 1}]}]}`)},
+		"src/a.wgsl":      {Data: []byte(`#include "b.h"`)}, "src/b.h": {}, "src/private.wgsl": {},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for allowed, want := range map[bool][]string{false: {"manifest.json"}, true: {"../src/a.wgsl", "../src/b.h", "manifest.json"}} {
+		w, watched := Sources{Kernels: []string{"k"}, AllowOutside: allowed}.read()
+		_, problems := w.Library()
+		sent := slices.Sorted(maps.Keys(w.Kernels[0].Files))
+		if !slices.Equal(sent, want) || (problems.Err() == nil) != allowed || slices.Contains(watched, filepath.Join("src", "b.h")) != allowed {
+			t.Errorf("with leave: %v; sent %q, watched %q, problems %v", allowed, sent, watched, problems)
+		}
 	}
 }

@@ -67,7 +67,8 @@ func (l *Library) define(s source) {
 		l.Operators = append(l.Operators, o)
 		return
 	}
-	switch old := l.Operators[i]; {
+	old := l.Operators[i]
+	switch {
 	case old.IsBuiltin():
 		node.Notef("this hides the built-in operator %s, with its variants and cases", old.FullName())
 		o.hides, o.HasNamesake = true, old.HasNamesake

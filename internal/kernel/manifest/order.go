@@ -19,7 +19,8 @@ func byPosition(tensors jsondoc.Node) []jsondoc.Member {
 	var others []jsondoc.Member
 	for _, m := range members {
 		node := m.Get("position")
-		switch position := node.Int(0); {
+		position := node.Int(0)
+		switch {
 		case !node.Present():
 		case position < 0 || position >= len(members):
 			node.Errorf("must be from 0 to %d", len(members)-1)

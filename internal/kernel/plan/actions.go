@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template"
 	"text/template/parse"
@@ -76,7 +77,7 @@ func hideComments(source string) (hidden, actions string) {
 		piece := source[:length]
 		switch {
 		case strings.HasPrefix(source, "{{"):
-			piece = action.FindString(source)
+			piece = source[:actionLength(source)]
 			inActions.WriteString(piece)
 		case strings.HasPrefix(source, "//"), strings.HasPrefix(source, "/*"):
 			piece = strings.ReplaceAll(source[:commentLength(source)], "{", hiddenBrace)
@@ -94,8 +95,29 @@ func indexOrEnd(text string, index int) int {
 	return index
 }
 
-// action matches up to the first "}}" outside quotes and the template's own comment, or else all the rest, which the parser will refuse.
-var action = regexp.MustCompile("(?s)^{{(?:(?:- )?/\\*.*?(?:\\*/|$))?(?:\"(?:\\\\.|[^\"\\\\\n])*\"|'(?:\\\\.|[^'\\\\\n])*'|`[^`]*`|.)*?(?:}}|$)")
+// actionLength reaches to the first "}}" outside quotes and the template's own comment.
+// Without one it takes all the rest, which the parser will refuse.
+func actionLength(source string) int {
+	i := len("{{")
+	if strings.HasPrefix(source, "{{/*") || strings.HasPrefix(source, "{{- /*") {
+		i = indexOrEnd(source, strings.Index(source, "*/"))
+	}
+	for i < len(source) {
+		switch {
+		case strings.HasPrefix(source[i:], "}}"):
+			return i + len("}}")
+		case strings.IndexByte("\"'`", source[i]) >= 0:
+			quoted, err := strconv.QuotedPrefix(source[i:])
+			if err != nil {
+				return len(source)
+			}
+			i += len(quoted)
+		default:
+			i++
+		}
+	}
+	return len(source)
+}
 
 // commentLength counts depth, since WGSL's block comments nest.
 func commentLength(source string) int {

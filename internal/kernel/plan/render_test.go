@@ -45,6 +45,7 @@ func TestTemplatesThatRunAwayAreRefused(t *testing.T) {
 		`{{define "a"}}{{template "a"}}{{end}}{{template "a"}}`:          "deeper than the limit of 64",
 		strings.Repeat("{{if 1}}", 300) + strings.Repeat("{{end}}", 300): "nest deeper than the limit of 256",
 		strings.Repeat("{{/*}}", 20000):                                  "limit of 64 KiB",
+		strings.Repeat(`{{\"}}`, 20000):                                  "limit of 64 KiB",
 		strings.Repeat("{{$x := 1}}", 6000):                              "limit of 64 KiB",
 	} {
 		if _, err := plan.Build(request(t, template("1"), shader)); err == nil || !strings.Contains(err.Error(), want) {

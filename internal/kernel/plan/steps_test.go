@@ -5,8 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unsafe"
 
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
 )
@@ -145,5 +149,32 @@ func TestMistakesInHostPrograms(t *testing.T) {
 		if err == nil || plan.IsUnfit(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.steps, err, c.want)
 		}
+	}
+}
+
+func TestAFusedOperatorRenamesTheTensorsOfEveryCommand(t *testing.T) {
+	lib, problems := library.Load(library.Folder{Dir: "own", Files: fstest.MapFS{
+		"part/manifest.json": {Data: []byte(`{"op": "Part",
+			"define": {"inputs": {"x": {}}, "outputs": {"y": {"dtype": "dtypes.x", "shape": "shapes.x"}}},
+			"variants": [{"name": "plain", "scratch": {"grid": {"dtype": "uint32", "count": 3}},
+				"prepare": [{"copy": "x", "to": "grid"}],
+				"steps": [{"clear": "y"}, {"name": "run", "shader": "a.wgsl", "writes": ["y"], "indirect": "grid"}]}]}`)},
+		"part/a.wgsl": {Data: []byte("y")},
+		"twice/manifest.json": {Data: []byte(`{"op": "Twice", "define": {"outputs": ["last"], "graph": [
+			{"op": "Part", "inputs": ["first"], "outputs": ["middle"]}, {"op": "Part", "inputs": ["middle"], "outputs": ["last"]}]},
+			"variants": [{"name": "mine", "steps": [{"clear": "last"}]}]}`)},
+	}})
+	s := suite.New(lib, "Twice")
+	s.Add(suite.File{Data: []byte(`{"cases": [{"name": "a", "inputs": {"first": {"dtype": "uint32", "shape": [3]}}}]}`)})
+	if err := append(problems, s.Problems...).Err(); err != nil {
+		t.Fatal(err)
+	}
+	unfused, _ := lib.Find("Twice").Variant("unfused")
+	p := build(t, plan.Request{Call: s.Calls[0], Variant: unfused, Device: device.Baseline()})
+	// The second part's prepare step reads what the first writes, so it joins the timed steps.
+	got := spelled(p.Prepare) + " | " + spelled(p.Steps)
+	want := "copy to grid: first grid_1 | clear y: middle; run: middle grid_1; copy to grid: middle grid_2; clear y: last; run: last grid_2"
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

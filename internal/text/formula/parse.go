@@ -130,7 +130,8 @@ func (r *rewriter) until(stops ...string) string {
 	if chained {
 		r.chains++
 	}
-	if r.chains = max(r.chains, beside); r.chains > maxChains {
+	r.chains = max(r.chains, beside)
+	if r.chains > maxChains {
 		r.err = fmt.Errorf("chained comparisons nest deeper than the limit of %d", maxChains)
 	}
 	return strings.Join(out, " ")
