@@ -12,7 +12,13 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// bind gives the call that a node makes. Nodes that make the same one share it.
+// boundCase tells calls apart.
+type boundCase struct {
+	operator *op.Operator
+	key      string
+}
+
+// bind gives the call that a node makes, which may be a skip. Nodes that make the same one share it.
 func (b *builder) bind(n *onnx.Node, o *op.Operator, inputs []*value) (*op.Call, error) {
 	c, err := caseOf(n, o, inputs)
 	if err != nil {
@@ -21,46 +27,58 @@ func (b *builder) bind(n *onnx.Node, o *op.Operator, inputs []*value) (*op.Call,
 	if o.Upgrade != nil {
 		o.Upgrade(c, b.File.Opsets[n.Domain])
 	}
-	key := callKey(c)
+	key := boundCase{o, callKey(c)}
 	if call := b.calls[key]; call != nil {
 		return call, nil
 	}
 	call, faults := o.Bind(c)
 	if call == nil {
-		return nil, refusalOf(faults)
-	} else if call.Case.Unsupported != "" {
-		return nil, lackError(call.Case.Unsupported)
+		return nil, refusalOf(o, faults)
 	}
 	b.calls[key] = call
 	return call, nil
 }
 
-func callKey(c *casefile.Case) string {
-	key := []string{c.Signature()}
-	for _, t := range slices.Concat(c.Inputs, c.Outputs) {
-		if key = append(key, t.Name); t.Data != nil {
-			key = append(key, string(t.Data.Packed))
-		}
+func (b *builder) bindToRun(n *onnx.Node, o *op.Operator, inputs []*value) (*op.Call, error) {
+	call, err := b.bind(n, o, inputs)
+	if err == nil && call.Case.Unsupported != "" {
+		return nil, lackError(call.Case.Unsupported)
 	}
-	return strings.Join(key, " ")
+	return call, err
 }
 
+func callKey(c *casefile.Case) string { return c.Key() }
+
 // refusalOf tells a model that is wrong, whose shapes disagree, from one with types or options that the operator lacks.
-func refusalOf(faults []op.Fault) error {
+// ONNX Runtime's own operators gain options from release to release, so no value of an attribute makes those wrong.
+func refusalOf(o *op.Operator, faults []op.Fault) error {
 	var texts []string
-	wrong := true
+	mayBeValid, onlyOptions := false, o.Domain == op.MicrosoftDomain
 	for _, f := range faults {
-		field := f.Field
-		if len(field) > 0 {
-			wrong = wrong && !f.MayBeValid
-			field = field[1:]
-		}
+		mayBeValid = mayBeValid || f.MayBeValid
+		onlyOptions = onlyOptions && len(f.Field) == 2 && f.Field[0] == "attrs"
+		field := f.Field[min(len(f.Field), 1):]
 		texts = append(texts, strings.TrimSpace(strings.Join(field, " ")+" "+f.Message))
 	}
-	if text := strings.Join(texts, "; "); wrong {
-		return fmt.Errorf("shapes disagree, or an attribute is wrong: %s", text)
+	text := strings.Join(texts, "; ")
+	if mayBeValid || onlyOptions {
+		return lackError(text)
 	}
-	return lackError(strings.Join(texts, "; "))
+	return fmt.Errorf("shapes disagree, or an attribute is wrong: %s", text)
+}
+
+// checkIndices refuses a Gather whose known indices are out of range, as ONNX Runtime does. That is how a step too long for a model's positions shows.
+func checkIndices(call *op.Call, inputs []*value) error {
+	if call.Case.Op != "Gather" || call.Origin != op.InGo || !inputs[1].known() || inputs[1].shape.Count() > mostFolded {
+		return nil
+	}
+	indices, rows := inputs[1].reader(), call.Sizes["rows"].Num
+	for i := range inputs[1].shape.Count() {
+		if index := indices.At(i); index < -rows || index >= rows {
+			return fmt.Errorf("the index %.0f is outside the %.0f rows of %s", index, rows, inputs[0].shape)
+		}
+	}
+	return nil
 }
 
 func caseOf(n *onnx.Node, o *op.Operator, inputs []*value) (*casefile.Case, error) {
@@ -79,7 +97,7 @@ func caseOf(n *onnx.Node, o *op.Operator, inputs []*value) (*casefile.Case, erro
 		case attr >= 0 && !v.known():
 			return nil, lackError(fmt.Sprintf("whose %s is not known beforehand", o.Attrs[attr].Name))
 		case attr >= 0:
-			value, err := o.Attrs[attr].ValueOf(&casefile.Tensor{DType: v.dtype, Shape: v.shape, Data: listed(v.dtype, len(v.numbers), func(i int) float64 { return v.numbers[i] })})
+			value, err := o.Attrs[attr].ValueOf(v.tensor(""))
 			if err != nil {
 				return nil, fmt.Errorf("its %s %w", o.Attrs[attr].Name, err)
 			}
@@ -99,11 +117,13 @@ func caseOf(n *onnx.Node, o *op.Operator, inputs []*value) (*casefile.Case, erro
 	return c, nil
 }
 
+// mostListed is how many elements of a tensor a call's case may list.
+const mostListed = 4096
+
 // listedIndices gives a contract the integers that are known, since sizes and work can depend on them.
 func (v *value) listedIndices() *gen.Spec {
-	const most = 4096
-	if !v.known() || v.dtype.IsFloat() || len(v.numbers) > most {
+	if !isIndex(v.dtype) || v.shape.Count() > mostListed {
 		return nil
 	}
-	return listed(v.dtype, len(v.numbers), func(i int) float64 { return v.numbers[i] })
+	return v.data
 }

@@ -1,18 +1,17 @@
-// Package graph turns an ONNX model into calls. It works out shapes in Go, makes views of what
-// only reshapes, fuses nodes as manifests define, and plans the memory of a step. It knows
-// shape arithmetic and views by name; every other operator comes from the library.
+// Package graph turns an ONNX model into calls. It works out shapes and constants in Go, by the operators' own
+// references; makes views of what only reshapes; fuses nodes as manifests define; and plans the memory of a step.
+// It knows by name only the nodes that need no kernel. Every other operator comes from the library.
 package graph
 
 import (
 	"fmt"
 	"maps"
-	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -24,12 +23,12 @@ type Request struct {
 	Name    string
 	File    *onnx.File
 	Library *library.Library
-	// Step sizes a decoder, and Dims any free size. Data, if set, takes the place of both.
+	// Step sizes a decoder, and Dims gives any free size or scalar input a value. Data, if set, takes the place of both.
 	Step *Step
 	Dims map[string]int
 	Data *DataSet
-	// MayShorten halves a step until the model has positions for it. The case's notes then say so.
-	MayShorten bool
+	// Shortened, if set, lets a step be halved until the model has positions for it, and is then told why.
+	Shortened func(why string)
 }
 
 // DataSet is a model's inputs and expected outputs, in its order.
@@ -38,95 +37,99 @@ type DataSet struct {
 	Tolerance       casefile.Tolerance
 }
 
-// value is what is known of a tensor before anything runs.
-type value struct {
-	dtype tensor.DType
-	shape tensor.Shape
-	// root is the tensor whose bytes it has: itself, unless it is a view.
-	root string
-	// numbers are its elements, if Go has them.
-	numbers []float64
-	// unsized is set for an input that still has a free size.
-	unsized *onnx.Value
-	// opaque marks a tensor of unknown type or shape. Lacking names the type if that is the cause.
-	opaque  bool
-	lacking string
-	// ofShapes marks an opaque tensor that Go would have worked out, had it known the shapes.
-	ofShapes bool
-}
-
-func (v *value) known() bool { return v.numbers != nil }
-
 type builder struct {
 	Request
-	dims     map[string]int
+	sizing
 	values   map[string]*value
 	declared map[string]*onnx.Value
+	// feeds are the inputs that a step is given.
+	feeds []*onnx.Value
 	// sources are the tensors that no call writes: inputs, weights, and what Go worked out.
 	sources map[string]*casefile.Tensor
-	call    *op.Call
-	model   *op.Model
+	// flat is the model with the branch that each If takes in its place.
+	flat  onnx.File
+	names names
+
+	call      *op.Call
+	model     *op.Model
+	operators map[string]operators
 	// calls has each distinct call, so that it is bound once.
-	calls   map[string]*op.Call
+	calls   map[boundCase]*op.Call
+	folder  folder
 	weights weightMaker
-	lacking map[string]int
-	// folded counts the elements that Go has worked out.
-	folded int
+	lacks   lacks
 }
 
-// Build makes the call of a model's step. If the library lacks some of its nodes,
-// the case is unsupported, and the graph has the calls that could be made.
+// Build makes the call of a model's step. If the library lacks some of its nodes, or a free size has no value,
+// the case is unsupported, and the graph has the calls that could be made. The case's notes say what was assumed.
 func Build(r Request) (*op.Call, error) {
-	nodes, err := inOrder(r.File)
+	nodes, err := inOrder(r.File, false)
 	if err != nil {
 		return nil, err
 	}
 	call, err := buildSized(r, nodes)
-	for err != nil && r.MayShorten && r.Step.Total > 1 {
+	for err != nil && r.Shortened != nil && r.Step.Total > 1 {
 		r.Step = &Step{New: min(r.Step.New, r.Step.Total/2), Total: r.Step.Total / 2}
 		if call, _ := buildSized(r, nodes); call != nil {
-			call.Case.Notes = fmt.Sprintf("taking --step %d:%d instead, since a longer one fails: %v", r.Step.New, r.Step.Total, err)
+			why := fmt.Sprintf("taking --step %d:%d instead, since a longer one fails: %v", r.Step.New, r.Step.Total, err)
+			call.Case.Notes = strings.TrimSuffix(why+"; "+call.Case.Notes, "; ")
+			r.Shortened(why)
 			return call, nil
 		}
 	}
 	return call, err
 }
 
+// buildSized takes the first sizing that suits the model. If none does, and the
+// fault changes with the sizes that were guessed, the model may be valid for others.
 func buildSized(r Request, nodes []*onnx.Node) (*op.Call, error) {
 	var first error
-	for _, dims := range r.sizings() {
-		call, err := build(r, nodes, dims)
+	dependsOnSizes := false
+	sizings := r.sizings()
+	for _, s := range sizings {
+		call, err := newBuilder(r, s).build(nodes)
 		if err == nil {
 			return call, nil
-		} else if first == nil {
+		}
+		if first == nil {
 			first = err
 		}
+		dependsOnSizes = dependsOnSizes || err.Error() != first.Error()
 	}
-	return nil, first
+	if r.Step != nil || !dependsOnSizes {
+		return nil, first
+	}
+	call := newBuilder(r, sizings[0]).call
+	call.Case.Unsupported = fmt.Sprintf("none of the usual sizes suits it, so give others with --dim NAME=N; with %s, %v", sizings[0].assumedText(), first)
+	return call, nil
 }
 
-func build(r Request, nodes []*onnx.Node, dims map[string]int) (*op.Call, error) {
+func newBuilder(r Request, s sizing) *builder {
 	model := &op.Model{Constant: map[string]bool{}}
-	b := &builder{
-		Request: r, dims: dims, values: map[string]*value{}, declared: map[string]*onnx.Value{}, sources: map[string]*casefile.Tensor{},
-		calls: map[string]*op.Call{}, lacking: map[string]int{}, model: model,
-		call: &op.Call{Case: &casefile.Case{Op: ModelOp, Name: r.Name}, Graph: &op.Graph{Results: map[string]op.Place{}, Model: model}},
+	return &builder{
+		Request: r, sizing: sizing{maps.Clone(s.dims), maps.Clone(s.assumed)},
+		values: map[string]*value{}, declared: map[string]*onnx.Value{}, sources: map[string]*casefile.Tensor{},
+		flat:  onnx.File{Opsets: r.File.Opsets, Inputs: r.File.Inputs, Outputs: r.File.Outputs, Values: r.File.Values},
+		names: namesIn(r.File),
+		call:  &op.Call{Case: &casefile.Case{Op: ModelOp, Name: r.Name}, Graph: &op.Graph{Results: map[string]op.Place{}, Model: model}},
+		model: model, operators: map[string]operators{}, calls: map[boundCase]*op.Call{},
 	}
-	for _, list := range [][]onnx.Value{r.File.Values, r.File.Outputs} {
+}
+
+func (b *builder) build(nodes []*onnx.Node) (*op.Call, error) {
+	for _, list := range [][]onnx.Value{b.File.Values, b.File.Outputs} {
 		for i := range list {
 			b.declared[list[i].Name] = &list[i]
 		}
 	}
-	for _, t := range r.File.Initializers {
-		b.addConstant(t.Name, t)
+	for _, t := range b.File.Initializers {
+		b.addInitializer(t)
 	}
 	if err := b.addInputs(); err != nil {
 		return nil, err
 	}
-	for _, n := range nodes {
-		if err := b.addNode(n); err != nil {
-			return nil, fmt.Errorf("node %s: %w", describe(n), err)
-		}
+	if err := b.addNodes(nodes, nil); err != nil {
+		return nil, err
 	}
 	if err := b.addOutputs(); err != nil {
 		return nil, err
@@ -135,31 +138,7 @@ func build(r Request, nodes []*onnx.Node, dims map[string]int) (*op.Call, error)
 	return b.call, nil
 }
 
-// describe names a node for a message.
-func describe(n *onnx.Node) string { return fmt.Sprintf("%s (%s)", nameOf(n), n.Op) }
-
-// nameOf gives a node without a name that of its first output.
-func nameOf(n *onnx.Node) string {
-	if n.Name == "" && len(n.Outputs) > 0 {
-		return n.Outputs[0]
-	}
-	return n.Name
-}
-
-func (b *builder) addConstant(name string, t onnx.Tensor) {
-	if t.Lacking != "" {
-		b.values[name] = &value{opaque: true, lacking: t.Lacking}
-		return
-	}
-	b.addSource(casefile.Tensor{Name: name, DType: t.DType, Shape: t.Shape, Data: t.Data}, true)
-}
-
-func (b *builder) addSource(t casefile.Tensor, constant bool) {
-	b.sources[t.Name], b.model.Constant[t.Name] = &t, constant
-	b.values[t.Name] = &value{dtype: t.DType, shape: t.Shape, root: t.Name, numbers: numbersOf(&t, constant)}
-}
-
-// finish lists the sources that the calls read, and counts the step's least work.
+// finish lists the sources that the calls read, and says what the case is.
 func (b *builder) finish() {
 	g, c := b.call.Graph, b.call.Case
 	read := map[string]bool{}
@@ -177,68 +156,24 @@ func (b *builder) finish() {
 	for _, t := range c.Outputs {
 		use(g.Results[t.Name])
 	}
+	b.describeForPeer()
 	maps.DeleteFunc(b.model.Constant, func(name string, constant bool) bool { return !constant || !read[name] })
 	for name := range b.weights.generated {
 		if b.model.Constant[name] {
 			b.model.Generated++
 		}
 	}
-	for i := 0; i < len(c.Outputs) && b.model.Generated > 0; i++ {
-		c.Outputs[i].Data = nil // they were computed from the real weights
-	}
 	c.Attrs = formula.Scope{}
 	for name, size := range b.dims {
 		c.Attrs[name] = formula.Num(size)
 	}
 	if IsDecoder(b.File) {
-		b.model.Tokens = max(b.dims[batchSize], 1) * b.dims[newTokens]
+		tokens, _ := lookUp(b.dims, newTokenNames)
+		b.model.Tokens = max(b.dims[batchSize], 1) * tokens
 	}
-	b.describeForPeer()
-	c.Unsupported = lackingText(b.lacking)
+	if len(b.assumed) > 0 {
+		c.Notes = fmt.Sprintf("taking %s; give others with --dim NAME=N", b.assumedText())
+	}
+	c.Unsupported = b.lacks.text(b.openSizes())
 	countWork(b.call)
-}
-
-// countWork leaves out the tensors between nodes, which a perfect kernel would never store.
-func countWork(call *op.Call) {
-	outer, matrixFlops := map[string]bool{}, 0.0
-	for _, t := range call.Case.Inputs {
-		outer[t.Name] = true
-	}
-	for _, place := range call.Graph.Results {
-		outer[place.Tensor] = true
-	}
-	constant := constants(call.Graph.Nodes, call.Graph.Model.Constant)
-	for _, node := range call.Graph.Nodes {
-		if readsOnly(node, constant) {
-			continue
-		}
-		bytes := node.Call.Bytes
-		for _, t := range slices.Concat(node.Call.Case.Inputs, node.Call.Case.Outputs) {
-			if name := node.Tensors[t.Name].Tensor; !outer[name] && !constant[name] {
-				bytes -= float64(t.Bytes())
-			}
-		}
-		call.Bytes, call.Flops = call.Bytes+max(bytes, 0), call.Flops+node.Call.Flops
-		if node.Call.MatrixUnits {
-			matrixFlops += node.Call.Flops
-		}
-	}
-	call.MatrixUnits = 2*matrixFlops > call.Flops
-}
-
-// constants adds to a model's weights the tensors that its nodes make of weights alone.
-func constants(nodes []op.Node, weights map[string]bool) map[string]bool {
-	constant := maps.Clone(weights)
-	for _, node := range nodes {
-		if readsOnly(node, constant) {
-			for _, t := range node.Call.Case.Outputs {
-				constant[node.Tensors[t.Name].Tensor] = true
-			}
-		}
-	}
-	return constant
-}
-
-func readsOnly(node op.Node, tensors map[string]bool) bool {
-	return !slices.ContainsFunc(node.Call.Case.Inputs, func(t casefile.Tensor) bool { return !tensors[node.Tensors[t.Name].Tensor] })
 }

@@ -37,37 +37,6 @@ func operators(g *op.Graph) string {
 	return strings.Join(names, " ")
 }
 
-func TestShapeArithmeticIsDoneInGo(t *testing.T) {
-	const start = "in x float32[2,3,4]\nconst zero 0\nconst one [1]\nconst back [-1]\nconst end [9223372036854775807]\nconst pair [2,2]\ns = Shape(x)\n"
-	for nodes, want := range map[string]string{
-		"y = Shape(x) start=-2": "[2] [3 4]",
-		"y = Size(x)":           "[] [24]",
-		"y = Gather(s,back)":    "[1] [4]",
-		"a = Gather(s,zero)\ny = Unsqueeze(a) axes=[0]":                                    "[1] [2]",
-		"y = Slice(s,one,end)":                                                             "[2] [3 4]",
-		"y = Concat(s,back) axis=0":                                                        "[4] [2 3 4 -1]",
-		"a = Mul(s,back)\nb = Add(one,one)\ny = Div(a,b)":                                  "[3] [-1 -1 -2]",
-		"a = Greater(s,one)\nb = Equal(s,s)\nc = Less(s,zero)\ny = Where(c,s,back)":        "[3] [-1 -1 -1]",
-		"a = Expand(back,pair)\ny = ReduceSum(a,one) keepdims=0":                           "[2] [-2 -2]",
-		"y = ReduceProd(s)":                                                                "[1] [24]",
-		"a = Size(x)\nb = Gather(s,zero)\nc = Mul(b,b)\nd = Mul(c,b)\ny = Range(zero,a,d)": "[3] [0 8 16]",
-		"a = ConstantOfShape(pair)\ny = Cast(a) to=7":                                      "[2, 2] [0 0 0 0]",
-		"a = Concat(s,one) axis=0\nb = Reshape(a,pair)\ny = Concat(b,b) axis=1":            "[2, 4] [2 3 2 3 4 1 4 1]",
-	} {
-		f := onnxtest.Model(start + nodes + "\nout y")
-		f.Outputs[0].DType = 0
-		call := build(t, f, nil)
-		y, source := call.Case.Outputs[0], call.Case.Inputs[0]
-		values := make([]float64, y.Count())
-		for i := range values {
-			values[i] = y.DType.Decode(y.DType.Get(source.Data.Packed, i))
-		}
-		if got := fmt.Sprint(y.Shape, values); got != want || len(call.Graph.Nodes) > 0 {
-			t.Errorf("%s\ngives %s by %q, want %s", nodes, got, operators(call.Graph), want)
-		}
-	}
-}
-
 func TestReshapingCostsNothing(t *testing.T) {
 	call := build(t, onnxtest.Model(`
 		in x float32[2,3,4]
@@ -85,15 +54,15 @@ func TestReshapingCostsNothing(t *testing.T) {
 
 func TestBadGraphsAreNamed(t *testing.T) {
 	for want, text := range map[string]string{
-		"has a cycle: node":                   "in x float32[2]\na = Add(x,y)\ny = Sigmoid(a)\nout y",
-		"reads z, which nothing gives":        "in x float32[2]\ny = Add(x,z)\nout y",
-		"writes y, which exists already":      "in x float32[2]\ny = Tanh(x)\ny = Sigmoid(x)\nout y",
-		"nothing gives the output z":          "in x float32[2]\ny = Tanh(x)\nout z",
-		"free size rows has no value":         "in x float32[rows,2]\ny = Tanh(x)\nout y",
-		"free sizes a, b have no value":       "in x float32[a,b]\ny = Shape(x)\nout y",
-		"node y (Add): shapes disagree":       "in x float32[2]\nin z float32[3]\ny = Add(x,z)\nout y",
-		"[2] cannot be seen as [3]":           "in x float32[2]\nconst to [3]\ny = Reshape(x,to)\nout y",
-		"is declared as float32[3], but come": "in x float32[2]\ny = Tanh(x)\nout y float32[3]",
+		"has a cycle: node":                  "in x float32[2]\na = Add(x,y)\ny = Sigmoid(a)\nout y",
+		"reads z, which nothing gives":       "in x float32[2]\ny = Add(x,z)\nout y",
+		"writes y, which exists already":     "in x float32[2]\ny = Tanh(x)\ny = Sigmoid(x)\nout y",
+		"nothing gives the output z":         "in x float32[2]\ny = Tanh(x)\nout z",
+		"node y (Add): shapes disagree":      "in x float32[2]\nin z float32[3]\ny = Add(x,z)\nout y",
+		"[2] cannot be seen as [3]":          "in x float32[2]\nconst to [3]\ny = Reshape(x,to)\nout y",
+		"is declared as int32[2], but comes": "in x float32[2]\ny = Tanh(x)\nout y int32[2]",
+		"the index 3 is outside the 3 rows":  "in x float32[3,2]\nconst i [3]\na = Gather(x,i)\ny = Tanh(a)\nout y",
+		"node y (MatMul): shapes disagree":   "in x float32[batch,sequence_length]\nweight w float32[2,3]\ny = MatMul(w,w)\nout y",
 	} {
 		if _, err := try(onnxtest.Model(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -126,40 +95,36 @@ func TestLackingNodesAreAllListedAndTheRestAreBound(t *testing.T) {
 	}
 }
 
-func TestAnOlderOpsetsSoftmaxIsLacking(t *testing.T) {
-	f := onnxtest.Model("in x float32[2,3,4]\ny = Softmax(x) axis=1\nout y")
-	f.Opsets[op.ONNXDomain] = 11
-	if reason := build(t, f, nil).Case.Unsupported; !strings.Contains(reason, "opset 11") {
+func TestWhatAFileDeclaresIsOnlyAHint(t *testing.T) {
+	call := build(t, onnxtest.Model(`
+		in x float32[2]
+		a = Det(x)
+		value a float32[3]
+		b = Tanh(a)
+		c = Add(b,x)
+		y = NonZero(c)
+		out y`), nil)
+	if reason := call.Case.Unsupported; !strings.Contains(reason, "1 Det, 1 NonZero;") {
 		t.Errorf("the reason is %q", reason)
 	}
-}
-
-func TestADecodersCacheHasRoomAndGetsItsHeadSize(t *testing.T) {
-	f := llm.Tiny.Graph()
-	for _, v := range f.Inputs[2:] {
-		v.Dims[3] = onnx.Dim{Size: -1, Name: "kv_cache_dim"}
-	}
-	call := build(t, f, &graph.Step{New: 3, Total: 40})
-	if past := call.Case.Tensor("past_key_values.1.key"); past.Shape.String() != "[1, 2, 40, 32]" || call.Graph.Model.Tokens != 3 {
-		t.Errorf("the cache is %s, for %d tokens", past, call.Graph.Model.Tokens)
-	}
-	if lengths := call.Case.Tensor("seqlens"); lengths.DType.Get(lengths.Data.Packed, 0) != 39 {
-		t.Errorf("the lengths are %v", lengths.Data.Packed)
-	}
-	if inPlace := graph.UpdatedInPlace(call); len(inPlace) != 4 || inPlace["present.0.value"] != "past_key_values.0.value" {
-		t.Errorf("in place: %v", inPlace)
+	if y := build(t, onnxtest.Model("in x float32[2]\ny = Tanh(x)\nout y float32[3,1]"), nil).Case.Outputs[0]; y.Shape.String() != "[2]" {
+		t.Errorf("the output is %s", &y)
 	}
 }
 
-func TestACacheThatIsAppendedToHasOnlyThePast(t *testing.T) {
-	call := build(t, onnxtest.Model(`
-		in x float32[sequence_length,4]
-		in attention_mask int64[1,total_sequence_length]
-		in past float32[past_sequence_length,4]
-		present = Concat(past,x) axis=0
-		out present float32[total_sequence_length,4]`), &graph.Step{New: 2, Total: 10})
-	if past := call.Case.Tensor("past"); past.Shape[0] != 8 {
-		t.Errorf("the cache is %s", past)
+func TestOtherFormsOfAnOperatorAreRewritten(t *testing.T) {
+	for node, want := range map[string]string{
+		"y = Max(x,x,x)": "Max Max", "y = Min(x)": "", "y = Sum(x,x)": "Add", "y = CastLike(h,x)": "Cast", "y,kept = Dropout(x)": "",
+		"y = Clip(x) max=6.0": "Clip", "y = Pad(x) pads=[1,1] value=2.0": "Pad", "y = com.microsoft.FastGelu(x)": "Gelu",
+	} {
+		call := build(t, onnxtest.Model("in x float32[2]\nin h float16[2]\nout y\n"+node), nil)
+		if got := operators(call.Graph); got != want || call.Case.Unsupported != "" {
+			t.Errorf("%s gives %q, want %q: %s", node, got, want, call.Case.Unsupported)
+		}
+	}
+	clip := build(t, onnxtest.Model("in x float32[2]\ny = Clip(x) max=6.0\nout y"), nil)
+	if high := clip.Case.Tensor(clip.Graph.Nodes[0].Tensors["high"].Tensor); contents(high) != "[] [6]" {
+		t.Errorf("the limit is %s", contents(high))
 	}
 }
 

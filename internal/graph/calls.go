@@ -3,18 +3,25 @@ package graph
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 )
 
+// isOneNode reports whether a model is a test of one operator, and no If that holds whole graphs.
+func isOneNode(f *onnx.File) bool {
+	holdsMore := func(a onnx.Attr) bool { return a.Graph != nil && len(a.Graph.Nodes) > 1 }
+	return len(f.Nodes) == 1 && !slices.ContainsFunc(f.Nodes[0].Attrs, holdsMore)
+}
+
 // AsOperatorCase makes a test of one node an ordinary case of that operator, so that every variant is checked.
-// If that node needs no kernel or is lacking, the case keeps its graph and only takes the operator's name.
+// If that node needs no kernel, stands for others or is lacking, the case keeps its graph and only takes the operator's name.
 func AsOperatorCase(step *op.Call, f *onnx.File) (*op.Call, error) {
-	if len(f.Nodes) != 1 {
+	if !isOneNode(f) {
 		return step, nil
 	}
-	if len(step.Graph.Nodes) != 1 || step.Case.Unsupported != "" {
+	if len(step.Graph.Nodes) != 1 || step.Case.Unsupported != "" || !strings.EqualFold(step.Graph.Nodes[0].Operator.Name, f.Nodes[0].Op) {
 		step.Case.Op = f.Nodes[0].Op
 		return step, nil
 	}
@@ -33,7 +40,7 @@ func AsOperatorCase(step *op.Call, f *onnx.File) (*op.Call, error) {
 	}
 	call, faults := node.Operator.Bind(&c)
 	if call == nil {
-		return nil, refusalOf(faults)
+		return nil, refusalOf(node.Operator, faults)
 	}
 	return call, nil
 }

@@ -1,153 +1,134 @@
 package graph
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/onnx"
-	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
-	"example.com/wgslbench/internal/text/formula"
 )
 
-// Limits on what is worked out in Go. Beyond them a node is a call like any other.
+// Limits on what is worked out in Go. Beyond them a node is a call like any other. Shapes have
+// a budget of their own, since they can be had in no other way, and a few large masks would use it up.
 const (
-	maxFoldedTensor = 1 << 20
-	maxFolded       = 1 << 24
+	mostFolded    = 1 << 20
+	mostOfAShape  = 1 << 10
+	workOnTensors = 1 << 24
+	workOnShapes  = 1 << 26
 )
 
-const constantOp = "Constant"
-
-// isOwn reports whether this package can evaluate a node, at least where its inputs are known.
-func isOwn(n *onnx.Node) bool {
-	return n.Standard() && (n.Op == constantOp || n.Op == "Shape" || n.Op == "Size" || reshapers[n.Op] != nil || arithmetic[n.Op] != nil)
+// folder works out calls whose inputs are known.
+type folder struct {
+	tensorWork, shapeWork int
+	// done has the results so far. Each layer of a model may ask for the same part of a mask.
+	done map[foldKey]map[string]value
 }
 
-// numbersOf gives the elements that shapes may depend on: listed sizes, indices and flags, and constant single floats.
-func numbersOf(t *casefile.Tensor, constant bool) []float64 {
-	index := !t.DType.IsFloat() && (t.DType.Bits() >= 32 || t.DType == tensor.Bool)
-	if t.Data == nil || t.Data.Kind != gen.Values || !index && (!constant || t.Count() != 1) || t.Count() > maxFoldedTensor {
-		return nil
-	}
-	numbers := make([]float64, t.Count())
-	for i := range numbers {
-		numbers[i] = t.DType.Decode(t.DType.Get(t.Data.Packed, i))
-	}
-	return numbers
+type foldKey struct {
+	call *op.Call
+	// inputs names the roots of its tensors.
+	inputs string
 }
 
-// ints holds numbers within ±2^62, so that "to the end", which is 2^63 - 1, can be added to.
-func (v *value) ints() []int {
-	list := make([]int, len(v.numbers))
-	for i, n := range v.numbers {
-		list[i] = int(min(max(n, -1<<62), 1<<62))
+// afford reports whether a result of so many elements, each of so many terms, is within the limits, and if so counts it.
+func (f *folder) afford(elements, terms int) bool {
+	spent, budget := &f.tensorWork, workOnTensors
+	if elements <= mostOfAShape {
+		spent, budget = &f.shapeWork, workOnShapes
 	}
-	return list
+	if elements > mostFolded || terms > budget || *spent+elements*max(terms, 1) > budget {
+		return false
+	}
+	*spent += elements * max(terms, 1)
+	return true
 }
 
-func intAttr(n *onnx.Node, name string, otherwise int) int {
-	if value, err := n.Attr(name).Value.Int(); err == nil {
-		return value
-	}
-	return otherwise
-}
-
-// listOf gives a list that is an input of newer opsets and an attribute of older ones, or nil.
-func listOf(n *onnx.Node, inputs []*value, position int, attr string) []int {
-	if position < len(inputs) && inputs[position] != nil {
-		return inputs[position].ints()
-	}
-	list, _ := n.Attr(attr).Value.IntList() // nil if it is absent
-	return list
-}
-
-// evaluateInGo reports whether it could give a node's output without a call.
-func (b *builder) evaluateInGo(n *onnx.Node, inputs []*value) (done bool, err error) {
+// evaluateInGo reports whether it could give a node's outputs without a call.
+func (b *builder) evaluateInGo(n *onnx.Node, own ownNode, builtin *op.Operator, inputs []*value) (done bool, err error) {
 	switch {
-	case len(n.Outputs) != 1 || n.Outputs[0] == "":
-		return false, fmt.Errorf("it has %d outputs, and must have one", len(n.Outputs))
-	case n.Op == constantOp:
-		return true, b.addConstantNode(n)
-	case len(inputs) == 0 || inputs[0] == nil:
-		return false, errors.New("it lacks its first input")
-	}
-	x, unknown := inputs[0], func(v *value) bool { return v != nil && !v.known() }
-	var y *value
-	switch {
-	case arithmetic[n.Op] != nil && (slices.ContainsFunc(inputs, unknown) || b.folded > maxFolded):
+	case own != nil:
+		return b.evaluateOwn(n, own, inputs)
+	case builtin == nil || slices.ContainsFunc(inputs, isUnknown):
 		return false, nil
-	case x.unsized != nil:
-		return false, b.freeSizeError()
-	case n.Op == "Shape":
-		first, end := clampRange(intAttr(n, "start", 0), intAttr(n, "end", len(x.shape)), len(x.shape))
-		y = computed(tensor.Int64, tensor.Shape{max(end-first, 0)}, func(i int) float64 { return float64(x.shape[first+i]) })
-	case n.Op == "Size":
-		y = computed(tensor.Int64, nil, func(int) float64 { return float64(x.shape.Count()) })
-	case reshapers[n.Op] != nil && slices.ContainsFunc(inputs[1:], unknown):
-		return false, nil
-	case reshapers[n.Op] != nil:
-		view := *x
-		view.shape, err = reshapers[n.Op](n, x.shape, listOf(n, inputs, 1, "axes"))
-		y = &view
-	default:
-		y, err = arithmetic[n.Op](n, inputs)
 	}
-	if err != nil || y == nil {
+	call, err := b.bind(n, builtin, inputs)
+	if err != nil || call.Reference == nil || call.Case.Unsupported != "" && !call.LacksOnlyKernel {
+		return false, nil // making the call says why, unless a user's operator takes it
+	}
+	if err := checkIndices(call, inputs); err != nil {
 		return false, err
-	} else if len(y.shape) > tensor.MaxRank {
-		return false, fmt.Errorf("its output would have more than the limit of %d dimensions", tensor.MaxRank)
 	}
-	if y.root == "" {
-		y.root, b.folded = n.Outputs[0], b.folded+len(y.numbers)+len(x.numbers)
+	outputs, ok := b.folder.fold(call, builtin, inputs, func(name string) string { return outputName(n, builtin, name) })
+	if !ok {
+		return false, nil
 	}
-	b.values[n.Outputs[0]] = y
+	for position, name := range n.Outputs {
+		param, _ := op.ParamAt(builtin.Outputs, position)
+		v, made := outputs[param.Name]
+		if name != "" && !made {
+			return false, lacksOutput(position)
+		}
+		if v.root == "" {
+			v.root = name
+		}
+		if name != "" {
+			b.values[name] = &v
+		}
+	}
 	return true, nil
 }
 
-// clampRange makes positions of a start and an end that may be negative or out of range.
-func clampRange(start, end, size int) (int, int) {
-	clamp := func(i int) int {
-		if i < 0 {
-			i += size
+// outputName is what a node calls an output of its operator, or "".
+func outputName(n *onnx.Node, o *op.Operator, param string) string {
+	position := op.Positions(o.Outputs)[slices.Index(op.Names(o.Outputs), param)]
+	if position >= len(n.Outputs) {
+		return ""
+	}
+	return n.Outputs[position]
+}
+
+// isWorkOfTheStep tells the arithmetic on a step's inputs, which must be timed, from that on its lengths and positions.
+func isWorkOfTheStep(call *op.Call, inputs []*value) bool {
+	for _, v := range inputs {
+		if v != nil && v.origin == ofInputs && !isIndex(v.dtype) && v.shape.Count() > 1 {
+			return true
 		}
-		return min(max(i, 0), size)
 	}
-	return clamp(start), clamp(end)
+	output := call.Case.Outputs[0]
+	return latest(inputs) == ofInputs && !isIndex(output.DType) && output.Count() > 1
 }
 
-// computed makes a known value, rounded to its type. It is nil if that would be too large.
-func computed(dtype tensor.DType, shape tensor.Shape, element func(i int) float64) *value {
-	if !shape.Fits() || shape.Count() > maxFoldedTensor {
-		return nil
+// fold gives a call's outputs by their names in the operator, from its reference.
+func (f *folder) fold(call *op.Call, o *op.Operator, inputs []*value, rootOf func(output string) string) (map[string]value, bool) {
+	if isWorkOfTheStep(call, inputs) {
+		return nil, false
 	}
-	v := &value{dtype: dtype, shape: shape, numbers: make([]float64, shape.Count())}
-	for i := range v.numbers {
-		v.numbers[i] = dtype.Decode(dtype.Encode(element(i)))
+	key, readers := foldKey{call: call}, map[string]*gen.Reader{}
+	for position, v := range inputs {
+		if param, isTensor := op.ParamAt(o.Inputs, position); isTensor && v != nil {
+			key.inputs += v.root + "\x00"
+			readers[param.Name] = v.reader()
+		}
 	}
-	return v
-}
-
-func (b *builder) addConstantNode(n *onnx.Node) error {
-	if len(n.Attrs) != 1 {
-		return errors.New("it must have one attribute")
+	if outputs, ok := f.done[key]; ok {
+		return outputs, true
 	}
-	a := n.Attrs[0]
-	t, items := onnx.Tensor{DType: tensor.Int64}, []formula.Value{a.Value}
-	switch {
-	case a.Tensor != nil:
-		b.addConstant(n.Outputs[0], *a.Tensor)
-		return nil
-	case a.Value.Kind == formula.List:
-		t.Shape, items = tensor.Shape{len(a.Value.Items)}, a.Value.Items
-	case a.Value.Kind != formula.Number:
-		return lackError("with " + a.Name)
+	elements := 0
+	for _, t := range call.Case.Outputs {
+		elements += t.Count()
 	}
-	if a.Float {
-		t.DType = tensor.Float32
+	if !f.afford(elements, call.Terms) {
+		return nil, false
 	}
-	t.Data = listed(t.DType, len(items), func(i int) float64 { return items[i].Num })
-	b.addConstant(n.Outputs[0], t)
-	return nil
+	outputs := map[string]value{}
+	for _, t := range call.Case.Outputs {
+		element := call.Reference(func(name string) *gen.Reader { return readers[name] }, t.Name)
+		data := listed(t.DType, t.Count(), func(i int) uint64 { return element(i).Bits(t.DType) })
+		outputs[t.Name] = value{dtype: t.DType, shape: t.Shape, root: rootOf(t.Name), data: data, origin: latest(inputs)}
+	}
+	if f.done == nil {
+		f.done = map[foldKey]map[string]value{}
+	}
+	f.done[key] = outputs
+	return outputs, true
 }

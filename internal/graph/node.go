@@ -2,171 +2,204 @@ package graph
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 )
 
-// lackError says what of a valid node wgslbench cannot run. It is empty if the operator itself is unknown.
-type lackError string
+// describe names a node for a message.
+func describe(n *onnx.Node) string { return fmt.Sprintf("%s (%s)", nameOf(n), n.Op) }
 
-func (e lackError) Error() string { return string(e) }
-
-// value looks a tensor up, and sizes an input whose free sizes have got values since. It is nil for an empty name.
-func (b *builder) value(name string) (*value, error) {
-	if v := b.values[name]; v != nil && v.unsized != nil {
-		if err := b.addSizedInput(v.unsized); err != nil {
-			return nil, err
-		}
+// nameOf gives a node without a name that of its first output.
+func nameOf(n *onnx.Node) string {
+	if n.Name == "" && len(n.Outputs) > 0 {
+		return n.Outputs[0]
 	}
-	return b.values[name], nil
+	return n.Name
 }
 
-// source gives the tensor of a name that no call writes, or nil. What Go worked out becomes one when it is first needed.
-func (b *builder) source(name string) *casefile.Tensor {
-	if v := b.values[name]; b.sources[name] == nil && v != nil && v.known() {
-		data := listed(v.dtype, len(v.numbers), func(i int) float64 { return v.numbers[i] })
-		b.sources[name] = &casefile.Tensor{Name: name, DType: v.dtype, Shape: v.shape, Data: data}
-	}
-	return b.sources[name]
+// operators are the two that a node's name can stand for. Either may be nil.
+type operators struct {
+	// runs is the library's, which may be a user's, and builtin has the reference that works out constants.
+	runs, builtin *op.Operator
 }
 
-func (b *builder) addNode(n *onnx.Node) error {
-	inputs := make([]*value, len(n.Inputs))
-	for i, name := range n.Inputs {
+func (o operators) isUsers() bool { return o.runs != nil && o.runs != o.builtin }
+
+func (b *builder) operatorsOf(n *onnx.Node) operators {
+	name := n.Domain + "." + n.Op
+	found, seen := b.operators[name]
+	if seen {
+		return found
+	}
+	if o, warning, _ := b.Library.Resolve(name); o != nil && warning == "" {
+		found.runs = o.Operator
+	}
+	if o := library.Builtin(n.Op); o != nil && o.InDomain(n.Domain) {
+		found.builtin = o
+	}
+	b.operators[name] = found
+	return found
+}
+
+// addNodes adds the nodes of the model, or of a branch whose tensors have other names.
+func (b *builder) addNodes(nodes []*onnx.Node, renamed renaming) error {
+	for _, n := range nodes {
+		n = renamed.node(n)
 		var err error
-		if inputs[i], err = b.value(name); err != nil {
-			return err
+		if n.Standard() && n.Op == "If" {
+			err = b.addIf(n, renamed)
+		} else {
+			b.flat.Nodes = append(b.flat.Nodes, *n)
+			err = b.addNode(n)
 		}
-	}
-	err := b.evaluate(n, inputs)
-	lack, lacking := errors.AsType[lackError](err)
-	if lacking {
-		b.lacking[lack.label(n)]++
-	} else if err != nil {
-		return err
-	}
-	for _, name := range n.Outputs {
-		if name != "" && b.values[name] == nil {
-			b.values[name] = b.asDeclared(name)
+		if err != nil {
+			return fmt.Errorf("node %s: %w", describe(n), err)
 		}
 	}
 	return nil
 }
 
-func (e lackError) label(n *onnx.Node) string {
-	name := n.Op
-	if !n.Standard() {
-		name = n.Domain + "." + n.Op
+func (b *builder) addNode(n *onnx.Node) error {
+	inputs, err := b.inputsOf(n)
+	if err != nil {
+		return err
 	}
-	if e == "" {
-		return name
+	if parts := b.rewritten(n, inputs); parts != nil {
+		for _, part := range parts {
+			if err := b.addNode(part); err != nil {
+				return err
+			}
+		}
+		return b.conclude(n, inputs, nil)
 	}
-	return fmt.Sprintf("%s (%s)", name, string(e))
+	return b.conclude(n, inputs, b.evaluate(n, inputs))
 }
 
-// asDeclared stands in for the output of a node that cannot run, so that the nodes after it can still be looked at.
+func (b *builder) inputsOf(n *onnx.Node) ([]*value, error) {
+	inputs := make([]*value, len(n.Inputs))
+	for i, name := range n.Inputs {
+		var err error
+		if inputs[i], err = b.value(name); err != nil {
+			return nil, err
+		}
+		if inputs[i] == nil && name != "" {
+			return nil, fmt.Errorf("it reads %s, which nothing gives", name)
+		}
+	}
+	return inputs, nil
+}
+
+// conclude returns a node's error if that makes the model invalid. Otherwise it sees to it that
+// every output has a value, so that the nodes after one that cannot run can still be looked at.
+func (b *builder) conclude(n *onnx.Node, inputs []*value, err error) error {
+	hinted := slices.ContainsFunc(inputs, func(v *value) bool { return v != nil && v.hinted })
+	if err != nil && !b.lacks.take(n, err) && !hinted {
+		return err
+	}
+	for _, name := range n.Outputs {
+		switch v := b.values[name]; {
+		case name == "":
+		case v == nil:
+			b.values[name] = b.asDeclared(name)
+		case hinted:
+			v.hinted = true
+		}
+	}
+	return nil
+}
+
 func (b *builder) asDeclared(name string) *value {
 	if v := b.declared[name]; v != nil && v.Lacking == "" && v.Dims != nil {
 		if shape, open := b.shapeOf(v); open == nil && shape.Fits() {
-			return &value{dtype: v.DType, shape: shape, root: name}
+			return &value{dtype: v.DType, shape: shape, root: name, hinted: true}
 		}
 	}
 	return &value{opaque: true}
 }
 
-// evaluate makes a node a constant, a view, numbers in Go, or else a call.
+// evaluate makes a node a view, numbers in Go, or else a call.
 func (b *builder) evaluate(n *onnx.Node, inputs []*value) error {
-	o, warning, _ := b.Library.Resolve(n.Domain + "." + n.Op)
-	hasOperator := o != nil && warning == ""
-	if !hasOperator && !isOwn(n) {
+	o, own := b.operatorsOf(n), ownNodeOf(n)
+	if o.runs == nil && own == nil {
 		return lackError("")
 	}
-	if slices.ContainsFunc(inputs, func(v *value) bool { return v != nil && v.opaque }) {
-		return b.passOver(n, inputs, hasOperator)
-	}
-	// A model of one node is a test of that operator's kernels.
-	if isOwn(n) && (!hasOperator || len(b.File.Nodes) != 1) {
-		if done, err := b.evaluateInGo(n, inputs); done || err != nil {
-			return err
-		}
-	}
-	if !hasOperator {
-		return errNotBeforehand
-	} else if opset := b.File.Opsets[n.Domain]; opset < o.Since {
-		return lackError(fmt.Sprintf("of opset %d, which defines it differently from opset %d", opset, o.Since))
-	}
-	if slices.ContainsFunc(inputs, func(v *value) bool { return v != nil && v.unsized != nil }) {
-		return b.addCallOfUnsized(n, o.Operator, inputs)
-	}
-	return b.addCall(n, o.Operator, inputs)
-}
-
-const errNotBeforehand = lackError("on values that are not known beforehand")
-
-// passOver deals with a node that has an opaque input. Mostly an earlier node is to blame, and has been counted.
-func (b *builder) passOver(n *onnx.Node, inputs []*value, hasOperator bool) error {
-	needsNoRun := true
 	for _, v := range inputs {
 		if v != nil && v.lacking != "" {
 			return lackError("on " + v.lacking)
 		}
-		needsNoRun = needsNoRun && (v == nil || v.known() || v.ofShapes)
 	}
-	if isOwn(n) && (needsNoRun || n.Op == "Shape" || n.Op == "Size") {
-		for _, name := range slices.DeleteFunc(slices.Clone(n.Outputs), func(name string) bool { return name == "" }) {
-			b.values[name] = &value{opaque: true, ofShapes: true}
+	if slices.ContainsFunc(inputs, func(v *value) bool { return v != nil && v.opaque }) {
+		return nil // an earlier node is to blame, and has been counted
+	}
+	// A model of one node is a test of that operator's kernels.
+	if o.runs == nil || !isOneNode(b.File) {
+		if done, err := b.evaluateInGo(n, own, o.builtin, inputs); done || err != nil {
+			return err
 		}
-	} else if !hasOperator && arithmetic[n.Op] != nil {
-		return errNotBeforehand
 	}
-	return nil
+	switch {
+	case o.runs == nil:
+		return errNotBeforehand
+	case slices.ContainsFunc(inputs, isUnsized):
+		return b.addCallOfUnsized(n, o.runs, inputs)
+	}
+	return b.addCall(n, o.runs, inputs)
 }
 
 // addCallOfUnsized gives a free size the one value that the operator accepts, if there is just one.
 // That is how a cache gets its head size, which the attention's other inputs fix.
 func (b *builder) addCallOfUnsized(n *onnx.Node, o *op.Operator, inputs []*value) error {
 	const largest = 1024
-	_, open := b.shapeOf(inputs[slices.IndexFunc(inputs, func(v *value) bool { return v != nil && v.unsized != nil })].unsized)
+	_, open := b.shapeOf(inputs[slices.IndexFunc(inputs, isUnsized)].unsized)
 	var accepted []int
 	var refusal error
 	for size := 1; size <= largest && len(accepted) < 2; size++ {
 		b.dims[open[0]] = size
-		trial := slices.Clone(inputs)
-		for i, v := range inputs {
-			if v == nil || v.unsized == nil {
-				continue
-			}
-			shape, stillOpen := b.shapeOf(v.unsized)
-			if trial[i] = (&value{dtype: v.unsized.DType, shape: shape}); stillOpen != nil || !shape.Fits() {
-				delete(b.dims, open[0])
-				return b.freeSizeError()
-			}
+		trial, ok := b.sizedForTrial(inputs)
+		delete(b.dims, open[0])
+		if !ok {
+			return errOpenSize
 		}
-		if _, err := b.bind(n, o, trial); err == nil {
+		if _, err := b.bindToRun(n, o, trial); err == nil {
 			accepted = append(accepted, size)
 		} else if refusal == nil || len(err.Error()) < len(refusal.Error()) { // the shortest has the fewest faults
 			refusal = err
 		}
 	}
-	if delete(b.dims, open[0]); len(accepted) == 0 {
+	switch len(accepted) {
+	case 0:
 		return refusal
-	} else if len(accepted) > 1 {
-		return b.freeSizeError()
+	case 1:
+		b.dims[open[0]] = accepted[0]
+		return b.addNode(n)
 	}
-	b.dims[open[0]] = accepted[0]
-	return b.addNode(n)
+	return errOpenSize
+}
+
+func (b *builder) sizedForTrial(inputs []*value) (trial []*value, ok bool) {
+	for _, v := range inputs {
+		if isUnsized(v) {
+			shape, open := b.shapeOf(v.unsized)
+			if open != nil || !shape.Fits() {
+				return nil, false
+			}
+			v = &value{dtype: v.unsized.DType, shape: shape}
+		}
+		trial = append(trial, v)
+	}
+	return trial, true
 }
 
 func (b *builder) addCall(n *onnx.Node, o *op.Operator, inputs []*value) error {
-	call, err := b.bind(n, o, inputs)
+	call, err := b.bindToRun(n, o, inputs)
 	if err != nil {
+		return err
+	}
+	if err := checkIndices(call, inputs); err != nil {
 		return err
 	}
 	node := op.Node{Name: nameOf(n), Operator: o, Call: call, Tensors: map[string]op.Place{}}
@@ -187,21 +220,9 @@ func (b *builder) addCall(n *onnx.Node, o *op.Operator, inputs []*value) error {
 		node.Tensors[t.Name], b.values[name] = op.Place{Tensor: name}, &value{dtype: t.DType, shape: t.Shape, root: name}
 	}
 	if i := slices.IndexFunc(n.Outputs, func(name string) bool { return name != "" && b.values[name] == nil }); i >= 0 {
-		return lackError(fmt.Sprintf("with output %d", i))
+		return lacksOutput(i)
 	}
 	b.weights.fillInputs(node, b.sources, b.model.Constant)
 	b.call.Graph.Nodes = append(b.call.Graph.Nodes, node)
 	return nil
-}
-
-// lackingText lists what a model needs and the library lacks, the most frequent first.
-func lackingText(counts map[string]int) string {
-	if len(counts) == 0 {
-		return ""
-	}
-	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	for i, label := range labels {
-		labels[i] = fmt.Sprintf("%d %s", counts[label], label)
-	}
-	return "wgslbench lacks these nodes: " + strings.Join(labels, ", ") + "; --kernels DIR can supply operators"
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -24,6 +25,12 @@ func (w *weightMaker) fill(t *casefile.Tensor, call *op.Call, input string) {
 	if call != nil {
 		spec = call.Random(call.Case.Tensor(input))
 	}
+	// A model's int64 are indices. The first call that knows their range fills them, and failing that they get what suits any table.
+	if t.DType == tensor.Int64 && call == nil {
+		spec = op.IndicesBelow(2)
+	} else if t.DType == tensor.Int64 && call.Valid[input].Kind == "" {
+		return
+	}
 	if w.generated == nil {
 		w.generated, w.gains = map[string]bool{}, map[*op.Call]float64{}
 	}
@@ -39,7 +46,8 @@ func (w *weightMaker) fillInputs(node op.Node, sources map[string]*casefile.Tens
 		if t == nil {
 			continue
 		}
-		if w.fill(t, node.Call, input.Name); scaled || !w.generated[t.Name] || !constant[t.Name] || !t.DType.IsFloat() {
+		w.fill(t, node.Call, input.Name)
+		if scaled || !w.generated[t.Name] || !constant[t.Name] || !t.DType.IsFloat() {
 			continue
 		}
 		reach := math.Sqrt(3) * rootMeanSquare(firstElements(&input)) / max(w.gain(node.Call), 1)

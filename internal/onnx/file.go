@@ -10,7 +10,7 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// File is a model's main graph. It says where large tensors lie, and does not hold them.
+// File is a model's main graph, or one inside a node, which has no Opsets. It says where large tensors lie, and does not hold them.
 type File struct {
 	// Opsets has the version of each domain.
 	Opsets       map[string]int
@@ -27,12 +27,13 @@ type Node struct {
 	Attrs            []Attr
 }
 
-// Attr is a node's attribute. One of a kind that is not read, such as a graph, has neither a Value nor a Tensor.
+// Attr is a node's attribute. One of a kind that is not read, such as a list of graphs, has only its Name.
 type Attr struct {
 	Name   string
 	Value  formula.Value
 	Float  bool
 	Tensor *Tensor
+	Graph  *File
 }
 
 // Value is a tensor's declared type and shape.

@@ -3,18 +3,16 @@ package onnx
 import (
 	"bytes"
 	"errors"
-	"math"
-	"strconv"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/datafile"
-	"example.com/wgslbench/internal/text/formula"
 )
 
-// Limits on a model. Nesting needs none, since the graphs inside a node are not read.
+// Limits on a model.
 const (
+	maxNesting   = 32
 	MaxNodes     = 100_000
 	maxHeldBytes = 128 << 20
 	// itemBytes is about what one node, attribute, tensor or list item takes in memory.
@@ -73,6 +71,10 @@ func refuseOtherKinds(head []byte) error {
 type reader struct {
 	*decoder
 	external *externalFiles
+	// nesting counts the graphs around what is being read.
+	nesting int
+	// holdsAll keeps even a large tensor's values in memory.
+	holdsAll bool
 }
 
 func (r reader) opset(s span) (domain string, version int) {
@@ -88,6 +90,10 @@ func (r reader) opset(s span) (domain string, version int) {
 }
 
 func (r reader) graph(m *File, s span) {
+	r.nesting++
+	if r.nesting > maxNesting {
+		r.fail("its graphs nest deeper than the limit of %d", maxNesting)
+	}
 	for f := range r.fields(s) {
 		r.hold(itemBytes)
 		switch f.number {
@@ -103,6 +109,8 @@ func (r reader) graph(m *File, s span) {
 			m.Outputs = append(m.Outputs, r.value(f.span))
 		case 13:
 			m.Values = append(m.Values, r.value(f.span))
+		case 15:
+			m.Initializers = append(m.Initializers, r.sparseTensor(f.span))
 		}
 	}
 }
@@ -126,66 +134,6 @@ func (r reader) node(s span) (n Node) {
 	}
 	n.Domain = domainOf(n.Domain)
 	return n
-}
-
-// The types of attribute.
-const (
-	floatAttr  = 1
-	intAttr    = 2
-	stringAttr = 3
-	tensorAttr = 4
-	floatsAttr = 6
-	intsAttr   = 7
-)
-
-func (r reader) attribute(s span) (a Attr) {
-	r.hold(itemBytes)
-	add := func(item formula.Value) {
-		r.hold(itemBytes)
-		a.Value.Kind, a.Value.Items = formula.List, append(a.Value.Items, item)
-	}
-	kind := 0
-	for f := range r.fields(s) {
-		switch f.number {
-		case 1:
-			a.Name = r.text(f)
-		case 2:
-			a.Value = shortFloat(f.bits)
-		case 3:
-			a.Value = formula.Num(f.int())
-		case 4:
-			a.Value = formula.Str(r.text(f))
-		case 5:
-			a.Tensor = new(r.tensor(f.span))
-		case 7:
-			for bits := range r.numbers(f, protowire.Fixed32Type) {
-				add(shortFloat(bits))
-			}
-		case 8:
-			for bits := range r.numbers(f, protowire.VarintType) {
-				add(formula.Num(int(bits)))
-			}
-		case 20:
-			kind = f.int()
-		}
-	}
-	if a.Float = kind == floatAttr || kind == floatsAttr; a.Value.Kind == formula.Missing { // a zero may be left unwritten
-		a.Value.Kind = map[int]formula.Kind{
-			floatAttr: formula.Number, intAttr: formula.Number, stringAttr: formula.Text, floatsAttr: formula.List, intsAttr: formula.List,
-		}[kind]
-	}
-	return a
-}
-
-// shortFloat gives a float32 as a person wrote it: 1e-06, and not 9.999999974752427e-07.
-// JSON has no infinity or NaN, so those become the largest float32 and zero.
-func shortFloat(bits uint64) formula.Value {
-	f := float64(math.Float32frombits(uint32(bits)))
-	if math.IsNaN(f) {
-		return formula.Num(0)
-	}
-	f, _ = strconv.ParseFloat(strconv.FormatFloat(min(max(f, -math.MaxFloat32), math.MaxFloat32), 'g', -1, 32), 64)
-	return formula.Num(f)
 }
 
 func (r reader) value(s span) (v Value) {

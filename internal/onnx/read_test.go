@@ -2,9 +2,13 @@ package onnx_test
 
 import (
 	"bytes"
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/onnx/onnxtest"
@@ -30,6 +34,46 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	got, err := read(onnxtest.Folder{"m.onnx": want.Encode()})
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+	}
+}
+
+func TestAConstantKeepsItsInfinities(t *testing.T) {
+	m := onnxtest.Model("y = Constant() value_floats=[-1e99,0.5]\nout y")
+	got, err := read(onnxtest.Folder{"m.onnx": m.Encode()})
+	want := onnxtest.Tensor("", tensor.Float32, tensor.Shape{2}, math.Inf(-1), 0.5)
+	if err != nil || !reflect.DeepEqual(got.Nodes[0].Attr("value").Tensor, &want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestASparseWeightIsFilledWithZeros(t *testing.T) {
+	const graphField, sparseField = 7, 15
+	field := func(number protowire.Number, value []byte) []byte {
+		return protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), value)
+	}
+	with := func(shape tensor.Shape, indices ...float64) (*onnx.File, error) {
+		values, places := onnxtest.Tensor("w", tensor.Uint8, tensor.Shape{2}, 7, 9), onnxtest.Tensor("", tensor.Int64, shape, indices...)
+		sparse := slices.Concat(field(1, values.Encode()), field(2, places.Encode()), field(3, []byte{2, 3}))
+		return read(onnxtest.Folder{"m.onnx": append(onnxtest.Model("out w").Encode(), field(graphField, field(sparseField, sparse))...)})
+	}
+	flat, errFlat := with(tensor.Shape{2}, 1, 5)
+	byAxis, errByAxis := with(tensor.Shape{2, 2}, 0, 1, 1, 2)
+	if errFlat != nil || errByAxis != nil || !reflect.DeepEqual(flat, byAxis) || !bytes.Equal(flat.Initializers[0].Data.Packed, []byte{0, 7, 0, 0, 0, 9}) {
+		t.Errorf("got %+v, %v and %+v, %v", flat, errFlat, byAxis, errByAxis)
+	}
+	if _, err := with(tensor.Shape{2}, 1, 6); err == nil || !strings.Contains(err.Error(), "outside its shape") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestGraphsNestOnlySoDeep(t *testing.T) {
+	m := onnxtest.Model("out y")
+	for range 40 {
+		outer := onnxtest.Model("y = If(c)\nout y")
+		outer.Nodes[0].Attrs, m = []onnx.Attr{{Name: "then_branch", Graph: m}}, outer
+	}
+	if _, err := read(onnxtest.Folder{"m.onnx": m.Encode()}); err == nil || !strings.Contains(err.Error(), "nest deeper") {
+		t.Errorf("got %v", err)
 	}
 }
 

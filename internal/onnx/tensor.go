@@ -61,13 +61,17 @@ func (r reader) tensor(s span) (t Tensor) {
 		}
 	}
 	t.DType, t.Lacking = elementType(code)
-	if len(t.Shape) > tensor.MaxRank || !t.Shape.Fits() || slices.ContainsFunc(t.Shape, func(size int) bool { return size < 0 }) {
-		r.fail("the tensor %s has shape %.200s; the limits are rank %d and 2^40 elements", t.Name, t.Shape, tensor.MaxRank)
-	}
+	r.checkShape(&t)
 	if r.err == nil && t.Lacking == "" {
 		t.Data = r.contents(&t, stored)
 	}
 	return t
+}
+
+func (r reader) checkShape(t *Tensor) {
+	if len(t.Shape) > tensor.MaxRank || !t.Shape.Fits() || slices.ContainsFunc(t.Shape, func(size int) bool { return size < 0 }) {
+		r.fail("the tensor %s has shape %.200s; the limits are rank %d and 2^40 elements", t.Name, t.Shape, tensor.MaxRank)
+	}
 }
 
 func (r reader) externalEntry(stored *storage, s span) {
@@ -112,10 +116,12 @@ func (r reader) locate(t *Tensor, source *decoder, at int) *gen.Spec {
 	if !t.DType.IsFloat() && t.DType.Bits() >= 32 {
 		most = 1 << 20
 	}
-	if t.Bytes() > most {
+	if t.Bytes() > most && !r.holdsAll {
 		return &gen.Spec{Kind: gen.File, Path: source.file.Path, At: at}
 	}
-	r.hold(t.Bytes())
+	if !r.hold(t.Bytes()) {
+		return nil
+	}
 	packed := slices.Clone(source.peek(span{at, at + t.Bytes()}))
 	r.err = cmp.Or(r.err, source.err)
 	return &gen.Spec{Kind: gen.Values, Packed: packed}

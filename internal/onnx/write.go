@@ -32,7 +32,15 @@ func (m message) int(field protowire.Number, value int) message {
 // where its Data says, or else all of a file that has the tensor's own name.
 func (f *File) Encode() []byte {
 	const irVersion = 10
-	graph := message{}.text(2, "main")
+	m := message{}.int(1, irVersion).bytes(7, f.encodeGraph("main"))
+	for _, domain := range slices.Sorted(maps.Keys(f.Opsets)) {
+		m = m.bytes(8, message{}.text(1, spellDomain(domain)).int(2, f.Opsets[domain]))
+	}
+	return m
+}
+
+func (f *File) encodeGraph(name string) message {
+	graph := message{}.text(2, name)
 	for _, n := range f.Nodes {
 		graph = graph.bytes(1, n.encode())
 	}
@@ -44,11 +52,7 @@ func (f *File) Encode() []byte {
 			graph = graph.bytes(protowire.Number(11+i), v.encode())
 		}
 	}
-	m := message{}.int(1, irVersion).bytes(7, graph)
-	for _, domain := range slices.Sorted(maps.Keys(f.Opsets)) {
-		m = m.bytes(8, message{}.text(1, spellDomain(domain)).int(2, f.Opsets[domain]))
-	}
-	return m
+	return graph
 }
 
 func spellDomain(domain string) string {
@@ -77,6 +81,8 @@ func (a Attr) encode() message {
 	switch {
 	case a.Tensor != nil:
 		return m.bytes(5, a.Tensor.Encode()).int(typeField, tensorAttr)
+	case a.Graph != nil:
+		return m.bytes(6, a.Graph.encodeGraph(a.Name)).int(typeField, graphAttr)
 	case a.Value.Kind == formula.Text:
 		return m.text(4, a.Value.Str).int(typeField, stringAttr)
 	}

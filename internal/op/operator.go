@@ -20,8 +20,6 @@ type Operator struct {
 	AlsoIn []string
 	// HasNamesake says that another domain has a different operator of this name.
 	HasNamesake bool
-	// Since is the first opset in which the name has this meaning, where earlier ones give it another.
-	Since int
 	// Upgrade, if set, rewrites the case of a model's node from what it means in the model's opset to what it means today.
 	Upgrade func(c *casefile.Case, opset int)
 

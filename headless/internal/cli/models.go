@@ -19,7 +19,7 @@ type modelFlags struct {
 
 func (f *modelFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.steps, "step", nil, "give a decoder `NEW:TOTAL` tokens, in place of 1:1024 and 512:512; may be repeated")
-	cmd.Flags().StringArrayVar(&f.dims, "dim", nil, "give a model's free size a value, as `NAME=N`; may be repeated")
+	cmd.Flags().StringArrayVar(&f.dims, "dim", nil, "give a model's free size or scalar input a value, as `NAME=N`; may be repeated")
 }
 
 func registerNoFusion(cmd *cobra.Command, value *bool) {
@@ -35,7 +35,7 @@ func refuseIdleSizes(s *suite.Suite) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Dims)) {
 		if !slices.Contains(s.FreeSizes, name) {
-			return fmt.Errorf("--dim: no model has a free size %q%s", name, spell.Hint(name, slices.Compact(slices.Sorted(slices.Values(s.FreeSizes)))))
+			return fmt.Errorf("--dim: no model has a free size or a scalar input %q%s", name, spell.Hint(name, slices.Compact(slices.Sorted(slices.Values(s.FreeSizes)))))
 		}
 	}
 	return nil

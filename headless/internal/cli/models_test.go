@@ -70,7 +70,6 @@ func TestBadModelsAndSizesExit2(t *testing.T) {
 		"run bad/short.onnx":                 "is too short",
 		"run bad/other-shape":                "declared as float32[3], but the data set has float32[2]",
 		"run bad/no-output":                  "the data set has 0",
-		"run free.onnx":                      "--dim rows=N",
 		"run good/tiny.onnx --dim batch=2":   "known: batch_size",
 		"run free.onnx --dim rows":           "NAME=N",
 		"run good/tiny.onnx --step 5:4":      "NEW <= TOTAL",

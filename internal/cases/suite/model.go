@@ -45,7 +45,7 @@ type Model struct {
 
 // Sizes are the choices for the models that have no data sets.
 type Sizes struct {
-	// Steps replace a decoder's usual two, and Dims give free sizes their values.
+	// Steps replace a decoder's usual two, and Dims give free sizes and scalar inputs their values.
 	Steps []graph.Step
 	Dims  map[string]int
 }
@@ -88,7 +88,7 @@ func (s *Suite) AddModel(m Model) {
 			s.addStep(m.Name, r)
 		}
 	}
-	sized := graph.IsDecoder(file) || len(s.Dims) > 0 || len(graph.FreeSizes(file)) == 0
+	sized := len(s.Dims) > 0 || graph.HasUsualSizes(file)
 	if len(m.DataSets) > 0 && (!m.Named || !sized) {
 		return
 	}
@@ -130,7 +130,7 @@ func isLargeModel(call *op.Call) bool {
 
 // addSteps adds a model without data. Shorter has steps that stand in for the usual ones.
 func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.Step]graph.Step) {
-	s.FreeSizes = append(s.FreeSizes, graph.FreeSizes(file)...)
+	s.FreeSizes = append(s.FreeSizes, graph.Settable(file)...)
 	r := graph.Request{Name: name, File: file, Library: s.library, Dims: s.Dims}
 	if !graph.IsDecoder(file) {
 		s.addStep(where, r)
@@ -144,7 +144,10 @@ func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.
 	for _, step := range steps {
 		r.Name, r.Step = name+"-"+step.Name(), &step
 		if len(s.Steps) == 0 && len(steps) > 1 { // nobody asked for just these
-			r.Step, r.MayShorten = new(cmp.Or(shorter[step], step)), true
+			r.Step = new(cmp.Or(shorter[step], step))
+			r.Shortened = func(why string) {
+				s.Problems = append(s.Problems, jsondoc.Problem{File: where, Subject: subjectOf(r), Message: why, Warning: true})
+			}
 		}
 		if !s.addStep(where, r) {
 			return
@@ -152,11 +155,15 @@ func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.
 	}
 }
 
-func (s *Suite) addStep(where string, r graph.Request) bool {
-	problem := jsondoc.Problem{File: where, Subject: fmt.Sprintf("case %q", r.Name)}
-	if r.Step != nil {
-		problem.Subject += fmt.Sprintf(" (--step %d:%d)", r.Step.New, r.Step.Total)
+func subjectOf(r graph.Request) string {
+	if r.Step == nil {
+		return fmt.Sprintf("case %q", r.Name)
 	}
+	return fmt.Sprintf("case %q (--step %d:%d)", r.Name, r.Step.New, r.Step.Total)
+}
+
+func (s *Suite) addStep(where string, r graph.Request) bool {
+	problem := jsondoc.Problem{File: where, Subject: subjectOf(r)}
 	call, err := graph.Build(r)
 	if err == nil && r.Data != nil && call.Graph.Model.Generated > 0 {
 		err = fmt.Errorf("its expected outputs cannot be compared, since the data file of %d weights is absent; fetch that, or move the model away from its data sets", call.Graph.Model.Generated)
@@ -171,9 +178,6 @@ func (s *Suite) addStep(where string, r graph.Request) bool {
 		problem.Message = err.Error()
 		s.Problems = append(s.Problems, problem)
 		return false
-	}
-	if problem.Message, problem.Warning = call.Case.Notes, true; r.MayShorten && problem.Message != "" {
-		s.Problems = append(s.Problems, problem)
 	}
 	s.Calls, s.places[call.Case.ID()] = append(s.Calls, call), problem
 	return true
