@@ -55,6 +55,11 @@ type Entry struct {
 	Work    Work     `json:"work"`
 	Check   *Check   `json:"check,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
+	// Hazards are what the sanitizer found, the grave ones first. Sanitized is nil unless it was asked.
+	Hazards   []Hazard  `json:"hazards,omitempty"`
+	Sanitized *Coverage `json:"sanitized,omitempty"`
+	// Interpreted marks a variant that the adapter cannot run, and that the interpreter ran in its place.
+	Interpreted bool `json:"interpreted,omitempty"`
 
 	// Warnings are reasons to doubt the time or the choice of variant. Notes are facts worth knowing.
 	Warnings []string `json:"warnings,omitempty"`

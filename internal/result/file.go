@@ -53,6 +53,8 @@ type Settings struct {
 	Without []string `json:"without,omitempty"`
 	Variant string   `json:"variant,omitempty"`
 	Peer    string   `json:"peer,omitempty"`
+	// Sanitize says whose variants the interpreter searches for hazards.
+	Sanitize string `json:"sanitize,omitempty"`
 	// NoFusion runs each node of a model by itself.
 	NoFusion bool `json:"noFusion,omitempty"`
 	// Units, unless it is 0, was given in place of the device's own count.

@@ -67,6 +67,7 @@ Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
 		a.testCommand(),
 		a.listCommand(),
 		a.tuneCommand(),
+		a.profileCommand(),
 		a.serveCommand(),
 		a.compareCommand(),
 		a.reportCommand(),
