@@ -54,7 +54,7 @@ func TestGuesses(t *testing.T) {
 		{"", "", "upper_diagonal", "input", "k", "EyeLike"},
 		{"", "", "softmax-diagonal-mask", "input", "", "Softmax"},
 		{"", "", "relu-diagonal-mask", "input", "", ""},
-		{"", "", "logsoftmax", "input", "axis", ""},
+		{"", "", "logsoftmax", "input", "axis", "LogSoftmax"},
 		{"", "", "matmul-2d", "a b", "", "MatMul"},
 		{"", "", "mul-f32", "a b", "", "Mul"},
 		{"", "", "hypot-f32", "a b", "", ""},
