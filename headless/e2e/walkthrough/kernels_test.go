@@ -104,8 +104,8 @@ func TestAVariantThatNeverRanIsNamed(t *testing.T) {
 	wgslbench(t, 0, "new busy --from EyeLike/wide")
 	edit(t, "idle/manifest.json", `"steps"`, `"requires": "dtypes.output == 'f32'", "steps"`)
 	out := wgslbench(t, 0, "test --random 0 --kernels idle --kernels busy idle")
-	clitest.Contains(t, out, "EyeLike/my-plain ran on no case: requires dtypes.output == 'f32'")
-	if n := strings.Count(out, "ran on no case"); n != 1 {
+	clitest.Contains(t, out, "warning: EyeLike/my-plain ran on no case", "requires dtypes.output == 'f32'", "1 skipped")
+	if n := strings.Count(out, "warning: EyeLike"); n != 1 {
 		t.Errorf("%d warnings in\n%s", n, out)
 	}
 }

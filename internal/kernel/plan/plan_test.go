@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/kernels"
 )
 
 func TestEveryBuiltinCaseHasAPlanOrAReasonOnTheLeastDevice(t *testing.T) {
@@ -48,7 +50,8 @@ func TestEveryBuiltinCaseHasAPlanOrAReasonOnTheLeastDevice(t *testing.T) {
 // request plans a variant of a small operator. The shader is main.wgsl, and may include part.wgsl.
 func request(t *testing.T, variant, shader string) plan.Request {
 	t.Helper()
-	lib, problems := library.Load(library.Folder{Dir: "own", Files: fstest.MapFS{
+	fewBuiltins, _ := fs.Sub(kernels.Files, "EyeLike") // reading them all would take most of the tests' time
+	lib, problems := library.LoadWith(fewBuiltins, library.Folder{Dir: "own", Files: fstest.MapFS{
 		"manifest.json": {Data: fmt.Appendf(nil, `{"op": "Copy",
 			"define": {"inputs": {"x": {}, "bias": {"optional": true}}, "outputs": {"y": {"dtype": "dtypes.x", "shape": "shapes.x"}}, "sizes": {"n": "numel(shapes.x)"}},
 			"variants": [{"name": "own", %s}]}`, variant)},
