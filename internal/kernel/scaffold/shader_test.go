@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,16 +14,27 @@ import (
 func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 	const main = "@compute @workgroup_size(%s) fn main() { _ = %s; }"
 	builtin, _ := library.Load()
-	for name, test := range map[string]struct{ op, code, want string }{
-		"sizes by name": {"EyeLike", `struct P { rows: u32, @align(4) COLS: u32, extra: f32, pair: vec2<u32> }
+	const x, y = "@group(0) @binding(0) var<storage, read> x: array<%s>;", "@group(0) @binding(1) var<storage, read_write> y: %s;"
+	buffers := func(element, output string) string { return fmt.Sprintf(x+y, element, output) }
+	for name, test := range map[string]struct {
+		op, code, want string
+		answers        map[string]string
+	}{
+		"sizes by name": {op: "EyeLike", code: `struct P { rows: u32, @align(4) COLS: u32, offset: i32, pad: vec2<u32> }
 			@group(0) @binding(0) var<uniform> p: P; @group(1) @binding(1) var<storage, read_write> result: array<f32>;
-			override THREADS = 32u;` + fmt.Sprintf(main, "THREADS, 8", "p + result"), "[256 256 0 0 0 0] output [8 32 1]"},
-		"a new operator": {"", `@group(0) @binding(0) var<storage, read> a: array<vec4f>; @group(0) @binding(1) var<storage, read_write> sum: array<vec4f>;
-			@group(0) @binding(2) var<uniform> count: u32;` + fmt.Sprintf(main, "64", "a + sum + count"), "a sum [65536] [256 1 1]"},
-		"in place":   {"", `@group(0) @binding(0) var<storage, read_write> data: array<u32>;` + fmt.Sprintf(main, "256", "data"), "data [256 1 1]"},
-		"a template": {"EyeLike", fmt.Sprintf(main, "128", "store_output"), "output [512 1 1]"},
+			override THREADS = 32u;` + fmt.Sprintf(main, "THREADS, 8", "p + result"), want: "[256 256 0 0 0 0] output [8 32 1]"},
+		"a new operator": {code: buffers("vec4f", "array<vec4f>") + `@group(0) @binding(2) var<uniform> count: u32;` +
+			fmt.Sprintf(main, "64", "x + y + count"), want: "x y [65536] [256 1 1]"},
+		"answers": {code: buffers("f32", "array<f32>") + `alias Scale = f32; @group(0) @binding(2) var<uniform> dim: Scale; override T: u32;` +
+			fmt.Sprintf(main, "T", "x + y + dim"), want: "x y [1073741824] [3 1 1]",
+			answers: map[string]string{"Shape of x": "[4, 24]", "dim: f32": "2", "override T": "32"}},
+		"a histogram": {code: buffers("u32", "array<atomic<u32>, 16>") + fmt.Sprintf(main, "64", "atomicAdd(&y[x[0]], 1)"), want: "x y [1024 1 1] y starts"},
+		"an output that is read": {code: buffers("f32", "array<f32>") + "fn add(i: u32) { let p = &y[i]; *p += x[i]; }" +
+			"@compute @workgroup_size(64) fn main() { for (var i = 0u; i < 2; i++) { add(i); } }", want: "x y [1024 1 1] y starts"},
+		"in place":   {code: fmt.Sprintf(y+main, "array<u32>", "256", "y"), want: "y [256 1 1] y starts"},
+		"a template": {op: "EyeLike", code: fmt.Sprintf(main, "128", "store_output"), want: "output [512 1 1]"},
 	} {
-		files, err := Shader(builtin, test.op, "my-op", test.code)
+		files, _, err := Paste{Code: test.code, Op: test.op, Folder: "my-op", Answers: test.answers}.Files(builtin)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -34,17 +46,22 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 		}
 		got := ""
 		for _, b := range p.Steps[0].Bindings {
-			if got += b.Tensor; b.Tensor == "" {
+			got += b.Tensor
+			if b.Tensor == "" {
 				got += fmt.Sprint(b.Words)
 			}
 			got += " "
 		}
-		if got += fmt.Sprint(p.Steps[0].Groups); !strings.HasSuffix(got, test.want) {
+		got += fmt.Sprint(p.Steps[0].Groups)
+		for _, start := range v.Start {
+			got += " " + start.Tensor + " starts"
+		}
+		if !strings.HasSuffix(got, test.want) {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}
 	for _, code := range []string{"", "struct {", fmt.Sprintf(main, "1", "0")} {
-		if _, err := Shader(builtin, "", "my-op", code); err == nil {
+		if _, _, err := (Paste{Code: code, Folder: "my-op"}).Files(builtin); err == nil {
 			t.Errorf("%q is taken for a new operator", code)
 		}
 	}
@@ -53,10 +70,26 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 func TestAShaderCanBePastedForEveryOperator(t *testing.T) {
 	builtin, _ := library.Load()
 	for _, o := range builtin.Operators {
-		files, err := Shader(builtin, o.Name, "", "@compute @workgroup_size(64) fn main() {}")
+		files, _, err := Paste{Op: o.Name, Code: "@compute @workgroup_size(64) fn main() {}"}.Files(builtin)
 		if err != nil {
 			t.Fatalf("%s: %v", o.Name, err)
 		}
 		load(t, files)
+	}
+}
+
+func TestEveryGuessedUniformIsAskedForAndNoneIsZeroOrOne(t *testing.T) {
+	builtin, _ := library.Load()
+	_, questions, err := Paste{Folder: "axpy", Code: `struct P { alpha: f32, beta: f32, n: u32, taps: array<vec4f, 2> }
+		@group(0) @binding(0) var<uniform> p: P; @group(0) @binding(1) var<storage, read_write> y: array<f32>;
+		@compute @workgroup_size(64) fn main() { y[p.n] = p.alpha; }`}.Files(builtin)
+	values := map[string]string{}
+	for _, q := range questions {
+		values[q.Text] = q.Value
+	}
+	for _, text := range []string{"p.alpha: f32", "p.beta: f32", "p.n: u32", "p.taps: f32"} {
+		if slices.Contains([]string{"", "0", "1"}, values[text]) || values["p.alpha: f32"] == values["p.beta: f32"] {
+			t.Errorf("%s is not guessed well: %v, %v", text, questions, err)
+		}
 	}
 }

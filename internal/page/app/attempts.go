@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
@@ -13,8 +14,9 @@ import (
 
 // attempts checks and times drafts, and lists what came of each time.
 type attempts struct {
-	drafts *drafts
-	driver *driver
+	drafts  *drafts
+	guesses *guesses
+	driver  *driver
 
 	list      []*attempt
 	lastShown *attempt
@@ -28,10 +30,13 @@ type attempt struct {
 	files  draft.Files
 	// caseID is the draft's choice of cases at that moment.
 	caseID string
+	paste  *scaffold.Paste
 	// results is nil if no case ran.
 	results  *view.Results
 	verdict  view.Attempt
 	messages []message
+	// blamesGuesses says that a pasted shader did not pass as it came.
+	blamesGuesses bool
 }
 
 func (s *attempts) of(d *draft.Draft) []*attempt {
@@ -56,11 +61,11 @@ func (s *attempts) start() {
 
 func (s *attempts) try(l *loadedDraft) {
 	calls, caseID := s.drafts.chosenCalls(l)
-	at := &attempt{draft: l.draft, files: l.files, caseID: caseID}
+	at := &attempt{draft: l.draft, files: l.files, caseID: caseID, paste: l.draft.Paste}
 	switch {
 	case l.Problems.Err() != nil:
 		at.verdict = view.Attempt{Status: result.Error, Word: "Not run", Reason: "The manifest or a case has an error."}
-		s.add(at)
+		s.finish(at)
 	case len(calls) == 0:
 		at.verdict = view.Attempt{Status: result.Error, Word: "Not run", Reason: "There is no case to run: give one in cases.json."}
 		s.add(at)
@@ -71,13 +76,23 @@ func (s *attempts) try(l *loadedDraft) {
 			t.options.Variant = result.AllVariants // the draft's own plain is all that there is to race
 		}
 		at.verdict = view.Attempt{Status: result.Error, Word: "Stopped"}
-		t.end = func() { s.add(at) }
+		t.end = func() { s.finish(at) }
 		s.driver.runCases(t, calls, result.Given{}, func(f *result.File) {
 			at.results = view.NewResults(f)
 			at.verdict = at.results.Attempt(l.variantsOf)
 			at.messages = messagesIn(f, l.draft.Name, l.files)
 		})
 	}
+}
+
+// finish lists an attempt, unless it is to be made again.
+func (s *attempts) finish(at *attempt) {
+	if s.guesses.adoptMended(at) {
+		s.start()
+		return
+	}
+	at.blamesGuesses = s.guesses.blame(at)
+	s.add(at)
 }
 
 func (s *attempts) add(at *attempt) {
@@ -104,8 +119,9 @@ func (s *attempts) show(at *attempt) {
 func (s *attempts) restore(at *attempt) {
 	d := at.draft
 	if !slices.ContainsFunc(s.of(d), func(other *attempt) bool { return maps.Equal(other.files, d.Files) }) {
-		s.add(&attempt{draft: d, files: d.Files, verdict: view.Attempt{Status: result.Skip, Word: "Not run", Reason: "These edits were set aside by Restore."}})
+		s.add(&attempt{draft: d, files: d.Files, paste: d.Paste, verdict: view.Attempt{Status: result.Skip, Word: "Not run", Reason: "These edits were set aside by Restore."}})
 	}
+	d.Paste = at.paste
 	s.drafts.replaceFiles(at.files)
 	s.show(at)
 }

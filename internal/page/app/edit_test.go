@@ -230,3 +230,18 @@ func TestADraftKeepsTheDataOfItsCases(t *testing.T) {
 		s.sees("Right</b>")
 	}
 }
+
+func TestAnswersStopWhereTheManifestIsEdited(t *testing.T) {
+	s := begin(t, newHost(), "")
+	s.Paste(`@group(0) @binding(0) var<storage, read_write> y: array<f32>; @group(0) @binding(1) var<uniform> alpha: f32;
+		@compute @workgroup_size(32) fn main() { y[0] *= alpha; }`)
+	s.do("use-shader", "")
+	s.Handle(Event{Name: "guess", Key: "alpha: f32", Value: "2.5"})
+	s = s.reloaded()
+	s.do("file", "manifest.json")
+	s.sees(`id="guesses"`, `value="2.5"`, `"alpha_value": "2.5"`)
+	s.write("manifest.json", "// mine")
+	s.Handle(Event{Name: "guess", Key: "alpha: f32", Value: "3"})
+	s.sees("// mine", `"alpha_value": "2.5"`)
+	s.lacks(`id="guesses"`)
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/query"
@@ -34,14 +35,15 @@ type editTab struct {
 }
 
 func newEditTab(s *starter) *editTab {
-	return &editTab{drafts: s.drafts, starter: s, attempts: &attempts{drafts: s.drafts, driver: s.driver}, numbers: map[*draft.Draft]int{}}
+	return &editTab{drafts: s.drafts, starter: s, attempts: &attempts{drafts: s.drafts, guesses: &guesses{drafts: s.drafts}, driver: s.driver}, numbers: map[*draft.Draft]int{}}
 }
 
 // The small forms.
 const (
-	askFile   = "file"
-	askDelete = "delete"
-	askName   = "name"
+	askFile    = "file"
+	askDelete  = "delete"
+	askName    = "name"
+	askGuesses = "guesses"
 )
 
 func (t *editTab) handlers() handlers {
@@ -60,6 +62,7 @@ func (t *editTab) handlers() handlers {
 		},
 		"attempt": func(Event) {
 			if t.query.View == query.EditView && !t.starting {
+				t.asking = ""
 				t.attempts.start()
 			}
 		},
@@ -69,6 +72,7 @@ func (t *editTab) handlers() handlers {
 		"answer":          func(e Event) { t.answer = e.Value },
 		"add-file":        t.onAnswer(t.addFile),
 		"rename-draft":    t.onAnswer(t.rename),
+		"guess":           func(e Event) { t.attempts.guesses.answer(e.Key, e.Value) },
 		"search":          func(Event) { t.cursor.Search = true },
 		"editor-loaded":   func(e Event) { t.noEditor = !e.On },
 		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.file)) },
@@ -171,8 +175,11 @@ type editView struct {
 	Linked, Copied, Ready, Busy         bool
 	Files                               []option
 	CanRemoveFile, NoEditor             bool
-	Sheet                               *Sheet
-	Messages                            []message
+	Questions                           []scaffold.Question
+	// Guessing unfolds them. It is also set unasked: before the first attempt, and after one that they may have spoilt.
+	Guessing bool
+	Sheet    *Sheet
+	Messages []message
 
 	Attempts []attemptRow
 	Shown    *attemptRow
@@ -194,6 +201,8 @@ func (t *editTab) view() *editView {
 	}
 	sortOptions(v.Drafts)
 	v.Files, v.Sheet = t.fileTabs(v.Messages), t.sheet(v.Messages)
+	v.Questions = t.attempts.guesses.open()
+	v.Guessing = t.asking == askGuesses || len(v.Attempts) == 0 || t.attempts.shown() != nil && t.attempts.shown().blamesGuesses
 	if l := t.loaded(); l != nil {
 		own, others := t.calls(l)
 		_, chosen := t.chosenCalls(l)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
@@ -25,6 +26,9 @@ type message struct {
 // messageAt takes a path that may begin with the draft's folder.
 func messageAt(path string, line int, text, dir string, files draft.Files) message {
 	name := strings.TrimPrefix(path, dir+"/")
+	if name == scaffold.UnchangedShader && files[name] == files[scaffold.PastedShader] {
+		name = scaffold.PastedShader // which is the one to mend
+	}
 	if code, ok := files[name]; ok && line > 0 {
 		return message{File: name, Line: line, Text: view.Advice(text), source: lineOf(code, line)}
 	}

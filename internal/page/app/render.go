@@ -23,7 +23,7 @@ type Frame struct {
 // Target is an element, or nothing if ID is empty.
 type Target struct {
 	ID string
-	// Focus gives the keyboard to the element, or to the first button or text area in it.
+	// Focus gives the keyboard to the element, or to the first control in it.
 	Focus bool
 }
 

@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // starter is the form that starts a draft.
@@ -49,13 +50,7 @@ func (s *starter) handlers() handlers {
 			files, _ := scaffold.Operator(s.files.builtin, name)
 			s.begin(draft.New(name, files), nil)
 		},
-		"use-shader": func(Event) {
-			files, err := scaffold.Shader(s.files.builtin, s.shaderOp, "my-shader", s.shader)
-			s.begin(draft.New("my-shader", files), err)
-			if err == nil {
-				s.shader = ""
-			}
-		},
+		"use-shader": func(Event) { s.usePaste() },
 	}
 }
 
@@ -69,6 +64,17 @@ func (s *starter) begin(d *draft.Draft, err error) {
 	s.add(d)
 	s.setView(query.EditView)
 	s.focusEditor(0)
+}
+
+func (s *starter) usePaste() {
+	paste := &scaffold.Paste{Code: string(jsondoc.Decode([]byte(s.shader))), Op: s.shaderOp, Folder: "my-shader"}
+	files, _, err := paste.Files(s.files.builtin)
+	d := draft.New(paste.Folder, files)
+	d.Paste = paste
+	s.begin(d, err)
+	if err == nil {
+		s.shader, s.cursor, s.target = "", cursor{}, Target{ID: "guesses", Focus: true}
+	}
 }
 
 // offer puts a shader that came without a manifest in the form.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/text/filekind"
@@ -35,6 +36,8 @@ type Draft struct {
 	Attached map[string]workspace.DataFile `json:"-"`
 	// Case is the OP/NAME that attempts take, or AllCases. If there is no such case, they take the first.
 	Case string `json:"case,omitempty"`
+	// Paste is set if the draft began as a pasted shader. It is never changed in place.
+	Paste *scaffold.Paste `json:"paste,omitempty"`
 	// Used is when it was last shown or changed, in Unix milliseconds.
 	Used int64 `json:"used,omitempty"`
 
@@ -66,9 +69,9 @@ func FolderName(name string) string {
 	return cmp.Or(notInNames.ReplaceAllString(path.Base(name), ""), "my-kernel")
 }
 
-// TakeOver takes the case and any data of a newer draft with the same texts.
+// TakeOver takes the case, and any data and paste, of a newer draft with the same texts.
 func (d *Draft) TakeOver(newer *Draft) {
-	d.Case = newer.Case
+	d.Case, d.Paste = newer.Case, cmp.Or(newer.Paste, d.Paste)
 	if len(newer.Data)+len(newer.Attached) > 0 {
 		d.Data, d.Attached = newer.Data, newer.Attached
 	}

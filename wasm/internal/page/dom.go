@@ -136,7 +136,7 @@ func reveal(t app.Target) {
 		folded.Call("querySelector", "summary").Call("focus", map[string]any{"preventScroll": true})
 	}
 	element.Call("scrollIntoView", map[string]any{"block": "nearest"})
-	if inner := element.Call("querySelector", "button, textarea"); inner.Truthy() {
+	if inner := element.Call("querySelector", "button, textarea, input, select"); inner.Truthy() {
 		element = inner
 	}
 	if t.Focus {

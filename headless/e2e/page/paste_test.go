@@ -1,0 +1,64 @@
+package page
+
+import "testing"
+
+const rowSums = `struct Params { cols: u32, alpha: f32 }
+@group(0) @binding(0) var<storage, read> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+@group(0) @binding(2) var<uniform> params: Params;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let first = id.x * params.cols;
+  if (first >= arrayLength(&x)) { return; }
+  var sums = vec2f();
+  for (var i = 0u; i < params.cols; i++) { sums[0] += x[frist + i]; }
+  y[id.x] = params.alpha * (sums.x + sums.y);
+}`
+
+const histogram = `@group(0) @binding(0) var<storage, read> values: array<u32>;
+@group(0) @binding(1) var<storage, read_write> bins: array<atomic<u32>>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) { atomicAdd(&bins[values[id.x]], 1u); }`
+
+func (p *tab) pasteShader(code string) {
+	p.Helper()
+	p.fill("[name=shader]", code)
+	p.click("[data-do=use-shader]")
+	p.sees("#guesses")
+}
+
+func (p *tab) answer(question, value string) {
+	p.Helper()
+	p.fill("[name=guess][data-key='"+question+"']", value)
+}
+
+func TestAPastedShader(t *testing.T) {
+	p := open(t, staticSite(t, "")+software+"&view=edit")
+	p.pasteShader(rowSums)
+	p.sees("#guesses", "params.alpha", "params.cols", "Shape of y")
+
+	t.Log("a typo is mended in one file, and a wrong guess is not the shader's fault")
+	p.attempt("1", "Does not compile")
+	p.sees(".cm-message", "frist")
+	p.retype("frist", "first")
+	p.attempt("2", "Check the guesses")
+	p.answer("Shape of x", "64, 4096")
+	p.answer("Shape of y", "64")
+	p.answer("params.cols: u32", "4096")
+	p.attempt("3", "Agrees with plain")
+
+	t.Log("a sum in another order passes, and a dropped factor does not")
+	p.retype("sums[0]", "sums[i % 2]")
+	p.attempt("4", "Agrees with plain")
+	p.retype("params.alpha * ", "1 * ")
+	p.attempt("5", "Wrong")
+
+	t.Log("atomics begin at zero")
+	p.click("[data-do=starting]")
+	p.pasteShader(histogram)
+	p.attempt("1", "Agrees with plain")
+	p.retype("1u", "2u")
+	p.attempt("2", "Wrong")
+}

@@ -1,0 +1,159 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/wgslbench/internal/wgsl"
+	"example.com/wgslbench/internal/wgsl/scalar"
+	"example.com/wgslbench/internal/wgsl/syntax"
+	"example.com/wgslbench/internal/wgsl/types"
+)
+
+// declared is what the front end can tell of a shader, which may have a mistake or be a template.
+type declared struct {
+	*wgsl.Module
+	file *syntax.File
+	// buffers are those that the first entry point uses.
+	buffers []buffer
+	valid   bool
+}
+
+type buffer struct {
+	wgsl.Buffer
+	// kind is its scalar, and width how many of those make one of its vectors.
+	kind  scalar.Kind
+	width int
+	// count is its number of scalars, or 0 if the binding gives that.
+	count          int
+	atomic, loaded bool
+}
+
+func parseShader(code string) *declared {
+	d := &declared{Module: wgsl.Parse(code), file: syntax.Parse(code)}
+	if len(d.Entries) == 0 {
+		return d
+	}
+	loads := loadFinder{loaded: map[string]bool{}, entered: map[*types.Function]bool{}}
+	if entry, err := types.Check(code, d.Entries[0], d.placeholders()); err == nil {
+		d.valid = true
+		loads.statement(entry.Body)
+	}
+	checker := types.NewChecker(d.file, types.Config{Loose: true})
+	for _, used := range d.UsedBy(d.Entries[0]) {
+		b := buffer{Buffer: used, kind: scalar.F32, width: 1, loaded: loads.loaded[used.Name]}
+		if v, ok := checker.Declaration(used.Name).(*syntax.Variable); ok {
+			if t, err := checker.TypeOf(v); err == nil {
+				b.describe(t)
+			}
+		}
+		d.buffers = append(d.buffers, b)
+	}
+	return d
+}
+
+// describe goes by the last member of a struct, which is the array if it has one.
+func (b *buffer) describe(t *types.Type) {
+	size := t.Size
+	for t.Class == types.Struct || t.Class == types.Array || t.Class == types.Matrix {
+		if t.Class == types.Struct {
+			t = t.Fields[len(t.Fields)-1].Type
+			continue
+		}
+		if t.Len == 0 {
+			size = 0
+		}
+		t = t.Elem
+	}
+	b.kind, b.width, b.atomic = t.Kind, t.Size/t.Kind.Size(), t.Class == types.Atomic
+	b.count = size / t.Kind.Size()
+}
+
+// unsetOverrides names those that have no default.
+func (d *declared) unsetOverrides() (names []string) {
+	i := 0
+	for _, declaration := range d.file.Declarations {
+		if v, ok := declaration.(*syntax.Variable); ok && v.Keyword == "override" {
+			if v.Value == nil {
+				names = append(names, d.Overrides[i])
+			}
+			i++
+		}
+	}
+	return names
+}
+
+func (d *declared) placeholders() map[string]float64 {
+	values := map[string]float64{}
+	for _, name := range d.unsetOverrides() {
+		values[name] = 1
+	}
+	return values
+}
+
+// withMistake adds the parser's first complaint to a message, since that may be its cause.
+func (d *declared) withMistake(message string) error {
+	if len(d.file.Errors) > 0 {
+		return fmt.Errorf("%s (%w)", message, d.file.Errors[0])
+	}
+	return errors.New(message)
+}
+
+// loadFinder notes the storage buffers that some code reads, other than atomically.
+type loadFinder struct {
+	loaded  map[string]bool
+	entered map[*types.Function]bool
+}
+
+func (f loadFinder) statement(statements ...types.Stmt) {
+	for _, s := range statements {
+		switch s := s.(type) {
+		case types.Block:
+			f.statement(s...)
+		case *types.Variable:
+			f.expression(s.Value)
+		case *types.Expr:
+			f.expression(s)
+		case *types.Assign:
+			f.statement(s.Target, s.Value)
+		case *types.If:
+			f.statement(s.Condition, s.Then, s.Else)
+		case *types.Loop:
+			f.statement(s.Condition, s.Body, s.Continuing)
+		case *types.Return:
+			f.expression(s.Value)
+		case *types.Switch:
+			f.expression(s.Selector)
+			for _, c := range s.Cases {
+				f.statement(c.Body)
+			}
+		}
+	}
+}
+
+func (f loadFinder) expression(e *types.Expr) {
+	if e == nil {
+		return
+	}
+	if e.Form == types.Load && e.Args[0].Type.Space == types.InStorage {
+		f.loaded[variableOf(e.Args[0])] = true
+	}
+	if e.Form == types.Call && !f.entered[e.Function] {
+		f.entered[e.Function] = true
+		f.statement(e.Function.Body)
+	}
+	for _, arg := range e.Args {
+		f.expression(arg)
+	}
+}
+
+// variableOf follows a reference, through any pointer that a let holds, to its variable.
+func variableOf(e *types.Expr) string {
+	switch {
+	case e.Form != types.Use:
+		return variableOf(e.Args[0])
+	case e.Variable.Value != nil:
+		return variableOf(e.Variable.Value)
+	}
+	return e.Variable.Name
+}

@@ -1,0 +1,113 @@
+package app
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/page/draft"
+	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/result"
+)
+
+// guesses look after a draft that began as a pasted shader, whose manifest and cases rest on answers to questions.
+type guesses struct {
+	*drafts
+	// made and questions are those of the paste source. made has no shader.
+	source    *scaffold.Paste
+	made      draft.Files
+	questions []scaffold.Question
+}
+
+func (g *guesses) makeFiles(p *scaffold.Paste) {
+	if p == g.source {
+		return
+	}
+	files, questions, _ := p.Files(g.files.builtin) // a paste that gives no files has no questions
+	g.source, g.questions = p, questions
+	g.made = draft.New("", files).Files.Without(scaffold.PastedShader).Without(scaffold.UnchangedShader)
+}
+
+// open gives the current draft's questions. There are none once its manifest or cases have been edited, since answers would undo that.
+func (g *guesses) open() []scaffold.Question {
+	d := g.current()
+	if d.Paste == nil {
+		return nil
+	}
+	g.makeFiles(d.Paste)
+	for name, text := range g.made {
+		if d.Files[name] != text {
+			return nil
+		}
+	}
+	return g.questions
+}
+
+func (g *guesses) answer(question, value string) {
+	if g.open() == nil {
+		return
+	}
+	p := *g.current().Paste
+	p.Answers = map[string]string{}
+	maps.Copy(p.Answers, g.current().Paste.Answers)
+	p.Answers[question] = value
+	g.replacePaste(&p, g.current().Files)
+}
+
+// replacePaste also makes the manifest and the cases anew, unless they have been edited.
+func (g *guesses) replacePaste(p *scaffold.Paste, files draft.Files) {
+	if g.open() != nil {
+		g.makeFiles(p)
+		files = maps.Clone(files)
+		maps.Copy(files, g.made)
+	}
+	g.current().Paste = p
+	g.replaceFiles(files)
+}
+
+// adoptMended takes the edited shader for the pasted one, if an attempt shows that
+// this never compiled. So a typo is mended in one file. It reports whether it did.
+func (g *guesses) adoptMended(at *attempt) bool {
+	d, edited := g.current(), at.files[scaffold.PastedShader]
+	if at.draft != d || d.Paste == nil || d.Files[scaffold.UnchangedShader] != d.Paste.Code || edited == d.Paste.Code {
+		return false
+	}
+	// A typo in a declaration can keep the shader from the compiler. Then the front end must have found one.
+	unrun := at.results == nil && at.verdict.Status == result.Error && g.open() != nil || at.has(func(e result.Entry) bool {
+		return e.Variant == manifest.Plain && e.Status == result.Error
+	})
+	if !at.hasCause(result.ReferenceNotCompiled) && (!unrun || !d.Paste.Refused()) {
+		return false
+	}
+	p := *d.Paste
+	p.Code = edited
+	g.replacePaste(&p, d.Files.With(scaffold.UnchangedShader, edited))
+	g.notify(neutral, "The shader did not compile as you pasted it.", "Later changes are checked against it as you have mended it.")
+	return true
+}
+
+// blame rewords an attempt that did not pass although the shader was not changed, and reports whether it did.
+func (g *guesses) blame(at *attempt) bool {
+	p := at.paste
+	if p == nil || at.results == nil || at.verdict.Status == result.Pass || !at.results.File.Complete {
+		return false
+	}
+	unchanged := at.files[scaffold.PastedShader] == p.Code
+	if at.hasCause(result.NotCompiled, result.ReferenceNotCompiled, result.Unfit) || !unchanged && !at.hasCause(result.ReferenceWrong) {
+		return false
+	}
+	at.verdict = view.Attempt{
+		Status: result.Skip, Word: "Check the guesses",
+		Reason: "The shader as you pasted it does not pass, so a guess about its data is the likely cause.\n" + at.verdict.Reason,
+	}
+	return true
+}
+
+func (at *attempt) has(is func(result.Entry) bool) bool {
+	return at.results != nil && slices.ContainsFunc(at.results.File.Results, is)
+}
+
+func (at *attempt) hasCause(kinds ...result.CauseKind) bool {
+	return at.has(func(e result.Entry) bool { return slices.ContainsFunc(kinds, e.Cause.OfKind) })
+}
