@@ -8,7 +8,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
-	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -71,7 +71,7 @@ func (p *picker) unfit(call *op.Call) string {
 		info = device.Baseline()
 	}
 	if err := plan.Fits(call, info); err != nil {
-		return report.Printable(err.Error())
+		return view.Advice(err.Error())
 	}
 	return ""
 }
