@@ -3,6 +3,7 @@ package app
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/scaffold"
@@ -94,6 +95,9 @@ func (g *guesses) blame(at *attempt) bool {
 		return false
 	}
 	unchanged := at.files[scaffold.PastedShader] == p.Code
+	if unchanged { // the reference is then the same text, and not the file to mend
+		at.verdict.Reason = strings.ReplaceAll(at.verdict.Reason, scaffold.UnchangedShader, scaffold.PastedShader)
+	}
 	if at.hasCause(result.NotCompiled, result.ReferenceNotCompiled, result.Unfit) || !unchanged && !at.hasCause(result.ReferenceWrong) {
 		return false
 	}

@@ -62,7 +62,7 @@ func (r *Results) Attempt(own func(op string) []string) Attempt {
 		return Attempt{Status: result.Skip, Word: "Not run", Reason: `Its "prefer" leaves this case to other variants.`}
 	}
 	a := Attempt{Status: worst.Status, Word: word(worst), Reason: report.Printable(worst.Reason)}
-	if worst.Cause.OfKind(result.NotCompiled) { // the word says the rest
+	if notCompiled(worst) { // the word says the rest
 		a.Reason = report.Printable(wording.CompilerMessages(worst.Cause.Messages))
 	}
 	if !r.File.Complete && !worst.Broken() {
@@ -77,6 +77,10 @@ func (r *Results) Attempt(own func(op string) []string) Attempt {
 	return a
 }
 
+func notCompiled(e *result.Entry) bool {
+	return e.Cause.OfKind(result.NotCompiled) || e.Cause.OfKind(result.ReferenceNotCompiled)
+}
+
 func word(e *result.Entry) string {
 	switch {
 	case e.Unchecked:
@@ -89,7 +93,7 @@ func word(e *result.Entry) string {
 		return "Wrong"
 	case e.Status == result.Skip:
 		return "Skipped"
-	case e.Cause.OfKind(result.NotCompiled):
+	case notCompiled(e):
 		return "Does not compile"
 	}
 	return "Error"
