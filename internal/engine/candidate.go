@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
@@ -20,7 +21,8 @@ type candidate struct {
 	instance *instance
 	held     cleanup
 
-	accuracy *manifest.Accuracy
+	accuracy   *manifest.Accuracy
+	sanitizing protocol.Sanitizing
 	// isReference marks the plain variant itself, which cannot vouch for its own result.
 	isReference bool
 	weak        weakOutputs
@@ -29,9 +31,9 @@ type candidate struct {
 }
 
 // newCandidate starts to compile a plan. Plain may be nil.
-func (h *harness) newCandidate(p, plain *plan.Plan) *candidate {
+func (h *harness) newCandidate(p, plain *plan.Plan, sanitizing protocol.Sanitizing) *candidate {
 	isReference := plain != nil && p.Variant == plain.Variant && maps.Equal(p.Tunables, plain.Tunables)
-	return &candidate{kernel: h.compile(&p.Program), accuracy: p.Accuracy, isReference: isReference}
+	return &candidate{kernel: h.compile(&p.Program), accuracy: p.Accuracy, sanitizing: sanitizing, isReference: isReference}
 }
 
 func (c *candidate) isPeer() bool {

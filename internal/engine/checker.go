@@ -127,7 +127,7 @@ func (k *checker) beginRound(round *check.Round, chosen []*candidate) error {
 func (k *checker) check(c *candidate, round *check.Round) error {
 	switch {
 	case round.Occasion.Kind == result.FirstCall:
-		return k.checkFirstCall(c)
+		return k.sanitize(c, k.checkFirstCall(c))
 	case round.Data == nil:
 		k.callAgain(c.instance, round)
 		_, err := k.verify(c, round.AfterDecoy)

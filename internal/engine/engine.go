@@ -56,8 +56,7 @@ func (e *Engine) Handle(request protocol.Request) (response protocol.Response) {
 	case request.Task != nil && request.Task.Call == nil:
 		err = errors.New("the task has no call: is the command of another version?")
 	case request.Task != nil:
-		response.Outcomes = e.harness.run(request.Task)
-		e.harness.pipelines.endTask()
+		response.Outcomes, err = e.run(request.Task)
 	}
 	if e.harness != nil && e.harness.Lost() != nil {
 		return protocol.Response{Error: e.harness.Lost().Error(), Lost: true}
@@ -68,28 +67,50 @@ func (e *Engine) Handle(request protocol.Request) (response protocol.Response) {
 	return response
 }
 
+func (e *Engine) run(task *protocol.Task) ([]protocol.Outcome, error) {
+	h, err := e.harnessFor(task)
+	if err != nil {
+		return nil, err
+	}
+	defer h.pipelines.endTask()
+	return h.run(task), nil
+}
+
+func newHarness(browser gpu.Browser, options gpu.Options) (*harness, error) {
+	d, err := browser.Open(options)
+	if err != nil {
+		return nil, err
+	}
+	h := &harness{Device: d, Info: d.Describe(), browser: browser, pipelines: newPipelineCache(d)}
+	if h.tools, err = newTools(d); err != nil {
+		d.Close()
+		return nil, fmt.Errorf("compiling the harness's own shaders: %w", err)
+	}
+	return h, nil
+}
+
 func (e *Engine) open(o *protocol.Open) (*result.Environment, error) {
 	if e.harness != nil {
 		e.harness.Close()
 		e.harness = nil
 	}
-	d, err := e.Browser.Open(gpu.Options{Software: o.Software, Without: o.Without, DefaultLimits: o.DefaultLimits})
+	browser := e.Browser
+	if o.Interpreter {
+		browser = e.interpreterHost()
+	}
+	h, err := newHarness(browser, gpu.Options{Software: o.Software, Without: o.Without, DefaultLimits: o.DefaultLimits})
 	if err != nil {
 		return nil, err
 	}
-	h := &harness{Device: d, Info: d.Describe(), browser: e.Browser, pipelines: newPipelineCache(d)}
 	e.harness = h
-	if h.tools, err = newTools(d); err != nil {
-		return nil, fmt.Errorf("compiling the harness's own shaders: %w", err)
-	}
 	if o.Calibrate {
-		if err := d.Catch(h.calibrate); err != nil {
+		if err := h.Catch(h.calibrate); err != nil {
 			return nil, fmt.Errorf("measuring the timer: %w", err)
 		}
 	}
 	h.Info.Units = o.Units
 	if o.Units == 0 {
-		if err := d.Catch(h.countUnits); err != nil {
+		if err := h.Catch(h.countUnits); err != nil {
 			return nil, fmt.Errorf("counting the device's units: %w", err)
 		}
 	}

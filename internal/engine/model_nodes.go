@@ -45,6 +45,7 @@ func (m *modelRun) checkNode(a *assignment, node ranNode) error {
 		return nil
 	}
 	c := m.checkAsCase(node, false)
+	a.AddFindings(&c.Entry)
 	if c.err != nil {
 		return c.err
 	}
@@ -115,7 +116,7 @@ func (m *modelRun) checkAsCase(node ranNode, dump bool) *candidate {
 			input.Data = s.Data
 		}
 	}
-	own := m.newCandidate(node.call.Plan, node.call.Plain)
+	own := m.newCandidate(node.call.Plan, node.call.Plain, node.call.Sanitizing)
 	m.checkCall(&protocol.Task{Call: &call, Dump: dump}, stored, m.compileReference(node.call.References), []*candidate{own})
 	return own
 }

@@ -23,7 +23,7 @@ func (h *harness) run(task *protocol.Task) (outcomes []protocol.Outcome) {
 		if c.Peer != nil {
 			candidates = append(candidates, &candidate{kernel: peerKernel{runtimeModel{h, c.Peer}}})
 		} else {
-			candidates = append(candidates, h.newCandidate(c.Plan, task.Plain))
+			candidates = append(candidates, h.newCandidate(c.Plan, task.Plain, c.Sanitizing))
 		}
 	}
 	h.compileAhead(task.Ahead, candidates)

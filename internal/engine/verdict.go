@@ -31,7 +31,8 @@ func (v *verdict) endWithError(err error) {
 		return
 	}
 	cause := result.CauseOf(err)
-	v.err, v.Outcome = err, protocol.Outcome{Entry: result.Entry{Status: cause.Kind.Status(), Cause: cause, CompileUs: v.CompileUs}, Dump: v.Dump}
+	entry := result.Entry{Status: cause.Kind.Status(), Cause: cause, CompileUs: v.CompileUs, Hazards: v.Hazards, Sanitized: v.Sanitized}
+	v.err, v.Outcome = err, protocol.Outcome{Entry: entry, Dump: v.Dump}
 	v.Failure, _ = errors.AsType[*result.Failure](err)
 }
 

@@ -32,6 +32,7 @@ type CauseKind string
 // The causes of a failure and of an error.
 const (
 	WrongResult CauseKind = "wrong-result" // the entry's Failure says where
+	Hazardous   CauseKind = "hazard"       // and here its Hazards
 
 	NotCompiled          CauseKind = "not-compiled"
 	ReferenceNotCompiled CauseKind = "reference-not-compiled"
@@ -62,7 +63,7 @@ const (
 // Status is the verdict that follows from a cause.
 func (k CauseKind) Status() Status {
 	switch k {
-	case WrongResult:
+	case WrongResult, Hazardous:
 		return Fail
 	case NotCompiled, ReferenceNotCompiled, ReferenceWrong, ReferenceRefused, OtherError:
 		return Error

@@ -43,6 +43,7 @@ is faster beyond noise. The choices are added to the tuning file after each case
 	f.input.register(cmd)
 	f.device.register(cmd)
 	registerNoFusion(cmd, &f.options.NoFusion)
+	registerSanitize(cmd, &f.options.Sanitize)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Variant, "variant", result.AllVariants, "search only the variant `NAME`, beside the default as it is")
 	choiceFlag(cmd, &f.options.Cache, "cache", "tune for a warm or a cold cache", result.Warm, result.Cold)

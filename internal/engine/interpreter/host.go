@@ -2,7 +2,6 @@
 package interpreter
 
 import (
-	"errors"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/gpu"
@@ -32,20 +31,23 @@ type Host struct {
 	ReadFile func(url string, offset, n int) ([]byte, error)
 	// Interrupt, if set, is asked often whether to go on. Its error loses the device.
 	Interrupt func() error
-	// LoadModel, if set, runs ONNX Runtime Web on the interpreter's buffers.
-	LoadModel func(runtimeURL string, m gpu.Model) (gpu.Session, error)
+	// Runtime, if set, is a browser that runs ONNX references, and RuntimeDevice is open in it.
+	Runtime       gpu.Browser
+	RuntimeDevice gpu.Device
+}
+
+// Narrowed is a device without its timer and some other features, and perhaps with WebGPU's default limits.
+func Narrowed(d device.Info, without []string, defaultLimits bool) device.Info {
+	d.Features = slices.DeleteFunc(slices.Clone(d.Features), func(f string) bool { return f == device.Timestamps || slices.Contains(without, f) })
+	if defaultLimits {
+		d.Limits = device.Baseline().Limits
+	}
+	return d
 }
 
 // Open makes a device.
 func (h *Host) Open(o gpu.Options) (gpu.Device, error) {
-	info := h.Like
-	info.Features = slices.DeleteFunc(slices.Clone(info.Features), func(f string) bool {
-		return f == device.Timestamps || slices.Contains(o.Without, f)
-	})
-	if o.DefaultLimits {
-		info.Limits = device.Baseline().Limits
-	}
-	return &Device{info: info, interrupt: h.interrupt}, nil
+	return &Device{info: Narrowed(h.Like, o.Without, o.DefaultLimits), interrupt: h.interrupt}, nil
 }
 
 // UserAgent is what reports give in place of a browser.
@@ -59,14 +61,6 @@ func (*Host) HeapBytes() int { return 0 }
 
 // Fetch reads part of a data file.
 func (h *Host) Fetch(url string, offset, n int) ([]byte, error) { return h.ReadFile(url, offset, n) }
-
-// NewSession loads a model, if there is a browser to do so.
-func (h *Host) NewSession(runtimeURL string, _ gpu.Device, m gpu.Model) (gpu.Session, error) {
-	if h.LoadModel == nil {
-		return nil, errors.New("ONNX Runtime Web needs a browser; choose another adapter, or give the operator a plain variant")
-	}
-	return h.LoadModel(runtimeURL, m)
-}
 
 func (h *Host) interrupt() error {
 	if h.Interrupt == nil {

@@ -26,6 +26,8 @@ type Open struct {
 	Software      bool     `json:"software,omitempty"`
 	Without       []string `json:"without,omitempty"`
 	DefaultLimits bool     `json:"defaultLimits,omitempty"`
+	// Interpreter asks for that in place of any adapter.
+	Interpreter bool `json:"interpreter,omitempty"`
 	// Calibrate measures the timer, which any timed task needs.
 	Calibrate bool `json:"calibrate,omitempty"`
 	// Units, unless it is 0, is taken as the device's in place of a measurement.
@@ -57,6 +59,8 @@ type Task struct {
 	Quick bool `json:"quick,omitempty"`
 	// TimeUnchecked gives a time even where nothing can check the result.
 	TimeUnchecked bool `json:"timeUnchecked,omitempty"`
+	// OnInterpreter runs the task there, and not on the open device.
+	OnInterpreter bool `json:"onInterpreter,omitempty"`
 }
 
 // IsModel reports whether the call is a step of a model.
@@ -70,11 +74,13 @@ type References struct {
 	ONNX *Model `json:"onnx,omitempty"`
 }
 
-// Candidate is one way to compute a task's outputs. It has exactly one of its fields set.
+// Candidate is one way to compute a task's outputs. It has exactly one of Plan, Step and Peer.
 type Candidate struct {
 	Plan *plan.Plan `json:"plan,omitempty"`
 	Step *Step      `json:"step,omitempty"`
 	Peer *Model     `json:"peer,omitempty"`
+	// Sanitizing goes with Plan.
+	Sanitizing Sanitizing `json:"sanitizing,omitempty"`
 }
 
 // Step is a step of a model, with a variant assigned to each of its calls.
@@ -89,6 +95,7 @@ type StepCall struct {
 	Call *op.Call   `json:"call"`
 	Plan *plan.Plan `json:"plan"`
 	References
+	Sanitizing Sanitizing `json:"sanitizing,omitempty"`
 }
 
 // Model is the call as a model for ONNX Runtime Web.

@@ -20,6 +20,7 @@ func Complete(e *result.Entry) {
 	if e.Check != nil {
 		e.Notes = append(e.Notes, evidence(e.Check)...)
 	}
+	addHazards(e)
 }
 
 func reason(c *result.Cause, f *result.Failure) string {

@@ -22,7 +22,7 @@ func (s *Session) addCaveats(e *result.Entry, call *op.Call) {
 
 	// The built-in variants are tested on subgroups of several sizes.
 	users := slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.Name == e.Variant && v.Folder != "" })
-	if d := s.File.Environment.Info; users && e.Status == result.Pass && slices.Contains(e.Plan.Features, "subgroups") {
+	if d := s.File.Environment.Info; users && e.Status == result.Pass && !wasSanitized(e) && slices.Contains(e.Plan.Features, "subgroups") {
 		size := fmt.Sprint(d.SubgroupMin)
 		if d.SubgroupMax != d.SubgroupMin {
 			size = fmt.Sprintf("a size that the driver chose, from %d to %d", d.SubgroupMin, d.SubgroupMax)
@@ -30,6 +30,8 @@ func (s *Session) addCaveats(e *result.Entry, call *op.Call) {
 		e.Notes = append(e.Notes, fmt.Sprintf("passed with subgroups of %s; other adapters have other sizes, which were not tried", size))
 	}
 }
+
+func wasSanitized(e *result.Entry) bool { return e.Sanitized != nil && e.Sanitized.Obstacle == "" }
 
 // preparedInputs lists the inputs that prepare reads although they change from call to call. If a
 // user's operator marks no input as a weight, any may be one, but not all of them.

@@ -26,7 +26,8 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 	ranking, tuningNote, tuningWarning := s.applyTuning(call, options, Ranking(options))
 	chosen := selected(options, ranking, s.Variant)
 	if len(chosen) == 0 {
-		return s.record(call, eligibility(options), []result.Entry{s.Unrun(call, "", s.whyNone(o, options))}), nil
+		entries, err := s.addInterpreted(ctx, call, options, []result.Entry{s.Unrun(call, "", s.whyNone(o, options))})
+		return s.record(call, eligibility(options), entries), err
 	}
 
 	entries, err := s.runOptions(ctx, call, chosen)
@@ -39,6 +40,9 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 		if err == nil {
 			entries[0].Warnings = append(warnings, entries[0].Warnings...)
 		}
+	}
+	if err == nil {
+		entries, err = s.addInterpreted(ctx, call, options, entries)
 	}
 	for i := range entries {
 		e := &entries[i]

@@ -37,6 +37,8 @@ type Options struct {
 	result.Settings
 	// Software asks for the fallback adapter.
 	Software bool
+	// Interpreter asks for the engine's own interpreter in place of any adapter. It cannot time.
+	Interpreter bool
 	// Timeout limits each case; 0 stands for DefaultTimeout.
 	Timeout time.Duration
 	// TimeUnchecked gives a time even to a kernel that nothing can check.
@@ -62,6 +64,8 @@ type Session struct {
 	File *result.File
 
 	engine Engine
+	// onInterpreter sends the tasks there, although an adapter is open.
+	onInterpreter bool
 	// expected are the cases that come after the next.
 	expected []*op.Call
 	prepared map[*op.Call]*preparation
@@ -91,7 +95,7 @@ func Open(ctx context.Context, engine Engine, lib *library.Library, options Opti
 
 func (s *Session) open(ctx context.Context) (*result.Environment, error) {
 	response, err := s.call(ctx, openTimeout, protocol.Request{Open: &protocol.Open{
-		Software: s.Software, Without: s.Without, DefaultLimits: s.Limits == result.DefaultLimits, Calibrate: s.Timed,
+		Software: s.Software, Interpreter: s.Interpreter, Without: s.Without, DefaultLimits: s.Limits == result.DefaultLimits, Calibrate: s.Timed,
 		Units: cmp.Or(s.Units, s.File.Environment.Units), // a device that is opened again keeps its count
 	}})
 	if err == nil && response.Environment == nil {

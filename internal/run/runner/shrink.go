@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 )
@@ -23,12 +24,17 @@ func (s *Session) Shrink(ctx context.Context, failing random.Case, variant strin
 		if call == nil || call.Case.Unsupported != "" || ctx.Err() != nil {
 			return false
 		}
-		options := Survey(o, call, s.File.Environment.Info)
-		p, err := plan.Build(options[slices.IndexFunc(options, func(o Option) bool { return o.Variant.Name == variant })].Request)
+		on, request := s, plan.Request{Call: call, Device: s.File.Environment.Info}
+		request.Variant = o.Variants[slices.IndexFunc(o.Variants, func(v library.Variant) bool { return v.Name == variant })]
+		p, err := plan.Build(request)
+		if fallback, exists := s.Fallback(); plan.IsUnfit(err) && exists && request.Variant.Folder != "" {
+			on, request.Device = s.onFallback(), fallback
+			p, err = plan.Build(request)
+		}
 		if err != nil {
 			return false
 		}
-		entries, err := s.Try(ctx, call, []*plan.Plan{p}, false)
+		entries, err := on.Try(ctx, call, []*plan.Plan{p}, false)
 		return err == nil && entries[0].Status == result.Fail
 	})
 }

@@ -21,7 +21,11 @@ func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, qu
 	task := s.newTask(call)
 	task.Quick = quick
 	for _, p := range plans {
-		task.Candidates = append(task.Candidates, protocol.Candidate{Plan: p})
+		candidate := protocol.Candidate{Plan: p}
+		if !quick {
+			candidate.Sanitizing = s.sanitizing(call, p)
+		}
+		task.Candidates = append(task.Candidates, candidate)
 	}
 	peer, noPeer := s.peer(call)
 	if peer != nil {
@@ -52,7 +56,7 @@ func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, qu
 func (s *Session) newTask(call *op.Call) *protocol.Task {
 	return &protocol.Task{
 		Call: call, URLs: s.dataURLs(call),
-		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked, Dump: s.Dump != nil,
+		Timed: s.Timed, Cold: s.Cache == result.Cold, TimeUnchecked: s.TimeUnchecked, Dump: s.Dump != nil, OnInterpreter: s.onInterpreter,
 	}
 }
 

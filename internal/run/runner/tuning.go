@@ -47,6 +47,9 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) 
 		return s.Try(ctx, call, plans, quick)
 	}
 	out, err := search.Run()
+	if err == nil {
+		err = s.sanitizeWinner(ctx, call, &out.Best)
+	}
 	if err != nil {
 		return out, nil, err
 	}

@@ -25,6 +25,7 @@ type compiler struct {
 	calling         []*types.Function
 	line            int
 	site            site
+	inHelper        bool
 	siteOf          map[wgsl.Origin]site
 	effort, nesting int
 }

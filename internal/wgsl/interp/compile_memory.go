@@ -30,6 +30,8 @@ type bound struct {
 	length, variable, offset int
 	stride                   uint32
 	signed                   bool
+	// inHelper says that wgslbench wrote the access. A helper may be asked for any element, so a read that is dropped gets no warning.
+	inHelper bool
 }
 
 // access is what an instruction touches in memory, from the address in its register a.
@@ -80,7 +82,7 @@ func (c *compiler) index(p place, whole *types.Type, index register, k scalar.Ki
 	if index < 0 && int64(c.constantOf(index)) < int64(whole.Len) {
 		p.offset += int(c.constantOf(index)) * stride
 	} else {
-		b := &bound{p.name, whole.Len, p.variable, p.offset, uint32(stride), k == scalar.I32}
+		b := &bound{p.name, whole.Len, p.variable, p.offset, uint32(stride), k == scalar.I32, c.inHelper}
 		address := c.take(1)
 		c.emit(instruction{run: indexInto, dst: address, a: p.dynamic, b: index, bound: b})
 		p.dynamic = address

@@ -79,7 +79,7 @@ func (m *Machine) newDoubt(in *instruction, kind Kind, what func() string) doubt
 		}
 	}
 	id := uint32(len(m.watch.causes))
-	m.watch.causes = append(m.watch.causes, cause{kind: kind, at: m.sites[in.site], what: what()})
+	m.watch.causes = append(m.watch.causes, cause{kind: kind, at: m.sites[in.site], what: what(), warned: in.bound != nil && in.bound.inHelper})
 	m.causeOf[in] = append(m.causeOf[in], id)
 	return doubt{math.MaxUint32, id}
 }
@@ -110,8 +110,8 @@ func (m *Machine) readThrough(address, stored doubt) doubt {
 	if address.bits == 0 {
 		return stored
 	}
-	if c := &m.watch.causes[address.cause]; c.kind == Bounds && !c.read {
-		c.read = true
+	if c := &m.watch.causes[address.cause]; c.kind == Bounds && !c.warned {
+		c.warned = true
 		m.watch.Add(Hazard{Kind: Bounds, At: c.at, Message: "a read at " + c.what + "; the value is dropped", Warning: true})
 	}
 	return m.watch.graver(address, stored)

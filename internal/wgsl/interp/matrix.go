@@ -63,7 +63,7 @@ func (c *compiler) matrixFunction(e *types.Expr) []register {
 
 func (c *compiler) matrixTransfer(e *types.Expr) []register {
 	p, array, last := c.place(e.Args[0]), e.Args[0].Type.Elem, len(e.Args)-1
-	t := &matrixTransfer{e.Type, bound{p.name, array.Len, p.variable, p.offset, uint32(array.Stride()), false}, e.Args[last-1].Value[0] == 1}
+	t := &matrixTransfer{e.Type, bound{p.name, array.Len, p.variable, p.offset, uint32(array.Stride()), false, false}, e.Args[last-1].Value[0] == 1}
 	in := instruction{run: loadMatrix, a: p.dynamic, b: c.value(e.Args[1])[0], access: &access{variable: p.variable, matrix: t}}
 	if e.Type == nil {
 		t.Type = e.Args[2].Type

@@ -123,8 +123,8 @@ func Compile(source Source) (shader *Shader, err error) {
 
 // locate makes a line of the code the one that the next instructions belong to, if a person wrote it.
 func (c *compiler) locate(line int) {
-	origins := c.source.Origins
-	if line == c.line || line < 1 || origins != nil && line > len(origins) && len(c.sites) > 0 {
+	c.inHelper = c.source.Origins != nil && line > len(c.source.Origins)
+	if line == c.line || line < 1 || c.inHelper && len(c.sites) > 0 {
 		return
 	}
 	at := c.source.Locate(line)

@@ -43,8 +43,8 @@ type cause struct {
 	kind Kind
 	at   wgsl.Origin
 	what string
-	// reported keeps the same finding from being worded again.
-	reported, read bool
+	// These keep the same finding from being worded again.
+	reported, warned bool
 }
 
 // Failed reports whether there is a hazard that is more than a warning.
