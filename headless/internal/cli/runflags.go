@@ -49,6 +49,7 @@ func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
 	f.demands.register(cmd)
 	f.registerOutputs(cmd)
 	registerNoFusion(cmd, &f.options.NoFusion)
+	registerSanitize(cmd, &f.options.Sanitize)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Variant, "variant", defaultVariant, "run the variant `NAME`, or all that can run")
 	choiceFlag(cmd, &f.options.Cache, "cache", "time on the same buffers, or rotate among enough to defeat the cache", result.Warm, result.Cold)

@@ -197,7 +197,7 @@ func (s *Session) stepCall(call *op.Call, c *choice) (protocol.StepCall, error) 
 		return protocol.StepCall{}, c.err
 	}
 	references, err := s.references(call, !check.Small(call) || c.plan.Variant != manifest.Plain)
-	return protocol.StepCall{Call: call, Plan: c.plan, References: references}, err
+	return protocol.StepCall{Call: call, Plan: c.plan, References: references, Sanitizing: s.sanitizing(call, c.plan)}, err
 }
 
 // TunedCases replaces each step of a model by the distinct calls that it makes on this device, since those are what is tuned.
