@@ -1,4 +1,4 @@
-// A reduction of floats. A State stands for some of a row's elements: `neutral` for none and `single` for one.
+// A reduction of floats. A State stands for some of a row's elements: `ofNothing` for none and `single` for one.
 // `join` unites two in any order, and `finish` gives the result of a whole row.
 
 // WGSL refuses infinity as a constant, but not as a value.
@@ -7,11 +7,15 @@ fn minusInfinity() -> f32 {
   return bitcast<f32>(bits);
 }
 
+fn logOf(sum: f32) -> f32 {
+  if (sum == 0) { return minusInfinity(); }
+  return log(sum);
+}
+
+{{include "neutral.wgsl"}}
 {{if .findsIndex -}}
 // The bits of the greatest value, and its place in the order that settles ties. ArgMin negates its values.
 alias State = vec2u;
-
-fn neutral() -> State { return State(bitcast<u32>(minusInfinity()), 0xffffffff); }
 
 fn tieOrder(column: u32) -> u32 { return select(column, width - 1 - column, lastIndex); }
 
@@ -29,7 +33,7 @@ fn finish(state: State) -> i32 { return i32(tieOrder(state.y)); }
 // The greatest value, and the sum of exp(value - greatest).
 alias State = vec2f;
 
-fn neutral() -> State { return State(minusInfinity(), 0); }
+fn ofNothing() -> State { return State(-0x1.fffffep127f, 0); }
 
 fn single(value: f32, column: u32) -> State { return State(value, 1); }
 
@@ -39,7 +43,7 @@ fn join(a: State, b: State) -> State {
   return State(high.x, high.y + low.y * select(exp(low.x - high.x), 1.0, low.x == high.x));
 }
 
-fn finish(state: State) -> f32 { return select(state.x + log(state.y), state.x, width == 0); }
+fn finish(state: State) -> f32 { return state.x + logOf(state.y); }
 {{- else -}}
 alias State = f32;
 
@@ -48,16 +52,16 @@ fn single(value: f32, column: u32) -> State {
 }
 
 {{if eq .reduction "Max" -}}
-fn neutral() -> State { return minusInfinity(); }
+fn ofNothing() -> State { return minusInfinity(); }
 fn join(a: State, b: State) -> State { return max(a, b); }
 {{- else if eq .reduction "Min" -}}
-fn neutral() -> State { return -minusInfinity(); }
+fn ofNothing() -> State { return -minusInfinity(); }
 fn join(a: State, b: State) -> State { return min(a, b); }
 {{- else if eq .reduction "Prod" -}}
-fn neutral() -> State { return 1; }
+fn ofNothing() -> State { return 1; }
 fn join(a: State, b: State) -> State { return a * b; }
 {{- else -}}
-fn neutral() -> State { return 0; }
+fn ofNothing() -> State { return 0; }
 fn join(a: State, b: State) -> State { return a + b; }
 {{- end}}
 
@@ -67,7 +71,7 @@ fn finish(state: State) -> f32 {
 {{- else if eq .reduction "L2"}}
   return select(sqrt(state), 0.0, state == 0);
 {{- else if eq .reduction "LogSum"}}
-  return select(log(state), minusInfinity(), state == 0);
+  return logOf(state);
 {{- else}}
   return state;
 {{- end}}

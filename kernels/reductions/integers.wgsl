@@ -1,4 +1,4 @@
-// A reduction of integers, with `neutral`, `join` and `storeResult` as in floats.wgsl.
+// A reduction of integers, with `ofNothing`, `join` and `storeResult` as in floats.wgsl.
 // Every type is widened to 64 bits: a low word and a high one.
 
 fn loadWide(i: u32) -> vec2u {
@@ -12,6 +12,7 @@ fn loadWide(i: u32) -> vec2u {
 
 fn storeWide(i: u32, value: vec2u) { {{if eq .dtypes.y "int64"}}y[i] = value{{else}}store_y(i, y_type(value.x)){{end}}; }
 
+{{include "neutral.wgsl"}}
 {{if eq .reduction "Sum" "Prod" -}}
 alias State = vec2u;
 
@@ -22,11 +23,11 @@ fn storeResult(i: u32, state: State) { storeWide(i, state); }
 fn plus(a: State, b: State) -> State { return a + b + State(0, u32(a.x + b.x < a.x)); }
 
 {{if eq .reduction "Sum" -}}
-fn neutral() -> State { return State(); }
+fn ofNothing() -> State { return State(); }
 
 fn join(a: State, b: State) -> State { return plus(a, b); }
 {{- else -}}
-fn neutral() -> State { return State(1, 0); }
+fn ofNothing() -> State { return State(1, 0); }
 
 // The low words are multiplied in halves, so that nothing is lost of their product.
 fn join(a: State, b: State) -> State {
@@ -41,7 +42,7 @@ alias State = vec3u;
 const inverted = vec2({{if eq .reduction "Min" "ArgMin"}}0xffffffffu{{else}}0u{{end}});
 
 // The type's least value, as it is after any inversion.
-fn neutral() -> State {
+fn ofNothing() -> State {
 {{- if eq .dtypes.x "int64"}}
   return State(0, 0x80000000, 0xffffffff);
 {{- else}}

@@ -6,7 +6,7 @@
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let row = groupIndex(group) * (workgroupSize / partLanes) + thread / partLanes;
-  var state = neutral();
+  var state = neutral(partStates[min(row, rows - 1) * parts]);
   for (var part = thread % partLanes; part < parts && row < rows; part += partLanes) {
     state = join(state, partStates[row * parts + part]);
   }

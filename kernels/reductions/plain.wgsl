@@ -9,7 +9,7 @@ var<workgroup> magnitudes: array<f32, workgroupSize>;
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let row = groupIndex(group) * (workgroupSize / lanes) + thread / lanes;
-  var state = neutral();
+  var state = {{if .width}}neutral(stateAt(placeOf(min(row, rows - 1), 0), 0)){{else}}ofNothing(){{end}};
   var magnitude = 0.0;
   for (var column = thread % lanes; column < width && row < rows; column += lanes) {
     state = join(state, stateAt(placeOf(row, column), column));

@@ -25,10 +25,12 @@ fn stateOf(piece: Piece, column: u32) -> State {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
   let thread = threadOf(index);
   let share = shareOf(group, thread);
-  var state = neutral();
+  var state: State;
   @unroll for (var p = 0u; p < pieces; p++) {
     let column = select(0, columnOf(share, p), inRow(share, p));
-    state = join(state, select(neutral(), stateOf({{.load}}_x(placeOf(share.row, column)), column), inRow(share, p)));
+    let own = stateOf({{.load}}_x(placeOf(share.row, column)), column);
+    let counted = select(neutral(own), own, inRow(share, p));
+    if (p == 0) { state = counted; } else { state = join(state, counted); }
   }
   state = joinAcross(state, thread);
   if (share.lane > 0 || share.spare) { return; }
