@@ -11,8 +11,7 @@ permissions:
   contents: read
 
 jobs:
-  # Needs no GPU. Chrome's software adapter has subgroups, and Firefox's has shader-f16. A variant that
-  # needs one is a skip in the other browser, which fails that job unless a file of known failures lists it.
+  # Needs no GPU. Chrome's software adapter has subgroups, and Firefox's has shader-f16.
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 30
