@@ -1,8 +1,10 @@
-// Shows messages under their lines.
+// Shows messages and counts under their lines.
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
 
-/** @typedef {{line: number, text: string, warning: boolean}} Message */
+/** @typedef {{line: number, text: string, kind: "error" | "warning" | "counts"}} Message */
+
+const LINE_CLASSES = { error: "wrong", warning: "doubtful", counts: "counted" };
 
 class MessageWidget extends WidgetType {
   /** @param {Message} message */
@@ -13,12 +15,12 @@ class MessageWidget extends WidgetType {
 
   /** @param {MessageWidget} other */
   eq(other) {
-    return other.message.text === this.message.text && other.message.warning === this.message.warning;
+    return other.message.text === this.message.text && other.message.kind === this.message.kind;
   }
 
   toDOM() {
-    const { text, warning } = this.message;
-    return Object.assign(document.createElement("div"), { className: warning ? "cm-message warning" : "cm-message", textContent: text });
+    const { text, kind } = this.message;
+    return Object.assign(document.createElement("div"), { className: `cm-message ${kind}`, textContent: text });
   }
 }
 
@@ -33,7 +35,7 @@ function decorate(doc, messages) {
   const decorations = messages.flatMap((message) => {
     const { from, to } = doc.line(Math.min(Math.max(message.line, 1), doc.lines));
     return [
-      Decoration.line({ class: message.warning ? "doubtful" : "wrong" }).range(from),
+      Decoration.line({ class: LINE_CLASSES[message.kind] }).range(from),
       Decoration.widget({ widget: new MessageWidget(message), block: true, side: 1 }).range(to),
     ];
   });

@@ -71,7 +71,7 @@ func (g *guess) value(member string, w wgsl.Word) string {
 	case w.Kind.IsFloat() && strings.HasPrefix(member, "eps"):
 		return "1e-5"
 	case w.Kind.IsFloat():
-		return strconv.FormatFloat(0.75+float64(len(g.questions))/8+1.0/64, 'f', -1, 64) // no two alike
+		return strconv.FormatFloat(1.25+float64(len(g.questions))/2, 'f', -1, 64) // no two alike
 	case strings.Contains(member, "offset") || strings.Contains(member, "start"):
 		return "0"
 	case strings.HasPrefix(member, "batch"):

@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/run/profile"
 	"example.com/wgslbench/internal/run/runner"
 )
 
@@ -27,6 +28,8 @@ type Host interface {
 	SetQuery(query string, step bool)
 	// Site is the page's URL, without its query.
 	Site() string
+	// Count has the engine's thread count a plan's work. Its context ends it as that of a call does.
+	Count(context.Context, *profile.Request) (profile.Answer, error)
 	// URLOf gives data a URL that Fetch and the engine can read.
 	URLOf(data []byte) string
 	Download(name string, data []byte)

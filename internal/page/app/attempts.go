@@ -69,9 +69,8 @@ func (s *attempts) try(l *loadedDraft) {
 	case len(calls) == 0:
 		at.verdict = view.Attempt{Status: result.Error, Word: "Not run", Reason: "There is no case to run: give one in cases.json."}
 		s.add(at)
-	case s.driver.canLaunch(s.start):
-		t := &task{loaded: l.Loaded, options: runOptions(s.drafts.query)}
-		t.options.Variant, t.options.TimeUnchecked = "", true
+	case s.driver.idle(s.start):
+		t := &task{loaded: l.Loaded, options: s.driver.draftOptions()}
 		if o := l.Library.Find(calls[0].Case.Op); len(o.Variants) == len(l.variantsOf(o.Name)) {
 			t.options.Variant = result.AllVariants // the draft's own plain is all that there is to race
 		}

@@ -61,6 +61,14 @@ func runOptions(q query.Query) runner.Options {
 	}
 }
 
+// draftOptions turn to the interpreter if there is no device. That gives verdicts, but no times.
+func (d *driver) draftOptions() runner.Options {
+	options := runOptions(d.query)
+	options.Variant, options.TimeUnchecked = "", d.ready()
+	options.Interpreter, options.Timed = !d.ready(), d.ready()
+	return options
+}
+
 func (d *driver) ready() bool { return d.environment != nil }
 
 // probe learns what the device offers with nothing left out. No task can start before it ends.
@@ -78,13 +86,16 @@ func (d *driver) probe(ctx context.Context) {
 	})
 }
 
-// canLaunch reports whether a task can start now. If the engine is busy, or the device is still being opened, again is called afterwards.
-func (d *driver) canLaunch(again func()) bool {
+// canLaunch is idle, for a task that needs a device.
+func (d *driver) canLaunch(again func()) bool { return d.idle(again) && d.ready() }
+
+// idle reports whether a task can start now. If the engine is busy, or the device is still being opened, again is called afterwards.
+func (d *driver) idle(again func()) bool {
 	if d.task != nil || !d.ready() && d.noDevice == "" {
 		d.next = again
 		return false
 	}
-	return d.ready()
+	return true
 }
 
 // The titles of the notices that the next task takes away.

@@ -245,3 +245,13 @@ func TestAnswersStopWhereTheManifestIsEdited(t *testing.T) {
 	s.sees("// mine", `"alpha_value": "2.5"`)
 	s.lacks(`id="guesses"`)
 }
+
+func TestCountsHoldOnlyForTheFilesThatWereCounted(t *testing.T) {
+	s := editing(t)
+	s.do("counts", "")
+	s.sees("256 KiB asked · 256 KiB moved", `aria-pressed="true"`)
+	s.write(shader, "fn broken( {")
+	s.lacks("KiB asked")
+	s.do("counts", "")
+	s.sees("There are no counts.")
+}

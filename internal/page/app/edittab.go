@@ -20,6 +20,7 @@ type editTab struct {
 	*drafts
 	starter  *starter
 	attempts *attempts
+	counts   *counts
 
 	// The rest is about this draft, and starts afresh for another.
 	about *draft.Draft
@@ -35,7 +36,11 @@ type editTab struct {
 }
 
 func newEditTab(s *starter) *editTab {
-	return &editTab{drafts: s.drafts, starter: s, attempts: &attempts{drafts: s.drafts, guesses: &guesses{drafts: s.drafts}, driver: s.driver}, numbers: map[*draft.Draft]int{}}
+	return &editTab{
+		drafts: s.drafts, starter: s, numbers: map[*draft.Draft]int{},
+		attempts: &attempts{drafts: s.drafts, guesses: &guesses{drafts: s.drafts}, driver: s.driver},
+		counts:   &counts{drafts: s.drafts, driver: s.driver},
+	}
 }
 
 // The small forms.
@@ -73,6 +78,7 @@ func (t *editTab) handlers() handlers {
 		"add-file":        t.onAnswer(t.addFile),
 		"rename-draft":    t.onAnswer(t.rename),
 		"guess":           func(e Event) { t.attempts.guesses.answer(e.Key, e.Value) },
+		"counts":          func(Event) { t.counts.toggle() },
 		"search":          func(Event) { t.cursor.Search = true },
 		"editor-loaded":   func(e Event) { t.noEditor = !e.On },
 		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.file)) },
@@ -153,7 +159,7 @@ func (t *editTab) addFile(name string) error {
 }
 
 func (t *editTab) messages() []message {
-	return currentMessages(t.current(), t.loaded(), t.attempts.shown())
+	return slices.Concat(currentMessages(t.current(), t.loaded(), t.attempts.shown()), t.counts.shown())
 }
 
 // goToMessage takes the message's place in the list.
@@ -174,11 +180,14 @@ type editView struct {
 	OwnCases, OtherCases                []option
 	Linked, Copied, Ready, Busy         bool
 	Files                               []option
+	Untimed, Counted                    bool
 	CanRemoveFile, NoEditor             bool
 	Questions                           []scaffold.Question
 	// Guessing unfolds them. It is also set unasked: before the first attempt, and after one that they may have spoilt.
 	Guessing bool
 	Sheet    *Sheet
+	// Listed says that some of the Messages are no counts, and so are listed under the editor too.
+	Listed   bool
 	Messages []message
 
 	Attempts []attemptRow
@@ -193,7 +202,7 @@ func (t *editTab) view() *editView {
 	d, driver := t.current(), t.attempts.driver
 	v := &editView{
 		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Refusal: t.refusal, NoEditor: t.noEditor, Linked: t.linked == d, Copied: t.copied,
-		Ready: driver.ready(), Busy: driver.task != nil, Messages: t.messages(), Attempts: t.attempts.rows(),
+		Ready: driver.ready() || driver.noDevice != "", Untimed: driver.noDevice != "", Counted: t.counts.shown() != nil, Busy: driver.task != nil, Messages: t.messages(), Attempts: t.attempts.rows(),
 		CanRemoveFile: t.file != manifest.FileName && d.Files[t.file] == "",
 	}
 	for _, other := range t.list {
@@ -201,6 +210,7 @@ func (t *editTab) view() *editView {
 	}
 	sortOptions(v.Drafts)
 	v.Files, v.Sheet = t.fileTabs(v.Messages), t.sheet(v.Messages)
+	v.Listed = slices.ContainsFunc(v.Messages, func(m message) bool { return m.Kind != countsKind })
 	v.Questions = t.attempts.guesses.open()
 	v.Guessing = t.asking == askGuesses || len(v.Attempts) == 0 || t.attempts.shown() != nil && t.attempts.shown().blamesGuesses
 	if l := t.loaded(); l != nil {

@@ -18,6 +18,7 @@ import (
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/profile"
 )
 
 // fakeHost has an engine that judges plans by their text, and files and storage in memory.
@@ -94,6 +95,10 @@ func (h *fakeHost) SetQuery(query string, step bool) {
 
 func (h *fakeHost) Download(name string, data []byte) {
 	h.locked(func() { h.disk[name] = string(data) })
+}
+
+func (h *fakeHost) Count(_ context.Context, r *profile.Request) (profile.Answer, error) {
+	return r.Answer(h.Fetch), nil
 }
 
 func (h *fakeHost) URLOf(data []byte) string {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -67,24 +68,29 @@ func (g *guesses) replacePaste(p *scaffold.Paste, files draft.Files) {
 	g.replaceFiles(files)
 }
 
-// adoptMended takes the edited shader for the pasted one, if an attempt shows that
-// this never compiled. So a typo is mended in one file. It reports whether it did.
+// adoptMended takes the edited shader for the pasted one, if an attempt shows that this
+// is no fit reference. So a mistake is mended in one file. It reports whether it did.
 func (g *guesses) adoptMended(at *attempt) bool {
 	d, edited := g.current(), at.files[scaffold.PastedShader]
 	if at.draft != d || d.Paste == nil || d.Files[scaffold.UnchangedShader] != d.Paste.Code || edited == d.Paste.Code {
 		return false
 	}
 	// A typo in a declaration can keep the shader from the compiler. Then the front end must have found one.
-	unrun := at.results == nil && at.verdict.Status == result.Error && g.open() != nil || at.has(func(e result.Entry) bool {
-		return e.Variant == manifest.Plain && e.Status == result.Error
-	})
-	if !at.hasCause(result.ReferenceNotCompiled) && (!unrun || !d.Paste.Refused()) {
+	unrun := at.results == nil && at.verdict.Status == result.Error && g.open() != nil ||
+		at.has(func(e result.Entry) bool { return e.Variant == manifest.Plain && e.Status == result.Error })
+	var title string
+	switch {
+	case at.hasCause(result.ReferenceNotCompiled) || unrun && d.Paste.Refused():
+		title = "The shader did not compile as you pasted it."
+	case at.hasOwnHazard(scaffold.UnchangedShader) && !at.hasOwnHazard(scaffold.PastedShader) && !at.hasCause(result.NotCompiled):
+		title = "The shader had a hazard as you pasted it."
+	default:
 		return false
 	}
 	p := *d.Paste
 	p.Code = edited
 	g.replacePaste(&p, d.Files.With(scaffold.UnchangedShader, edited))
-	g.notify(neutral, "The shader did not compile as you pasted it.", "Later changes are checked against it as you have mended it.")
+	g.notify(neutral, title, "Later changes are checked against it as you have mended it.")
 	return true
 }
 
@@ -98,7 +104,8 @@ func (g *guesses) blame(at *attempt) bool {
 	if unchanged { // the reference is then the same text, and not the file to mend
 		at.verdict.Reason = strings.ReplaceAll(at.verdict.Reason, scaffold.UnchangedShader, scaffold.PastedShader)
 	}
-	if at.hasCause(result.NotCompiled, result.ReferenceNotCompiled, result.Unfit) || !unchanged && !at.hasCause(result.ReferenceWrong) {
+	ownFault := at.hasCause(result.NotCompiled, result.ReferenceNotCompiled, result.Unfit) || at.hasOwnHazard(scaffold.PastedShader)
+	if ownFault || !unchanged && !at.hasCause(result.ReferenceWrong) {
 		return false
 	}
 	at.verdict = view.Attempt{
@@ -110,6 +117,16 @@ func (g *guesses) blame(at *attempt) bool {
 
 func (at *attempt) has(is func(result.Entry) bool) bool {
 	return at.results != nil && slices.ContainsFunc(at.results.File.Results, is)
+}
+
+// hasOwnHazard reports a grave hazard in a file that no size or count of workgroups is likely to have caused:
+// a race between two lines, or a reliance on the subgroup's size.
+func (at *attempt) hasOwnHazard(file string) bool {
+	return at.has(func(e result.Entry) bool {
+		return slices.ContainsFunc(e.Hazards, func(h result.Hazard) bool {
+			return !h.Warning && path.Base(h.File) == file && (h.OtherLine != 0 && h.OtherLine != h.Line || h.Kind == "subgroup")
+		})
+	})
 }
 
 func (at *attempt) hasCause(kinds ...result.CauseKind) bool {

@@ -1,6 +1,9 @@
 package app
 
 import (
+	"cmp"
+	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,24 +18,40 @@ import (
 
 // message is what a compiler or a reader says of a line of a draft. File is empty if it is about none.
 type message struct {
-	File    string `json:"-"`
-	Line    int    `json:"line"`
-	Text    string `json:"text"`
-	Warning bool   `json:"warning"`
+	File string      `json:"-"`
+	Line int         `json:"line"`
+	Text string      `json:"text"`
+	Kind messageKind `json:"kind"`
 	// source is that line as it then was.
 	source string
 }
 
+// messageKind is a message's class in the style sheet.
+type messageKind string
+
+const (
+	errorKind   messageKind = "error"
+	warningKind messageKind = "warning"
+	countsKind  messageKind = "counts"
+)
+
+func severity(warning bool) messageKind {
+	if warning {
+		return warningKind
+	}
+	return errorKind
+}
+
 // messageAt takes a path that may begin with the draft's folder.
-func messageAt(path string, line int, text, dir string, files draft.Files) message {
-	name := strings.TrimPrefix(path, dir+"/")
+func messageAt(file string, line int, text, dir string, files draft.Files) message {
+	name := strings.TrimPrefix(file, dir+"/")
 	if name == scaffold.UnchangedShader && files[name] == files[scaffold.PastedShader] {
 		name = scaffold.PastedShader // which is the one to mend
 	}
 	if code, ok := files[name]; ok && line > 0 {
-		return message{File: name, Line: line, Text: view.Advice(text), source: lineOf(code, line)}
+		return message{File: name, Line: line, Text: view.Advice(text), Kind: errorKind, source: lineOf(code, line)}
 	}
-	return message{Text: view.Advice(text)}
+	return message{Text: view.Advice(text), Kind: errorKind}
 }
 
 var place = regexp.MustCompile(`([^\s:]+):(\d+)(?::\d+)?: `)
@@ -45,7 +64,7 @@ func locate(text, dir string, files draft.Files) message {
 			return found
 		}
 	}
-	return message{Text: view.Advice(text)}
+	return message{Text: view.Advice(text), Kind: errorKind}
 }
 
 func lineOf(code string, number int) string {
@@ -57,12 +76,24 @@ func lineOf(code string, number int) string {
 
 // messagesIn gives what a run says of the lines of a draft's files.
 func messagesIn(f *result.File, dir string, files draft.Files) (list []message) {
+	earlier := 0 // messages of other entries, which would say much the same of a line
 	add := func(m message) {
-		if m.File != "" && !slices.Contains(list, m) {
+		samePlace := func(other message) bool { return other.File == m.File && other.Line == m.Line && other.Kind == m.Kind }
+		if m.File != "" && !slices.Contains(list, m) && !slices.ContainsFunc(list[:earlier], samePlace) {
 			list = append(list, m)
 		}
 	}
 	for i := range f.Results {
+		earlier = len(list)
+		for _, h := range f.Results[i].Hazards {
+			here := messageAt(h.File, h.Line, h.Kind+": "+h.Message, dir, files)
+			other := messageAt(h.OtherFile, h.OtherLine, fmt.Sprintf("%s: with %s:%d", h.Kind, path.Base(cmp.Or(here.File, h.File)), h.Line), dir, files)
+			here.Kind, other.Kind = severity(h.Warning), severity(h.Warning)
+			add(here)
+			if other.File != here.File || other.Line != here.Line {
+				add(other)
+			}
+		}
 		cause := f.Results[i].Cause
 		if cause == nil {
 			continue
@@ -83,7 +114,7 @@ func currentMessages(d *draft.Draft, l *loadedDraft, at *attempt) (list []messag
 	if l != nil {
 		for _, p := range l.Problems {
 			m := locate(p.String(), d.Name, l.files)
-			m.Warning = p.Warning
+			m.Kind = severity(p.Warning)
 			if m.File != "" {
 				m.Text = strings.TrimPrefix(m.Text, report.Printable(p.Subject)+": ") // the line says which
 			}

@@ -39,7 +39,7 @@ func (t *editTab) fileTabs(messages []message) (tabs []option) {
 	for _, name := range t.current().Files.Names() {
 		tab := named(name, name == t.file)
 		for _, m := range messages {
-			if m.File == name && !m.Warning {
+			if m.File == name && m.Kind == errorKind {
 				tab.Count++
 			}
 		}

@@ -94,10 +94,11 @@ func (s *starter) chosenVariant() (*library.Operator, library.Variant) {
 	return o, o.Variants[max(slices.IndexFunc(o.Variants, runs), 0)]
 }
 
-// lacking names a feature that a variant needs and the device lacks, if there is one.
+// lacking names a feature that a variant needs and the device lacks, if there is one. The interpreter lacks none.
 func (s *starter) lacking(v library.Variant) string {
 	for _, feature := range v.Features {
-		if !s.driver.ready() || !s.driver.environment.Has(feature) || slices.Contains(s.query.Without, feature) {
+		offered := s.driver.noDevice != "" || s.driver.ready() && s.driver.environment.Has(feature)
+		if !offered || slices.Contains(s.query.Without, feature) {
 			return feature
 		}
 	}

@@ -89,6 +89,8 @@ func word(e *result.Entry) string {
 		return "Agrees with plain" // which nothing has checked
 	case e.Status == result.Pass:
 		return "Right"
+	case e.Status == result.Fail && result.Grave(e.Hazards) >= 0:
+		return "A hazard"
 	case e.Status == result.Fail:
 		return "Wrong"
 	case e.Status == result.Skip:

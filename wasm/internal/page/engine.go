@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/run/profile"
 )
 
 // engine is the engine in a Web Worker, which starts with the first call. It implements runner.Engine.
@@ -35,17 +36,30 @@ func (e *engine) Call(ctx context.Context, request protocol.Request) (response p
 	if err != nil {
 		return protocol.Response{Error: err.Error()}, nil
 	}
+	err = e.ask(ctx, data, &response)
+	return response, err
+}
+
+func (e *engine) Count(ctx context.Context, request *profile.Request) (answer profile.Answer, err error) {
+	data, err := json.Marshal(map[string]any{"profile": request})
+	if err == nil {
+		err = e.ask(ctx, data, &answer)
+	}
+	return answer, err
+}
+
+func (e *engine) ask(ctx context.Context, request []byte, response any) error {
 	if !e.worker.Truthy() {
 		e.start()
 		if _, err := e.exchange(ctx, window.Get("wasmModule")); err != nil { // it answers that it is ready
-			return response, err
+			return err
 		}
 	}
-	answer, err := e.exchange(ctx, js.ValueOf(string(data)))
-	if err == nil {
-		err = json.Unmarshal([]byte(answer), &response)
+	answer, err := e.exchange(ctx, js.ValueOf(string(request)))
+	if err != nil {
+		return err
 	}
-	return response, err
+	return json.Unmarshal([]byte(answer), response)
 }
 
 // Restart ends the Worker. That does not end a stuck shader, but it is all that a page can do.

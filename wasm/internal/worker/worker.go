@@ -9,6 +9,7 @@ import (
 
 	"example.com/wgslbench/internal/engine"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/run/profile"
 )
 
 // Serve answers each message, a request as JSON text, with a response. It never returns.
@@ -22,12 +23,18 @@ func Serve() {
 
 	e := engine.Engine{Browser: browser{}}
 	for text := range requests {
-		var request protocol.Request
-		var response protocol.Response
+		var request struct {
+			protocol.Request
+			// Profile is the page's, and needs no device.
+			Profile *profile.Request `json:"profile"`
+		}
+		var response any
 		if err := json.Unmarshal([]byte(text), &request); err != nil {
-			response.Error = "the engine cannot read its request: " + err.Error()
+			response = protocol.Response{Error: "the engine cannot read its request: " + err.Error()}
+		} else if request.Profile != nil {
+			response = request.Profile.Answer(browser{}.Fetch)
 		} else {
-			response = e.Handle(request)
+			response = e.Handle(request.Request)
 		}
 		answer, err := json.Marshal(response)
 		if err != nil {

@@ -1,0 +1,34 @@
+package page
+
+import "testing"
+
+const reversal = `@group(0) @binding(0) var<storage, read> x: array<f32, 256>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32, 256>;
+var<workgroup> tile: array<f32, 64>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+  tile[lane] = x[id.x];
+  // wait here
+  y[id.x] = tile[63 - lane];
+}`
+
+func TestARaceIsFoundAndMendedWithoutWebGPU(t *testing.T) {
+	p := open(t, staticSite(t, withoutWebGPU)+"?view=edit")
+	p.pasteShader(reversal)
+	p.attempt("1", "A hazard", "race")
+	p.counts(".wrong", 2)
+	p.sees(".wrong", "tile[lane] =")
+	p.sees(".wrong", "= tile[63 - lane]")
+	p.retype("// wait here", "workgroupBarrier();")
+	p.attempt("2", "Agrees with plain")
+	p.counts(".wrong", 0)
+
+	t.Log("the counts of each line, until it is changed")
+	p.click("[data-do=counts]")
+	p.sees(".cm-message.counts", "1.00 KiB asked", "1.00 KiB moved")
+	p.sees(".cm-message.counts", "4 barriers")
+	p.retype("63 - lane", "lane")
+	p.counts(".cm-message", 0)
+	p.attempt("3", "Wrong")
+}

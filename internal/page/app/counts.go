@@ -1,0 +1,105 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/page/draft"
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/run/profile"
+	"example.com/wgslbench/internal/run/runner"
+)
+
+// counts has the interpreter count the work of each line of a draft.
+type counts struct {
+	*drafts
+	driver *driver
+
+	// The messages hold for these files and this case.
+	countedFiles draft.Files
+	countedCase  string
+	messages     []message
+}
+
+// shown is nil unless the draft is as it was when it was counted.
+func (c *counts) shown() []message {
+	if d := c.current(); d.Case != c.countedCase || !maps.Equal(d.Files, c.countedFiles) {
+		return nil
+	}
+	return c.messages
+}
+
+func (c *counts) toggle() {
+	if c.shown() != nil {
+		c.messages = nil
+		return
+	}
+	c.load(c.start)
+}
+
+func (c *counts) start(l *loadedDraft) {
+	const refused = "There are no counts."
+	c.dismiss(refused)
+	calls, _ := c.chosenCalls(l)
+	if l.Problems.Err() != nil || len(calls) == 0 {
+		c.notify(warning, refused, "They need a manifest and a case without an error.")
+		return
+	}
+	if !c.driver.idle(c.toggle) {
+		return
+	}
+	t, caseID := &task{loaded: l.Loaded, options: c.driver.draftOptions(), end: func() {}}, l.draft.Case
+	c.driver.launch(t, func(ctx context.Context, s *runner.Session) error {
+		c.update(func() { t.Doing = "Counting on the interpreter" })
+		answer, err := c.count(ctx, s, l, calls[0])
+		c.update(func() {
+			if err == nil {
+				c.countedFiles, c.countedCase, c.messages = l.files, caseID, countMessages(answer, l)
+			} else if ctx.Err() == nil {
+				c.notify(warning, refused, err.Error())
+			}
+		})
+		return ctx.Err()
+	})
+}
+
+// count takes the draft's first variant that can run the call.
+func (c *counts) count(ctx context.Context, s *runner.Session, l *loadedDraft, call *op.Call) (profile.Answer, error) {
+	device := s.File.Environment.Info
+	options := runner.Survey(l.Library.Find(call.Case.Op), call, device)
+	i := slices.IndexFunc(options, func(o runner.Option) bool { return o.Variant.Folder != "" && !plan.IsUnfit(o.Err) })
+	if i < 0 {
+		return profile.Answer{}, errors.New("none of the kernel's variants can run this case here")
+	}
+	built, err := plan.Build(options[i].Request)
+	if err != nil {
+		return profile.Answer{}, err
+	}
+	answer, err := c.host.Count(ctx, &profile.Request{Call: call, Plan: built, Device: device, URLs: l.URLs})
+	if err == nil && answer.Error != "" {
+		err = errors.New(answer.Error)
+	}
+	return answer, err
+}
+
+// countMessages has each line's counts, and what stands out as warnings.
+func countMessages(answer profile.Answer, l *loadedDraft) []message {
+	list := []message{}
+	for i, line := range answer.Lines {
+		m := messageAt(line.File, line.Line, report.LineCounts(&answer.Lines[i]), l.draft.Name, l.files)
+		m.Kind = countsKind
+		if m.File != "" && m.Text != "" {
+			list = append(list, m)
+		}
+	}
+	for _, fact := range answer.Facts {
+		m := messageAt(fact.At.File, fact.At.Line, report.ProfileFact(fact), l.draft.Name, l.files)
+		m.Kind = warningKind
+		list = append(list, m)
+	}
+	return list
+}

@@ -1,0 +1,41 @@
+package profile
+
+import (
+	"cmp"
+
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/op"
+)
+
+// Request asks for one plan's counts. The page sends it to its Worker, since counting takes seconds.
+type Request struct {
+	Call   *op.Call
+	Plan   *plan.Plan
+	Device device.Info
+	// URLs says where to fetch each data file that the case names, by its path.
+	URLs map[string]string
+}
+
+// Answer has an Error, or else the rest.
+type Answer struct {
+	Lines []Line
+	Facts []Fact
+	Error string
+}
+
+// Answer counts.
+func (r *Request) Answer(fetch func(url string, offset, n int) ([]byte, error)) Answer {
+	var unread error
+	v, err := Count(r.Call, r.Plan, r.Device, func(path string, offset, n int) []byte {
+		data, err := fetch(r.URLs[path], offset, n)
+		if err != nil {
+			unread, data = err, make([]byte, n)
+		}
+		return data
+	})
+	if err := cmp.Or(unread, err); err != nil {
+		return Answer{Error: err.Error()}
+	}
+	return Answer{Lines: v.Lines, Facts: (&Profile{Call: r.Call, Device: r.Device}).Facts(v)}
+}
