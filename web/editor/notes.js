@@ -1,43 +1,27 @@
-// Shows messages and counts under their lines.
+// Shows messages and counts under their lines. The style sheet draws them from an attribute:
+// with a block widget there, typing in the line makes CodeMirror 6.44 lose its line break.
 import { StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType } from "@codemirror/view";
+import { Decoration, EditorView } from "@codemirror/view";
 
 /** @typedef {{line: number, text: string, kind: "error" | "warning" | "counts"}} Message */
 
-const LINE_CLASSES = { error: "wrong", warning: "doubtful", counts: "counted" };
-
-class MessageWidget extends WidgetType {
-  /** @param {Message} message */
-  constructor(message) {
-    super();
-    this.message = message;
-  }
-
-  /** @param {MessageWidget} other */
-  eq(other) {
-    return other.message.text === this.message.text && other.message.kind === this.message.kind;
-  }
-
-  toDOM() {
-    const { text, kind } = this.message;
-    return Object.assign(document.createElement("div"), { className: `cm-message ${kind}`, textContent: text });
-  }
-}
-
 /** @type {import("@codemirror/state").StateEffectType<Message[]>} */
 export const setMessages = StateEffect.define();
+
+const LINE_CLASSES = { error: "wrong", warning: "doubtful", counts: "counted" };
 
 /**
  * @param {import("@codemirror/state").Text} doc
  * @param {Message[]} messages
  */
 function decorate(doc, messages) {
-  const decorations = messages.flatMap((message) => {
-    const { from, to } = doc.line(Math.min(Math.max(message.line, 1), doc.lines));
-    return [
-      Decoration.line({ class: LINE_CLASSES[message.kind] }).range(from),
-      Decoration.widget({ widget: new MessageWidget(message), block: true, side: 1 }).range(to),
-    ];
+  const lines = new Set(messages.map((message) => message.line).filter((line) => line >= 1 && line <= doc.lines));
+  const decorations = [...lines].map((line) => {
+    const own = messages.filter((message) => message.line === line);
+    return Decoration.line({
+      class: own.map((message) => LINE_CLASSES[message.kind]).join(" "),
+      attributes: { "data-message": own.map((message) => message.text).join("\n") },
+    }).range(doc.line(line).from);
   });
   return Decoration.set(decorations, true);
 }

@@ -26,9 +26,9 @@ func TestARaceIsFoundAndMendedWithoutWebGPU(t *testing.T) {
 
 	t.Log("the counts of each line, until it is changed")
 	p.click("[data-do=counts]")
-	p.sees(".cm-message.counts", "1.00 KiB asked", "1.00 KiB moved")
-	p.sees(".cm-message.counts", "4 barriers")
+	p.sees("[data-message^='1.00 KiB asked · 1.00 KiB moved']", "x[id.x]")
+	p.sees("[data-message='4 barriers']", "workgroupBarrier")
 	p.retype("63 - lane", "lane")
-	p.counts(".cm-message", 0)
+	p.counts("[data-message]", 0)
 	p.attempt("3", "Wrong")
 }

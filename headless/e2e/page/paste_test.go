@@ -1,6 +1,10 @@
 package page
 
-import "testing"
+import (
+	"strconv"
+	"strings"
+	"testing"
+)
 
 const rowSums = `struct Params { cols: u32, alpha: f32 }
 @group(0) @binding(0) var<storage, read> x: array<f32>;
@@ -41,8 +45,9 @@ func TestAPastedShader(t *testing.T) {
 
 	t.Log("a typo is mended in one file, and a wrong guess is not the shader's fault")
 	p.attempt("1", "Does not compile")
-	p.sees(".cm-message", "frist")
+	p.sees(".wrong[data-message*=frist]")
 	p.retype("frist", "first")
+	p.stored("my-shader", "shader.wgsl", "text == "+strconv.Quote(strings.Replace(rowSums, "frist", "first", 1)))
 	p.attempt("2", "Check the guesses")
 	p.answer("Shape of x", "64, 4096")
 	p.answer("Shape of y", "64")

@@ -45,6 +45,7 @@ func severity(warning bool) messageKind {
 // messageAt takes a path that may begin with the draft's folder.
 func messageAt(file string, line int, text, dir string, files draft.Files) message {
 	name := strings.TrimPrefix(file, dir+"/")
+	text = strings.ReplaceAll(text, dir+"/", "")
 	if name == scaffold.UnchangedShader && files[name] == files[scaffold.PastedShader] {
 		name = scaffold.PastedShader // which is the one to mend
 	}
