@@ -1,0 +1,1 @@
+{{include "product/dense_weights.wgsl"}}
