@@ -65,6 +65,8 @@ func (r renaming) node(n *onnx.Node) *onnx.Node {
 	return &renamed
 }
 
+func isIf(n *onnx.Node) bool { return n.Standard() && n.Op == "If" }
+
 // addIf adds the nodes of the branch that a known condition takes.
 func (b *builder) addIf(n *onnx.Node, outer renaming) error {
 	inputs, err := b.inputsOf(n)
@@ -118,4 +120,20 @@ func (b *builder) addBranch(branch *onnx.File, outputs []string, outer renaming)
 		}
 	}
 	return b.addNodes(results, nil)
+}
+
+// countLackingInside counts the unknown operators in the graphs of a node that cannot run.
+func (b *builder) countLackingInside(n *onnx.Node) {
+	for _, a := range n.Attrs {
+		if a.Graph == nil {
+			continue
+		}
+		for i := range a.Graph.Nodes {
+			inner := &a.Graph.Nodes[i]
+			if b.operatorsOf(inner).runs == nil && ownNodeOf(inner) == nil && !isIf(inner) && !isRewritable(inner) {
+				b.lacks.take(inner, lackError(""))
+			}
+			b.countLackingInside(inner)
+		}
+	}
 }

@@ -123,8 +123,8 @@ func TestIfTakesTheBranchOfAKnownCondition(t *testing.T) {
 			t.Errorf("%v gives %q, want %q, also for the peer", dims, got, want)
 		}
 	}
-	unknown := withIf(onnxtest.Model("in x float32[1]\nc = IsNaN(x)\nout y"), "c", "y", onnxtest.Model("out x"), onnxtest.Model("out x"))
-	if reason := build(t, unknown, nil).Case.Unsupported; !strings.Contains(reason, "1 If (whose condition is not known") {
+	unknown := withIf(onnxtest.Model("in x float32[1]\nc = IsNaN(x)\nout y"), "c", "y", onnxtest.Model("d = Det(x)\nout d"), onnxtest.Model("out x"))
+	if reason := build(t, unknown, nil).Case.Unsupported; !strings.Contains(reason, "1 Det, 1 If (whose condition is not known") {
 		t.Errorf("the reason is %q", reason)
 	}
 }

@@ -50,7 +50,7 @@ func (b *builder) addNodes(nodes []*onnx.Node, renamed renaming) error {
 	for _, n := range nodes {
 		n = renamed.node(n)
 		var err error
-		if n.Standard() && n.Op == "If" {
+		if isIf(n) {
 			err = b.addIf(n, renamed)
 		} else {
 			b.flat.Nodes = append(b.flat.Nodes, *n)
@@ -100,6 +100,7 @@ func (b *builder) conclude(n *onnx.Node, inputs []*value, err error) error {
 	if err != nil && !b.lacks.take(n, err) && !hinted {
 		return err
 	}
+	b.countLackingInside(n)
 	for _, name := range n.Outputs {
 		switch v := b.values[name]; {
 		case name == "":

@@ -38,6 +38,11 @@ func (b *builder) rewritten(n *onnx.Node, inputs []*value) []*onnx.Node {
 	return nil
 }
 
+// isRewritable reports whether a node has no operator of its own, but stands for others.
+func isRewritable(n *onnx.Node) bool {
+	return n.Standard() && slices.Contains([]string{"Sum", "CastLike", "Dropout"}, n.Op)
+}
+
 // chain joins any number of inputs two at a time.
 func (b *builder) chain(n *onnx.Node, operator string) (nodes []*onnx.Node) {
 	if len(n.Inputs) == 1 {

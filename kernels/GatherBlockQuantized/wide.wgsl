@@ -32,7 +32,7 @@ fn writeSeam(outputLine: u32) {
   let left = (outputLine + 1) * cols % 4;
   if (outputLine >= lines || left == 0) { return; }
   let end = dequantize4(outputLine, cols - left);
-  let next = dequantize4(outputLine + 1, 0);
+  let next = dequantize4({{if mod (mul .lines .cols) 4}}min(outputLine + 1, lines - 1){{else}}outputLine + 1{{end}}, 0);
   let joined = select(select(vec4(end.xyz, next.x), vec4(end.xy, next.xy), left == 2), vec4(end.x, next.xyz), left == 1);
   store4_outputT((outputLine + 1) * cols - left, joined);
 }

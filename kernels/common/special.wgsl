@@ -47,14 +47,13 @@ fn softplus4(x: vec4f) -> vec4f {
   return max(x, vec4f()) + 2 * z * (1 + s * (1.0 / 3 + s * (0.2 + s * (1.0 / 7 + s * (1.0 / 9 + s * (1.0 / 11 + s * (1.0 / 13)))))));
 }
 
-// The built-in pow takes no base below zero, nor zero itself. Norms and GELU ask for squares and cubes.
+// The built-in pow takes no base below zero, nor zero itself. The squares and cubes of norms and GELU are multiplied out.
 fn power4(a: vec4f, b: vec4f) -> vec4f {
-  if (all(b == vec4(2.0))) { return a * a; }
-  if (all(b == vec4(3.0))) { return a * a * a; }
   let bits = bitcast<vec4u>(a);
   let ofZero = select(vec4u(), vec4(0x7f800000u), b < vec4f());
   var result = select(bitcast<vec4u>(pow(abs(a), b)), ofZero, (bits << vec4(1u)) == vec4u());
   result |= select(vec4u(), bits & vec4(0x80000000u), fract(b * 0.5) == vec4(0.5));
   result = select(result, vec4(0x7fc00000u), (a < vec4f()) & (b != floor(b)));
-  return select(keepNaN4(a, bitcast<vec4f>(result)), vec4(1.0), b == vec4f());
+  let general = select(keepNaN4(a, bitcast<vec4f>(result)), vec4(1.0), b == vec4f());
+  return select(select(general, a * a * a, b == vec4(3.0)), a * a, b == vec4(2.0));
 }

@@ -14,12 +14,20 @@ fn assembleChunk(index: u32, bytes: u32) -> vec4u {
 alias Item = u32;
 
 {{include "words.wgsl"}}
+// The word of an input that has a byte. Outside the input, it is that of the same byte of the last element.
+fn wordAt(part: u32, byte: u32) -> u32 {
+  let elements = u32({{if eq .op "Concat"}}(columns[part + 1] - columns[part]) * outer
+    {{- else if eq .op "ScatterND"}}select(data_count, updates_count, part == UPDATED)
+    {{- else}}data_count{{end}});
+  return min(byte, (max(elements, 1) - 1) * elementBytes + byte % elementBytes) / 4;
+}
+
 // Loads 16 bytes of an input from any byte on. Those before its start or past its end mean nothing.
 fn fetchShifted(part: u32, origin: u32) -> vec4u {
   var words: vec4u;
-  @unroll for (var w = 0u; w < 4; w++) { words[w] = fetch(part, (origin + 4 * w) / 4); }
+  @unroll for (var w = 0u; w < 4; w++) { words[w] = fetch(part, wordAt(part, origin + 4 * w)); }
   @fold if (grain < 4) {
-    let next = vec4(words.yzw, fetch(part, (origin + 15) / 4));
+    let next = vec4(words.yzw, fetch(part, wordAt(part, origin + 15)));
     let shift = origin % 4 * 8;
     words = (words >> vec4(shift)) | ((next << vec4(1u)) << vec4(31 - shift)); // in two, since a shift by 32 is one by 0
   }

@@ -39,6 +39,12 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 	optest.Words{Op: "GatherND", Base: "data:f32:[3,3] indices:i64:[4,2]"}.Refuses(t, map[string]string{
 		"indices:i64:[4,3]": "inputs.indices.shape", "batch_dims=1 indices:i64:[4,1]": "inputs.indices.shape", "batch_dims=2": "attrs.batch_dims",
 	})
+	optest.Words{Op: "ScatterND", Base: "data:f32:[3,2] indices:i64:[4,1] updates:f32:[4,2]"}.Refuses(t, map[string]string{
+		"indices:i64:[4,3]": "inputs.indices.shape", "updates:f32:[4]": "inputs.updates.shape", "updates:f16:[4,2]": "inputs.updates.dtype",
+	})
+	optest.Words{Op: "DepthToSpace", Base: "blocksize=2 data:f32:[1,8,3,3]"}.Refuses(t, map[string]string{
+		"blocksize=3": "inputs.data.shape", "blocksize=0": "attrs.blocksize", `mode="RCD"`: "attrs.mode",
+	})
 	concat.Refuses(t, map[string]string{
 		"-axis": "attrs", "axis=0": "inputs.input1.shape", "input1:f32:[2]": "inputs.input1.shape", "input1:f16:[2,5]": "inputs.input1.dtype",
 		"input3:f32:[2,1]": "inputs",

@@ -11,7 +11,7 @@ import (
 )
 
 // Operators lists the contracts.
-var Operators = []*op.Operator{transpose, slice, expand, tile, pad, trilu, gather, gatherElements, gatherND, concat, split}
+var Operators = []*op.Operator{transpose, slice, expand, tile, depthToSpace, pad, trilu, gather, gatherElements, gatherND, scatterND, concat, split}
 
 // moved returns an input whose elements are copied.
 func moved(b *op.Binder, name string) *casefile.Tensor {

@@ -113,22 +113,18 @@ func bindGatherND(b *op.Binder) {
 	b.Output("output", data.DType, slices.Concat(tuples, rest))
 	inner, indexCount := rest.Count(), tuples[batchAxes:].Count()
 	defineCopy(b, data, inner)
-	b.Define(map[string]int{"inner": inner, "indexCount": indexCount, "rank": depth}, nil)
+	b.Define(map[string]int{"inner": inner, "indexCount": indexCount, "rank": depth, "places": indexed.Count()}, nil)
 	defineLists(b, map[string][]int{"dataDims": indexed})
 	defineIndices(b, slices.Min(indexed))
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data, indices := in("data"), in("indices")
 		return func(i int) op.Element {
 			tuple := i / inner
-			place := tuple / indexCount
-			for axis, rows := range indexed {
-				row, ok := rowAt(indices.At(tuple*depth+axis), rows)
-				if !ok {
-					return zero
-				}
-				place = place*rows + row
+			place, ok := placeOf(indices, tuple, indexed)
+			if !ok {
+				return zero
 			}
-			return op.CopyOf(data, place*inner+i%inner)
+			return op.CopyOf(data, (tuple/indexCount*indexed.Count()+place)*inner+i%inner)
 		}
 	}
 }

@@ -10,5 +10,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   const bytes = output_count * elementBytes;
   let w = groupIndex(group) * workgroupSize + lane;
   if (w >= (bytes + 3) / 4) { return; }
-  output[w] {{if and .batch (index .batch 0)}}|={{else}}={{end}} assembleWord(w, bytes);
+  output[w] {{if and (eq .op "Concat") (index .batch 0)}}|={{else}}={{end}} assembleWord(w, bytes);
 }

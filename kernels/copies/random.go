@@ -206,3 +206,25 @@ func drawGatherND(d *random.Drawer) {
 	d.Input("data", drawType(d), slices.Concat(batch, indexed, rest)...)
 	d.Indices("indices", slices.Min(indexed), slices.Concat(tuples, []int{len(indexed)})...)
 }
+
+func drawScatterND(d *random.Drawer) {
+	shape, axis := drawShape(d)
+	indexed, rest := shape[:axis+1], shape[axis+1:]
+	tuples := d.Factors(d.Size(max(min(indexed.Count(), 3000), 1)))
+	dtype := drawType(d)
+	d.Input("data", dtype, shape...)
+	d.Indices("indices", slices.Min(indexed), slices.Concat(tuples, []int{len(indexed)})...)
+	d.Input("updates", dtype, slices.Concat(tuples, rest)...)
+}
+
+func drawDepthToSpace(d *random.Drawer) {
+	block := random.Pick(d, 1, 2, 2, 3, 4)
+	shape := d.Sizes(random.SmallElements/(block*block), random.LargeElements/(block*block), 3, 40, 130, 130)
+	d.SometimesEmpty(&shape[0], &shape[3])
+	shape[1] *= block * block
+	d.Attrs["blocksize"] = formula.Num(block)
+	if d.OneIn(2) {
+		d.Attrs["mode"] = formula.Str("CRD")
+	}
+	d.Input("data", drawType(d), shape...)
+}

@@ -23,6 +23,20 @@ fn locate(i: u32) -> Source {
 fn fetch(part: u32, index: u32) -> Item { return select(data[index], Item(), part == OUT_OF_RANGE); }
 {{- else if eq .op "GatherElements" "GatherND" -}}
 {{include "indexed.wgsl"}}
+{{- else if eq .op "ScatterND" -}}
+const UPDATED = 1u;
+
+fn usualRun() -> u32 { return inner; }
+
+fn locate(i: u32) -> Source {
+  let mark = marks[min(i / inner, places - 1)];
+  return Source(min(mark, UPDATED), select(i, (mark - 1) * inner + i % inner, mark > 0), inner - i % inner);
+}
+
+fn fetch(part: u32, index: u32) -> Item {
+  if (part == UPDATED) { return updates[index]; }
+  return data[index];
+}
 {{- else if eq .op "Pad" "Trilu" -}}
 {{include "filled.wgsl"}}
 {{- else if eq .op "Concat" -}}

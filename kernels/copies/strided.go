@@ -6,6 +6,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 var transpose = &op.Operator{
@@ -47,6 +48,15 @@ var tile = &op.Operator{
 	Attrs:    []op.Attr{{Name: "repeats", Type: op.Ints, Input: 1}},
 	Contract: bindTile,
 	Draw:     drawTile,
+}
+
+var depthToSpace = &op.Operator{
+	Name: "DepthToSpace", Domain: op.ONNXDomain,
+	Inputs:   []op.Param{{Name: "data", ONNX: "input"}},
+	Outputs:  []op.Param{{Name: "output"}},
+	Attrs:    []op.Attr{{Name: "blocksize"}, {Name: "mode", Type: op.String, Default: formula.Str("DCR")}},
+	Contract: bindDepthToSpace,
+	Draw:     drawDepthToSpace,
 }
 
 // firstAxes is 0, 1, ... n-1.
@@ -136,6 +146,29 @@ func bindTile(b *op.Binder) {
 	}
 	b.Output("output", data.DType, shape)
 	defineStrided(b, data, split, strides, 0)
+}
+
+// bindDepthToSpace sees the output's height and width each as two axes: the data's, and the place within a block.
+func bindDepthToSpace(b *op.Binder) {
+	data, mode := moved(b, "data"), b.Case.Attrs["mode"]
+	block := b.Between("blocksize", 1, 1<<20)
+	if mode.Str != "DCR" && mode.Str != "CRD" {
+		b.BadAttr("mode", `must be "DCR" or "CRD", not %s`, mode)
+	}
+	if b.OK() && (len(data.Shape) != 4 || data.Shape[1]%(block*block) != 0) {
+		b.BadTensor(data, "shape", "must have four axes, of which the second is a multiple of %d, not be %s", block*block, data.Shape)
+	}
+	if !b.OK() {
+		return
+	}
+	batch, channels, height, width := data.Shape[0], data.Shape[1]/(block*block), data.Shape[2], data.Shape[3]
+	channelStep, blockStep := height*width, channels*height*width
+	if mode.Str == "CRD" {
+		channelStep, blockStep = block*block*height*width, height*width
+	}
+	b.Output("output", data.DType, tensor.Shape{batch, channels, height * block, width * block})
+	strides := []int{data.Shape[1:].Count(), channelStep, width, block * blockStep, 1, blockStep}
+	defineStrided(b, data, tensor.Shape{batch, channels, height, block, width, block}, strides, 0)
 }
 
 // span holds a slice to an axis of the given size, by ONNX's rules, and counts its elements.

@@ -22,8 +22,10 @@ fn straddle(low: u32, high: u32, skip: u32) -> u32 {
 
 // A word's worth of the data from element i on.
 fn fetch(i: u32) -> u32 {
-  if (down % perWord == 0) { return data[i / perWord]; }
-  return straddle(data[i / perWord], data[(i + perWord - 1) / perWord], i % perWord);
+  const lastWord = (data_count - 1) / perWord;
+  let low = data[min(i / perWord, lastWord)];
+  if (down % perWord == 0) { return low; }
+  return straddle(low, data[min((i + perWord - 1) / perWord, lastWord)], i % perWord);
 }
 
 // Writes a word of the tile's row that begins at output element `start`, in column `left`. Where the output's
@@ -36,7 +38,7 @@ fn write(start: u32, left: u32, k: u32, line: u32, lane: u32) {
   @fold if (across % perWord != 0) {
     word = straddle(word, tile[k][line][(line + lane + 1) % 32], skip);
     for (var past = across - left - column; past < perWord; past++) { // the word runs into the next row
-      let i = offset(start + column + past);
+      let i = min(offset(start + column + past), data_count - 1);
       word = insertBits(word, data[i / perWord] >> (i % perWord * bits), past * bits, bits);
     }
   }

@@ -9,7 +9,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let index = groupIndex(group) * workgroupSize + lane;
   if (index >= (bytes + 15) / 16) { return; }
   var earlier = vec4u();
-  {{- if and .batch (lt (len .batch) .parts)}}
+  {{- if and (eq .op "Concat") (lt (len .batch) .parts)}}
   // The inputs come in batches. A chunk within one input is left to its batch, and the others are built up by all.
   let source = locate(index * perChunk);
   if (source.left >= perChunk && source.part - batch[0] >= {{len .batch}}) { return; }

@@ -1,6 +1,7 @@
 // A thread for each element, and the fault that the test names. Without one, it uses WGSL's own functions.
 
 {{include "nonlinear.wgsl"}}
+{{include "special.wgsl"}}
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= count) { return; }
@@ -13,6 +14,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let result = v * (945 + v * v * (105 + v * v)) / (945 + v * v * (420 + 15 * v * v));
 {{- else if eq .op "Tanh"}}
   let result = tanh(v);
+{{- else if eq .fault "erf-by-tanh"}}
+  let result = tanh(1.1283791671 * v + 0.1027813 * v * v * v);
+{{- else if eq .op "Erf"}}
+  let result = erf4(vec4(v)).x;
+{{- else if eq .op "Sqrt"}}
+  let result = sqrt(v){{if eq .fault "sixteen-ulps"}} * (1 + 0x1p-19){{end}};
+{{- else if eq .op "Round"}}
+  let result = {{if eq .fault "halves-up"}}floor(v + 0.5){{else}}round(v){{end}};
 {{- else if eq .fault "other-form"}}
   let result = geluErf4(vec4(v)).x;
 {{- else if eq .op "Gelu"}}
