@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -21,7 +22,7 @@ type declared struct {
 
 type buffer struct {
 	wgsl.Buffer
-	// kind is its scalar, and width how many of those make one of its vectors.
+	// kind is its scalar, and width how many of those make one element of its array.
 	kind  scalar.Kind
 	width int
 	// count is its number of scalars, or 0 if the binding gives that.
@@ -54,7 +55,7 @@ func parseShader(code string) *declared {
 
 // describe goes by the last member of a struct, which is the array if it has one.
 func (b *buffer) describe(t *types.Type) {
-	size := t.Size
+	size, stride := t.Size, 0
 	for t.Class == types.Struct || t.Class == types.Array || t.Class == types.Matrix {
 		if t.Class == types.Struct {
 			t = t.Fields[len(t.Fields)-1].Type
@@ -63,9 +64,10 @@ func (b *buffer) describe(t *types.Type) {
 		if t.Len == 0 {
 			size = 0
 		}
+		stride = cmp.Or(stride, t.Stride())
 		t = t.Elem
 	}
-	b.kind, b.width, b.atomic = t.Kind, t.Size/t.Kind.Size(), t.Class == types.Atomic
+	b.kind, b.width, b.atomic = t.Kind, cmp.Or(stride, t.Size)/t.Kind.Size(), t.Class == types.Atomic
 	b.count = size / t.Kind.Size()
 }
 

@@ -58,7 +58,8 @@ func (g *guess) ask(text, guessed string, choices ...string) string {
 }
 
 // side is the length of both axes of a tensor whose shape is not known. With equal sides, most sizes are right whatever they mean.
-const side = "256"
+// All its elements are few enough for a workgroup each. Atomics are likelier to be the bins of a histogram.
+const side, bins = "128", "256"
 
 var dtypes = map[scalar.Kind]string{scalar.F32: "float32", scalar.I32: "int32", scalar.U32: "uint32", scalar.F16: "float16"}
 
@@ -70,24 +71,24 @@ func (g *guess) define(name string) error {
 		return g.shader.withMistake("the shader writes no storage buffer of its own, so its operator must be chosen")
 	}
 	scatters := slices.ContainsFunc(written, func(b buffer) bool { return b.atomic })
+	usual, seen := side+", "+side, false // the shape of the first input whose length is open
 	for _, b := range g.shader.buffers {
 		if b.Writable || b.Uniform {
 			continue
 		}
-		t := g.tensor(b, side+", "+side)
+		t := g.tensor(b, usual)
+		if b.count == 0 && !seen {
+			usual, seen = t.Shape, true
+		}
 		if b.kind.IsInteger() {
 			t.Max = g.largestValue(t.Name, scatters)
 		}
 		g.Inputs, g.Reads = append(g.Inputs, t), append(g.Reads, t.Name)
 	}
-	usual := side + ", " + side
-	if len(g.Inputs) > 0 {
-		usual = g.Inputs[0].Shape
-	}
 	for _, b := range written {
 		shape := usual
 		if b.atomic {
-			shape = side
+			shape = bins
 		}
 		t := g.tensor(b, shape)
 		g.Outputs, g.Writes = append(g.Outputs, t), append(g.Writes, t.Name)
@@ -111,7 +112,7 @@ func (g *guess) largestValue(name string, scatters bool) string {
 	const anyValue = "any"
 	guessed := anyValue
 	if scatters || indexName.MatchString(name) {
-		guessed = "255"
+		guessed = "127"
 	}
 	return strings.TrimPrefix(g.ask("Largest value in "+name, guessed), anyValue)
 }

@@ -51,6 +51,9 @@ func (p Paste) Files(lib *library.Library) (map[string][]byte, []Question, error
 	if len(g.shader.Entries) == 0 {
 		return nil, nil, g.shader.withMistake("the shader has no @compute function")
 	}
+	if handles := g.shader.Handles(g.shader.Entries[0]); len(handles) > 0 {
+		return nil, nil, fmt.Errorf("%s is a %s, and wgslbench has only buffers", handles[0].Name, handles[0].Type)
+	}
 	if len(g.shader.Entries) > 1 {
 		g.Entry = g.shader.Entries[0]
 	}

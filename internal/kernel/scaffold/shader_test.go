@@ -24,14 +24,14 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 			@group(0) @binding(0) var<uniform> p: P; @group(1) @binding(1) var<storage, read_write> result: array<f32>;
 			override THREADS = 32u;` + fmt.Sprintf(main, "THREADS, 8", "p + result"), want: "[256 256 0 0 0 0] output [8 32 1]"},
 		"a new operator": {code: buffers("vec4f", "array<vec4f>") + `@group(0) @binding(2) var<uniform> count: u32;` +
-			fmt.Sprintf(main, "64", "x + y + count"), want: "x y [65536] [256 1 1]"},
+			fmt.Sprintf(main, "64", "x + y + count"), want: "x y [16384] [64 1 1]"},
 		"answers": {code: buffers("f32", "array<f32>") + `alias Scale = f32; @group(0) @binding(2) var<uniform> dim: Scale; override T: u32;` +
 			fmt.Sprintf(main, "T", "x + y + dim"), want: "x y [1073741824] [3 1 1]",
 			answers: map[string]string{"Shape of x": "[4, 24]", "dim: f32": "2", "override T": "32"}},
-		"a histogram": {code: buffers("u32", "array<atomic<u32>, 16>") + fmt.Sprintf(main, "64", "atomicAdd(&y[x[0]], 1)"), want: "x y [1024 1 1] y starts"},
+		"a histogram": {code: buffers("u32", "array<atomic<u32>, 16>") + fmt.Sprintf(main, "64", "atomicAdd(&y[x[0]], 1)"), want: "x y [256 1 1] y starts"},
 		"an output that is read": {code: buffers("f32", "array<f32>") + "fn add(i: u32) { let p = &y[i]; *p += x[i]; }" +
-			"@compute @workgroup_size(64) fn main() { for (var i = 0u; i < 2; i++) { add(i); } }", want: "x y [1024 1 1] y starts"},
-		"in place":   {code: fmt.Sprintf(y+main, "array<u32>", "256", "y"), want: "y [256 1 1] y starts"},
+			"@compute @workgroup_size(64) fn main() { for (var i = 0u; i < 2; i++) { add(i); } }", want: "x y [256 1 1] y starts"},
+		"in place":   {code: fmt.Sprintf(y+main, "array<u32>", "256", "y"), want: "y [64 1 1] y starts"},
 		"a template": {op: "EyeLike", code: fmt.Sprintf(main, "128", "store_output"), want: "output [512 1 1]"},
 	} {
 		files, _, err := Paste{Code: test.code, Op: test.op, Folder: "my-op", Answers: test.answers}.Files(builtin)
@@ -60,7 +60,8 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}
-	for _, code := range []string{"", "struct {", fmt.Sprintf(main, "1", "0")} {
+	for _, code := range []string{"", "struct {", fmt.Sprintf(main, "1", "0"),
+		fmt.Sprintf("@group(0) @binding(0) var t: texture_2d<f32>;"+y+main, "array<f32>", "1", "t + y")} {
 		if _, _, err := (Paste{Code: code, Folder: "my-op"}).Files(builtin); err == nil {
 			t.Errorf("%q is taken for a new operator", code)
 		}
