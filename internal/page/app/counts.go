@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -57,33 +56,29 @@ func (c *counts) start(l *loadedDraft) {
 		c.update(func() { t.Doing = "Counting on the interpreter" })
 		answer, err := c.count(ctx, s, l, calls[0])
 		c.update(func() {
-			if err == nil {
+			if answer.Error != "" {
+				c.notify(warning, refused, answer.Error)
+			} else if err == nil {
 				c.countedFiles, c.countedCase, c.messages = l.files, caseID, countMessages(answer, l)
-			} else if ctx.Err() == nil {
-				c.notify(warning, refused, err.Error())
 			}
 		})
-		return ctx.Err()
+		return err
 	})
 }
 
-// count takes the draft's first variant that can run the call.
+// count takes the draft's first variant that can run the call. It fails only if the engine did not answer.
 func (c *counts) count(ctx context.Context, s *runner.Session, l *loadedDraft, call *op.Call) (profile.Answer, error) {
 	device := s.File.Environment.Info
 	options := runner.Survey(l.Library.Find(call.Case.Op), call, device)
 	i := slices.IndexFunc(options, func(o runner.Option) bool { return o.Variant.Folder != "" && !plan.IsUnfit(o.Err) })
 	if i < 0 {
-		return profile.Answer{}, errors.New("none of the kernel's variants can run this case here")
+		return profile.Answer{Error: "None of the kernel's variants can run this case here."}, nil
 	}
 	built, err := plan.Build(options[i].Request)
 	if err != nil {
-		return profile.Answer{}, err
+		return profile.Answer{Error: err.Error()}, nil
 	}
-	answer, err := c.host.Count(ctx, &profile.Request{Call: call, Plan: built, Device: device, URLs: l.URLs})
-	if err == nil && answer.Error != "" {
-		err = errors.New(answer.Error)
-	}
-	return answer, err
+	return c.host.Count(ctx, &profile.Request{Call: call, Plan: built, Device: device, URLs: l.URLs})
 }
 
 // countMessages has each line's counts, and what stands out as warnings.

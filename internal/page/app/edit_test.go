@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/run/tune"
 )
 
 const shader = "plain.wgsl"
@@ -146,35 +145,6 @@ func TestEveryWayToStartGivesAKernelThatRuns(t *testing.T) {
 	}
 }
 
-func TestTuning(t *testing.T) {
-	s := editing(t)
-	s.write(shader, "{{if eq .workgroupSize 128}}const WRONG = 1;{{end}}")
-	s.do("tune-draft", "")
-	s.do("tune", "")
-	s.sees("All candidates were tried. The choice is 2.00 times as fast", "an element is wrong", "Candidates", `class="mark`)
-	s = s.reloaded()
-	s.do("download-tuning", "")
-	if f, err := tune.Parse([]byte(s.disk["tuning.json"])); err != nil || len(f.Choices) != 1 || f.Choices[0].Tunables["workgroupSize"] != 64 {
-		t.Errorf("%v: %s", err, s.disk["tuning.json"])
-	}
-}
-
-func TestStoppingATuningStillChooses(t *testing.T) {
-	for presses, want := range map[int]string{1: "The search was stopped. The default is kept", 2: "nothing was chosen"} {
-		s := begin(t, newHost(), "?view=tune")
-		s.onTask = func(ctx context.Context, _ string) error {
-			for ; presses > 0; presses-- {
-				s.do("stop", "")
-			}
-			return ctx.Err()
-		}
-		s.drop("mine.json", cases(1))
-		s.do("tune-entry", "EyeLike/c0")
-		s.do("tune", "")
-		s.sees(want)
-	}
-}
-
 func TestTwoTabsKeepEachOthersEdits(t *testing.T) {
 	first := editing(t)
 	second := first.reloaded()
@@ -207,7 +177,7 @@ func TestRenaming(t *testing.T) {
 }
 
 func TestADraftKeepsTheDataOfItsCases(t *testing.T) {
-	for size, survives := range map[int]bool{2: true, 1 << 20: false} {
+	for size, survives := range map[int]bool{2: true, 300_000: false} {
 		s := begin(t, newHost(), "")
 		data := strings.Repeat("a", size)
 		s.drop("k/cases.json", strings.Replace(namedCase("c", true), "[1, 2]", fmt.Sprintf("[1, %d]", size), 1), "k/x.bin", data,
@@ -254,4 +224,16 @@ func TestCountsHoldOnlyForTheFilesThatWereCounted(t *testing.T) {
 	s.lacks("KiB asked")
 	s.do("counts", "")
 	s.sees("There are no counts.")
+}
+
+func TestTheVariantOfferedFirstRunsOnTheDevice(t *testing.T) {
+	s := begin(t, newHost(), "?view=edit") // whose device has no optional feature
+	for _, operator := range []string{"MatMul", "MatMulNBits", "GroupQueryAttention"} {
+		s.do("from-operator", operator)
+		s.do("copy-variant", "")
+		s.do("attempt", "")
+		if page := s.sees("Attempt 1"); !strings.Contains(page, "Right</b>") {
+			t.Errorf("%s: %s", operator, regexp.MustCompile(`(?s)id="outcome".{400}`).FindString(page))
+		}
+	}
 }

@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"testing"
+
+	"example.com/wgslbench/internal/run/tune"
+)
+
+func TestTuning(t *testing.T) {
+	s := editing(t)
+	s.write(shader, "{{if eq .workgroupSize 128}}const WRONG = 1;{{end}}")
+	s.do("tune-draft", "")
+	s.do("tune", "")
+	s.sees("All candidates were tried. The choice is 2.00 times as fast", "an element is wrong", "Candidates", `class="mark`)
+	s = s.reloaded()
+	s.do("download-tuning", "")
+	if f, err := tune.Parse([]byte(s.disk["tuning.json"])); err != nil || len(f.Choices) != 1 || f.Choices[0].Tunables["workgroupSize"] != 64 {
+		t.Errorf("%v: %s", err, s.disk["tuning.json"])
+	}
+}
+
+func TestStoppingATuningStillChooses(t *testing.T) {
+	for presses, want := range map[int]string{1: "The search was stopped. The default is kept", 2: "nothing was chosen"} {
+		s := begin(t, newHost(), "?view=tune")
+		s.onTask = func(ctx context.Context, _ string) error {
+			for ; presses > 0; presses-- {
+				s.do("stop", "")
+			}
+			return ctx.Err()
+		}
+		s.drop("mine.json", cases(1))
+		s.do("tune-entry", "EyeLike/c0")
+		s.do("tune", "")
+		s.sees(want)
+	}
+}
+
+func TestTuningAVariantThatNeverCompiles(t *testing.T) {
+	s := editing(t)
+	s.write(shader, "const MISSPELT = 1;")
+	s.do("tune-draft", "")
+	s.do("tune", "")
+	s.sees("The default is kept: no other candidate passed.") // although the default with 64 threads is faster
+}
