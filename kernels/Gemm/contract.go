@@ -69,7 +69,8 @@ func bind(b *op.Binder) {
 	b.Output("y", left.DType, shape)
 
 	half := left.DType == tensor.Float16
-	b.Define(map[string]int{"M": M, "K": K, "N": N, "batches": 1}, map[string]bool{"float16": half, "transA": transA, "transB": transB, "addsC": c.addsC})
+	b.Define(map[string]int{"M": M, "K": K, "N": N, "batches": 1},
+		map[string]bool{"float16": half, "transA": transA, "transB": transB, "addsC": c.addsC})
 	b.Sizes["alpha"], b.Sizes["beta"], b.Sizes["cSteps"] = formula.Num(c.alpha), formula.Num(c.beta), formula.Ints(c.c.steps)
 	b.Bytes = b.SizeOf("a", "b", "c", "y")
 	b.Flops, b.MatrixUnits = 2*float64(M)*float64(K)*float64(N), half

@@ -182,5 +182,6 @@ func (c call) define(b *op.Binder) {
 		narrowing.Items = append(narrowing.Items, formula.Num(a.narrowing))
 	}
 	b.Sizes["narrowing"], b.Sizes["cubicA"] = narrowing, formula.Num(c.cubicA)
-	b.Define(map[string]int{"rank": len(c.axes), "spanned": c.list(axis.span).Count()}, map[string]bool{"nearest": c.mode == "nearest", "cubic": c.mode == "cubic", "excludesOutside": c.excludesOutside})
+	b.Define(map[string]int{"rank": len(c.axes), "spanned": c.list(axis.span).Count()},
+		map[string]bool{"nearest": c.mode == "nearest", "cubic": c.mode == "cubic", "excludesOutside": c.excludesOutside})
 }

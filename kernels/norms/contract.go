@@ -133,7 +133,9 @@ func (c *call) bindRows(b *op.Binder, rows, width int) {
 	b.Sizes["epsilon"] = formula.Num(c.epsilon)
 	b.Sizes["dims"], b.Sizes["scaleStrides"] = formula.Ints(c.walk.Dims), formula.Ints(c.walk.Strides[0])
 	if c.centred {
-		b.Define(nil, map[string]bool{"hasShift": c.shift != nil, "hasMean": b.Case.Tensor("mean") != nil, "hasInvStdDev": b.Case.Tensor("invStdDev") != nil})
+		b.Define(nil, map[string]bool{
+			"hasShift": c.shift != nil, "hasMean": b.Case.Tensor("mean") != nil, "hasInvStdDev": b.Case.Tensor("invStdDev") != nil,
+		})
 		b.Sizes["shiftStrides"] = formula.Ints(c.walk.Strides[len(c.walk.Strides)-1])
 	}
 	countAllBytes(b)

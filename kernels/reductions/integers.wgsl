@@ -46,7 +46,11 @@ fn ofNothing() -> State {
 {{- if eq .dtypes.x "int64"}}
   return State(0, 0x80000000, 0xffffffff);
 {{- else}}
-  const range = vec2i({{if eq .dtypes.x "int32"}}-0x80000000, 0x7fffffff{{else if eq .dtypes.x "int8"}}-128, 127{{else if eq .dtypes.x "uint8"}}0, 255{{else}}0, 1{{end}});
+  const range = {{if eq .dtypes.x "int32"}}vec2i(-0x80000000, 0x7fffffff)
+    {{- else if eq .dtypes.x "int8"}}vec2i(-128, 127)
+    {{- else if eq .dtypes.x "uint8"}}vec2i(0, 255)
+    {{- else}}vec2i(0, 1)
+    {{- end}};
   const least = select(~range.y, range.x, inverted.x == 0);
   return State(vec2u(vec2(least, least >> 31)), 0xffffffff);
 {{- end}}
