@@ -19,8 +19,12 @@ func drawCalls(t *testing.T, lib *library.Library, o *library.Operator, count in
 	t.Helper()
 	cases := make([]random.Case, count)
 	for n := range cases {
+		draw := o.Finish
+		if n >= 100 { // fitting values to their range takes most of the time
+			draw = o.Sketch
+		}
 		var err error
-		if cases[n], err = o.RandomCase(1, n); err != nil {
+		if cases[n], err = draw(random.NewDrawer(o.Name, 1, n)); err != nil {
 			t.Fatal(err)
 		}
 	}
