@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,7 @@ const (
 	longestLoad  = 1500e6
 	sensePause   = 12 // times a sensing's length: 24 ms with precise timestamps, and a clock stays down for 100 ms or more
 	paceSlack    = 0.02
+	paceWander   = 0.04 // with no change of its set clock, a GPU's pace moves this much with its voltage
 	paceAttempts = 3
 )
 
@@ -26,13 +28,14 @@ type Pacer struct {
 	clock Clock
 	// bench has the probe as subject 0: arithmetic that fills the GPU.
 	bench Bench
-	// best is the probe's shortest time yet, and goal the shortest that load could last bring back.
-	best, goal float64
+	// best is the probe's time at the full clock, and goal the shortest that load could last bring back.
+	best, goal  float64
+	calibrating bool
 }
 
 // NewPacer loads the GPU until the probe gets no faster.
 func NewPacer(clock Clock, bench Bench) (*Pacer, error) {
-	p := &Pacer{clock: clock, bench: bench, best: math.Inf(1)}
+	p := &Pacer{clock: clock, bench: bench, best: math.Inf(1), calibrating: true}
 	calls := 1
 	for spent, steady := 0.0, 0.0; steady < firstLoad && spent < longestLoad; {
 		before := p.best
@@ -45,7 +48,7 @@ func NewPacer(clock Clock, bench Bench) (*Pacer, error) {
 		}
 		calls = p.callsFor(loadBatch, each)
 	}
-	p.goal = p.best
+	p.goal, p.calibrating = p.best, false
 	return p, nil
 }
 
@@ -73,8 +76,11 @@ func (p *Pacer) probe(calls int) (each, wall float64, err error) {
 	}
 	each = span / float64(calls)
 	if span > wall/2 && span >= stepsPerSample/2*p.clock.StepNs {
-		p.best = min(p.best, each)
-		p.goal = min(p.goal, each)
+		// After heavy work an H100 is 3% faster for a moment. Taken as the best, that would make its usual pace look slow.
+		if each < (1-paceWander)*p.best || p.calibrating {
+			p.best = min(p.best, each)
+		}
+		p.goal = min(p.goal, max(each, p.best))
 	}
 	return each, wall, nil
 }
@@ -123,9 +129,11 @@ type watched struct {
 	Bench
 	pacer *Pacer
 	// lastChance goes on however slow the clock is.
-	lastChance     bool
-	restorations   int
-	since, slowest float64
+	lastChance   bool
+	restorations int
+	since        float64
+	// paces has the probe's times beside the samples that were kept.
+	paces []float64
 }
 
 func (w *watched) Run(passes []Pass) (Batch, error) {
@@ -158,7 +166,7 @@ func (w *watched) sense() error {
 	if w.since = 0; err == nil && !w.lastChance && each > w.pacer.slack()*w.pacer.goal {
 		return errClockFell
 	}
-	w.slowest = max(w.slowest, each)
+	w.paces = append(w.paces, each)
 	return err
 }
 
@@ -179,7 +187,10 @@ func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measu
 		} else if err != nil {
 			return nil, err
 		}
-		if slower := w.slowest/p.best - 1; slower > 2*(p.slack()-1) {
+		// A median is moved only by what slowed half of its samples.
+		slices.Sort(w.paces)
+		slower := w.paces[len(w.paces)/2]/p.best - 1
+		if slower > 2*(p.slack()-1) {
 			warning := fmt.Sprintf("%s a probe took %.0f%% longer than at its best; the GPU is throttled or shared", slowClock, 100*slower)
 			for i := range measurements {
 				measurements[i].Warnings = append(measurements[i].Warnings, warning)

@@ -166,3 +166,20 @@ func TestAFallCostsOnlyTheLatestSamples(t *testing.T) {
 		t.Errorf("%d passes with a fall, %d without", fallen, steady)
 	}
 }
+
+// As on an H100, whose pace moves with its voltage.
+func TestAPaceThatWandersGetsNoWarning(t *testing.T) {
+	g := &governed{now: 1e9, slowdown: 1, least: 1, stamp: exact}
+	pacer, _ := NewPacer(Clock{Kind: Timestamps, StepNs: 32, LatencyNs: 1.5e6}, program{g, 130e3})
+	start := g.now
+	for _, slowdown := range []float64{0.97, 1.015, 0.97, 1} {
+		g.slowdown, g.least = slowdown, slowdown
+		ms, err := pacer.Measure(program{g, 60e3}, make([]Subject, 1), Thorough)
+		if err != nil || len(ms[0].Warnings) > 0 {
+			t.Fatalf("at %v times the usual time: warnings %q, error %v", slowdown, ms[0].Warnings, err)
+		}
+	}
+	if g.now-start >= longestLoad {
+		t.Error("it waited for the pace of a moment to come back")
+	}
+}
