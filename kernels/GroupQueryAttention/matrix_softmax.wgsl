@@ -15,16 +15,15 @@ fn firstQuadOf(me: Member) -> u32 { return me.lane / subgroupRows * ownQuads; }
 
 // Turns a tile's products into weights, and tells whether the row's sums must be scaled.
 fn weigh(task: Task, start: u32, me: Member, row: ptr<function, Row>) -> bool {
+  let ownRow = task.firstRow + me.subgroup * subgroupRows + rowOf(me);
+  let firstKeys = start + 4 * firstQuadOf(me) + vec4u(0, 1, 2, 3);
   var scores: array<vec4f, ownQuads>;
   @unroll for (var q = 0u; q < ownQuads; q++) {
-    scores[q] = scoresOf(bitcast<vec4f>(products[me.subgroup][rowOf(me) * productPitch + firstQuadOf(me) + q]));
+    let four = bitcast<vec4f>(products[me.subgroup][rowOf(me) * productPitch + firstQuadOf(me) + q]);
+    scores[q] = scoresOf(four, task, vec4(ownRow), firstKeys + 4 * q);
   }
-  let allSeen = start + tileKeys <= task.past + tokenOf(task.firstRow) + 1 && start >= firstSeen(task.endKey - 1);
-  if (!allSeen) {
-    let position = task.past + tokenOf(task.firstRow + me.subgroup * subgroupRows + rowOf(me));
-    @unroll for (var q = 0u; q < ownQuads; q++) {
-      scores[q] = masked(scores[q], start + (firstQuadOf(me) + q) * 4 + vec4u(0, 1, 2, 3), vec4(position));
-    }
+  if (!allSeen(task, start)) {
+    @unroll for (var q = 0u; q < ownQuads; q++) { scores[q] = masked(scores[q], firstKeys + 4 * q, vec4(task.past + tokenOf(ownRow))); }
   }
 
   var tops = scores[0];
