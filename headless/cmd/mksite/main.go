@@ -41,5 +41,5 @@ func run(args []string) error {
 		}
 		return os.CopyFS(args[1], files)
 	}
-	return errors.New("usage: mksite editor FILE | mksite site OUT DIR...")
+	return errors.New("usage: mksite site OUT DIR..., or mksite editor FILE")
 }

@@ -75,7 +75,8 @@ func serve(t *testing.T, args ...string) string {
 		_ = pipe.Close()
 	}()
 	t.Cleanup(func() {
-		if interrupt(); <-ended != 130 {
+		interrupt()
+		if <-ended != 130 {
 			t.Errorf("serve did not end as interrupted: %s", &stderr)
 		}
 	})

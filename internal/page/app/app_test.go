@@ -79,7 +79,8 @@ func TestEveryReportDownloads(t *testing.T) {
 		if extension, ok := strings.CutPrefix(what, "comparison."); ok {
 			name, event, what = "wgslbench-"+what, "download-lineup", extension
 		}
-		if s.do(event, what); !strings.Contains(s.disk[name], want) {
+		s.do(event, what)
+		if !strings.Contains(s.disk[name], want) {
 			t.Errorf("%s lacks %q:\n%s", name, want, s.disk[name])
 		}
 	}

@@ -76,7 +76,7 @@ func TestEditsSurviveAStuckShaderAndAReload(t *testing.T) {
 
 func TestEditsThatCannotBeStoredAreReported(t *testing.T) {
 	s := editing(t)
-	s.fakeHost.local.Full = true
+	s.local.Full = true
 	s.write(shader, "// mine")
 	s.sees("Your edits will not survive a reload.")
 }

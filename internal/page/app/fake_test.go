@@ -146,7 +146,7 @@ func (s session) saved() (runs []history.Run) {
 // reloaded is the page after a reload.
 func (s session) reloaded() session {
 	s.saved()
-	return begin(s.t, s.fakeHost, s.fakeHost.query)
+	return begin(s.t, s.fakeHost, s.query)
 }
 
 func (s session) do(name, value string) { s.Handle(Event{Name: name, Value: value}) }

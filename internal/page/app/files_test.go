@@ -14,7 +14,8 @@ func TestEachPasteIsAFileThatCanBeSaved(t *testing.T) {
 	}
 	s.sees("3 of 3 cases selected", "pasted-2.json pasted.json<", "Save pasted-2.json")
 	s.lacks(`id="problems"`)
-	if s.do("save-pasted", "pasted-2.json"); s.disk["pasted-2.json"] != second {
+	s.do("save-pasted", "pasted-2.json")
+	if s.disk["pasted-2.json"] != second {
 		t.Errorf("saved %q", s.disk["pasted-2.json"])
 	}
 }

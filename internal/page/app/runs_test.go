@@ -58,7 +58,8 @@ func TestAnOpenedFileIsTheOneThatShows(t *testing.T) {
 	s = s.reloaded()
 	s.drop("main.json", mainFile)
 	s.sees(`selected>main.json`, regression)
-	if s.do("download", "json"); !strings.Contains(s.disk["wgslbench-main.json"], `"medianUs": 10`) {
+	s.do("download", "json")
+	if !strings.Contains(s.disk["wgslbench-main.json"], `"medianUs": 10`) {
 		t.Error("the download is not of the file that was opened")
 	}
 	s.reloaded().sees(`selected>main.json`)

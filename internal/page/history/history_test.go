@@ -54,7 +54,8 @@ func TestRunsStayInPlaceIfTheDatabaseRefusesThem(t *testing.T) {
 	if _, ok := h.Load(id); !ok || len(local.Keys()) != 2 {
 		t.Fatalf("read: %v; left %q", ok, local.Keys())
 	}
-	if h.Forget(id); len(h.IDs()) != 1 {
+	h.Forget(id)
+	if len(h.IDs()) != 1 {
 		t.Errorf("after forgetting one of two, %q are left", h.IDs())
 	}
 }

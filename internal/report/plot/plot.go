@@ -200,7 +200,8 @@ func (c Chart) styles(f *Figure, points []Point) map[string]int {
 		assign(name)
 	}
 	for _, p := range points {
-		if assign(p.Series); !listed[p.Series] {
+		assign(p.Series)
+		if !listed[p.Series] {
 			listed[p.Series] = true
 			f.Legend = append(f.Legend, Key{p.Series, styles[p.Series]})
 		}

@@ -112,7 +112,8 @@ func TestDamagedFilesStillRender(t *testing.T) {
 		"a short map":    func(f *result.File) { f.Results[3].Failure.Map.Cols = 0 },
 	} {
 		f := sample()
-		if damage(f); strings.Count(html(t, f), `class="entry"`) != 4 {
+		damage(f)
+		if strings.Count(html(t, f), `class="entry"`) != 4 {
 			t.Errorf("%s: rows are missing", name)
 		}
 	}
