@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/optest"
 	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // products spans the rows, depths and widths of real models, and their odd neighbours, for the whole family.
@@ -108,6 +109,39 @@ func TestTilesFitTheUnitsAndTheOutput(t *testing.T) {
 		}
 		if got := 4 * p.Tunables["quads"] * p.Tunables["columnLanes"]; got != row.columns {
 			t.Errorf("%s gets tiles of %v columns, want %v", call.Case.Signature(), got, row.columns)
+		}
+	}
+}
+
+func TestInt8IsTheDefaultOnlyWherePermittedAndFaster(t *testing.T) {
+	product := optest.Words{Op: "MatMulNBits", Base: "K=2048 N=2048 block_size=32 accuracy_level=4 aT:f16:[512,2048] bT:u8:[2048,64,16] scalesT:f16:[2048,64]"}
+	withMatrices := devicetest.Profiles()["nvidia"]
+	withMatrices.Units, withMatrices.FastInt8, withMatrices.Features = 132, true, append(withMatrices.Features, device.Int8)
+	fast := withMatrices
+	fast.Matrices = nil
+	slow, without, least := fast, fast, fast
+	slow.FastInt8, without.Features, least.Limits = false, nil, device.Baseline().Limits
+
+	expected := product.Call(t, "")
+	expected.Case.Outputs[0].Data = &gen.Spec{Kind: gen.File}
+	for name, row := range map[string]struct {
+		call   *op.Call
+		device device.Info
+		want   string
+	}{
+		"permitted":        {product.Call(t, ""), fast, "int8"},
+		"default limits":   {product.Call(t, ""), least, "int8"},
+		"float32":          {product.Call(t, "aT:f32:[512,2048] scalesT:f32:[2048,64]"), withMatrices, "int8"},
+		"matrix units":     {product.Call(t, ""), withMatrices, "matrix"},
+		"another level":    {product.Call(t, "accuracy_level=3"), fast, "tiled"},
+		"spelled out":      {product.Call(t, ""), slow, "tiled"},
+		"turned off":       {product.Call(t, ""), without, "tiled"},
+		"expected outputs": {expected, fast, "tiled"},
+		"few rows":         {product.Call(t, "aT:f16:[8,2048]"), fast, "few-rows"},
+	} {
+		got := runner.Ranking(runner.Survey(optest.Library().Find("MatMulNBits"), row.call, row.device))[0]
+		if got.Err != nil || got.Variant.Name != row.want {
+			t.Errorf("%s: got %s, want %s; error %v", name, got.Variant.Name, row.want, got.Err)
 		}
 	}
 }

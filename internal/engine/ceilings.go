@@ -70,11 +70,12 @@ func (h *harness) ceilings() (*result.Ceilings, error) {
 	defer held.free()
 	c := &result.Ceilings{Units: h.Info.Units}
 	return c, h.Catch(func() error {
-		var errs [4]error
+		var errs [5]error
 		c.DispatchUs, errs[0] = h.dispatchTime(&held, c)
 		c.CopyGBs, errs[1] = h.copyRate(&held, c)
 		c.F32Gflops, errs[2] = h.fmaRate(&held, c)
 		c.MatrixGflops, errs[3] = h.matrixRate(&held, c)
+		c.Int8Gflops, errs[4] = h.int8Rate(&held, c)
 		return cmp.Or(errs[:]...)
 	})
 }

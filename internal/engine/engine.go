@@ -114,6 +114,9 @@ func (e *Engine) open(o *protocol.Open) (*result.Environment, error) {
 			return nil, fmt.Errorf("counting the device's units: %w", err)
 		}
 	}
+	if err := h.Catch(h.compareInt8); err != nil {
+		return nil, fmt.Errorf("measuring the device's products of bytes: %w", err)
+	}
 	agent := e.Browser.UserAgent()
 	return &result.Environment{Info: h.Info, Timer: h.clock, UserAgent: agent, Browser: result.BrowserOf(agent)}, nil
 }

@@ -62,6 +62,9 @@ func withReference(sent *op.Call) (*op.Operator, *op.Call, error) {
 		if bound == nil {
 			panic("its contract refuses the case, so it is of another version than its caller: " + faults[0].Message)
 		}
+		if sent.Int8.Taken {
+			bound = bound.WithInt8()
+		}
 		return bound.Reference
 	})
 	call := *sent

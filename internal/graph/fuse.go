@@ -26,6 +26,18 @@ type fuser struct {
 
 // Fuse tries the groups of fused operators in turn, and within a group the larger graphs first.
 func Fuse(g *op.Graph, groups [][]*op.Operator, accept Accept) *op.Graph {
+	f := newFuser(g, accept)
+	for _, operators := range groups {
+		for _, p := range patternsOf(operators) {
+			for i := range f.nodes {
+				f.extend(p, match{tensors: map[string]string{}}, i)
+			}
+		}
+	}
+	return f.graph(g)
+}
+
+func newFuser(g *op.Graph, accept Accept) *fuser {
 	f := &fuser{writer: map[string]int{}, readers: map[string][]int{}, results: map[string]bool{}, calls: map[string]*op.Call{}, accept: accept}
 	for _, place := range g.Results {
 		f.results[place.Tensor] = true
@@ -34,13 +46,11 @@ func Fuse(g *op.Graph, groups [][]*op.Operator, accept Accept) *op.Graph {
 	for i := range g.Nodes {
 		f.put(i, &g.Nodes[i])
 	}
-	for _, operators := range groups {
-		for _, p := range patternsOf(operators) {
-			for i := range f.nodes {
-				f.extend(p, match{tensors: map[string]string{}}, i)
-			}
-		}
-	}
+	return f
+}
+
+// graph is g with the nodes that are left.
+func (f *fuser) graph(g *op.Graph) *op.Graph {
 	fused := &op.Graph{Results: g.Results, Model: g.Model}
 	for _, node := range f.nodes {
 		if node != nil {
@@ -67,12 +77,8 @@ func (f *fuser) complete(p *pattern, m match) bool {
 	if !ok {
 		return false
 	}
-	key := callKey(c)
-	if _, tried := f.calls[key]; !tried {
-		f.calls[key], _ = p.operator.Bind(c) // its checks may refuse the match
-	}
-	call := f.calls[key]
-	if call == nil || call.Case.Unsupported != "" {
+	call := f.bind(p.operator, c)
+	if call == nil {
 		return false
 	}
 	node := op.Node{Name: f.nodes[m.heaviest(f.nodes)].Name, Operator: p.operator, Call: call, Tensors: map[string]op.Place{}}
@@ -100,6 +106,18 @@ func (f *fuser) complete(p *pattern, m match) bool {
 	}
 	f.put(at, &node)
 	return true
+}
+
+// bind gives equal cases one call. It is nil where the operator's checks refuse the case.
+func (f *fuser) bind(o *op.Operator, c *casefile.Case) *op.Call {
+	key := callKey(c)
+	if _, tried := f.calls[key]; !tried {
+		f.calls[key], _ = o.Bind(c)
+	}
+	if call := f.calls[key]; call != nil && call.Case.Unsupported == "" {
+		return call
+	}
+	return nil
 }
 
 // caseOf makes the fused operator's case. It fails if the model needs a tensor that the operator keeps to itself.

@@ -42,7 +42,7 @@ func TestGraphsAreMatchedByStructure(t *testing.T) {
 	}
 }
 
-func TestSeparateKAndVShareACall(t *testing.T) {
+func TestSeparateQKAndVShareACall(t *testing.T) {
 	text := "in x float16[1,1,64]\nweight gamma float16[64]\nn = SimplifiedLayerNormalization(x,gamma)\n"
 	for _, p := range []struct {
 		name string
@@ -52,7 +52,7 @@ func TestSeparateKAndVShareACall(t *testing.T) {
 		text += fmt.Sprintf("%s = com.microsoft.MatMulNBits(n,%[1]sw,%[1]ss) K=64 N=%d block_size=32\n", p.name, p.n)
 	}
 	g := fuseAll(build(t, onnxtest.Model(text), nil).Graph, optest.Library())
-	if operators(g) != "FusedMatMulNBits MatMulNBits" || len(g.Nodes[0].Replaces) != 3 || g.Nodes[0].Tensors["normedT"].Tensor != "n" {
+	if operators(g) != "FusedMatMulNBits" || len(g.Nodes[0].Replaces) != 4 || g.Nodes[0].Tensors["yT"].Tensor != "q" {
 		t.Errorf("got %s, the first on %v", operators(g), g.Nodes[0].Tensors)
 	}
 }

@@ -5,6 +5,7 @@ import "example.com/wgslbench/internal/tensor/gen"
 // Hints help the checker to make data on which a fault shows. A contract may leave them out.
 type Hints struct {
 	LongSum LongSum
+	Int8    Int8 `json:",omitzero"`
 	// Widest has the random contents of inputs that may take more values than
 	// Valid gives them, such as indices that count from the end.
 	Widest map[string]gen.Spec

@@ -120,6 +120,9 @@ func Adapter(env *result.Environment) string {
 // CeilingsLine spells the measured ceilings.
 func CeilingsLine(c result.Ceilings) string {
 	line := fmt.Sprintf("dispatch %s, copy %s GB/s, float32 %s GFLOP/s", Duration(c.DispatchUs), Digits(c.CopyGBs), Digits(c.F32Gflops))
+	if c.Int8Gflops > 0 {
+		line += fmt.Sprintf(", int8 %s GOP/s", Digits(c.Int8Gflops))
+	}
 	if c.MatrixGflops > 0 {
 		line += fmt.Sprintf(", matrix units %s GFLOP/s", Digits(c.MatrixGflops))
 	}

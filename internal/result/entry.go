@@ -87,8 +87,10 @@ type Work struct {
 	Bytes float64 `json:"bytes"`
 	Flops float64 `json:"flops"`
 	// MatrixUnits says that the floor takes the matrix units' rate, where the device has them.
-	MatrixUnits bool  `json:"matrixUnits,omitempty"`
-	Limit       Limit `json:"limit,omitempty"`
+	MatrixUnits bool `json:"matrixUnits,omitempty"`
+	// Int8 says the same of the rate of int8.
+	Int8  bool  `json:"int8,omitempty"`
+	Limit Limit `json:"limit,omitempty"`
 }
 
 // Limit names the ceiling that sets a floor.
@@ -154,6 +156,9 @@ func (c Ceilings) Floor(w Work) (us float64, limit Limit) {
 	rate := c.F32Gflops
 	if w.MatrixUnits {
 		rate = max(rate, c.MatrixGflops)
+	}
+	if w.Int8 {
+		rate = max(rate, c.Int8Gflops)
 	}
 	us, limit = c.DispatchUs, DispatchLimit
 	if memory := w.Bytes / c.CopyGBs / 1e3; memory > us {

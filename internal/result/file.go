@@ -88,6 +88,7 @@ type Ceilings struct {
 	CopyGBs      float64 `json:"copyGBs"`
 	F32Gflops    float64 `json:"f32Gflops"`
 	MatrixGflops float64 `json:"matrixGflops,omitempty"`
+	Int8Gflops   float64 `json:"int8Gflops,omitempty"`
 	// Units is the environment's: how many workgroups run side by side at full speed.
 	Units int `json:"units,omitempty"`
 	// Warning says why they may be wrong.

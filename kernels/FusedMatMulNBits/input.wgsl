@@ -1,6 +1,6 @@
-// Every workgroup normalises the row for itself, while its weights are on their way from memory.
+// The rows of xT, and their norm. A workgroup normalises a whole row, which its threads hold in registers.
 
-{{include "product/activations.wgsl" "firstA=0u" "load4_aT=load4_xT"}}
+{{include "product/activations.wgsl" "firstA=0u" "load4_aT=load4_xT" "aT=xT" "aT_count=xT_count"}}
 {{- if .transformsRow}}
 const sumRuns = min(workgroupSize, 16);
 var<workgroup> squares: array<f32, workgroupSize>;
@@ -34,8 +34,8 @@ fn normalise(row: RowParts, gamma: RowParts, epsilon: f32, lane: u32) -> RowPart
   return normed;
 }
 
-// Only the first workgroup stores what other calls read.
-fn transformRow(x: RowParts, lane: u32, stores: bool) -> RowParts {
+// Of the workgroups that transform row m, only one stores what other calls read.
+fn transformRow(x: RowParts, m: u32, lane: u32, stores: bool) -> RowParts {
   var gamma = RowParts();
   var branchGamma = RowParts();
   var skip = RowParts();
@@ -43,7 +43,7 @@ fn transformRow(x: RowParts, lane: u32, stores: bool) -> RowParts {
     let k = placeOf(lane, i);
     gamma[i] = load4_gammaT(k);
     if (hasBranchNorm) { branchGamma[i] = load4_branchGammaT(k); }
-    if (hasSkip) { skip[i] = load4_skipT(k); }
+    if (hasSkip) { skip[i] = load4_skipT(m * K % skipT_count + k); }
     if (hasSkipBias) { skip[i] += load4_skipBiasT(k); }
   }
   var row = x;
@@ -54,8 +54,8 @@ fn transformRow(x: RowParts, lane: u32, stores: bool) -> RowParts {
   let normed = normalise(row, gamma, epsilon, lane);
   @unroll for (var i = 0u; i < loadsA; i++) {
     if (stores && inRow(lane, i)) {
-      if (hasResidual) { store4_residualT(placeOf(lane, i), row[i]); }
-      if (hasNormed) { store4_normedT(placeOf(lane, i), normed[i]); }
+      if (hasResidual) { store4_residualT(m * K + placeOf(lane, i), row[i]); }
+      if (hasNormed) { store4_normedT(m * K + placeOf(lane, i), normed[i]); }
     }
   }
   return normed;

@@ -29,10 +29,14 @@ var Operator = &op.Operator{
 		{Name: "K"}, {Name: "N"}, {Name: "block_size"},
 		{Name: "bits", Default: formula.Num(4)},
 		{Name: "accuracy_level", Default: formula.Num(0)},
+		{Name: "weight_prepacked", Optional: true, Only: []formula.Value{formula.Num(0)}},
 	},
 	Contract: bind,
 	Draw:     draw,
 }
+
+// int8Level is the accuracy_level that permits int8 activations.
+const int8Level = 4
 
 // call has N columns of K weights, each column padded to whole blocks.
 type call struct {
@@ -45,6 +49,9 @@ type call struct {
 func (c call) blocks() int     { return tensor.CeilDiv(c.K, c.blockSize) }
 func (c call) blockBytes() int { return c.blockSize * c.bits / 8 }
 
+// roundedSteps is how many values of A share a scale where they are rounded to int8.
+func (c call) roundedSteps() int { return min(32, c.blockSize) }
+
 // zeroBytes is the size of one column's packed zero points.
 func (c call) zeroBytes() int { return tensor.CeilDiv(c.blocks()*c.bits, 8) }
 
@@ -54,10 +61,13 @@ func bind(b *op.Binder) {
 	zeros := b.Input("zeroPointsT", tensor.Uint8, a.DType)
 	c := call{
 		K: b.Between("K", 1, tensor.MaxElements), N: b.Between("N", 1, tensor.MaxElements),
-		bits: b.OneOf("bits", 2, 4, 8), blockSize: b.OneOf("block_size", 16, 32, 64, 128, 256),
+		bits: b.OneOf("bits", 2, 4, 8), blockSize: b.Between("block_size", 16, 1<<30),
 		packedZeros: zeros != nil && zeros.DType == tensor.Uint8, half: a.DType == tensor.Float16,
 	}
-	b.Between("accuracy_level", 0, 4)
+	level := b.Between("accuracy_level", 0, 4)
+	if b.OK() && c.blockSize&(c.blockSize-1) != 0 {
+		b.BadAttr("block_size", "must be a power of two, not %d", c.blockSize)
+	}
 	if b.OK() && !(tensor.Shape{c.K, c.N}).Fits() {
 		b.BadAttr("K", "K times N is above the limit of 2^40")
 	}
@@ -65,7 +75,9 @@ func bind(b *op.Binder) {
 		return
 	}
 
-	b.Shape(codes, c.N, c.blocks(), c.blockBytes())
+	if !slices.Equal(codes.Shape, tensor.Shape{c.N, c.blocks() * c.blockBytes()}) {
+		b.Shape(codes, c.N, c.blocks(), c.blockBytes())
+	}
 	b.Shape(bias, c.N)
 	tableOrFlat(b, scales, c.N, c.blocks())
 	if c.packedZeros {
@@ -87,8 +99,10 @@ func bind(b *op.Binder) {
 	M := leading.Count()
 	b.Define(map[string]int{
 		"M": M, "K": c.K, "N": c.N, "bits": c.bits, "blockSize": c.blockSize, "blocks": c.blocks(), "zeroBytes": c.zeroBytes(),
+		"roundedSteps": c.roundedSteps(),
 	}, map[string]bool{
 		"float16": c.half, "packedZeros": c.packedZeros, "floatZeros": zeros != nil && !c.packedZeros, "hasBias": bias != nil,
+		"int8Bound": false,
 	})
 	b.Bytes = b.SizeOf("aT", "bT", "scalesT", "zeroPointsT", "biasT", "yT")
 	b.Flops, b.MatrixUnits = 2*float64(M)*float64(c.K)*float64(c.N), c.half
@@ -96,6 +110,9 @@ func bind(b *op.Binder) {
 	b.Valid["scalesT"] = gen.Spec{Kind: gen.Uniform, Min: 0.03 / float64(int(1)<<c.bits), Max: 0.16 / float64(int(1)<<c.bits)}
 	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"aT"}, Linear: true}
 	b.Terms, b.Reference = c.K, c.reference
+	if level == int8Level {
+		b.Int8.Reference = c.int8Reference
+	}
 }
 
 // tableOrFlat checks a tensor that has a row for each column of the weights, or all those rows in one.
@@ -103,49 +120,5 @@ func tableOrFlat(b *op.Binder, t *casefile.Tensor, rows, width int) {
 	table, flat := tensor.Shape{rows, width}, tensor.Shape{rows * width}
 	if t != nil && !slices.Equal(t.Shape, table) && !slices.Equal(t.Shape, flat) {
 		b.BadTensor(t, "shape", "must be %s or %s, not %s", table, flat, t.Shape)
-	}
-}
-
-// unpack reads value i of those packed from byte first on. The low bits of a byte come first.
-func (c call) unpack(bytes *gen.Reader, first, i int) float64 {
-	bit := i * c.bits
-	return float64(int(bytes.At(first+bit/8)) >> (bit % 8) & (1<<c.bits - 1))
-}
-
-func (c call) zeroPoint(zeros *gen.Reader, n, block int) float64 {
-	switch {
-	case zeros == nil:
-		return float64(int(1) << (c.bits - 1))
-	case c.packedZeros:
-		return c.unpack(zeros, n*c.zeroBytes(), block)
-	}
-	return zeros.At(n*c.blocks() + block)
-}
-
-func (c call) reference(in op.Inputs, _ string) func(int) op.Element {
-	a, codes, scales, zeros, bias := in("aT"), in("bT"), in("scalesT"), in("zeroPointsT"), in("biasT")
-	blocks := c.blocks()
-	return func(i int) op.Element {
-		row, n := i/c.N*c.K, i%c.N
-		// A right kernel may take the zero point out of the inner sum, so the bound counts its terms apart.
-		var y, apart op.Sum
-		for block := range blocks {
-			scale, zero := scales.At(n*blocks+block), c.zeroPoint(zeros, n, block)
-			for k := block * c.blockSize; k < min((block+1)*c.blockSize, c.K); k++ {
-				scaled, code := a.At(row+k)*scale, c.unpack(codes, n*blocks*c.blockBytes(), k)
-				y.Add(scaled * (code - zero))
-				apart.Add(scaled * (code + math.Abs(zero)))
-			}
-		}
-		e := op.Element{Value: y.Value}
-		if bias != nil {
-			e.Value += bias.At(n)
-			apart.Add(bias.At(n))
-		}
-		e.Slack = apart.Element(c.K).Slack
-		if c.half {
-			e.Slack += y.HalfFactors()
-		}
-		return e
 	}
 }

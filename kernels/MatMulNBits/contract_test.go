@@ -24,7 +24,8 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 }
 
 func TestOddButValidCallsAreAccepted(t *testing.T) {
-	valid.Accepts(t, "aT:f32:[40]", "aT:f32:[0,40]", "scalesT:f32:[15]", "zeroPointsT:u8:[10]", "zero_points:f32:[5,3] bias:f32:[5]")
+	valid.Accepts(t, "aT:f32:[40]", "aT:f32:[0,40]", "scalesT:f32:[15]", "bT:u8:[5,24]", "weight_prepacked=0",
+		"block_size=512 bT:u8:[5,1,256] scalesT:f32:[5]", "zeroPointsT:u8:[10]", "zero_points:f32:[5,3] bias:f32:[5]")
 }
 
 func TestAWorkedExample(t *testing.T) {
@@ -46,7 +47,8 @@ func TestZeroWeightsLeaveRoomForRounding(t *testing.T) {
 
 func TestASkipNamesItsCause(t *testing.T) {
 	for change, cause := range map[string]string{
-		"g_idx:i32:[40]": "g_idx",
+		"g_idx:i32:[40]":     "g_idx",
+		"weight_prepacked=1": "weight_prepacked",
 		"K=65536 N=65536 bits=2 block_size=256 aT:f32:[65536] bT:u8:[65536,256,64] scalesT:f32:[65536,256]": "32-bit index",
 	} {
 		if got := valid.Call(t, change).Case.Unsupported; !strings.Contains(got, cause) {

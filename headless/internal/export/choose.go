@@ -57,6 +57,7 @@ func ForDevice(lib *library.Library, call *op.Call, want Want, d device.Info, de
 	if err != nil {
 		return Kernel{}, fmt.Errorf("the variant %s: %w", option.Variant.Name, err)
 	}
+	call = p.BoundsOf(call)
 	reference, err := plan.Reference(o, call, d)
 	return Kernel{Call: call, Contract: o.Operator, Plan: p, Reference: reference, Device: deviceName}, err
 }

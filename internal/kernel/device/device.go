@@ -16,10 +16,12 @@ const (
 	Timestamps          = "timestamp-query"
 	SubgroupMatrix      = "chromium-experimental-subgroup-matrix"
 	SubgroupSizeControl = "subgroup-size-control"
+	// Int8 stands for WGSL's packed_4x8_integer_dot_product, which no device is asked for.
+	Int8 = "int8"
 )
 
 // Features lists those above.
-var Features = []string{ShaderF16, Subgroups, Timestamps, SubgroupMatrix, SubgroupSizeControl}
+var Features = []string{ShaderF16, Subgroups, Timestamps, SubgroupMatrix, SubgroupSizeControl, Int8}
 
 // Info is what a device offers, after any features and limits were left out.
 type Info struct {
@@ -37,6 +39,8 @@ type Info struct {
 	Matrices    []Matrix       `json:"matrices,omitempty"`
 	// Units is how many workgroups of 256 threads run side by side at full speed, or 0 if that is not known.
 	Units int `json:"units,omitempty"`
+	// FastInt8 says that products of bytes were measured to be much faster than those of float32.
+	FastInt8 bool `json:"fastInt8,omitempty"`
 }
 
 // typicalUnits stands in where there is no device to measure. Most GPUs have 8 to 40.
@@ -80,6 +84,6 @@ func (d Info) Scope() formula.Scope {
 		"software": formula.Bool(d.Software), "vendor": formula.Str(d.Vendor), "units": formula.Num(cmp.Or(d.Units, typicalUnits)),
 		"subgroupMin": formula.Num(d.SubgroupMin), "subgroupMax": formula.Num(d.SubgroupMax),
 		"matrixM": formula.Num(m.M), "matrixN": formula.Num(m.N), "matrixK": formula.Num(m.K),
-		"matrices": all, "largestMatrix": largest,
+		"fastInt8": formula.Bool(d.FastInt8), "matrices": all, "largestMatrix": largest,
 	}
 }

@@ -90,6 +90,8 @@ type Accuracy struct {
 	Label      string             `json:"label"`
 	BoundScale float64            `json:"boundScale"`
 	Tolerance  casefile.Tolerance `json:"tolerance"`
+	// Int8 says that it rounds activations to int8. It then runs only where op.Int8 gives leave, and is held to that bound.
+	Int8 bool `json:"int8,omitempty"`
 }
 
 // Read reads a manifest whose shaders lie in files. Problems are added to the document.

@@ -60,8 +60,8 @@ func accuracy(node jsondoc.Node) *Accuracy {
 	if !node.Present() {
 		return nil
 	}
-	node.OnlyKeys("label", "boundScale", "tolerance", "relTolerance")
-	a := &Accuracy{Label: node.Get("label").Required().Text(), BoundScale: node.Get("boundScale").Float(1)}
+	node.OnlyKeys("label", "boundScale", "tolerance", "relTolerance", "int8")
+	a := &Accuracy{Label: node.Get("label").Required().Text(), BoundScale: node.Get("boundScale").Float(1), Int8: node.Get("int8").Bool()}
 	if node.Get("label").IsText() && strings.TrimSpace(a.Label) == "" {
 		node.Get("label").Errorf("must say what is less accurate, since it is shown beside the time")
 	}

@@ -91,6 +91,9 @@ func (b *builder) choose() error {
 			return unfit("does not read %s", name)
 		}
 	}
+	if err := b.checkInt8(); err != nil {
+		return err
+	}
 	// A value that cannot be computed is no mistake in a case that a condition rules out.
 	undefined := b.defineValues()
 	if IsUnfit(undefined) {

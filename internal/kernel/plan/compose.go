@@ -58,7 +58,7 @@ func compose(r Request) (*Plan, error) {
 // planPart takes a part's plain variant for the reference, and else the first that is preferred or can run.
 func (c *composer) planPart(node op.Node) (*Plan, error) {
 	o := c.Variant.Parts.Of(node.Operator)
-	request := Request{Call: node.Call, Device: c.Device, WithBounds: c.WithBounds}
+	request := Request{Call: node.Call, Device: DeviceFor(c.Call.Case, c.Device), WithBounds: c.WithBounds}
 	if c.Variant.Name != manifest.Unfused {
 		plain, ok := o.Reference()
 		if !ok {
@@ -140,27 +140,42 @@ func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string
 			c.between("tolerate", y, y.Name, c.scratchLike(y, BoundName(y.Name)), node.Call.Tolerance.Rel, node.Call.Tolerance.Abs)
 		}
 	}
-	for _, input := range node.Call.Case.Inputs {
-		x, isWritten := c.written[names[input.Name]]
-		if !isWritten || !x.DType.IsFloat() {
-			continue
-		}
-		moved, suffix := maps.Clone(names), fmt.Sprintf("_moved%d", len(c.plan.Scratch))
-		moved[input.Name] = c.scratchLike(x, x.Name+suffix)
+	computed := slices.DeleteFunc(slices.Clone(node.Call.Case.Inputs), func(t casefile.Tensor) bool {
+		_, isWritten := c.written[names[t.Name]]
+		return !isWritten || !t.DType.IsFloat()
+	})
+	for i := range computed {
+		c.runMoved(node, part, names, computed[i:i+1], outputs)
+	}
+	// The errors of int8 are so large that the product of two counts, where both factors are near zero.
+	if c.Call.Int8.Taken && len(computed) > 1 {
+		c.runMoved(node, part, names, computed, outputs)
+	}
+}
+
+// runMoved runs a part again with some inputs moved, and widens its outputs' bounds by how much they change.
+func (c *composer) runMoved(node op.Node, part *Plan, names map[string]string, inputs, outputs []casefile.Tensor) {
+	moved, suffix := maps.Clone(names), fmt.Sprintf("_moved%d", len(c.plan.Scratch))
+	for _, input := range inputs {
+		x := c.written[names[input.Name]]
+		moved[input.Name] = c.scratchLike(x, x.Name+suffix+"_"+input.Name)
 		c.written[moved[input.Name]] = casefile.Tensor{Name: moved[input.Name], DType: x.DType, Shape: x.Shape}
-		for _, t := range node.Call.Case.Outputs {
-			moved[t.Name] += suffix
-		}
-		before := len(c.plan.Steps)
-		c.add(node, part, moved)
-		again := slices.Clone(c.plan.Steps[before:])
-		c.plan.Steps = c.plan.Steps[:before]
-		for _, m := range movesFor(node.Call, x.DType) {
+	}
+	for _, t := range node.Call.Case.Outputs {
+		moved[t.Name] += suffix
+	}
+	before := len(c.plan.Steps)
+	c.add(node, part, moved)
+	again := slices.Clone(c.plan.Steps[before:])
+	c.plan.Steps = c.plan.Steps[:before]
+	for _, m := range movesFor(node.Call, inputs[0].DType) {
+		for _, input := range inputs {
+			x := c.written[names[input.Name]]
 			c.between("perturb", x, BoundName(x.Name), moved[input.Name], m.reach, 0)
-			c.plan.Steps = append(c.plan.Steps, again...)
-			for _, t := range outputs {
-				c.between("widen", c.written[names[t.Name]], moved[t.Name], BoundName(names[t.Name]), m.weight, 0)
-			}
+		}
+		c.plan.Steps = append(c.plan.Steps, again...)
+		for _, t := range outputs {
+			c.between("widen", c.written[names[t.Name]], moved[t.Name], BoundName(names[t.Name]), m.weight, 0)
 		}
 	}
 }

@@ -105,7 +105,7 @@ type caseRow struct {
 func (t *casesTab) view() *casesView {
 	s, q, loaded := t.selection(), t.query, t.files.loaded
 	variants := append([]string{"", result.AllVariants}, loaded.Library.VariantNames()...)
-	features := []string{device.ShaderF16, device.Subgroups, device.SubgroupMatrix, device.Timestamps}
+	features := []string{device.ShaderF16, device.Subgroups, device.SubgroupMatrix, device.Int8, device.Timestamps}
 	v := &casesView{
 		Query: q, Command: s.command, Copied: t.copied, Pasting: t.pasting, Filtering: t.filtering, Pasted: t.pasted,
 		Watched: t.files.served.Roots(), Dropped: t.files.dropped.Roots(),

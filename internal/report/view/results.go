@@ -172,6 +172,7 @@ func (r *Results) tiles() []Tile {
 	ceiling("Empty dispatch", f.Ceilings.DispatchUs, report.Duration, "measured ceiling")
 	ceiling("Copy", f.Ceilings.CopyGBs, byteRate, "read plus written")
 	ceiling("float32 FMA", f.Ceilings.F32Gflops, flopRate, "measured ceiling")
+	ceiling("int8", f.Ceilings.Int8Gflops, flopRate, "products of bytes")
 	ceiling("Matrix units", f.Ceilings.MatrixGflops, flopRate, "float16 operands")
 	return tiles
 }

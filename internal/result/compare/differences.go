@@ -79,6 +79,7 @@ func (c *Comparison) differences() []Difference {
 	d.addCeiling("copy ceiling", "GB/s", a.Ceilings.CopyGBs, b.Ceilings.CopyGBs)
 	d.addCeiling("float32 ceiling", "GFLOP/s", a.Ceilings.F32Gflops, b.Ceilings.F32Gflops)
 	d.addCeiling("matrix ceiling", "GFLOP/s", a.Ceilings.MatrixGflops, b.Ceilings.MatrixGflops)
+	d.addCeiling("int8 ceiling", "GOP/s", a.Ceilings.Int8Gflops, b.Ceilings.Int8Gflops)
 	for i := range c.Rows {
 		switch r := &c.Rows[i]; {
 		case r.Base.Entry.Variant != r.New.Entry.Variant:

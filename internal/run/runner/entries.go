@@ -33,7 +33,7 @@ func (s *Session) newEntry(call *op.Call, variant string, outcome protocol.Outco
 }
 
 func workOf(call *op.Call) result.Work {
-	return result.Work{Bytes: call.Bytes, Flops: call.Flops, MatrixUnits: call.MatrixUnits}
+	return result.Work{Bytes: call.Bytes, Flops: call.Flops, MatrixUnits: call.MatrixUnits, Int8: call.PermitsInt8()}
 }
 
 func (s *Session) planEntry(call *op.Call, p, plain *plan.Plan, outcome protocol.Outcome) result.Entry {

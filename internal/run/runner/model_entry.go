@@ -28,7 +28,7 @@ func (s *Session) modelEntry(step *op.Call, a *variantAssignment, outcome protoc
 		c, p := &e.Model.Calls[i], planned.Plan
 		c.Case, c.Variant, c.Plan, c.ShaderHash, c.Work = planned.Call.Case, p.Variant, p, p.Hash(), workOf(planned.Call)
 		c.FloorUs, c.Work.Limit = s.File.Ceilings.Floor(c.Work)
-		if p.Accuracy != nil {
+		if p.Accuracy != nil && !p.RoundsToInt8() {
 			e.Notes = append(e.Notes, fmt.Sprintf("%s %s declares its accuracy: %s", c.Case.ID(), p.Variant, p.Accuracy.Label))
 		}
 	}
@@ -56,6 +56,13 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, a *variantAssignme
 	note(step.Case.Notes != "", "%s", step.Case.Notes)
 	generated := step.Graph.Model.Generated
 	note(generated > 0, "weights were generated, since the model has no data for %d of them", generated)
+	rounding := 0
+	for _, node := range a.Nodes {
+		if a.Calls[node.Call].Plan.RoundsToInt8() {
+			rounding++
+		}
+	}
+	note(rounding > 0, "%d of the %d nodes round their activations to int8, as accuracy_level 4 permits; --without int8 turns that off", rounding, len(a.Nodes))
 	note(a.taken > 0, "%s runs %d of the %d nodes", a.variant, a.taken, len(a.graph.Nodes))
 	note(a.tuned > 0, "the tuning file decides %d of the %d distinct calls", a.tuned, len(a.Calls))
 	note(s.Dump != nil && e.Status == result.Pass, "nothing was dumped, since only a node that fails is")

@@ -72,9 +72,10 @@ func (p *assigner) choose(node op.Node) *choice {
 		return c
 	}
 	o := p.Library.Of(node.Operator)
-	options := Survey(o, node.Call, p.File.Environment.Info)
+	d := plan.DeviceFor(p.step.Case, p.File.Environment.Info)
+	options := Survey(o, node.Call, d)
 	candidates := Ranking(options)
-	if node.Replaces != nil { // a fusion is worth its place only where a variant of it is preferred
+	if node.Operator.Fusion != nil && node.Replaces != nil { // a fusion is worth its place only where a variant of it is preferred
 		options = slices.DeleteFunc(options, func(o Option) bool { return o.Variant.Name == manifest.Unfused })
 		candidates = slices.DeleteFunc(Ranking(options), func(o Option) bool { return !o.Preferred && o.Err == nil })
 	}
@@ -83,7 +84,7 @@ func (p *assigner) choose(node op.Node) *choice {
 			c.userVariants = append(c.userVariants, option.Variant.Name)
 		}
 	}
-	tuned, note, _ := p.applyTuning(node.Call, Survey(o, node.Call, p.File.Environment.Info), candidates)
+	tuned, note, _ := p.applyTuning(node.Call, Survey(o, node.Call, d), candidates)
 	if note != "" {
 		candidates, c.tuned = tuned, true
 		if node.Replaces != nil && tuned[0].Variant.Name == manifest.Unfused {
@@ -129,7 +130,11 @@ func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 			users = append(users, o.Operator)
 		}
 	}
-	g = graph.Fuse(p.step.Graph, [][]*op.Operator{users, builtin}, func(fused op.Node, replaced []op.Node) bool {
+	g = p.step.Graph
+	if !p.NoFusion && p.wanted == "" {
+		g = graph.WithHeadNorms(g)
+	}
+	g = graph.Fuse(g, [][]*op.Operator{users, builtin}, func(fused op.Node, replaced []op.Node) bool {
 		c := p.choose(fused)
 		userVariants = append(userVariants, c.userVariants...)
 		return !plan.IsUnfit(c.err) && (c.wanted || !slices.ContainsFunc(replaced, isWanted))
@@ -196,6 +201,7 @@ func (s *Session) stepCall(call *op.Call, c *choice) (protocol.StepCall, error) 
 	if c.err != nil {
 		return protocol.StepCall{}, c.err
 	}
+	call = c.plan.BoundsOf(call)
 	references, err := s.references(call, !check.Small(call) || c.plan.Variant != manifest.Plain)
 	return protocol.StepCall{Call: call, Plan: c.plan, References: references, Sanitizing: s.sanitizing(call, c.plan)}, err
 }

@@ -14,21 +14,30 @@ import (
 
 // Try checks and times plans in alternation, and keeps them out of the file. A quick time is only good for ranking.
 // The peer's entry, if the run has one, comes last. On an error the last entries may be missing.
-func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, quick bool) (entries []result.Entry, err error) {
-	if len(plans) == 0 {
-		return nil, nil
+func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, quick bool) ([]result.Entry, error) {
+	if slices.ContainsFunc(plans, (*plan.Plan).RoundsToInt8) {
+		return s.tryWithInt8(ctx, call, plans, quick)
 	}
 	task := s.newTask(call)
 	task.Quick = quick
+	return s.tryTask(ctx, task, plans, true)
+}
+
+// tryTask makes the plans a task's candidates, and sends it.
+func (s *Session) tryTask(ctx context.Context, task *protocol.Task, plans []*plan.Plan, withPeer bool) (entries []result.Entry, err error) {
+	if len(plans) == 0 {
+		return nil, nil
+	}
+	call := task.Call
 	for _, p := range plans {
 		candidate := protocol.Candidate{Plan: p}
-		if !quick {
+		if !task.Quick {
 			candidate.Sanitizing = s.sanitizing(call, p)
 		}
 		task.Candidates = append(task.Candidates, candidate)
 	}
 	peer, noPeer := s.peer(call)
-	if peer != nil {
+	if withPeer && peer != nil {
 		task.Candidates = append(task.Candidates, protocol.Candidate{Peer: peer})
 	}
 	var outcomes []protocol.Outcome
@@ -46,7 +55,7 @@ func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, qu
 			entries = append(entries, s.peerEntry(call, outcome))
 		}
 	}
-	if err == nil && noPeer != nil {
+	if err == nil && withPeer && noPeer != nil {
 		entries = append(entries, s.peerEntry(call, endedBy(noPeer)))
 	}
 	return entries, err

@@ -6,6 +6,7 @@
 {{include "product/share.wgsl"}}
 {{include "product/strip.wgsl"}}
 {{include "product/reduce.wgsl"}}
+{{include "product/pin.wgsl" "Chunks=Strip" "chunkCount=ownChunks"}}
 const itemsA = select(0, tileM * tileK / 4, staging > 0);
 const loadsA = (itemsA + workgroupSize - 1) / workgroupSize;
 const sideSize = tileM * stepQuads * pitch;
@@ -59,6 +60,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     @fold if (turns > 1) {
       nextStrip = loadStrip(n, nextK + depthLane * ownSteps, false);
       nextA = fetchA(lane, share.m0, nextK, false);
+      if (alongK && group.z > 0) { staged[0] = bitcast<vec4f>(useChunks(nextStrip, lane)); } // see pin.wgsl
     }
     var partial = beginStrip(sums);
     @unroll for (var s = 0u; s < stepQuads; s++) {
@@ -77,5 +79,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     @fold if (staging == 1) { workgroupBarrier(); }
   }
   @fold if (staging == 2) { workgroupBarrier(); }
+  @unroll for (var i = 0u; i < ownSums; i++) { sums[i] = detached(sums[i], group); }
   storeTotals(sums, lane, share);
 }

@@ -24,7 +24,7 @@ const itemsA = tileM * rowEights;
 const loadsA = (itemsA + workgroupSize - 1) / workgroupSize;
 // Where a column has room, the eights of a chunk lie far apart, so that neighbouring threads write
 // neighbouring elements. The order along K does not matter, as long as A has the same.
-const dealt = alongK && chunksInLine >= 8;
+const interleaved = alongK && chunksInLine >= 8;
 
 alias TileA = array<vec4u, loadsA>;
 alias Halves = array<vec4u, chunkEights>;
@@ -34,7 +34,7 @@ fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
   @unroll for (var i = 0u; i < loadsA; i++) {
     let item = lane + i * workgroupSize;
     let row = select(min(item / rowEights, tileM - 1), item / rowEights, (i + 1) * workgroupSize <= itemsA);
-    let eight = select(item % rowEights, item % chunksInLine * chunkEights + item / chunksInLine % chunkEights, dealt);
+    let eight = select(item % rowEights, item % chunksInLine * chunkEights + item / chunksInLine % chunkEights, interleaved);
     values[i] = eightActivations(rowWithin(m0 + row), k0 + eight * 8, ragged);
   }
   return values;
@@ -56,10 +56,10 @@ fn stage(lane: u32, side: u32, a: TileA, chunks: TileW) {
   @unroll for (var i = 0u; i < loadsW; i++) { w[i] = halfWeights(chunks[i]); }
   @fold if (buffers == 1) { workgroupBarrier(); } // only now, so that decoding overlaps the products before it
   @unroll for (var i = 0u; i < loadsW; i++) {
-    let item = lane + i * workgroupSize;
-    let first = side + tileM * pitchA + item / chunksInLine * pitchW + item % chunksInLine * select(chunkEights, 1, dealt);
-    if (hasItem(item, itemsW)) {
-      @unroll for (var e = 0u; e < chunkEights; e++) { staged[first + e * select(1, chunksInLine, dealt)] = w[i][e]; }
+    let at = placeOfChunk(lane, i);
+    let first = side + tileM * pitchA + (at.line + at.beside) * pitchW + at.chunk * select(chunkEights, 1, interleaved);
+    if (at.needed) {
+      @unroll for (var e = 0u; e < chunkEights; e++) { staged[first + e * select(1, chunksInLine, interleaved)] = w[i][e]; }
     }
   }
   @unroll for (var i = 0u; i < loadsA; i++) {
@@ -82,6 +82,8 @@ const steps = tileK / (slices * matrixK);
 
 // At the end the matrices of sums pass through `staged`, as many of each subgroup's as fit at a time.
 const ownBlocks = blocksM * blocksN;
+const heldBlocks = select(0, ownBlocks, overlap > 0);
+const whileStaging = heldBlocks * (max(overlap, 1) - 1) / 2;
 const blockQuads = matrixM * matrixN / 4;
 const rounds = 1 + (ownBlocks - 1) / (stagedSize / (subgroups * blockQuads));
 const blocksAtOnce = (ownBlocks + rounds - 1) / rounds;
@@ -110,6 +112,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var nextA = fetchA(lane, share.m0, firstK(share), raggedK);
   var nextW = fetchW(lane, share.n0, firstK(share), raggedK);
   var sums: array<Sums, ownBlocks>;
+  // The operands of the last step that was loaded. They begin as zeros.
+  var a: array<Left, blocksM>;
+  var w: array<Right, blocksN>;
   @fold if (weightsNeedBarrier) { workgroupBarrier(); }
 
   for (var turn = 0u; turn < turns; turn++) {
@@ -117,24 +122,29 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let chunks = nextW;
     @fold if (turns > 1) { nextW = fetchW(lane, share.n0, laterK(share, turn + 1), false); }
     stage(lane, side, nextA, chunks);
+    @unroll for (var i = 0u; i < whileStaging; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
     @fold if (turns > 1) {
       nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false);
       if (pinned == 1 && group.z > 0) { useLoads(lane, nextA, nextW); }
     }
     workgroupBarrier();
+    // The loads stay in this function: elsewhere Chrome cannot see that they are in range, and they take twice as long.
     @unroll for (var k = 0u; k < steps; k++) {
-      var w: array<Right, blocksN>;
+      var nextColumns: array<Right, blocksN>;
+      var nextRows: array<Left, blocksM>;
       @unroll for (var n = 0u; n < blocksN; n++) {
-        w[n] = subgroupMatrixLoad<Right, {{if .alongK}}col_major{{else}}row_major{{end}}>(&staged, side + ownW + k * stepK + n * stepN, pitchW);
+        nextColumns[n] = subgroupMatrixLoad<Right, {{if .alongK}}col_major{{else}}row_major{{end}}>(&staged, side + ownW + k * stepK + n * stepN, pitchW);
       }
       @unroll for (var m = 0u; m < blocksM; m++) {
-        let a = subgroupMatrixLoad<Left, row_major>(&staged, side + ownA + k * matrixK / 8 + m * matrixM * pitchA, pitchA);
-        @unroll for (var n = 0u; n < blocksN; n++) {
-          sums[m * blocksN + n] = subgroupMatrixMultiplyAccumulate(a, w[n], sums[m * blocksN + n]);
-        }
+        nextRows[m] = subgroupMatrixLoad<Left, row_major>(&staged, side + ownA + k * matrixK / 8 + m * matrixM * pitchA, pitchA);
       }
+      @unroll for (var i = select(0u, whileStaging, k == 0); i < heldBlocks; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
+      a = nextRows;
+      w = nextColumns;
+      @unroll for (var i = u32(heldBlocks); i < ownBlocks; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
     }
   }
+  @unroll for (var i = 0u; i < heldBlocks; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
 
   @unroll for (var first = 0u; first < ownBlocks; first += blocksAtOnce) {
     workgroupBarrier();

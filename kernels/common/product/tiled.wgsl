@@ -2,12 +2,15 @@
 // so each weight is decoded once for tileM rows, and each thread keeps a block
 // of outputs in registers. The next tile's loads are in flight while this one is
 // multiplied. Weights are loaded two turns ahead, since compilers move loads to the turn's end.
+// A small product has too few outputs to fill the GPU, so its threads also take slices of K, and add up at the end.
 
 {{include "product/share.wgsl"}}
 {{include "product/staged_weights.wgsl"}}
 const stepQuads = tileK / 4;
 const itemsA = tileM * stepQuads;
 const loadsA = (itemsA + workgroupSize - 1) / workgroupSize;
+const owners = rowLanes * columnLanes;
+const sliceSteps = tileK / slices;
 const columnsPerThread = 4 * quads;
 // A thread's rows are dealt out in fours, and what is left of them singly.
 const rowsInFours = rowsPerThread / 4 * 4;
@@ -15,54 +18,67 @@ const rowsInFours = rowsPerThread / 4 * 4;
 // Four neighbouring rows or columns at one step along K. It is an array, because
 // threads may not write parts of one vector; compilers still read it at once.
 alias Quad = array<f32, 4>;
-var<workgroup> stagedA: array<array<array<Quad, pitch>, tileK>, buffers>;
-var<workgroup> stagedW: array<array<array<Quad, tileN / 4>, tileK>, buffers>;
+// A sheet is one slice of one side.
+var<workgroup> stagedA: array<array<array<Quad, pitch>, sliceSteps>, buffers * slices>;
+var<workgroup> stagedW: array<array<array<Quad, tileN / 4>, sliceSteps>, buffers * slices>;
+
+fn sheetOf(side: u32, k: u32) -> u32 { return side * slices + k / sliceSteps % slices; }
 
 alias TileA = array<vec4f, loadsA>;
-alias Sums = array<array<f32, columnsPerThread>, rowsPerThread>;
+alias Sums = array<Quad, rowsPerThread * quads>; // fours of columns, row by row
+
+// An item of A is four steps of a row. Up to four neighbouring threads share a row; more would meet in the banks.
+const inRow = select(stepQuads, 4, stepQuads % 4 == 0);
+fn rowOfItem(item: u32) -> u32 { return item / inRow % tileM; }
+fn stepOfItem(item: u32) -> u32 { return (item / (inRow * tileM) % (stepQuads / inRow) * inRow + item % inRow) * 4; }
 
 fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
   var values = TileA();
   @unroll for (var i = 0u; i < loadsA; i++) {
     let item = lane + i * workgroupSize;
-    let row = select(min(item / stepQuads, tileM - 1), item / stepQuads, (i + 1) * workgroupSize <= itemsA);
-    values[i] = activations(rowWithin(m0 + row), k0 + item % stepQuads * 4, ragged);
+    values[i] = activations(rowWithin(m0 + rowOfItem(item)), k0 + stepOfItem(item), ragged);
   }
   return values;
 }
 
 fn stageA(side: u32, item: u32, values: vec4f) {
   if (!hasItem(item, itemsA)) { return; }
-  let row = item / stepQuads;
-  @unroll for (var j = 0u; j < 4; j++) { stagedA[side % buffers][item % stepQuads * 4 + j][row / 4][row % 4] = values[j]; }
+  let row = rowOfItem(item);
+  let k = stepOfItem(item);
+  @unroll for (var j = 0u; j < 4; j++) { stagedA[sheetOf(side, k)][k / 4 % (sliceSteps / 4) * 4 + j][row / 4][row % 4] = values[j]; }
 }
 
-fn stageW(side: u32, item: u32, chunk: Chunk) {
-  if (!hasItem(item, itemsW)) { return; }
-  let line = item / chunksInLine % linesW;
+fn stageW(side: u32, at: ChunkPlace, chunk: Chunk) {
+  if (!at.needed) { return; }
+  let line = (at.line + at.beside) % (linesW * weightTensors);
   var w: array<vec4f, chunkSize / 4>;
   @unroll for (var i = 0u; i < chunkSize / 4; i++) { w[i] = fourUnscaled(chunk, 0, 4 * i) * scaleOf(chunk); }
   @unroll for (var j = 0u; j < chunkSize; j++) {
     if (alongK) {
-      stagedW[side % buffers][item % chunksInLine * chunkSize + j][line / 4][line % 4] = w[j / 4][j % 4];
+      let k = at.chunk % chunksInLine * chunkSize + j;
+      stagedW[sheetOf(side, k)][select(k % sliceSteps, k, slices == 1)][line / 4][line % 4] = w[j / 4][j % 4];
     } else {
-      stagedW[side % buffers][line][item % chunksInLine * (chunkSize / 4) + j / 4][j % 4] = w[j / 4][j % 4];
+      stagedW[sheetOf(side, line)][line % sliceSteps][at.chunk % chunksInLine * (chunkSize / 4) + j / 4][j % 4] = w[j / 4][j % 4];
     }
   }
 }
 
-// Adds the products of step k of the staged tiles.
-fn addStep(sums: ptr<function, Sums>, side: u32, k: u32, rowLane: u32, columnLane: u32) {
+// Two neighbouring threads share their columns, which halves the reads of stagedW.
+fn columnLaneOf(lane: u32) -> u32 { return lane / 2 % columnLanes; }
+fn rowLaneOf(lane: u32) -> u32 { return lane / (2 * columnLanes) % (rowLanes / 2) * 2 + lane % 2; }
+
+// Adds the products of step k of a sheet.
+fn addStep(sums: ptr<function, Sums>, sheet: u32, k: u32, rowLane: u32, columnLane: u32) {
   var a: array<f32, rowsPerThread>;
   var w: array<f32, columnsPerThread>;
   @unroll for (var m = 0u; m < rowsPerThread; m++) {
     if (m < rowsInFours) {
-      a[m] = stagedA[side][k][m / 4 * rowLanes + rowLane][m % 4];
+      a[m] = stagedA[sheet][k][m / 4 * rowLanes + rowLane][m % 4];
     } else {
-      a[m] = stagedA[side][k][(m * rowLanes + rowLane) >> 2][(m * rowLanes + rowLane) & 3];
+      a[m] = stagedA[sheet][k][(m * rowLanes + rowLane) >> 2][(m * rowLanes + rowLane) & 3];
     }
   }
-  @unroll for (var n = 0u; n < columnsPerThread; n++) { w[n] = stagedW[side][k][n / 4 * columnLanes + columnLane][n % 4]; }
+  @unroll for (var n = 0u; n < columnsPerThread; n++) { w[n] = stagedW[sheet][k][n / 4 * columnLanes + columnLane][n % 4]; }
   // Going to and fro, each multiply-add shares an operand with the one before, which spares the
   // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
   const inner = select(rowsPerThread, columnsPerThread, byRows == 1);
@@ -70,17 +86,25 @@ fn addStep(sums: ptr<function, Sums>, side: u32, k: u32, rowLane: u32, columnLan
     const toAndFro = select(i % inner, inner - 1 - i % inner, i / inner % 2 == 1);
     const m = select(toAndFro, i / inner, byRows == 1);
     const n = select(i / inner, toAndFro, byRows == 1);
-    (*sums)[m][n] = fma(a[m], w[n], (*sums)[m][n]);
+    (*sums)[m * quads + n / 4][n % 4] = fma(a[m], w[n], (*sums)[m * quads + n / 4][n % 4]);
   }
 }
 
+// Stores sum i of a thread of the first slice.
+fn storeSum(share: Share, owner: u32, i: u32, values: vec4f) {
+  let m = i / quads;
+  let row = select(m * rowLanes + rowLaneOf(owner), (m / 4 * rowLanes + rowLaneOf(owner)) * 4 + m % 4, m < rowsInFours);
+  store(share, row, (i % quads * columnLanes + columnLaneOf(owner)) * 4, values);
+}
+
+fn vector(quad: Quad) -> vec4f { return vec4(quad[0], quad[1], quad[2], quad[3]); }
+fn quadOf(v: vec4f) -> Quad { return Quad(v.x, v.y, v.z, v.w); }
+{{if gt .slices 1}}{{include "product/tiled_slices.wgsl"}}{{end}}
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   if (groupIndex(group) >= groupCount) { return; }
   let share = shareOf(groupIndex(group));
-  // Two neighbouring threads share their columns, which halves the reads of stagedW.
-  let columnLane = lane / 2 % columnLanes;
-  let rowLane = lane / (2 * columnLanes) * 2 + lane % 2;
+  let slice = lane / owners % slices;
   prepareWeights(lane, share.batch);
   var nextA = fetchA(lane, share.m0, firstK(share), raggedK);
   var nextW = fetchW(lane, share.n0, firstK(share), raggedK);
@@ -91,7 +115,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 
   for (var turn = 0u; turn < turns; turn++) {
     let side = turn % buffers;
-    @unroll for (var i = 0u; i < loadsW; i++) { stageW(side, lane + i * workgroupSize, nextW[i]); }
+    @unroll for (var i = 0u; i < loadsW; i++) { stageW(side, placeOfChunk(lane, i), nextW[i]); }
     @unroll for (var i = 0u; i < loadsA; i++) { stageA(side, lane + i * workgroupSize, nextA[i]); }
     workgroupBarrier();
     @fold if (turns > 1) {
@@ -99,14 +123,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       nextW = laterW;
       laterW = fetchW(lane, share.n0, laterK(share, turn + 2), false);
     }
-    @unroll for (var k = 0u; k < tileK; k++) { addStep(&sums, side, k, rowLane, columnLane); }
+    @unroll for (var k = 0u; k < sliceSteps; k++) { addStep(&sums, side * slices + slice, k, rowLaneOf(lane), columnLaneOf(lane)); }
     @fold if (buffers == 1) { workgroupBarrier(); }
   }
 
-  @unroll for (var m = 0u; m < rowsPerThread; m++) {
-    let row = select(m * rowLanes + rowLane, (m / 4 * rowLanes + rowLane) * 4 + m % 4, m < rowsInFours);
-    @unroll for (var n = 0u; n < columnsPerThread; n += 4) {
-      store(share, row, n * columnLanes + columnLane * 4, vec4(sums[m][n], sums[m][n + 1], sums[m][n + 2], sums[m][n + 3]));
-    }
+  @unroll for (var i = 0u; i < rowsPerThread * quads; i++) { sums[i] = quadOf(detached(vector(sums[i]), group)); }
+  @fold if (slices > 1) {
+    storeSlices(&sums, lane, share);
+  } else {
+    @unroll for (var i = 0u; i < rowsPerThread * quads; i++) { storeSum(share, lane, i, vector(sums[i])); }
   }
 }

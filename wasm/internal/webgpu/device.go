@@ -60,6 +60,10 @@ func Open(o gpu.Options) (gpu.Device, error) {
 			features, d.info.Features = append(features, name), append(d.info.Features, name)
 		}
 	}
+	hasDot := func(name js.Value) bool { return name.String() == "packed_4x8_integer_dot_product" }
+	if slices.ContainsFunc(items(api.Get("wgslLanguageFeatures")), hasDot) && !slices.Contains(o.Without, device.Int8) {
+		d.info.Features = append(d.info.Features, device.Int8)
+	}
 	slices.Sort(d.info.Features)
 	names := slices.Sorted(maps.Keys(device.Baseline().Limits))
 	if !adapter.Get("limits").Get("maxImmediateSize").IsUndefined() { // not every browser has immediates
