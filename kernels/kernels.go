@@ -13,16 +13,19 @@ import (
 	gatherquantized "example.com/wgslbench/kernels/GatherBlockQuantized"
 	gemm "example.com/wgslbench/kernels/Gemm"
 	attention "example.com/wgslbench/kernels/GroupQueryAttention"
+	linearattention "example.com/wgslbench/kernels/LinearAttention"
 	mrotary "example.com/wgslbench/kernels/MRotaryEmbedding"
 	matmul "example.com/wgslbench/kernels/MatMul"
 	matmulbnb4 "example.com/wgslbench/kernels/MatMulBnb4"
 	matmulnbits "example.com/wgslbench/kernels/MatMulNBits"
 	resize "example.com/wgslbench/kernels/Resize"
 	softmax "example.com/wgslbench/kernels/Softmax"
+	"example.com/wgslbench/kernels/attentions"
 	"example.com/wgslbench/kernels/copies"
 	"example.com/wgslbench/kernels/elementwise"
 	"example.com/wgslbench/kernels/norms"
 	"example.com/wgslbench/kernels/pools"
+	"example.com/wgslbench/kernels/quantizing"
 	"example.com/wgslbench/kernels/reductions"
 )
 
@@ -39,6 +42,7 @@ var operators = slices.Concat([]*op.Operator{
 	matmul.Operator,
 	gemm.Operator,
 	resize.Operator,
+	linearattention.Operator,
 },
 	conv.Operators,
 	softmax.Operators,
@@ -48,6 +52,8 @@ var operators = slices.Concat([]*op.Operator{
 	copies.Operators,
 	reductions.Operators,
 	pools.Operators,
+	attentions.Operators,
+	quantizing.Operators,
 )
 
 // Files is the operators' folders, and the folder common with what their shaders include.

@@ -5,6 +5,7 @@ import (
 
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
+	"example.com/wgslbench/kernels/internal/attend"
 )
 
 // reference computes outputs in float64. Elements of one head follow each other, and
@@ -27,7 +28,7 @@ type headReader struct {
 
 // cacheRow is a key and its value.
 type cacheRow struct {
-	key   vector
+	key   attend.Vector
 	value []float32
 }
 
@@ -55,19 +56,8 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 	if c.blind {
 		return func(int) op.Element { return op.Element{Exact: true} }
 	}
-	weights := rememberLast(r.weigh)
-	return func(i int) op.Element { return weights(i / c.D).channel(i % c.D) }
-}
-
-func rememberLast[T any](f func(int) T) func(int) T {
-	last := -1
-	var result T
-	return func(i int) T {
-		if i != last {
-			last, result = i, f(i)
-		}
-		return result
-	}
+	weights := attend.RememberLast(r.weigh)
+	return func(i int) op.Element { return weights(i / c.D).Channel(i % c.D) }
 }
 
 // pastTokens is also the position of a batch's first new token.
@@ -110,7 +100,7 @@ func (r *reference) prepare(from headReader, token, head, position int) []op.Ele
 
 // present gives the elements of a present cache, from the past one and the new heads.
 func (r *reference) present(past *gen.Reader, newHead func(token, head, position int) []op.Element) func(int) op.Element {
-	newRow := rememberLast(func(row int) []op.Element {
+	newRow := attend.RememberLast(func(row int) []op.Element {
 		batch, position := row/r.capacity/r.G, row%r.capacity
 		return newHead(batch*r.S+position-r.pastTokens(batch), row/r.capacity%r.G, position)
 	})
@@ -147,7 +137,7 @@ func (r *reference) row(batch, head, position int) *cacheRow {
 			key[i], value[i] = r.pastKey.At(start+i), float32(r.pastValue.At(start+i))
 		}
 	}
-	r.rows[id] = &cacheRow{newVector(key), value}
+	r.rows[id] = &cacheRow{attend.NewVector(key), value}
 	return r.rows[id]
 }
 
@@ -160,21 +150,22 @@ func valuesOf(elements []op.Element) []float64 {
 }
 
 // weigh computes the softmax of one of the output's B*S*H heads.
-func (r *reference) weigh(outputHead int) *softmax {
+func (r *reference) weigh(outputHead int) *attend.Softmax {
 	token, head := outputHead/r.H, outputHead%r.H
 	batch := token / r.S
 	position := r.pastTokens(batch) + token%r.S
-	query := newVector(valuesOf(r.prepare(r.query, token, head, position)))
-	s := &softmax{float16: r.float16, keys: make([]weightedKey, r.seenBy(position))}
+	query := attend.NewVector(valuesOf(r.prepare(r.query, token, head, position)))
+	s := &attend.Softmax{Float16: r.float16, Keys: make([]attend.Key, r.seenBy(position))}
+	scoring := attend.Scoring{Scale: r.scale, Softcap: r.softcap, Float16: r.float16}
 	biasRow := batch*r.biasBatchStride + head*r.biasHeadStride + token%r.S*r.biasTokenStride
-	for i := range s.keys {
+	for i := range s.Keys {
 		row, bias := r.row(batch, head/(r.H/r.G), position-i), 0.0
 		if r.hasBias {
 			bias = max(r.bias.At(biasRow+position-i), -math.MaxFloat32) // a mask may be infinite
 		}
-		s.keys[i] = r.score(query, row.key, i <= token%r.S, bias)
-		s.keys[i].value = row.value
+		s.Keys[i] = scoring.Score(query, row.key, r.drifts(i <= token%r.S), bias)
+		s.Keys[i].Value = row.value
 	}
-	s.normalise()
+	s.Normalise()
 	return s
 }
