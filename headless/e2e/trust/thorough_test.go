@@ -60,11 +60,17 @@ func TestRandomCasesFindWhatTheGivenOnesMiss(t *testing.T) {
 	}
 }
 
+// sharedSoftmax is a shared part, which a file of that name in a folder replaces.
+const sharedSoftmax = "attention/plain_softmax.wgsl"
+
 // changedAttention is a folder with a copy of attention's plain variant, in which each {file, old, new} is replaced.
 func changedAttention(t *testing.T, changes ...[3]string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "mine")
 	clitest.Run(t, 0, "new", dir, "--from", "GroupQueryAttention/plain")
+	if err := os.CopyFS(filepath.Join(dir, "attention"), os.DirFS("../../../kernels/common/attention")); err != nil {
+		t.Fatal(err)
+	}
 	for _, change := range changes {
 		path := filepath.Join(dir, change[0])
 		text := string(must(os.ReadFile(path)))
@@ -80,14 +86,14 @@ func TestFaultsOfAttentionThatOrdinaryDataHides(t *testing.T) {
 	mine := []string{"--adapter", "interpreter", "--variant", "my-plain"}
 	t.Run("unused rows are multiplied by zero", func(t *testing.T) {
 		dir := changedAttention(t,
-			[3]string{"plain.wgsl", "if (first + i < head.end) {", "if (first + i < capacity) {"},
-			[3]string{"plain.wgsl", "exp(scores[i].value - top)", "select(0, exp(scores[i].value - top), first + i < head.end)"})
+			[3]string{sharedSoftmax, "if (first + i < head.end) {", "if (first + i < capacity) {"},
+			[3]string{sharedSoftmax, "exp(scores[i].value - top)", "select(0, exp(scores[i].value - top), first + i < head.end)"})
 		expect(t, testFolder(t, 1, dir, append(mine, "--filter", "decode")...)["my-plain"][0], result.Fail, "unused parts hold NaN")
 	})
 	t.Run("scores are kept in float16", func(t *testing.T) {
 		dir := changedAttention(t,
 			[3]string{"manifest.json", `"name": "my-plain",`, `"name": "my-plain", "requires": ["float16", "B * S * H * capacity * D < 50000"],`},
-			[3]string{"plain.wgsl", "dot(products, vec4(1))", "quantizeToF16(dot(products, vec4(1)))"})
+			[3]string{sharedSoftmax, "dot(products, vec4(1))", "quantizeToF16(dot(products, vec4(1)))"})
 		entries := testFolder(t, 1, dir, mine...)["my-plain"]
 		expect(t, entries[slices.IndexFunc(entries, failed)], result.Fail, "got NaN")
 	})
