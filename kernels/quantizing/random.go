@@ -9,7 +9,10 @@ import (
 )
 
 func drawShape(d *random.Drawer) []int {
-	shape := d.Sizes(random.SmallElements, random.LargeElements, 40, 300, 1100)[d.IntN(3):]
+	shape := d.Sizes(random.SmallElements, random.LargeElements, 40, 300, 1100)
+	if d.OneIn(2) {
+		shape = random.Pick(d, []int{shape[0] * shape[1], shape[2]}, []int{tensor.Shape(shape).Count()})
+	}
 	d.SometimesEmpty(&shape[0])
 	return shape
 }
