@@ -19,6 +19,8 @@ func (b *builder) rewritten(n *onnx.Node, inputs []*value) []*onnx.Node {
 	}
 	given := func(position int) bool { return position < len(inputs) && inputs[position] != nil }
 	switch {
+	case lowerings[n.Domain+"."+n.Op] != nil:
+		return b.lowered(n, inputs)
 	case n.Domain == op.MicrosoftDomain && n.Op == "FastGelu" && !given(1):
 		return as("Gelu", n.Inputs[:1], onnx.Attr{Name: "approximate", Value: formula.Str("tanh")})
 	case !n.Standard():
