@@ -2,7 +2,6 @@ package trust
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"testing"
 	"testing/fstest"
@@ -62,13 +61,8 @@ func openEditedAttention(t *testing.T, variant string, edits ...attentionEdit) *
 	return s
 }
 
-func TestAttentionIsRightOnEmulatedUnits(t *testing.T) {
-	s := openEditedAttention(t, "matrix",
-		attentionEdit{"matrix_units.wgsl", `(?s).+`, string(must(os.ReadFile("../../../kernels/GroupQueryAttention/testdata/matrix_units.wgsl")))},
-		attentionEdit{"manifest.json", `"features".*\n`, ""},
-		attentionEdit{"manifest.json", `"let": \{`, `"let": {"matrixM": 16, "matrixN": 16, "matrixK": 16, "subgroupMin": 32, "subgroupMax": 32,`},
-		attentionEdit{"matrix.wgsl", `@builtin\(subgroup_id\).*`,
-			"@builtin(local_invocation_index) index: u32) { inWorkgroup = index; let subgroup = index / 32; let lane = index % 32;"})
+func TestAttentionIsRightOnMatrixUnits(t *testing.T) {
+	s := openInterpreter(t, "matrix")
 	// Scores this far apart raise a row's top after its first tile.
 	pass(t, s, attentionCall(t, 13, 48, `"scale": 3`, `"subgroups": 2, "tileKeys": 32, "splits": 1`))
 	pass(t, s, attentionCall(t, 13, 32, `"local_window_size": 20`, `"subgroups": 1, "tileKeys": 16, "slices": 2, "splits": 2`))

@@ -55,12 +55,13 @@ func wrapIndex(code []byte, opening, before, after string) []byte {
 
 // Each case overhangs its tiles in all directions, and is named for the variant that it tries.
 func TestProductsAreRightAndReadOnlyInsideTheirTensors(t *testing.T) {
-	s := open(t, result.Settings{})
+	inBrowser, onInterpreter := open(t, result.Settings{}), openInterpreter(t, "")
 	for i, call := range load(t, must(os.ReadFile("testdata/ragged_products.json"))) {
 		variant, _, _ := strings.Cut(call.Case.Name, ".")
 		files, name := copyOf(t, call.Case.Op, variant)
+		s := inBrowser
 		if variant == "matrix" {
-			emulateMatrixUnits(files)
+			s = onInterpreter
 		}
 		watchReads(files)
 		s.Library, s.Variant = libraryWith(t, files), name

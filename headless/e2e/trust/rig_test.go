@@ -69,9 +69,10 @@ func (r *rig) close() {
 	r.server.Close()
 }
 
-// open opens a new device, with the built-in kernels.
+// open opens a new device, with the built-in kernels. The sanitizer is off, so that it cannot stand in for a check on the GPU.
 func (r *rig) open(t testing.TB, settings result.Settings) *runner.Session {
 	t.Helper()
+	settings.Sanitize = result.SanitizeOff
 	s, err := runner.Open(t.Context(), r.engine, builtins(t), runner.Options{Settings: settings, Software: true, DataURL: r.server.DataURL})
 	if err != nil {
 		t.Fatal(err)

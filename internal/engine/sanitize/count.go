@@ -20,7 +20,7 @@ type Counted struct {
 // Count runs a program, and counts the work of each dispatch from the command first on. Bytes has the size of each tensor, and contents
 // gives its buffer. Of a large dispatch, workgroups at even distances run, so later ones may not find all the data that they expect.
 func Count(commands []program.Command, first, subgroupSize int, bytes map[string]int, contents func(tensor string) ([]byte, error)) ([]Counted, error) {
-	const work, mostForAWorkgroup = 2e9, 2e10
+	const work, mostForADispatch = 2e9, 2e10
 	shaders, err := compileAll(commands, subgroupSize)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func Count(commands []program.Command, first, subgroupSize int, bytes map[string
 		}
 		d := b.dispatch(command, conditions{subgroup: subgroupSize})
 		d.Profile = interp.Profile{}
-		r, err := start(shaders[i], d, &Budget{mostForAWorkgroup, time.Now().Add(time.Hour)}, mostForAWorkgroup)
+		r, err := start(shaders[i], d, (&Budget{mostForADispatch, time.Now().Add(time.Hour)}).share(1))
 		c := Counted{Command: command, Threads: shaders[i].Threads(), WorkgroupBytes: shaders[i].WorkgroupBytes, Workgroups: count(d.Groups), Lines: interp.Profile{}}
 		if err == nil {
 			c.Ran, err = runSpread(r, c.Workgroups, work/int64(len(commands)))

@@ -95,45 +95,6 @@ func (b *buffers) dispatch(c *program.Command, under conditions) interp.Dispatch
 
 func count(groups [3]int) int { return groups[0] * groups[1] * groups[2] }
 
-// runner is a machine that draws on a budget.
-type runner struct {
-	*interp.Machine
-	budget  *Budget
-	charged int64
-}
-
-// start makes a machine that gives errBudget once the budget is spent, or it has done a given amount of work.
-func start(shader *interp.Shader, d interp.Dispatch, budget *Budget, most int64) (*runner, error) {
-	r := &runner{budget: budget}
-	d.Interrupt = func() error {
-		r.charge()
-		if budget.isSpent() || r.Work() > most {
-			return errBudget
-		}
-		return nil
-	}
-	var err error
-	if r.Machine, err = shader.Start(d); err != nil {
-		return nil, obstacle{err}
-	}
-	return r, nil
-}
-
-func (r *runner) charge() {
-	r.budget.work -= r.Work() - r.charged
-	r.charged = r.Work()
-}
-
-// run runs a workgroup. Its error is errBudget, interp.ErrNeverEnds or an obstacle.
-func (r *runner) run(workgroup int) error {
-	err := r.Run(workgroup)
-	r.charge()
-	if err == nil || errors.Is(err, errBudget) || errors.Is(err, interp.ErrNeverEnds) {
-		return err
-	}
-	return obstacle{err}
-}
-
 // sampleOf lists up to some thousand workgroups of a dispatch, those first that most often go wrong: the first, the last,
 // and neighbours along each axis. Then come the middle, where a split sum begins anew, and the rest from both ends.
 func sampleOf(groups [3]int) (sample []int) {

@@ -98,8 +98,8 @@ func (c *checker) checkSample(i int, b *buffers, watch *interp.Watch) ([]differe
 	}
 	d := b.dispatch(command, c.usual())
 	d.Watch = watch
-	share := c.budget.work / int64((len(c.Commands)-i)*(1+len(others)))
-	sample, err := c.runSample(shader, d, sampleOf(d.Groups), share)
+	parts := (len(c.Commands)-i)*(1+len(others)) + min(len(others), 2) // the last are for judging
+	sample, err := c.runSample(shader, d, sampleOf(d.Groups), c.budget.share(parts))
 	c.report.Workgroups += len(sample)
 	c.report.AllWorkgroups += count(d.Groups)
 	if err != nil || len(sample) == 0 || watch.Failed() {
@@ -131,10 +131,10 @@ func (c *checker) checkSample(i int, b *buffers, watch *interp.Watch) ([]differe
 }
 
 // runSample gives the workgroups that ran to their end. It goes on past its share for the first few.
-func (c *checker) runSample(shader *interp.Shader, d interp.Dispatch, wanted []int, share int64) (done []int, err error) {
+func (c *checker) runSample(shader *interp.Shader, d interp.Dispatch, wanted []int, own share) (done []int, err error) {
 	const least = 3
-	r, err := start(shader, d, c.budget, c.budget.work)
-	for i := 0; err == nil && i < len(wanted) && (i < least || r.Work() < share); i++ {
+	r, err := start(shader, d, c.budget.share(1))
+	for i := 0; err == nil && i < len(wanted) && (i < least || own.used() < 1); i++ {
 		if err = r.run(wanted[i]); err == nil {
 			done = wanted[:i+1]
 		}
@@ -157,7 +157,7 @@ func (c *checker) runAgain(i int, b *buffers, sample []int, under conditions) (w
 		sample = slices.Clone(sample)
 		slices.Reverse(sample)
 	}
-	done, err := c.runSample(c.shaders[i], d, sample, c.budget.work)
+	done, err := c.runSample(c.shaders[i], d, sample, c.budget.share(1))
 	for _, name := range c.Outputs {
 		if output := b.byName[name]; output != nil && i == len(c.Commands)-1 {
 			d.Watch.Output(name, output, c.Bytes[name])
@@ -196,8 +196,8 @@ func patchesBetween(usual, other *buffers, written map[string][]byte, halves boo
 func (c *checker) judgeDifferences(differences []difference) error {
 	untried := map[int]bool{}
 	for _, d := range differences {
-		if len(d.patches) > 0 && (c.budget.isSpent() || c.report.found.Failed()) {
-			untried[d.subgroup], c.report.Unjudged = true, c.report.Unjudged || c.budget.isSpent()
+		if len(d.patches) > 0 && (c.budget.isLate() || c.report.found.Failed()) {
+			untried[d.subgroup], c.report.Unjudged = true, c.report.Unjudged || c.budget.isLate()
 		} else if err := c.judgeDifference(d); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
@@ -40,25 +39,6 @@ type Job struct {
 	// Failed says that the program is known to be wrong, so that there is no point in judging it under other conditions.
 	Failed bool
 }
-
-// Budget is what the jobs of one entry may take together. Work is in interp's units, and so does not depend on the machine.
-type Budget struct {
-	work     int64
-	deadline time.Time
-}
-
-// NewBudget begins the budget of a small case, which is meant to run whole, or that of a large one.
-func NewBudget(small bool) *Budget {
-	if small {
-		return &Budget{6e9, time.Now().Add(time.Minute)}
-	}
-	return &Budget{6e8, time.Now().Add(1500 * time.Millisecond)} // which leaves time for the step that is under way
-}
-
-func (b *Budget) isSpent() bool { return b.work <= 0 || time.Now().After(b.deadline) }
-
-// errBudget ends a run that would take too long.
-var errBudget = errors.New("the budget is spent")
 
 // Report is what the jobs of one entry came to.
 type Report struct {

@@ -27,7 +27,7 @@ type wholeRun struct {
 // checkWhole gives errBudget, and leaves the device at its start, if the program is too large to run once.
 func (c *checker) checkWhole() error {
 	others := c.others(c.shaders)
-	first, err := c.runWhole(c.usual(), c.budget.work/int64(min(len(others), 2)+2))
+	first, err := c.runWhole(c.usual(), c.budget.share(min(len(others), 2)+2))
 	if err != nil || first == nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (c *checker) checkWhole() error {
 		if c.report.found.Failed() {
 			break
 		}
-		other, err := c.runWhole(under, c.budget.work)
+		other, err := c.runWhole(under, c.budget.share(1))
 		if errors.Is(err, errBudget) {
 			c.report.Unjudged = c.report.Unjudged || under != conditions{subgroup: under.subgroup}
 			continue
@@ -115,8 +115,8 @@ func (c *checker) atStart(tensor string) ([]byte, error) {
 	return c.start[tensor], nil
 }
 
-// runWhole gives errBudget as soon as it looks like more than the given work. It gives nil if a thread never ends.
-func (c *checker) runWhole(under conditions, most int64) (*wholeRun, error) {
+// runWhole gives errBudget as soon as it looks like more than a share. It gives nil if a thread never ends.
+func (c *checker) runWhole(under conditions, most share) (*wholeRun, error) {
 	run, watch, b := &wholeRun{conditions: under}, &interp.Watch{}, newBuffers(c.Bytes, c.atStart)
 	defer c.keep(watch, under)
 	for i := range c.Commands {
@@ -130,13 +130,12 @@ func (c *checker) runWhole(under conditions, most int64) (*wholeRun, error) {
 		}
 		d := b.dispatch(command, under)
 		d.Watch = watch
-		work, err := c.runAll(c.shaders[i], d, most)
+		err := runAll(c.shaders[i], d, most)
 		if errors.Is(err, interp.ErrNeverEnds) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
 		}
-		most -= work
 		run.workgroups += count(d.Groups)
 	}
 	for _, name := range c.Outputs {
@@ -150,24 +149,24 @@ func (c *checker) runWhole(under conditions, most int64) (*wholeRun, error) {
 	return run, nil
 }
 
-func (c *checker) runAll(shader *interp.Shader, d interp.Dispatch, most int64) (work int64, err error) {
-	r, err := start(shader, d, c.budget, most)
+// runAll gives errBudget as soon as the workgroups so far show that all of them will not fit a share.
+func runAll(shader *interp.Shader, d interp.Dispatch, most share) error {
+	r, err := start(shader, d, most)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	n := count(d.Groups)
+	n, left := count(d.Groups), float64(most.whole.work)*most.fraction-float64(most.whole.work-most.budget.work)
 	for i := range n {
 		group := i
 		if d.Order == interp.Backwards {
 			group = n - 1 - i
 		}
 		if err := r.run(group); err != nil {
-			return 0, err
+			return err
 		}
-		// The first workgroups may do more than the others, but seldom twice as much.
-		if float64(r.Work())/float64(i+1)*float64(n) > 2*float64(most) {
-			return 0, errBudget
+		if float64(r.Work())/float64(i+1)*float64(n) > left {
+			return errBudget
 		}
 	}
-	return r.Work(), nil
+	return nil
 }

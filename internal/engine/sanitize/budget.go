@@ -1,0 +1,87 @@
+package sanitize
+
+import (
+	"errors"
+	"time"
+
+	"example.com/wgslbench/internal/wgsl/interp"
+)
+
+// Budget is what the jobs of one entry may take together. Work is in interp's units, and so the same
+// on every machine. The deadline matters only on a slow one.
+type Budget struct {
+	work     int64
+	deadline time.Time
+}
+
+// NewBudget begins the budget of a small case, which is meant to run whole, or that of a large one.
+func NewBudget(small bool) *Budget {
+	if small {
+		return &Budget{4e9, time.Now().Add(time.Minute)}
+	}
+	return &Budget{4e8, time.Now().Add(1500 * time.Millisecond)} // which leaves time for the step that is under way
+}
+
+func (b *Budget) isLate() bool  { return time.Now().After(b.deadline) }
+func (b *Budget) isSpent() bool { return b.work <= 0 || b.isLate() }
+
+// errBudget ends a run that would take too long.
+var errBudget = errors.New("the budget is spent")
+
+// share is a part of a budget, which begins when it is made.
+type share struct {
+	budget *Budget
+	// whole is what the budget had then, and fraction how much of that is the share's.
+	whole    Budget
+	began    time.Time
+	fraction float64
+}
+
+// share is one of n equal parts of what is left.
+func (b *Budget) share(n int) share { return share{b, *b, time.Now(), 1 / float64(n)} }
+
+// used is 1 or more once the share is spent.
+func (s share) used() float64 {
+	work := float64(s.whole.work-s.budget.work) / float64(max(s.whole.work, 1))
+	elapsed := float64(time.Since(s.began)) / float64(max(s.whole.deadline.Sub(s.began), 1))
+	return max(work, elapsed) / s.fraction
+}
+
+// runner is a machine that draws on a budget.
+type runner struct {
+	*interp.Machine
+	budget  *Budget
+	charged int64
+}
+
+// start makes a machine that gives errBudget once a share is spent.
+func start(shader *interp.Shader, d interp.Dispatch, most share) (*runner, error) {
+	r := &runner{budget: most.budget}
+	d.Interrupt = func() error {
+		r.charge()
+		if most.used() >= 1 {
+			return errBudget
+		}
+		return nil
+	}
+	var err error
+	if r.Machine, err = shader.Start(d); err != nil {
+		return nil, obstacle{err}
+	}
+	return r, nil
+}
+
+func (r *runner) charge() {
+	r.budget.work -= r.Work() - r.charged
+	r.charged = r.Work()
+}
+
+// run runs a workgroup. Its error is errBudget, interp.ErrNeverEnds or an obstacle.
+func (r *runner) run(workgroup int) error {
+	err := r.Run(workgroup)
+	r.charge()
+	if err == nil || errors.Is(err, errBudget) || errors.Is(err, interp.ErrNeverEnds) {
+		return err
+	}
+	return obstacle{err}
+}
