@@ -122,7 +122,9 @@ func (e *Engine) open(o *protocol.Open) (*result.Environment, error) {
 }
 
 func (e *Engine) memory() result.Memory {
-	runtime.GC() // frees JavaScript objects too, and keeps the next task from growing the heap
+	if runtime.GOARCH == "wasm" {
+		runtime.GC() // frees JavaScript objects too, and keeps the next task from growing the heap
+	}
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	m := result.Memory{WasmBytes: cmp.Or(e.Browser.HeapBytes(), int(stats.Sys))}

@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"example.com/wgslbench/headless/internal/native"
-	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/device/devicetest"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
@@ -15,41 +16,53 @@ import (
 	"example.com/wgslbench/internal/run/runner"
 )
 
-// smallCase draws a case that a variant can run on the session's device, or gives nil if it finds none.
-func smallCase(s *runner.Session, o *library.Operator, v library.Variant, seed uint64) (*op.Call, *plan.Plan) {
-	const draws, mostBytes, mostFlops = 400, 1 << 16, 1 << 19
-	for n := range draws {
-		drawn, err := o.RandomCase(seed, n)
-		if err != nil {
-			continue
+// smallCases draws an operator's cases as they are needed.
+type smallCases struct {
+	*library.Operator
+	draws int
+	calls []*op.Call
+}
+
+// planFor finds a case that a variant can run on a device.
+func (c *smallCases) planFor(v library.Variant, d device.Info) (*op.Call, *plan.Plan) {
+	const mostDraws, mostBytes, mostFlops = 600, 1 << 16, 1 << 19
+	for i := 0; ; i++ {
+		for ; i == len(c.calls) && c.draws < mostDraws; c.draws++ {
+			drawn, _ := c.Sketch(random.NewDrawer(c.Name, 1, c.draws))
+			if call := c.BindDrawn(drawn); call != nil && call.Case.Unsupported == "" && call.Bytes <= mostBytes && call.Flops <= mostFlops {
+				c.calls = append(c.calls, call)
+			}
 		}
-		call := o.BindDrawn(drawn)
-		if call == nil || call.Case.Unsupported != "" || !check.Small(call) || call.Bytes > mostBytes || call.Flops > mostFlops {
-			continue
+		if i == len(c.calls) {
+			return nil, nil
 		}
-		if p, err := plan.Build(plan.Request{Call: call, Variant: v, Device: s.File.Environment.Info}); err == nil && len(p.Steps) > 0 {
+		call := c.calls[i]
+		if p, err := plan.Build(plan.Request{Call: call, Variant: v, Device: d}); err == nil && len(p.Steps) > 0 {
 			return call, p
 		}
 	}
-	return nil, nil
 }
 
-// Each vendor's profile gets other cases, so a variant that is the same for all is tried on six.
+// A plan that is the same for several vendors runs once.
 func TestEveryBuiltinVariantIsSanitizedForEachVendor(t *testing.T) {
 	if testing.Short() {
-		t.Skip("takes half a minute")
+		t.Skip("takes a quarter of a minute")
 	}
 	lib, _ := library.Load()
 	profiles, ran := devicetest.Profiles(), map[string]bool{}
-	for seed, vendor := range slices.Sorted(maps.Keys(profiles)) {
+	cases := map[string]*smallCases{}
+	for _, o := range lib.Operators {
+		cases[o.Name] = &smallCases{Operator: o}
+	}
+	for _, vendor := range slices.Sorted(maps.Keys(profiles)) {
 		s, err := runner.Open(t.Context(), native.New(profiles[vendor]), lib, runner.Options{Settings: result.Settings{Sanitize: result.SanitizeAll, Units: 32}})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, o := range lib.Operators {
 			for _, v := range o.Variants {
-				call, p := smallCase(s, o, v, uint64(seed))
-				if call == nil {
+				call, p := cases[o.Name].planFor(v, s.File.Environment.Info)
+				if call == nil || ran[p.Hash()] {
 					continue
 				}
 				entries, err := s.Try(t.Context(), call, []*plan.Plan{p}, false)
@@ -60,7 +73,7 @@ func TestEveryBuiltinVariantIsSanitizedForEachVendor(t *testing.T) {
 				if e.Broken() || e.Sanitized == nil || e.Sanitized.Obstacle != "" || e.Sanitized.Workgroups < e.Sanitized.AllWorkgroups {
 					t.Errorf("%s on %s, %s: %s %s %+v\n%s", v.Name, vendor, call.Case.ID(), e.Status, e.Reason, e.Sanitized, call.Case.Signature())
 				}
-				ran[o.Name+"/"+v.Name] = true
+				ran[o.Name+"/"+v.Name], ran[p.Hash()] = true, true
 			}
 		}
 	}
