@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/sanitize"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
@@ -20,7 +21,7 @@ func (k *checker) sanitize(c *candidate, first error) error {
 		return first
 	}
 	var report sanitize.Report
-	budget := sanitize.NewBudget(check.Small(k.call))
+	budget := sanitize.NewBudget(isSmall(k.call))
 	for _, wanted := range c.sanitizing {
 		if first != nil && wanted.Program != nil {
 			break
@@ -35,6 +36,12 @@ func (k *checker) sanitize(c *candidate, first error) error {
 	}
 	k.prepare(c.instance)
 	return first
+}
+
+// isSmall takes in the cases of users' operators, whose work is not known.
+func isSmall(call *op.Call) bool {
+	const fewBytes = 1 << 20
+	return check.Small(call) || call.Bytes <= fewBytes
 }
 
 func (k *checker) sanitizeProgram(c *candidate, own *compiled, wanted protocol.SanitizedProgram, failed bool, report *sanitize.Report, budget *sanitize.Budget) error {

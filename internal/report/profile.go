@@ -163,5 +163,5 @@ func ProfileFact(f profile.Fact) string {
 	case profile.ExtraFlops:
 		return fmt.Sprintf("it does %s the float operations that the operator needs", times)
 	}
-	return fmt.Sprintf("a thread comes to a barrier after every %.2g operations", f.Value)
+	return fmt.Sprintf("a thread comes to a barrier after about %s", Count(int(f.Value+0.5), "operation"))
 }

@@ -8,27 +8,6 @@ import (
 	"example.com/wgslbench/internal/wgsl/types"
 )
 
-// Member is a field of a struct. Its type is spelt without spaces.
-type Member struct{ Name, Type string }
-
-// TypeOf spells the type of a top-level variable, without spaces.
-func (m *Module) TypeOf(variable string) string {
-	if v, isVariable := m.checker.Declaration(variable).(*syntax.Variable); isVariable && v.Type != nil {
-		return syntax.Spell(v.Type)
-	}
-	return ""
-}
-
-// Members lists a struct's fields, and nothing for any other type.
-func (m *Module) Members(structName string) (members []Member) {
-	if s, isStruct := m.checker.Declaration(structName).(*syntax.Struct); isStruct {
-		for _, member := range s.Members {
-			members = append(members, Member{member.Name, syntax.Spell(member.Type)})
-		}
-	}
-	return members
-}
-
 // Word is four bytes of a buffer.
 type Word struct {
 	// Name is the scalar that begins there, such as "p.scale[2]". It is "" for padding.

@@ -73,10 +73,13 @@ func (m *Module) UsedBy(entry string) []Buffer {
 	return slices.DeleteFunc(slices.Clone(m.Buffers), func(b Buffer) bool { return !reached[b.Name] })
 }
 
-// Handles lists the textures and samplers that an entry point uses, with their types.
-func (m *Module) Handles(entry string) (handles []Member) {
+// Handle is a texture or a sampler. Its type is spelt without spaces.
+type Handle struct{ Name, Type string }
+
+// Handles lists those that an entry point uses.
+func (m *Module) Handles(entry string) (handles []Handle) {
 	for _, v := range m.variablesOf(entry, "") {
-		handles = append(handles, Member{v.Name, m.TypeOf(v.Name)})
+		handles = append(handles, Handle{v.Name, syntax.Spell(v.Type)})
 	}
 	return handles
 }
@@ -97,7 +100,7 @@ func (m *Module) variablesOf(entry string, space types.Space) (used []*syntax.Va
 	reached := m.reachedFrom(entry)
 	for _, d := range m.file.Declarations {
 		v, isVariable := d.(*syntax.Variable)
-		if !isVariable || v.Keyword != "var" || !reached[v.Name] {
+		if !isVariable || v.Keyword != "var" || v.Type == nil || !reached[v.Name] {
 			continue
 		}
 		if len(v.Space) == 0 && space == "" || len(v.Space) > 0 && v.Space[0] == string(space) {

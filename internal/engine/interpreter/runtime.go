@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/kernel/plan"
 )
 
 // NewSession loads a model for the CPU, if there is a browser to do so.
 func (h *Host) NewSession(runtimeURL string, _ gpu.Device, m gpu.Model) (gpu.Session, error) {
 	if h.Runtime == nil || m.Provider != gpu.CPU {
-		return nil, &gpu.RefusalError{Message: "ONNX Runtime Web needs a browser's adapter, and not the interpreter"}
+		return nil, plan.UnfitError("the reference is ONNX Runtime Web, which needs a browser's adapter and not the interpreter")
 	}
 	m.Files = slices.Clone(m.Files)
 	for i, f := range m.Files {

@@ -7,23 +7,36 @@ import (
 	"example.com/wgslbench/internal/wgsl/interp"
 )
 
-// Budget is what the jobs of one entry may take together. Work is in interp's units, and so the same
-// on every machine. The deadline matters only on a slow one.
+// Work is in interp's units, and so the same on every machine. A deadline matters only on a slow one.
+const (
+	smallWork, smallTime = 16e8, time.Minute
+	largeWork, largeTime = 4e8, 1500 * time.Millisecond // which leaves time for the step that is under way
+	// leastWork is done however late it is, so that a busy machine does not let a hazard through.
+	leastWork = 3e7
+)
+
+// Budget is what the jobs of one entry may take together.
 type Budget struct {
-	work     int64
-	deadline time.Time
+	work, spent int64
+	deadline    time.Time
 }
 
 // NewBudget begins the budget of a small case, which is meant to run whole, or that of a large one.
 func NewBudget(small bool) *Budget {
 	if small {
-		return &Budget{4e9, time.Now().Add(time.Minute)}
+		return &Budget{work: smallWork, deadline: time.Now().Add(smallTime)}
 	}
-	return &Budget{4e8, time.Now().Add(1500 * time.Millisecond)} // which leaves time for the step that is under way
+	return &Budget{work: largeWork, deadline: time.Now().Add(largeTime)}
+}
+
+// narrow leaves no more than a large case has, for one that only looked small.
+func (b *Budget) narrow() {
+	b.work, b.spent = min(b.work, largeWork), 0
+	b.deadline = time.Now().Add(min(time.Until(b.deadline), largeTime))
 }
 
 func (b *Budget) isLate() bool  { return time.Now().After(b.deadline) }
-func (b *Budget) isSpent() bool { return b.work <= 0 || b.isLate() }
+func (b *Budget) isSpent() bool { return b.work <= 0 || b.spent > leastWork && b.isLate() }
 
 // errBudget ends a run that would take too long.
 var errBudget = errors.New("the budget is spent")
@@ -43,6 +56,9 @@ func (b *Budget) share(n int) share { return share{b, *b, time.Now(), 1 / float6
 // used is 1 or more once the share is spent.
 func (s share) used() float64 {
 	work := float64(s.whole.work-s.budget.work) / float64(max(s.whole.work, 1))
+	if s.budget.spent <= leastWork {
+		return work / s.fraction
+	}
 	elapsed := float64(time.Since(s.began)) / float64(max(s.whole.deadline.Sub(s.began), 1))
 	return max(work, elapsed) / s.fraction
 }
@@ -73,6 +89,7 @@ func start(shader *interp.Shader, d interp.Dispatch, most share) (*runner, error
 
 func (r *runner) charge() {
 	r.budget.work -= r.Work() - r.charged
+	r.budget.spent += r.Work() - r.charged
 	r.charged = r.Work()
 }
 

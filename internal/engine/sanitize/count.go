@@ -38,7 +38,7 @@ func Count(commands []program.Command, first, subgroupSize int, bytes map[string
 		}
 		d := b.dispatch(command, conditions{subgroup: subgroupSize})
 		d.Profile = interp.Profile{}
-		r, err := start(shaders[i], d, (&Budget{mostForADispatch, time.Now().Add(time.Hour)}).share(1))
+		r, err := start(shaders[i], d, (&Budget{work: mostForADispatch, deadline: time.Now().Add(time.Hour)}).share(1))
 		c := Counted{Command: command, Threads: shaders[i].Threads(), WorkgroupBytes: shaders[i].WorkgroupBytes, Workgroups: count(d.Groups), Lines: interp.Profile{}}
 		if err == nil {
 			c.Ran, err = runSpread(r, c.Workgroups, work/int64(len(commands)))

@@ -79,6 +79,7 @@ func (r *Report) Check(job Job, budget *Budget) error {
 		err = c.checkWhole()
 	}
 	if errors.Is(err, errBudget) && !job.Foreign {
+		budget.narrow()
 		err = c.checkSamples()
 	}
 	if cause, is := errors.AsType[obstacle](err); is && !job.Foreign {
