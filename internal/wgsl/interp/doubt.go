@@ -1,11 +1,13 @@
 package interp
 
 import (
+	"encoding/binary"
 	"fmt"
 	"iter"
 	"math"
 
 	"example.com/wgslbench/internal/wgsl/scalar"
+	"example.com/wgslbench/internal/wgsl/types"
 )
 
 // doubt marks the bits of a scalar that another GPU may have otherwise. It follows the value through registers and memory,
@@ -79,7 +81,11 @@ func (m *Machine) newDoubt(in *instruction, kind Kind, what func() string) doubt
 		}
 	}
 	id := uint32(len(m.watch.causes))
-	m.watch.causes = append(m.watch.causes, cause{kind: kind, at: m.sites[in.site], what: what(), warned: in.bound != nil && in.bound.inHelper})
+	c := cause{kind: kind, at: m.sites[in.site], what: what()}
+	if b := in.bound; b != nil {
+		c.warned, c.finite = b.inHelper, b.variable != inRegisters && m.memories[b.variable].isFiniteInput()
+	}
+	m.watch.causes = append(m.watch.causes, c)
 	m.causeOf[in] = append(m.causeOf[in], id)
 	return doubt{math.MaxUint32, id}
 }
@@ -162,6 +168,9 @@ func (w *Watch) spread(o *operation, v [3]uint32, d [3]doubt) doubt {
 	}
 	result := w.graver(w.graver(d[0], d[1]), d[2])
 	isZero := func(i int) bool { return v[i]|d[i].bits == 0 }
+	vanishes := func(i, other int) bool {
+		return d[i].bits != 0 && w.causes[d[i].cause].finite && v[other]<<1|d[other].bits == 0
+	}
 	switch {
 	case o.op == scalar.Select && d[2].bits == 0:
 		return d[v[2]&1]
@@ -176,6 +185,8 @@ func (w *Watch) spread(o *operation, v [3]uint32, d [3]doubt) doubt {
 		result.bits = uint32(o.one(uint64(d[0].bits), uint64(v[1]), uint64(v[2])))
 	case o.op == scalar.Multiply && o.kind.IsInteger() && (isZero(0) || isZero(1)):
 		return doubt{}
+	case (o.op == scalar.Multiply || o.op == scalar.FMA) && o.kind == scalar.F32 && (vanishes(0, 1) || vanishes(1, 0)):
+		return d[2].whole()
 	case o.result == scalar.Bool:
 		result.bits = 1
 	case o.result == scalar.F16:
@@ -187,6 +198,24 @@ func (w *Watch) spread(o *operation, v [3]uint32, d [3]doubt) doubt {
 }
 
 func isFinite(bits uint32) bool { return bits&0x7f800000 != 0x7f800000 }
+
+// isFiniteInput reports whether a variable is storage that cannot change, and is bound to finite floats only.
+// A read out of its bounds gives one of those, or zero.
+func (mem *memory) isFiniteInput() bool {
+	k, data := mem.Type.Elem.Kind, mem.data
+	if t := mem.Type.Elem; t.Class == types.Struct {
+		k = t.Fields[len(t.Fields)-1].Type.Kind
+	}
+	finite := mem.Type.Space == types.InStorage && !mem.Type.Writable && k.IsFloat()
+	for at := 0; finite && at < len(data); at += k.Size() {
+		if k == scalar.F16 {
+			finite = isFinite(widened()[binary.LittleEndian.Uint16(data[at:])])
+		} else {
+			finite = isFinite(binary.LittleEndian.Uint32(data[at:]))
+		}
+	}
+	return finite
+}
 
 // doubtNonFinite doubts each ordinary result that a NaN or an infinity went into, and each power that WGSL leaves open.
 func (m *Machine) doubtNonFinite(in *instruction) {

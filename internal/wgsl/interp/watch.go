@@ -43,6 +43,8 @@ type cause struct {
 	kind Kind
 	at   wgsl.Origin
 	what string
+	// finite says that the value, whatever it is, is no NaN and no infinity.
+	finite bool
 	// These keep the same finding from being worded again.
 	reported, warned bool
 }
