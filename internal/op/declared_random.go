@@ -92,7 +92,9 @@ func (r *DeclaredRandom) follow(d *random.Drawer, env *formula.Env) error {
 		if err != nil {
 			return fmt.Errorf("attribute %s: %w", a.Name, err)
 		}
-		d.Attrs[a.Name] = value
+		if !value.Equal(formula.Str("")) {
+			d.Attrs[a.Name] = value
+		}
 	}
 	for _, in := range r.Inputs {
 		if err := in.draw(d, env); err != nil {
