@@ -49,6 +49,7 @@ lint-js: node_modules/.package-lock.json ## ESLint and TypeScript's checker, on 
 	node_modules/.bin/eslint .
 	node_modules/.bin/tsc --checkJs --project .
 	node_modules/.bin/tsc --checkJs --project headless/internal/export
+	node_modules/.bin/tsc --checkJs --project headless/internal/record
 
 node_modules/.package-lock.json: package-lock.json
 	@command -v npm >/dev/null || scripts/install-browser npm

@@ -13,5 +13,5 @@ export default [
       "no-undef": "off", // tsc finds these, and knows what one script declares for another
     },
   },
-  { files: ["web/site/*.js", "headless/internal/export/page/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["web/site/*.js", "headless/internal/*/page/*.js"], languageOptions: { sourceType: "script" } },
 ];

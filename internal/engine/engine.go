@@ -53,6 +53,8 @@ func (e *Engine) Handle(request protocol.Request) (response protocol.Response) {
 		err = errors.New("no device is open")
 	case request.Ceilings:
 		response.Ceilings, err = e.harness.ceilings()
+	case request.Trace != nil:
+		response.Traced, err = e.harness.trace(request.Trace)
 	case request.Task != nil && request.Task.Call == nil:
 		err = errors.New("the task has no call: is the command of another version?")
 	case request.Task != nil:

@@ -1,6 +1,9 @@
 package engine
 
-import "example.com/wgslbench/internal/engine/timing"
+import (
+	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/result"
+)
 
 // time times the assignments' steps and the peer's in alternation, and then each assignment's calls. The peer may be nil.
 func (m *modelRun) time(assignments []*assignment, peer *peerStep) {
@@ -19,11 +22,7 @@ func (m *modelRun) time(assignments []*assignment, peer *peerStep) {
 	if withPeer {
 		b.subjects = append(b.subjects, peer.costed.subject())
 	}
-	var measurements []timing.Measurement
-	err := m.Catch(func() (err error) {
-		measurements, err = m.measureBench(b, timing.Thorough)
-		return err
-	})
+	measurements, err := m.measureCaught(b)
 	if err != nil {
 		m.each(timed, func(*assignment) error { return err })
 		return
@@ -34,34 +33,50 @@ func (m *modelRun) time(assignments []*assignment, peer *peerStep) {
 	if withPeer {
 		peer.setTime(measurements[len(timed)])
 	}
-	m.each(timed, m.timeParts)
+	m.each(timed, func(a *assignment) error {
+		calls := make([]int, len(a.Nodes))
+		for i, node := range a.Nodes {
+			calls[i] = node.Call
+		}
+		return m.timeParts(a.timed, calls, &a.Entry)
+	})
 }
 
-// timeParts times the host's work, and then all the nodes of each call back to back, so that each reads its own weights, as in the step.
-func (m *modelRun) timeParts(a *assignment) (err error) {
-	whole := a.timed.costed
-	if a.Model.HostUs, err = m.timeHost(whole, a.MedianUs); err != nil {
+// measureCaught takes the times that are reported.
+func (h *harness) measureCaught(b *bench) (measurements []timing.Measurement, err error) {
+	err = h.Catch(func() (err error) {
+		measurements, err = h.measureBench(b, timing.Thorough)
+		return err
+	})
+	return measurements, err
+}
+
+// timeParts times the host's work, and then all the nodes of each call back to back, so that
+// each reads its own weights, as in the step. CallOf has each node's call, or -1 for none.
+func (h *harness) timeParts(step *timedStep, callOf []int, e *result.Entry) (err error) {
+	whole := step.costed
+	if e.Model.HostUs, err = h.timeHost(whole, e.MedianUs); err != nil {
 		return err
 	}
-	ofCall, counts := make([]costedProgram, len(a.calls)), make([]int, len(a.calls))
-	for i, node := range a.Nodes {
-		first, end := a.timed.span(i)
-		p := &ofCall[node.Call]
-		p.commands, p.costs = append(p.commands, whole.commands[first:end]...), append(p.costs, whole.costs[first:end]...)
-		if !node.Once {
-			counts[node.Call]++
+	ofCall, counts := make([]costedProgram, len(e.Model.Calls)), make([]int, len(e.Model.Calls))
+	for node, call := range callOf {
+		first, end := step.span(node)
+		if call >= 0 && first < end {
+			p := &ofCall[call]
+			p.commands, p.costs = append(p.commands, whole.commands[first:end]...), append(p.costs, whole.costs[first:end]...)
+			counts[call]++
 		}
 	}
 	var calls []int
-	b := &bench{device: m.Device}
+	b := &bench{device: h.Device}
 	for call, p := range ofCall {
-		if len(p.commands) > 0 {
+		if counts[call] > 0 {
 			calls, b.subjects = append(calls, call), append(b.subjects, p.subject())
 		}
 	}
-	measurements, err := m.measureBench(b, timing.Quick)
+	measurements, err := h.measureBench(b, timing.Quick)
 	for i, measured := range measurements {
-		a.Model.Calls[calls[i]].MedianUs = timing.Summarize(measured.SamplesUs).Median / float64(counts[calls[i]])
+		e.Model.Calls[calls[i]].MedianUs = timing.Summarize(measured.SamplesUs).Median / float64(counts[calls[i]])
 	}
 	return err
 }

@@ -12,6 +12,9 @@ import (
 
 // run gives each of a task's candidates its outcome.
 func (h *harness) run(task *protocol.Task) (outcomes []protocol.Outcome) {
+	if task.Recording != nil {
+		return h.replay(task)
+	}
 	stored := &storedData{browser: h.browser, urls: task.URLs}
 	if task.IsModel() {
 		return h.runModel(task, stored)

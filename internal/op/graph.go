@@ -2,6 +2,7 @@ package op
 
 import (
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/recording"
 )
 
 // Graph is a call that is made of other calls: a fused operator, or a step of a model.
@@ -45,10 +46,22 @@ type Model struct {
 	// Encode writes the model for another runtime. The weights that it leaves out, each
 	// in a file of the weight's own name, are the constant inputs whose values are not listed.
 	Encode func() []byte
+
+	// Recording, if set, is all that there is of the step, which then has no nodes. Folder has its files.
+	Recording *recording.Recording
+	Folder    string
 }
 
-// IsModel reports whether the call is a step of a model, which no operator's variants run.
+// IsModel reports whether the call is a step of a model or of a page, which no operator's variants run.
 func (c *Call) IsModel() bool { return c.Graph != nil && c.Graph.Model != nil }
+
+// Recording is nil unless the call is one.
+func (c *Call) Recording() *recording.Recording {
+	if !c.IsModel() {
+		return nil
+	}
+	return c.Graph.Model.Recording
+}
 
 // ParamAt finds the parameter that has a place in an ONNX node.
 func ParamAt(params []Param, position int) (Param, bool) {

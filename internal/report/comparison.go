@@ -170,7 +170,8 @@ func comparisonSections(c *compare.Comparison) []section {
 		}
 		return lines
 	}
-	return []section{{"Verdicts that changed", changed}, {"Missing from the new side", names(c.OnlyBase)}, {"Missing from the base", names(c.OnlyNew)}}
+	sections := []section{{"Verdicts that changed", changed}, {"Missing from the new side", names(c.OnlyBase)}, {"Missing from the base", names(c.OnlyNew)}}
+	return append(sections, recordingSections(c)...)
 }
 
 func sideLine(s compare.Side) string {

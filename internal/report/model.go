@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -27,7 +28,7 @@ func ModelSummary(e *result.Entry) string {
 	}
 	add(e.TokensPerSecond() > 0, "%s tokens/s", Digits(e.TokensPerSecond()))
 	add(e.Timed() && e.FloorUs > 0 && !e.Peer, "floor %s", Duration(e.FloorUs))
-	add(len(m.Nodes) > 0, "%s", Count(len(m.Nodes), "node"))
+	add(len(m.Nodes) > 0 && e.Op != recording.Op, "%s", Count(len(m.Nodes), "node"))
 	parts = append(parts, Count(m.Dispatches, "dispatch"))
 	add(m.GPUBytes > 0, "%s on the GPU", Bytes(float64(m.GPUBytes)))
 	add(m.HostUs > 0, "%s to encode and submit", Duration(m.HostUs))
@@ -42,6 +43,10 @@ func modelTables(e *result.Entry) (tables [][][]string) {
 	shares := [][]string{{"operator", "nodes", "time", "share"}}
 	for _, s := range e.Model.ByOperator() {
 		shares = append(shares, []string{s.Op, fmt.Sprint(s.Count), Duration(s.Us), fmt.Sprintf("%.0f%%", 100*s.Share)})
+	}
+	if e.Op == recording.Op { // its shaders have no floors
+		shares[0][0], shares[0][1] = "shader", "dispatches"
+		return [][][]string{shares}
 	}
 	losses := [][]string{{"furthest from their floors", "variant", "nodes", "each", "floor", "lost"}}
 	calls := e.Model.ByLoss()

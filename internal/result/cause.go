@@ -57,7 +57,9 @@ const (
 	NoReference   CauseKind = "no-reference"
 	IsReference   CauseKind = "is-reference"
 	WeakReference CauseKind = "weak-reference"
-	ReferenceCut  CauseKind = "reference-cut" // the adapter ended its loops early
+	// NothingWritten is a recording in which no dispatch left anything that could be checked.
+	NothingWritten CauseKind = "nothing-written"
+	ReferenceCut   CauseKind = "reference-cut" // the adapter ended its loops early
 )
 
 // Status is the verdict that follows from a cause.
@@ -98,6 +100,8 @@ type NodeAt struct {
 	Name    string `json:"name"`
 	Op      string `json:"op"`
 	Variant string `json:"variant"`
+	// Dispatch says that it is one of a recording.
+	Dispatch bool `json:"dispatch,omitempty"`
 }
 
 // CompilerMessage is one error in a shader.

@@ -123,6 +123,8 @@ type Check struct {
 	OnlyExpected *Cause `json:"onlyExpected,omitempty"`
 	// Rounding is set where expected outputs needed more than their tolerance.
 	Rounding *Rounding `json:"rounding,omitempty"`
+	// OutputsVary says that a replay did not give the outputs that the page got, and has dispatches whose results vary.
+	OutputsVary bool `json:"outputsVary,omitempty"`
 	// Digest is equal for bit-identical outputs.
 	Digest string `json:"digest"`
 }

@@ -45,6 +45,7 @@ const (
 	ScaledUnlikeExpected FaultKind = "scaled-unlike-expected"
 	UnlikeChecked        FaultKind = "unlike-checked" // a model's timed step differs from its checked one
 	UnlikeOurs           FaultKind = "unlike-ours"    // the peer's step differs from our own
+	UnlikeRecorded       FaultKind = "unlike-recorded"
 	WrittenPastEnd       FaultKind = "written-past-end"
 	InputChanged         FaultKind = "input-changed"
 )

@@ -65,6 +65,21 @@ type ModelNode struct {
 	Status Status `json:"status,omitempty"`
 	// WorstShare is its largest error as a share of its bound.
 	WorstShare float64 `json:"worstShare,omitempty"`
+
+	// The rest is for a recording's dispatch, on its recorded inputs. Digest is equal for bit-identical results.
+	Digest     string      `json:"digest,omitempty"`
+	Difference *Difference `json:"difference,omitempty"`
+	// Varies says that it gave other results on each run when it was recorded.
+	Varies bool `json:"varies,omitempty"`
+}
+
+// Difference is the element of a dispatch's results that is furthest from the recorded one.
+type Difference struct {
+	Tensor string `json:"tensor"`
+	WrongElement
+	// Error is a share of its size plus the root mean square of those around it. Elements counts all that differ.
+	Error    float64 `json:"error"`
+	Elements int     `json:"elements"`
 }
 
 // TotalUs is the call's part of a step's time.

@@ -1,5 +1,5 @@
 // Starts the Go module as the engine.
-importScripts("wasm_exec.js", "encode.js", "recorder.js");
+importScripts("wasm_exec.js", "encode.js", "watcher.js", "peer.js");
 
 // The page has compiled the module already, and sends it first.
 /** @type {() => Promise<WebAssembly.Module>} */

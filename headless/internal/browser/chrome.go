@@ -1,19 +1,11 @@
 package browser
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
-
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/chromedp"
 
 	"example.com/wgslbench/headless/internal/server"
 )
@@ -123,63 +115,22 @@ func chromeTempDir() string {
 
 type chrome struct {
 	*server.Link
-	version string
-	tree    *processTree
-	stop    func()
+	tab *Tab
 }
 
 func startChrome(ctx context.Context, s *server.Server, c setup, path string, flags []string) (tab, error) {
-	snap := snapFolder(snapPrograms, "chromium", path)
-	tree, err := newProcessTree(cmp.Or(snap, chromeTempDir()))
+	link := s.NewLink()
+	t, err := startTab(ctx, c, path, flags, link.URL)
 	if err != nil {
+		link.Close()
 		return nil, err
 	}
-	environment := tree.environment()
-	if snap != "" { // its folder may be too long for the socket
-		environment = []string{"TMPDIR=/tmp"}
-	}
-	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.UserDataDir(tree.dir), chromedp.Env(environment...),
-		chromedp.Flag("no-sandbox", false), // the flags decide that
-		// They go past chromedp, which would give up its pipe on seeing --remote-debugging-port. Chrome serves both.
-		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
-			cmd.Args = slices.Insert(cmd.Args, len(cmd.Args)-1, flags...) // before the URL
-			tree.adopt(cmd)
-		}),
-	}
-	if c.Log != nil {
-		options = append(options, chromedp.CombinedOutput(c.Log), chromedp.Flag("enable-logging", "stderr"))
-	}
-	// The browser outlives the context that started it; Close ends it.
-	allocator, endBrowser := chromedp.NewExecAllocator(context.WithoutCancel(ctx), options...)
-	page, _ := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
-	t := &chrome{Link: s.NewLink(), tree: tree, stop: endBrowser}
-
-	starting, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	defer context.AfterFunc(starting, endBrowser)()
-	err = chromedp.Do(page, chromedp.Navigate(t.URL))
-	var info cdpbrowser.GetVersionResult
-	if err == nil {
-		info, err = chromedp.CallBrowser(page, cdpbrowser.GetVersion, cdp.Empty{})
-	}
-	if err != nil {
-		t.Close()
-		if ctx.Err() == nil && starting.Err() != nil {
-			err = fmt.Errorf("it did not open the page within %v", startTimeout)
-		} else if strings.HasSuffix(strings.TrimSpace(err.Error()), "failed to start:") { // its output would follow
-			err = errors.New("it ended without a word; is it Chrome or Chromium?")
-		}
-		return nil, fmt.Errorf("starting %s: %w", path, err)
-	}
-	t.version = strings.NewReplacer("Headless", "", "Edg/", "Edge ", "/", " ").Replace(info.Product)
-	return t, nil
+	return &chrome{link, t}, nil
 }
 
-func (t *chrome) Version() string { return t.version }
+func (t *chrome) Version() string { return t.tab.Version }
 
 func (t *chrome) Close() {
 	t.Link.Close()
-	t.stop()
-	t.tree.end()
+	t.tab.Close()
 }

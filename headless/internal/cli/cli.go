@@ -44,6 +44,8 @@ type app struct {
 	reads          disk.Reads
 	gate           interruptGate
 	runtime        ortweb.OnDemand
+	// temporary lists folders that go when the command ends.
+	temporary []string
 }
 
 // Main runs a command line and returns its exit status. The end of the context is an interrupt.
@@ -76,6 +78,7 @@ Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
 		a.newCommand(),
 		a.exportCommand(),
 		a.importCommand(),
+		a.recordCommand(),
 	)
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)

@@ -14,6 +14,7 @@ import (
 	"example.com/wgslbench/headless/internal/export"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
@@ -27,6 +28,7 @@ type exportFlags struct {
 	device             deviceFlags
 	variant, from, out string
 	tuning             string
+	dispatch           int
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -51,6 +53,7 @@ With --from it is what ran in that result file. No file is ever overwritten.`,
 		ValidArgsFunction: completeBuiltinCase,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var k export.Kernel
+			defer a.removeTemporary()
 			if f.from != "" {
 				k, err = a.kernelThatRan(f, args[0])
 			} else {
@@ -68,6 +71,7 @@ With --from it is what ran in that result file. No file is ever overwritten.`,
 	cmd.Flags().StringVar(&f.variant, "variant", "", "export the variant `NAME`, in place of the one in --kernels or else the default")
 	cmd.Flags().StringVar(&f.from, "from", "", "export what ran in the result `FILE`")
 	cmd.Flags().StringVar(&f.tuning, "tuning", "", "export the variant and tunables that tune wrote to `FILE`")
+	cmd.Flags().IntVar(&f.dispatch, "dispatch", 0, "of a recording, export the dispatch of this `NUMBER`, from 1")
 	cmd.MarkFlagsMutuallyExclusive("tuning", "from")
 	cmd.MarkFlagsMutuallyExclusive("tuning", "variant")
 	cmd.Flags().StringVar(&f.out, "out", "", "write into `DIR`, in place of a folder named OP-NAME-VARIANT")
@@ -127,6 +131,12 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 		return export.Kernel{}, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
 	}
 	call := in.calls[slices.Index(ids, id)]
+	if call.Recording() != nil {
+		if in, err = a.dispatchAsCase(call, f.dispatch); err != nil {
+			return export.Kernel{}, err
+		}
+		call, f.variant = in.calls[0], manifest.Plain
+	}
 	want, tuning := export.Want{Variant: f.variant}, &tune.File{}
 	if f.tuning != "" {
 		if tuning, err = readTuning(f.tuning); err != nil {

@@ -86,6 +86,9 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 		absolute, _ := filepath.Abs(model.Name) // it has been opened by that path
 		given.Models = append(given.Models, result.GivenModel{Path: absolute, Named: model.Named})
 	}
+	for _, dir := range disk.Recordings(others) {
+		a.addRecording(s, dir)
+	}
 	given.Paths = casesByPath(s, paths)
 	problems = append(problems, s.Problems...)
 	inKnownFile := func(p jsondoc.Problem) bool { return !p.Warning && !slices.Contains(s.Foreign, p.File) }

@@ -11,6 +11,9 @@ import (
 	"example.com/wgslbench/headless/internal/native"
 	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/text/spell"
@@ -20,6 +23,7 @@ import (
 const largeGPUUnits = 132
 
 type profileFlags struct {
+	dispatch      int
 	input         inputFlags
 	variant, like string
 	units         int
@@ -48,6 +52,7 @@ line, and the default's totals beside theirs. These are counts under a model of 
 	cmd.Flags().StringVar(&f.variant, "variant", "", "profile the variant `NAME`, or all, in place of those in --kernels or else the default")
 	cmd.Flags().StringVar(&f.like, "like", "", "plan for the device of the result `FILE`, in place of a large desktop GPU")
 	cmd.Flags().IntVar(&f.units, "units", 0, "plan for a device that runs `N` workgroups side by side")
+	cmd.Flags().IntVar(&f.dispatch, "dispatch", 0, "of a recording, profile only the dispatch of this `NUMBER`, from 1")
 	return cmd
 }
 
@@ -67,13 +72,31 @@ func (a *app) profile(f *profileFlags, id string, paths []string) error {
 	if !slices.Contains(ids, id) {
 		return fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
 	}
+	call := in.calls[slices.Index(ids, id)]
+	if call.Recording() == nil {
+		return a.profileCall(in.library, call, d, f.variant)
+	}
+	defer a.removeTemporary()
+	for i, dispatch := range chosenDispatches(call.Recording(), f.dispatch) {
+		one, err := a.dispatchAsCase(call, dispatch)
+		if err == nil {
+			err = cmp.Or(a.gap(i), a.profileCall(one.library, one.calls[0], d, manifest.Plain))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) profileCall(lib *library.Library, call *op.Call, d device.Info, variant string) error {
 	var unread error
 	read := func(path string, offset, n int) []byte {
 		data, err := native.ReadFile(path, offset, n)
 		unread = cmp.Or(unread, err)
 		return data
 	}
-	p, err := runner.Profile(in.library, in.calls[slices.Index(ids, id)], d, f.variant, read)
+	p, err := runner.Profile(lib, call, d, variant, read)
 	if err = cmp.Or(unread, err); err != nil {
 		return err
 	}

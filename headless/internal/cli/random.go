@@ -109,6 +109,7 @@ func (r *randomRun) draw(operators []*library.Operator, filter string) ([]random
 	slices.SortStableFunc(cases, func(a, b random.Case) int { return strings.Compare(a.Op, b.Op) }) // the report has a table for each
 	return cases, nil
 }
+
 // runWithRandomCases runs the cases of the paths, and then gives each user's variant random ones.
 func (r *randomRun) runWithRandomCases(ctx context.Context, f *runFlags, paths []string) error {
 	in, err := r.load(&f.input, paths)
@@ -137,14 +138,17 @@ func (r *randomRun) runWithRandomCases(ctx context.Context, f *runFlags, paths [
 }
 
 func (r *randomRun) sayGaps(gaps []cover.Gap) {
-	said := map[string]bool{}
+	var noRecipe []string
 	for _, gap := range gaps {
-		switch {
-		case gap.NoRecipe && !said[gap.Op]:
-			r.say(`note: %s gets no random cases: its manifest has no "random" under "define"`, gap.Op)
-		case !gap.NoRecipe:
+		if !gap.NoRecipe {
 			r.say("note: only %s could be drawn that %s of %s accepts", report.Count(gap.Cases, "random case"), gap.Variant, gap.Op)
+		} else if !slices.Contains(noRecipe, gap.Op) {
+			noRecipe = append(noRecipe, gap.Op)
 		}
-		said[gap.Op] = true
+	}
+	if len(noRecipe) > 1 {
+		r.say(`note: %s and %d more get no random cases: their manifests have no "random" under "define"`, noRecipe[0], len(noRecipe)-1)
+	} else if len(noRecipe) == 1 {
+		r.say(`note: %s gets no random cases: its manifest has no "random" under "define"`, noRecipe[0])
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -49,7 +50,7 @@ func CaseFiles(paths []string, allowOutside bool) (files []suite.File, problems 
 			switch {
 			case err != nil:
 				fail(full, err)
-			case entry.IsDir():
+			case entry.IsDir(), entry.Name() == recording.IndexFile:
 			case filekind.NamedJSON(name):
 				add(full, true)
 			case entry.Name() == suite.FirstOutput && !hasModel(filepath.Dir(full)) && !hasModel(filepath.Join(full, "..", "..")):

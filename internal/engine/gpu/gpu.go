@@ -18,7 +18,7 @@ type Device interface {
 	// Allocated is the size of all live buffers, and the most that it has been.
 	Allocated() (now, peak int)
 
-	// NewBuffer makes a buffer of zeros, for a storage binding or an indirect dispatch.
+	// NewBuffer makes a buffer of zeros, for any binding or an indirect dispatch.
 	NewBuffer(size int) Buffer
 	// NewWords makes a buffer that holds the words, for a uniform or a storage binding.
 	NewWords(words []uint32) Buffer

@@ -10,14 +10,16 @@ import (
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
 )
 
 // Request has exactly one of its fields set.
 type Request struct {
-	Open     *Open `json:"open,omitempty"`
-	Ceilings bool  `json:"ceilings,omitempty"`
-	Task     *Task `json:"task,omitempty"`
+	Open     *Open  `json:"open,omitempty"`
+	Ceilings bool   `json:"ceilings,omitempty"`
+	Task     *Task  `json:"task,omitempty"`
+	Trace    *Trace `json:"trace,omitempty"`
 }
 
 // Open asks for a new device, in place of any earlier one.
@@ -37,11 +39,13 @@ type Open struct {
 // TasksAhead is for how many tasks the engine keeps a compiled shader. A task takes about half a second, and a shader up to three.
 const TasksAhead = 6
 
-// Task is some candidates to check, and perhaps to time in alternation, on one call: a case, or a step of a model.
+// Task is some candidates to check, and perhaps to time in alternation, on one call: a case, a step of a model, or a recording.
 type Task struct {
 	// Call is as its operator has accepted it. A model's inputs are the tensors that no node writes, weights included.
 	Call *op.Call `json:"call"`
 	References
+	// Recording is set for a call that is one.
+	Recording *recording.Recording `json:"recording,omitempty"`
 	// Candidates each get an outcome. The peer comes last.
 	Candidates []Candidate `json:"candidates"`
 	// URLs says where to fetch each data file that the case names, by its path.
@@ -76,9 +80,10 @@ type References struct {
 
 // Candidate is one way to compute a task's outputs. It has exactly one of Plan, Step and Peer.
 type Candidate struct {
-	Plan *plan.Plan `json:"plan,omitempty"`
-	Step *Step      `json:"step,omitempty"`
-	Peer *Model     `json:"peer,omitempty"`
+	Plan   *plan.Plan `json:"plan,omitempty"`
+	Step   *Step      `json:"step,omitempty"`
+	Replay *Replay    `json:"replay,omitempty"`
+	Peer   *Model     `json:"peer,omitempty"`
 	// Sanitizing goes with Plan.
 	Sanitizing Sanitizing `json:"sanitizing,omitempty"`
 }
@@ -120,6 +125,7 @@ type Response struct {
 	Ceilings    *result.Ceilings    `json:"ceilings,omitempty"`
 	// Outcomes has one item for each candidate of a task.
 	Outcomes []Outcome     `json:"outcomes,omitempty"`
+	Traced   []Traced      `json:"traced,omitempty"`
 	Memory   result.Memory `json:"memory"`
 }
 

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,10 +53,8 @@ func (b *builder) bindings(def *manifest.Dispatch, s *shader) (bindings []progra
 			err = mistake(given.Node.Get("uniform"), err)
 		case b.tensor(given.Tensor) == nil:
 			binding.Words = []uint32{0} // the slot of an absent input still needs a buffer
-		case binding.Access == program.Uniform:
-			err = mistake(given.Node, errors.New("a tensor needs a storage binding, but the shader declares a uniform"))
 		default:
-			binding.Tensor, binding.Exact = given.Tensor, s.mentions["arrayLength"]
+			binding.Tensor, binding.Exact = given.Tensor, s.mentions["arrayLength"] || binding.Access == program.Uniform
 			err = b.narrow(&binding, given)
 		}
 		if err != nil {

@@ -34,6 +34,9 @@ func node(n *result.NodeAt) string {
 	if n == nil {
 		return ""
 	}
+	if n.Dispatch {
+		return fmt.Sprintf("%s (%s %s): ", n.Name, n.Op, n.Variant)
+	}
 	return fmt.Sprintf("node %s (%s %s): ", n.Name, n.Op, n.Variant)
 }
 
@@ -72,6 +75,8 @@ func WhatLacks(c *result.Cause) string {
 		return fmt.Sprintf("no plain variant can run the case, and %s has no expected data", c.Tensor)
 	case result.IsReference:
 		return fmt.Sprintf("plain is the reference itself, and %s has no expected data", c.Tensor)
+	case result.NothingWritten:
+		return "no dispatch of the recording wrote anything that is the same on each run"
 	case result.ReferenceCut:
 		return "the reference variant plain " + loopsAreCut + "; use another adapter, or split plain's work among threads"
 	case result.WeakReference:

@@ -37,6 +37,8 @@ func fault(f *result.Failure) string {
 		return "of the timed step differ from the checked one's"
 	case result.UnlikeOurs:
 		return "differ from wgslbench's own" + together(f)
+	case result.UnlikeRecorded:
+		return "differ from the recorded ones by more than rounding"
 	case result.WrittenPastEnd:
 		return "past the end were written"
 	case result.InputChanged:

@@ -15,6 +15,9 @@ import (
 // and adds them to the file. An error means that the run cannot go on: the
 // context ended, or no device could be had again.
 func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error) {
+	if call.Recording() != nil {
+		return s.runRecording(ctx, call)
+	}
 	if call.IsModel() {
 		return s.runModel(ctx, call)
 	}

@@ -11,8 +11,8 @@ import (
 	"example.com/wgslbench/wasm/internal/promise"
 )
 
-// recorder is that of recorder.js. It is made when the peer is first wanted, since it watches all of WebGPU from then on.
-var recorder = sync.OnceValue(func() js.Value { return js.Global().Call("newRecorder") })
+// recorder is that of peer.js. It is made when the peer is first wanted, since it watches all of WebGPU from then on.
+var recorder = sync.OnceValue(func() js.Value { return js.Global().Call("newPeerRecorder") })
 
 // Record runs the model once, and returns its work on the GPU.
 func (s *Session) Record(inputs, outputs []gpu.Tensor) (gpu.Recording, error) {

@@ -34,9 +34,9 @@ func (d *Device) buffer(size, usage int) *Buffer {
 	return &Buffer{size: size, device: d, buffer: d.device.Call("createBuffer", object{"size": size, "usage": usage})}
 }
 
-// NewBuffer makes a buffer of zeros, for a storage binding or an indirect dispatch.
+// NewBuffer makes a buffer of zeros, for any binding or an indirect dispatch.
 func (d *Device) NewBuffer(size int) gpu.Buffer {
-	return d.buffer(size, usageStorage|usageIndirect|usageCopySrc|usageCopyDst)
+	return d.buffer(size, usageStorage|usageUniform|usageIndirect|usageCopySrc|usageCopyDst)
 }
 
 // NewWords makes a buffer that holds the words, for a uniform or a storage binding.

@@ -146,7 +146,7 @@ class GPUHost {
     const most = Math.min(maxStorageBufferBindingSize, maxBufferSize);
     const size = roundUp(tensor.bytes, 16);
     if (size > most) throw new Unfit(`${tensor.name} has ${tensor.bytes} bytes, above the device's limit of ${most}`);
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.INDIRECT | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM | GPUBufferUsage.INDIRECT | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     return { ...tensor, guard: OUTPUT_GUARD, buffer: this.device.createBuffer({ size: size + GUARD_BYTES > most ? size : size + GUARD_BYTES, usage }) };
   }
 

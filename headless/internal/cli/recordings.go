@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/headless/internal/record"
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/recording"
+	"example.com/wgslbench/internal/recording/extract"
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// addRecording reads a recording's folder, and nothing outside it.
+func (a *app) addRecording(s *suite.Suite, dir string) {
+	folder, err := filepath.Abs(dir)
+	var root *os.Root
+	if err == nil {
+		root, err = os.OpenRoot(folder)
+	}
+	var r *recording.Recording
+	if err == nil {
+		r, err = recording.Load(root.FS())
+		_ = root.Close() // nothing was written
+	}
+	index := filepath.Join(dir, recording.IndexFile)
+	if err != nil {
+		s.Problems = append(s.Problems, jsondoc.Problem{File: index, Message: err.Error()})
+		return
+	}
+	a.reads.Add(index)
+	for _, name := range r.Files() {
+		a.reads.Add(filepath.Join(dir, name))
+	}
+	for _, i := range r.Dispatches() {
+		a.reads.Add(filepath.Join(dir, r.Commands[i].Shader))
+	}
+	s.AddRecording(index, filepath.Base(folder), folder, r)
+}
+
+// importRecording writes a kernel folder for each distinct shader.
+func (a *app) importRecording(call *op.Call, dir string) error {
+	r := call.Recording()
+	written := map[string]bool{}
+	for _, index := range extract.Largest(r) {
+		files, err := extract.Folder(r, index, record.ReaderOf(call.Graph.Model.Folder))
+		if err != nil {
+			return err
+		}
+		name := recording.Stem(r.Commands[index].Shader)
+		if _, err := disk.Create(filepath.Join(dir, name), files); err != nil {
+			return err
+		}
+		written[name] = true
+		_, _ = fmt.Fprintln(a.stdout, filepath.Join(dir, name)) // the folders are there either way
+	}
+	if len(written) == 0 {
+		return errors.New("no dispatch of the recording wrote anything that a case could check")
+	}
+	for _, index := range r.Dispatches() {
+		if name := recording.Stem(r.Commands[index].Shader); !written[name] {
+			written[name] = true
+			a.say("warning: %s is left out: it wrote nothing, or something else on each run", name)
+		}
+	}
+	a.say("Edit a folder's %s. `wgslbench run --kernels FOLDER FOLDER RECORDING` then checks and times it alone, and within the step.", extract.Mine)
+	return nil
+}
+
+// chosenDispatches gives the number that was asked for, or else that of each shader's largest dispatch. They count from 1.
+func chosenDispatches(r *recording.Recording, asked int) (numbers []int) {
+	if asked != 0 {
+		return []int{asked}
+	}
+	for _, index := range extract.Largest(r) {
+		numbers = append(numbers, slices.Index(r.Dispatches(), index)+1)
+	}
+	return numbers
+}
+
+// dispatchAsCase makes a temporary kernel folder of a recording's dispatch, and loads it.
+func (a *app) dispatchAsCase(call *op.Call, number int) (*input, error) {
+	r := call.Recording()
+	dispatches := r.Dispatches()
+	if number < 1 || number > len(dispatches) {
+		return nil, fmt.Errorf("--dispatch must say which of the %d dispatches of %s to take, from 1", len(dispatches), call.Case.ID())
+	}
+	files, err := extract.Folder(r, dispatches[number-1], record.ReaderOf(call.Graph.Model.Folder))
+	if err != nil {
+		return nil, err
+	}
+	parent, err := os.MkdirTemp("", "wgslbench")
+	if err != nil {
+		return nil, err
+	}
+	a.temporary = append(a.temporary, parent)
+	dir := filepath.Join(parent, recording.Stem(r.Commands[dispatches[number-1]].Shader))
+	if _, err := disk.Create(dir, files); err != nil {
+		return nil, err
+	}
+	return a.load(&inputFlags{kernels: []string{dir}}, []string{dir})
+}
+
+func (a *app) removeTemporary() {
+	for _, dir := range a.temporary {
+		_ = os.RemoveAll(dir) // the system clears that folder too
+	}
+}

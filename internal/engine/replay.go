@@ -1,0 +1,262 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/recording"
+	"example.com/wgslbench/internal/result"
+)
+
+// replayer checks and times the candidates for a recording.
+type replayer struct {
+	*playback
+	task *protocol.Task
+	// all has the steps of all candidates, to tell which buffers change.
+	all program.Program
+}
+
+// replayed is one candidate on its way to a verdict.
+type replayed struct {
+	verdict
+	*protocol.Replay
+	kernel *compiled
+	step   timedStep
+	// nodes has one for each dispatch of the recording.
+	nodes []result.ModelNode
+	// differing counts the dispatches that did not give the recorded bits.
+	differing int
+}
+
+// replay gives each candidate its outcome. First every dispatch runs on its recorded inputs, and must give what it gave
+// there, within rounding. Then the step runs by itself, and must give the outputs that the page got.
+func (h *harness) replay(task *protocol.Task) (outcomes []protocol.Outcome) {
+	r := &replayer{playback: h.newPlayback(task.Recording, task.URLs), task: task}
+	defer r.held.free()
+	var candidates []*replayed
+	for _, c := range task.Candidates {
+		candidates = append(candidates, r.newCandidate(c.Replay))
+	}
+	for _, stage := range []func(*replayed) error{r.bind, r.checkDispatches, r.checkOutputs} {
+		r.each(candidates, stage)
+	}
+	r.time(slices.DeleteFunc(slices.Clone(candidates), func(c *replayed) bool { return !c.deservesTime(task) }))
+	for _, c := range candidates {
+		c.conclude(task.TimeUnchecked)
+		c.Model = cmp.Or(c.Model, c.untimedModel())
+		outcomes = append(outcomes, c.Outcome)
+	}
+	return outcomes
+}
+
+func (r *replayer) newCandidate(replay *protocol.Replay) *replayed {
+	c := &replayed{Replay: replay, nodes: make([]result.ModelNode, len(r.Dispatches()))}
+	whole := &program.Program{Scratch: replay.Scratch}
+	for _, steps := range replay.Steps {
+		whole.Steps = append(whole.Steps, steps...)
+		c.step.ends = append(c.step.ends, len(whole.Steps))
+	}
+	r.all.Steps = append(r.all.Steps, whole.Steps...)
+	c.kernel, c.Check, c.Model = r.compile(whole), &result.Check{}, c.untimedModel()
+	return c
+}
+
+func (c *replayed) untimedModel() *result.Model {
+	return &result.Model{Calls: make([]result.ModelCall, slices.Max(c.Calls)+1), Nodes: c.nodes}
+}
+
+func (r *replayer) each(candidates []*replayed, stage func(*replayed) error) {
+	for _, c := range stillOpen(candidates) {
+		before, _ := r.Allocated()
+		err := r.Catch(func() error { return stage(c) })
+		if errors.Is(err, gpu.ErrOutOfMemory) {
+			_, peak := r.Allocated()
+			err = &result.Cause{Kind: result.OutOfMemory, NeededBytes: peak, HeldBytes: before}
+		}
+		c.endWithError(err)
+		if at, ok := errors.AsType[nodeError](err); ok {
+			c.Cause.Node = &result.NodeAt{Index: at.node}
+		}
+	}
+}
+
+func (r *replayer) bind(c *replayed) (err error) {
+	if _, err := c.kernel.ready(); err != nil {
+		return err
+	}
+	if err := r.rewind(&r.all); err != nil {
+		return err
+	}
+	if c.step.instance, err = c.kernel.bind(&r.held, r.buffers); err != nil {
+		return err
+	}
+	c.Model.Dispatches = len(c.nodes)
+	for _, s := range c.step.tensors {
+		c.Model.GPUBytes += s.Bytes()
+	}
+	return nil
+}
+
+// checkDispatches goes on after a wrong dispatch, since each gets its recorded inputs whatever those before it did.
+func (r *replayer) checkDispatches(c *replayed) error {
+	if err := r.rewind(&r.all); err != nil {
+		return err
+	}
+	var firstFault error
+	var hazards replayHazards
+	node := 0
+	for i := range r.Commands {
+		command := &r.Commands[i]
+		first, end := c.step.span(i)
+		if !command.IsDispatch() {
+			r.Run(c.step.steps[first:end]...)
+			continue
+		}
+		if slices.Contains(c.Sanitize, i) {
+			if err := hazards.check(r.playback, command, c.Steps[i], c.Scratch); err != nil {
+				return err
+			}
+		}
+		for _, w := range command.Writes {
+			if w.Whole {
+				r.poisonPart(r.resource(w.Contents))
+			}
+		}
+		r.Run(c.step.steps[first:end]...)
+		err := r.checkWrites(c, command, &c.nodes[node])
+		if err != nil && !isFailure(err) {
+			return err
+		}
+		if err != nil && firstFault == nil {
+			firstFault = nodeError{err, node}
+		}
+		node++
+	}
+	if c.Check.ExpectedElements == 0 {
+		c.unvouched = &result.Cause{Kind: result.NothingWritten}
+	}
+	return cmp.Or(firstFault, hazards.conclude(&c.Entry))
+}
+
+// checkWrites leaves the recorded results in the buffers.
+func (r *replayer) checkWrites(c *replayed, command *recording.Command, node *result.ModelNode) (fault error) {
+	variables, hash := r.shaders.Variables(&command.Command), sha256.New()
+	node.Status = result.Pass
+	for _, w := range command.Writes {
+		if w.Unkept {
+			continue
+		}
+		v := &variables[w.Binding]
+		comparison := &recording.Comparison{Variable: v, Allowed: v.Rounding()}
+		if err := r.compareWith(comparison, r.resource(w.Contents), w.Contents, w.Offset-command.Bindings[w.Binding].Offset, hash); err != nil {
+			return err
+		}
+		if comparison.Different > 0 {
+			c.differing++
+			if err := r.put(w.Contents); err != nil {
+				return err
+			}
+		}
+		if w.Varies {
+			node.Varies = true
+			continue
+		}
+		name := cmp.Or(v.Name, w.Tensor)
+		c.Check.ExpectedElements += comparison.Compared
+		node.WorstShare = max(node.WorstShare, comparison.Worst.Error/comparison.Allowed)
+		if worst := comparison.Worst; comparison.Different > 0 && (node.Difference == nil || worst.Error > node.Difference.Error) {
+			node.Difference = &result.Difference{Tensor: name, WrongElement: spellElement(worst, comparison.Allowed), Error: worst.Error, Elements: comparison.Different}
+		}
+		if comparison.Wrong > 0 {
+			node.Status, fault = result.Fail, cmp.Or[error](fault, failureOf(name, comparison))
+		}
+	}
+	node.Digest = hex.EncodeToString(hash.Sum(nil)[:8])
+	c.Check.WorstShare = max(c.Check.WorstShare, node.WorstShare)
+	return fault
+}
+
+// compareWith holds a part of a buffer to recorded contents, which start at an offset in the comparison's variable. It hashes what it read.
+func (p *playback) compareWith(comparison *recording.Comparison, got gpu.Resource, want recording.Contents, offset int, hash io.Writer) error {
+	err := visitChunks(func(at int, chunks [][]byte) {
+		_, _ = hash.Write(chunks[0]) // a hash never fails to write
+		comparison.Add(offset+at, chunks[0], p.recorded(want, at, len(chunks[0])))
+	}, got)
+	return cmp.Or(err, p.stored.err)
+}
+
+func spellElement(e recording.Element, allowed float64) result.WrongElement {
+	got := check.Spell(e.DType, e.Got)
+	if check.IsPoison(e.DType, e.Got, check.Poison) {
+		got += " (the poison: never written)"
+	}
+	return result.WrongElement{Coords: []int{e.Index}, Got: got, Want: check.Spell(e.DType, e.Want), Bound: strconv.FormatFloat(allowed*e.Size, 'g', 3, 64)}
+}
+
+func failureOf(tensor string, c *recording.Comparison) *result.Failure {
+	f := &result.Failure{Tensor: tensor, Shape: []int{c.Compared}, Kind: result.UnlikeRecorded, Wrong: c.Wrong, Compared: c.Compared}
+	for _, e := range c.FirstWrong {
+		f.Elements = append(f.Elements, spellElement(e, c.Allowed))
+	}
+	return f
+}
+
+// checkOutputs lets the errors of the dispatches that rounded otherwise add up as at random, with room for the step to magnify them.
+func (r *replayer) checkOutputs(c *replayed) (err error) {
+	const magnified, mostAllowed = 4, 0.25
+	if err := r.rewind(&r.all); err != nil {
+		return err
+	}
+	if c.step.costed, err = r.runCautiously(c.step.steps); err != nil {
+		return err
+	}
+	varies := slices.ContainsFunc(c.nodes, func(n result.ModelNode) bool { return n.Varies })
+	rounding := 0.0
+	for _, i := range r.Dispatches() {
+		for _, v := range r.shaders.Variables(&r.Commands[i].Command) {
+			rounding = max(rounding, v.Rounding())
+		}
+	}
+	hash := sha256.New()
+	for _, output := range r.Outputs {
+		v, offset := r.Source(output.Place, r.shaders)
+		v = cmp.Or(v, &recording.Variable{})
+		comparison := &recording.Comparison{Variable: v, Allowed: min(magnified*math.Sqrt(float64(1+c.differing))*rounding, mostAllowed)}
+		if err := r.compareWith(comparison, r.resource(output), output, offset, hash); err != nil {
+			return err
+		}
+		if comparison.Wrong > 0 && !varies {
+			return failureOf(cmp.Or(v.Name, output.Tensor), comparison)
+		}
+		c.Check.OutputsVary = c.Check.OutputsVary || comparison.Wrong > 0
+		c.Check.RelativeError = max(c.Check.RelativeError, comparison.Worst.Error)
+	}
+	c.Check.Digest = hex.EncodeToString(hash.Sum(nil)[:8])
+	return nil
+}
+
+// time repeats each step on what the last one left, as the page did.
+func (r *replayer) time(candidates []*replayed) {
+	b := &bench{device: r.Device}
+	for _, c := range candidates {
+		b.subjects = append(b.subjects, c.step.costed.subject())
+	}
+	measurements, err := r.measureCaught(b)
+	r.each(candidates, func(c *replayed) error {
+		if err != nil {
+			return err
+		}
+		c.setTime(measurements[slices.Index(candidates, c)])
+		return r.timeParts(&c.step, c.Calls, &c.Entry)
+	})
+}

@@ -1,0 +1,181 @@
+// Package extract turns a recording's shaders into kernel folders, each with the real inputs and outputs of one dispatch as its case.
+package extract
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/recording"
+)
+
+// The variants of such a folder. Both start as the page's shader.
+const (
+	Recorded = "recorded.wgsl"
+	Mine     = "mine.wgsl"
+)
+
+// Largest gives, for each distinct shader, the index of its dispatch with the most workgroups. It leaves out those that wrote nothing that can be checked.
+func Largest(r *recording.Recording) (indices []int) {
+	groups := func(i int) int { return r.Commands[i].Groups[0] * r.Commands[i].Groups[1] * r.Commands[i].Groups[2] }
+	for _, i := range r.Dispatches() {
+		if !checkable(&r.Commands[i]) {
+			continue
+		}
+		known := slices.IndexFunc(indices, func(other int) bool { return r.Commands[other].Shader == r.Commands[i].Shader })
+		if known < 0 {
+			indices = append(indices, i)
+		} else if groups(i) > groups(indices[known]) {
+			indices[known] = i
+		}
+	}
+	return indices
+}
+
+func checkable(c *recording.Command) bool {
+	return len(c.Writes) > 0 && !slices.ContainsFunc(c.Writes, func(w recording.Write) bool { return w.Varies || w.Unkept })
+}
+
+// Folder gives the files of a kernel folder for the dispatch that is command number index.
+func Folder(r *recording.Recording, index int, read recording.ReadFile) (map[string][]byte, error) {
+	c := r.Commands[index].Command
+	if !checkable(&r.Commands[index]) {
+		return nil, errors.New("the dispatch wrote nothing, or something else on each run, so no case can check it")
+	}
+	code, features, _ := recording.ForDevice(c.Code, device.Info{})
+	f := &folder{
+		recording: r, index: index, read: read, files: map[string][]byte{Recorded: []byte(code), Mine: []byte(code)},
+		inputs: object{}, outputs: object{}, start: object{}, caseInputs: object{}, caseOutputs: object{},
+	}
+	for i, o := range (recording.Shaders{}).Operands(&c) {
+		if err := f.add(i, o); err != nil {
+			return nil, err
+		}
+	}
+	name := recording.Stem(c.Shader)
+	variant := func(name, shader string) any {
+		const groups = "attrs." + recording.GroupsAttr
+		step := object{"shader": shader, "groups": []string{groups + "[0]", groups + "[1]", groups + "[2]"}, "bindings": f.bindings}
+		step.add("entry", c.Entry, c.Entry != "")
+		step.add("constants", c.Constants, len(c.Constants) > 0)
+		var immediates []object
+		for _, word := range c.Immediates {
+			immediates = append(immediates, object{"u32": word})
+		}
+		step.add("immediates", immediates, immediates != nil)
+		v := object{"name": name, "steps": []object{step}}
+		v.add("features", features, features != nil)
+		v.add("start", f.start, len(f.start) > 0)
+		return v
+	}
+	f.files[manifest.FileName] = encode(object{
+		"format": 1, "op": name,
+		"define": object{
+			"attrs": object{recording.GroupsAttr: object{}}, "inputs": f.inputs, "outputs": f.outputs,
+			"tolerance": twoDigits(f.tolerance.Abs), "relTolerance": twoDigits(f.tolerance.Rel),
+		},
+		"variants": []any{variant("mine", Mine), variant(manifest.Plain, Recorded)},
+	})
+	f.files["cases.json"] = encode(object{"format": 1, "op": name, "cases": []object{{
+		"name": "recorded", "attrs": object{recording.GroupsAttr: c.Groups}, "inputs": f.caseInputs, "outputs": f.caseOutputs,
+	}}})
+	return f.files, nil
+}
+
+type object map[string]any
+
+func (o object) add(key string, value any, wanted bool) {
+	if wanted {
+		o[key] = value
+	}
+}
+
+func encode(o object) []byte {
+	data, _ := json.MarshalIndent(o, "", "  ") // plain data with finite numbers
+	return append(data, '\n')
+}
+
+func twoDigits(x float64) json.Number { return json.Number(strconv.FormatFloat(x, 'g', 2, 64)) }
+
+// folder gathers the parts of a manifest and of its case.
+type folder struct {
+	recording *recording.Recording
+	index     int
+	read      recording.ReadFile
+	files     map[string][]byte
+
+	inputs, outputs, start, caseInputs, caseOutputs object
+	bindings                                        []object
+	tolerance                                       casefile.Tolerance
+}
+
+func (f *folder) add(binding int, o recording.Operand) error {
+	input := o.Input()
+	f.inputs[input.Name] = object{"dtypes": []string{o.DType.String()}}
+	bound := object{"group": o.Group, "binding": o.Index, "tensor": o.Name}
+	// Libraries read past the end of a binding, and count on WebGPU to keep that within it. Guard words must not be there.
+	bound.add("size", fmt.Sprintf("%d * numel(shapes.%s)", o.DType.Bytes(1), input.Name), o.Access != program.Uniform)
+	f.bindings = append(f.bindings, bound)
+	if o.Tensor == "" {
+		f.caseInputs[input.Name] = object{"dtype": o.DType, "shape": input.Shape, "data": o.Words}
+		return nil
+	}
+	place := program.Place{Tensor: o.Tensor, Offset: o.Offset}
+	before, err := f.recording.Before(f.index, place, o.Size, f.read)
+	if err != nil {
+		return err
+	}
+	f.caseInputs[input.Name] = f.stored(input, before)
+	if o.Before == "" {
+		return nil
+	}
+	after, err := f.recording.Before(f.index+1, place, o.Size, f.read)
+	if err != nil {
+		return err
+	}
+	output := casefile.Tensor{Name: o.Name, DType: o.DType, Shape: input.Shape}
+	f.outputs[o.Name], f.start[o.Name] = object{"dtype": o.DType, "shape": "shapes." + o.Before}, o.Before
+	f.caseOutputs[o.Name] = f.stored(output, after)
+	for _, w := range f.recording.Commands[f.index].Writes {
+		if w.Binding != binding {
+			continue
+		}
+		first := w.Offset - o.Offset
+		f.allowRounding(o, after[first:first+w.Size])
+		for at := first; w.Whole && at < first+w.Size; at += 4 { // the buffer may hold these very results from the step before
+			binary.LittleEndian.PutUint32(before[at:], check.Poison)
+		}
+	}
+	return nil
+}
+
+// allowRounding follows a replay's comparison.
+func (f *folder) allowRounding(o recording.Operand, written []byte) {
+	if !o.DType.IsFloat() {
+		return
+	}
+	var sizes []float64
+	for i := range len(written) / o.DType.Bytes(1) {
+		if size := math.Abs(o.DType.Decode(o.DType.Get(written, i))); size > 0 && size < math.Inf(1) {
+			sizes = append(sizes, size)
+		}
+	}
+	f.tolerance.Rel = o.Variable.Rounding()
+	f.tolerance.Abs = max(f.tolerance.Abs, f.tolerance.Rel*recording.TypicalSize(sizes))
+}
+
+// stored describes a tensor whose contents get a file.
+func (f *folder) stored(t casefile.Tensor, data []byte) object {
+	path := t.Name + ".bin"
+	f.files[path] = data
+	return object{"dtype": t.DType, "shape": t.Shape, "data": object{"kind": "raw", "path": path}}
+}

@@ -1,0 +1,51 @@
+package recording
+
+import (
+	"regexp"
+	"strings"
+
+	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/wgsl/syntax"
+)
+
+var enableDirective = regexp.MustCompile(`(?m)^[ \t]*enable\s+([\w\s,]+);`)
+
+// usedBy tells, for an extension of WGSL, the words that need it.
+var usedBy = map[string]*regexp.Regexp{
+	"f16":       regexp.MustCompile(`^(f16|(vec\d|mat\dx\d)h|\.?\d.*h)$`),
+	"subgroups": regexp.MustCompile(`^(subgroup[A-Z]|quad(Broadcast|Swap)|subgroup_(size|id|invocation_id)$|num_subgroups$)`),
+}
+
+// featureOf gives the WebGPU feature that an extension needs.
+func featureOf(extension string) string {
+	if extension == "f16" {
+		return device.ShaderF16
+	}
+	return strings.ReplaceAll(extension, "_", "-")
+}
+
+// ForDevice drops the extensions that a shader enables but does not use, if the device lacks them: libraries enable all that
+// their own device has. Features lists those that the shader then enables. Lines keep their numbers.
+func ForDevice(code string, d device.Info) (fitted string, features, dropped []string) {
+	body := enableDirective.ReplaceAllString(code, "")
+	isUsed := func(extension string) bool {
+		for word := range syntax.Words(body) {
+			if usedBy[extension] == nil || usedBy[extension].MatchString(word.Text) {
+				return true
+			}
+		}
+		return false
+	}
+	fitted = enableDirective.ReplaceAllStringFunc(code, func(directive string) string {
+		kept := ""
+		for extension := range strings.FieldsSeq(strings.ReplaceAll(enableDirective.FindStringSubmatch(directive)[1], ",", " ")) {
+			if feature := featureOf(extension); d.Has(feature) || isUsed(extension) {
+				kept, features = kept+"enable "+extension+";", append(features, feature)
+			} else {
+				dropped = append(dropped, extension)
+			}
+		}
+		return kept + strings.Repeat("\n", strings.Count(directive, "\n"))
+	})
+	return fitted, features, dropped
+}

@@ -1,0 +1,115 @@
+// Package recording is one step of a page's WebGPU work, as a program in a folder: recording.json,
+// its shaders as files, and each distinct content of its buffers once.
+package recording
+
+import (
+	"iter"
+	"slices"
+
+	"example.com/wgslbench/internal/program"
+)
+
+// Format is the newest version of recording.json.
+const Format = 1
+
+// The names in a recording's folder.
+const (
+	IndexFile    = "recording.json"
+	ShaderFolder = "shaders"
+	DataFolder   = "data"
+)
+
+// Op is what a recording's case has in place of an operator.
+const Op = "Recording"
+
+// Recording is recording.json.
+type Recording struct {
+	Format  int    `json:"format"`
+	Version string `json:"version"`
+	// Page is what was recorded, and Browser and Adapter are where.
+	Page    string `json:"page"`
+	Browser string `json:"browser"`
+	Adapter string `json:"adapter"`
+	// Step is its number among the page's.
+	Step int `json:"step"`
+	// LeftOut counts the work that is not replayed, by its kind. What that wrote to buffers is among the copies.
+	LeftOut map[LeftOutKind]int `json:"leftOut,omitempty"`
+
+	Buffers  []Buffer  `json:"buffers"`
+	Commands []Command `json:"commands"`
+	// Outputs are what the page read back, or else what the step left in the buffers that it can write.
+	Outputs []Contents `json:"outputs"`
+}
+
+// LeftOutKind is a kind of work on textures.
+type LeftOutKind string
+
+// The kinds of work that is left out.
+const (
+	Draw            LeftOutKind = "draw"
+	TextureDispatch LeftOutKind = "texture-dispatch"
+	TextureCopy     LeftOutKind = "texture-copy"
+)
+
+// Buffer is a buffer as the step finds it.
+type Buffer struct {
+	Name string `json:"name"`
+	// Label is the page's.
+	Label string `json:"label,omitempty"`
+	Bytes int    `json:"bytes"`
+	// Data is the file with its contents, or "" for zeros.
+	Data string `json:"data,omitempty"`
+}
+
+// Contents is what a part of a buffer holds.
+type Contents struct {
+	program.Place
+	Size int    `json:"size"`
+	Data string `json:"data,omitempty"`
+}
+
+// Command has the page's label as its Name, and its file as its Shader. Its Code is not in recording.json.
+// An indirect dispatch has Groups too: the numbers that it found.
+type Command struct {
+	program.Command
+	// Writes is what a dispatch left where it was recorded.
+	Writes []Write `json:"writes,omitempty"`
+}
+
+// Write covers all that a dispatch wrote through one binding.
+type Write struct {
+	Contents
+	// Binding indexes the dispatch's.
+	Binding int `json:"binding"`
+	// Whole says that the dispatch writes every word of it and reads none, so that it can be poisoned first.
+	Whole bool `json:"whole,omitempty"`
+	// Varies says that a second run on the same inputs wrote something else.
+	Varies bool `json:"varies,omitempty"`
+	// Unkept says that it was too large to keep, so that it has no Data and is not checked.
+	Unkept bool `json:"unkept,omitempty"`
+}
+
+// Files lists the data files, each once.
+func (r *Recording) Files() (files []string) {
+	seen := map[string]bool{"": true}
+	for c := range r.contents() {
+		if !seen[c.Data] {
+			seen[c.Data], files = true, append(files, c.Data)
+		}
+	}
+	return files
+}
+
+// contents yields all that is known of the buffers, at any point of the step.
+func (r *Recording) contents() iter.Seq[Contents] {
+	var all []Contents
+	for _, b := range r.Buffers {
+		all = append(all, Contents{Place: program.Place{Tensor: b.Name}, Size: b.Bytes, Data: b.Data})
+	}
+	for _, c := range r.Commands {
+		for _, w := range c.Writes {
+			all = append(all, w.Contents)
+		}
+	}
+	return slices.Values(append(all, r.Outputs...))
+}
