@@ -35,6 +35,14 @@ func (c conditions) kind() interp.Kind {
 	return interp.Subgroup
 }
 
+// cost is about how many runs under the usual conditions one under these takes.
+func (c conditions) cost() int {
+	if c.order != interp.Together { // each instruction is then decoded for every subgroup
+		return 4
+	}
+	return 1
+}
+
 func (c *checker) usual() conditions { return conditions{subgroup: c.SubgroupSizes[0]} }
 
 // others lists the conditions that can change what any of some shaders gives, the likeliest to do so first.

@@ -98,7 +98,11 @@ func (c *checker) checkSample(i int, b *buffers, watch *interp.Watch) ([]differe
 	}
 	d := b.dispatch(command, c.usual())
 	d.Watch = watch
-	parts := (len(c.Commands)-i)*(1+len(others)) + min(len(others), 2) // the last are for judging
+	cost := 1
+	for _, under := range others {
+		cost += under.cost()
+	}
+	parts := (len(c.Commands)-i)*cost + cost/2 // the last are for judging
 	sample, err := c.runSample(shader, d, sampleOf(d.Groups), c.budget.share(parts))
 	c.report.Workgroups += len(sample)
 	c.report.AllWorkgroups += count(d.Groups)
