@@ -106,7 +106,10 @@ func (l *lowering) rotaryEmbedding() {
 	if positions == "" {
 		B, S, pairs := l.size(1, 0), l.size(1, 1), l.size(1, 2)
 		cos, sin = l.reshape(cos, B*S, pairs), l.reshape(sin, B*S, pairs)
-		positions = l.add("Expand", "", []string{l.reshape(l.countTo(B*S), B, S), l.integers(tensor.Shape{2}, l.size(0, 0), S)})
+		positions = l.reshape(l.countTo(B*S), B, S)
+		if B == 1 { // all batches share the tables
+			positions = l.integers(tensor.Shape{1}, 0)
+		}
 	}
 	heads := intAttr(l.node, "num_heads", 0)
 	if len(l.inputs[0].shape) == 4 {

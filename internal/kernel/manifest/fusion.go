@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
@@ -27,7 +28,7 @@ func (m *Manifest) Fused() bool { return m.Node.Get("define", "graph").Present()
 
 // fusedDeclaration reads all but the graph, which must wait until the other operators are known.
 func fusedDeclaration(name string, node jsondoc.Node) *op.Declaration {
-	node.OnlyKeys("graph", "outputs", "checks", "sizes", "random")
+	node.OnlyKeys("graph", "outputs", "scalars", "checks", "sizes", "random")
 	return &op.Declaration{
 		Name: name, Checks: checks(node.Get("checks")), Sizes: named(node.Get("sizes")),
 		Random: declaredRandom(node.Get("random"), node.Get("random", "inputs")),
@@ -62,7 +63,23 @@ func (m *Manifest) ReadFusion(find func(name jsondoc.Node) *op.Operator) {
 			return
 		}
 	}
-	m.Define.Fusion = &op.Fusion{Forms: forms, Outputs: r.outputs}
+	m.Define.Fusion = &op.Fusion{Forms: forms, Outputs: r.outputs, Scalars: readScalars(define.Get("scalars"), forms)}
+}
+
+func readScalars(node jsondoc.Node, forms []op.Form) map[string]gen.Spec {
+	scalars := map[string]gen.Spec{}
+	for _, m := range node.Members() {
+		ends := m.Items()
+		switch {
+		case len(ends) != 2 || ends[0].Float(0) > ends[1].Float(0):
+			m.Errorf("must be the least and the greatest of its random values")
+		case !slices.ContainsFunc(forms, func(form op.Form) bool { return form.Reads(m.Name) }):
+			m.Errorf("no part reads it")
+		default:
+			scalars[m.Name] = gen.Spec{Kind: gen.Uniform, Min: ends[0].Float(0), Max: ends[1].Float(0)}
+		}
+	}
+	return scalars
 }
 
 type fusionReader struct {
@@ -106,9 +123,9 @@ func defaultFirst(from, chosen jsondoc.Node) []jsondoc.Member {
 var passOnOperator = &op.Operator{Name: passOn, Inputs: []op.Param{{Name: "input"}}, Outputs: []op.Param{{Name: "output"}}}
 
 func (r *fusionReader) part(node jsondoc.Node) op.Part {
-	node.OnlyKeys("op", "inputs", "outputs", "attrs", "rename", "sizes")
+	node.OnlyKeys("op", "inputs", "outputs", "attrs", "rename", "views", "sizes")
 	p := op.Part{
-		Operator: passOnOperator, Tensors: map[string]string{}, Renamed: map[string]string{},
+		Operator: passOnOperator, Tensors: map[string]string{}, Renamed: map[string]string{}, Views: map[string]*formula.Expr{},
 		Fixed: node.Get("attrs").Scope(), GivesSizes: node.Get("sizes").Bool(),
 	}
 	if op.BareName(node.Get("op").Required().Text()) != passOn {
@@ -131,6 +148,12 @@ func (r *fusionReader) part(node jsondoc.Node) op.Part {
 	}
 	for _, m := range node.Get("rename").Members() {
 		p.Renamed[m.Name] = identifier(m.Node, m.Text())
+	}
+	for _, view := range named(node.Get("views")) {
+		if !slices.Contains(node.Get("inputs").Texts(), view.Name) {
+			node.Get("views", view.Name).Errorf("the part has no such input")
+		}
+		p.Views[view.Name] = view.Expr
 	}
 	return p
 }
@@ -206,6 +229,10 @@ func (r *fusionReader) dropPassingOn(form *op.Form) {
 				if name == dropped {
 					p.Tensors[param] = kept
 				}
+			}
+			if view := p.Views[dropped]; view != nil {
+				p.Views = maps.Clone(p.Views)
+				p.Views[kept] = view
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 // The queries that read one head of the keys are its rows: token by token, and within a token head by head.
 // `parts` has, for each row and each split of the keys, the weighted sums and then the top score and the total weight.
+// The folder's unseen.wgsl says what a row gives that sees no key.
 
+{{include "unseen.wgsl"}}
 const valueQuads = (Dv + 3) / 4;
 
 struct Row { batch: u32, head: u32, token: u32 }
@@ -17,5 +19,7 @@ fn partIndex(keyHead: u32, row: u32, split: u32, quad: u32) -> u32 {
 
 fn storeMean(row: Row, quad: u32, sum: vec4f, total: f32) {
   let start = rowStart(vec3u(outputSteps[0], outputSteps[1], outputSteps[2]), row.batch, row.head, row.token);
-  store4Until_output(start + quad * 4, sum / select(total, 1, total == 0), start + Dv);
+  var mean = sum / select(total, 1, total == 0);
+  if (total == 0) { mean = withNoKeySeen(row.batch, row.head / groupHeads, quad * 4); }
+  store4Until_output(start + quad * 4, mean, start + Dv);
 }

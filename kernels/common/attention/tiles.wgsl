@@ -139,7 +139,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let ownRow = firstRow + 4 * team;
 
   var keys = fetchKeys(keyHead, split * tileKeys, thread);
-  let factor = scoreScale();
+  let multiplier = scoreScale();
   stageQueries(keyHead, firstRow, thread);
   var top = vec4f(NONE_SEEN);
   var ownTotal = vec4f();
@@ -153,7 +153,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     let products = productsOf(team, lane);
     var newTop = top;
     @unroll for (var k = 0u; k < laneKeys; k++) {
-      scores[k] += capped(products[k] * factor, softcap);
+      scores[k] += capped(products[k] * multiplier, softcap);
       newTop = max(newTop, scores[k]);
     }
     exchange[team * (lanes + 1) + lane] = newTop;
