@@ -2,7 +2,7 @@
 // The loops along a key take 16 rows a turn, since lavapipe ends loops after 65,535 turns.
 
 {{include "bound.wgsl"}}
-{{include "tokens.wgsl"}}
+{{include "linear_attention/tokens.wgsl"}}
 var<private> rows: array<f32, D>;
 var<private> noise: f32;
 var<private> drift: f32;
@@ -41,7 +41,7 @@ fn update(token: u32, head: u32, column: u32) {
 }
 
 // The output, and its bound.
-fn read(start: u32) -> vec2f {
+fn outputOf(start: u32) -> vec2f {
   var sums = vec3f(); // the terms, their magnitudes, and the query's squares
   for (var first = 0u; first < D; first += 16) {
     @unroll for (var i = 0u; i < min(16, D); i++) {
@@ -64,7 +64,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   for (var token = state / G * T; token < (state / G + 1) * T; token++) {
     update(token, state % G, column);
     for (var reader = 0u; reader < readers; reader++) {
-      let result = read(queryStart(token, state % G, reader));
+      let result = outputOf(queryStart(token, state % G, reader));
       store_output(outputStart(token, state % G, reader) + column, result.x);
       store_bound_output(outputStart(token, state % G, reader) + column, result.y);
     }
