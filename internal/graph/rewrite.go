@@ -42,7 +42,7 @@ func (b *builder) rewritten(n *onnx.Node, inputs []*value) []*onnx.Node {
 
 // isRewritable reports whether a node has no operator of its own, but stands for others.
 func isRewritable(n *onnx.Node) bool {
-	return n.Standard() && slices.Contains([]string{"Sum", "CastLike", "Dropout"}, n.Op)
+	return lowerings[n.Domain+"."+n.Op] != nil || n.Standard() && slices.Contains([]string{"Sum", "CastLike", "Dropout"}, n.Op)
 }
 
 // chain joins any number of inputs two at a time.
