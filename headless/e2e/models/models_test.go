@@ -111,7 +111,7 @@ func TestTestFolders(t *testing.T) {
 	}
 	want(t, all, "GatedShortConv/many-sums channels", result.Pass)
 	want(t, all, "Model/lacking-0 default", result.Skip, "2 Det")
-	want(t, all, "Model/unchecked default", result.Skip, "unchecked: node y (Negate)")
+	want(t, all, "Model/unchecked default", result.Skip, "unchecked: node y (Negate plain)")
 }
 
 // layers has three alike, and only the second has a large value among its weights.
