@@ -37,9 +37,9 @@ func (r *Recording) Dispatches() (indices []int) {
 	return indices
 }
 
-// Hash identifies the work and its data.
+// Hash identifies the work and its data. As for any case, its shaders may change.
 func (r *Recording) Hash() string {
-	data, _ := json.Marshal([]any{r.Buffers, r.Commands, r.Outputs}) // it was read from JSON
+	data, _ := json.Marshal([]any{r.Buffers, r.withoutCode(), r.Outputs}) // it was read from JSON
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])
 }
@@ -47,10 +47,15 @@ func (r *Recording) Hash() string {
 // Encode gives recording.json, with a line for each buffer and command.
 func (r *Recording) Encode() ([]byte, error) {
 	bare := *r
-	bare.Commands = slices.Clone(r.Commands)
-	for i := range bare.Commands {
-		bare.Commands[i].Code = ""
-	}
+	bare.Commands = r.withoutCode()
 	data, err := json.Marshal(bare)
 	return regexp.MustCompile(`([,\[])(\{"(?:name|shader|groups)":)`).ReplaceAll(append(data, '\n'), []byte("$1\n$2")), err
+}
+
+func (r *Recording) withoutCode() []Command {
+	commands := slices.Clone(r.Commands)
+	for i := range commands {
+		commands[i].Code = ""
+	}
+	return commands
 }

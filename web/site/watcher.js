@@ -294,7 +294,7 @@ class Watcher {
     const { slots, entries = [] } = this.#known.get(pass.groups[group].bindGroup) ?? {};
     const dynamicOffsets = [...pass.groups[group].offsets];
     return entries.map((/** @type {Span & {binding: number}} */ entry) => {
-      const { type = "uniform", hasDynamicOffset } = slots?.get(entry.binding) ?? { type: declaredAccess(code, group, entry.binding) };
+      const { type = "uniform", hasDynamicOffset } = slots?.get(entry.binding) ?? { type: declaredAccess(code, group, entry) };
       return { ...entry, group, access: type, offset: entry.offset + (hasDynamicOffset ? (dynamicOffsets.shift() ?? 0) : 0) };
     });
   }
@@ -315,16 +315,20 @@ function bytesOf(data, first = 0, count = undefined) {
 /** @type {Map<string, Map<string, GPUBufferBindingType>>} */
 const declarations = new Map();
 
-/** @type {(code: string, group: number, binding: number) => GPUBufferBindingType} */
-function declaredAccess(code, group, binding) {
+/**
+ * Goes by the buffer's usage where an attribute is more than a sum of numbers.
+ * @type {(code: string, group: number, entry: {binding: number, buffer?: GPUBuffer}) => GPUBufferBindingType}
+ */
+function declaredAccess(code, group, { binding, buffer }) {
   if (!declarations.has(code)) {
     const variables = code.replace(/\/\/.*|\/\*[^]*?\*\//g, "").matchAll(/((?:@\s*\w+\s*\([^)]*\)\s*)+)var\s*<([^>]*)>/g);
+    const sum = (text = "") => text.split("+").reduce((total, term) => total + Number(term.replace(/[ui]/, "")), 0);
     declarations.set(code, new Map([...variables].map(([, attributes, space]) => [
-      [/group\s*\(\s*(\d+)/, /binding\s*\(\s*(\d+)/].map((pattern) => attributes.match(pattern)?.[1]).join(),
+      [/group\s*\(([^)]*)/, /binding\s*\(([^)]*)/].map((pattern) => sum(attributes.match(pattern)?.[1])).join(),
       space.includes("uniform") ? "uniform" : space.includes("read_write") ? "storage" : "read-only-storage",
     ])));
   }
-  return declarations.get(code)?.get([group, binding].join()) ?? "storage";
+  return declarations.get(code)?.get([group, binding].join()) ?? ((buffer?.usage ?? 0) & GPUBufferUsage.STORAGE ? "storage" : "uniform");
 }
 
 /** @type {(command: SeenCommand) => GPUBuffer[]} */

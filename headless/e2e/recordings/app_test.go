@@ -3,6 +3,7 @@ package recordings
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"example.com/wgslbench/headless/internal/clitest"
@@ -62,8 +63,9 @@ func takesAnEdit(t *testing.T, step string) {
 	clitest.Run(t, 0, "import", step, "--out", kernels)
 	mine := kernels + "/layer_1/mine.wgsl"
 	edit(t, mine, "var k = 0u; k < size; k++", "var k = size - 1; k < size; k--")
-	_, all := entries(t, 0, "run", step, kernels, "--kernels", kernels, "--require", "layer_1/mine")
-	if edited := all[1]; edited.Variant != "mine" || edited.Status != result.Pass || !edited.Timed() || edited.Model.Nodes[0].Difference == nil {
+	_, all := entries(t, 0, "run", step, kernels+"/layer_1", "--kernels", kernels+"/layer_1", "--require", "layer_1/mine")
+	edited := all[slices.IndexFunc(all, func(e result.Entry) bool { return e.ID() == "Recording/step" && e.Variant == "mine" })]
+	if edited.Status != result.Pass || !edited.Timed() || edited.Model.Nodes[0].Difference == nil {
 		t.Errorf("the step with a sum in another order is %+v", edited)
 	}
 
