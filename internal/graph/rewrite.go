@@ -28,6 +28,8 @@ func (b *builder) rewritten(n *onnx.Node, inputs []*value) []*onnx.Node {
 		return b.chain(n, "Add")
 	case (n.Op == "Max" || n.Op == "Min") && len(inputs) != 2:
 		return b.chain(n, n.Op)
+	case n.Op == "Cast" && intAttr(n, "to", 0) == inputs[0].dtype.ONNX() && !isOneNode(b.File): // it would stand in the way of fusions
+		return as("Identity", n.Inputs[:1])
 	case n.Op == "CastLike" && given(1) && inputs[1].dtype != 0:
 		return as("Cast", n.Inputs[:1], onnx.Attr{Name: "to", Value: formula.Num(inputs[1].dtype.ONNX())})
 	case n.Op == "Dropout" && (!given(2) || inputs[2].known() && inputs[2].shape.Count() == 1 && inputs[2].reader().At(0) == 0):

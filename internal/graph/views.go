@@ -104,7 +104,7 @@ const bindingAlignment = 256
 
 // asViews gives the offset of each of a node's outputs within its input, if the node need not copy anything:
 // a Transpose that moves only axes of size 1, or a Split of one row, as both are when one token is decoded,
-// or a copy or a Cast that changes nothing.
+// or a copy that changes nothing.
 func asViews(node op.Node) (offsets []int, ok bool) {
 	c := node.Call.Case
 	if node.Operator.Domain != op.ONNXDomain || len(c.Inputs) != 1 || len(c.Inputs[0].Shape) == 0 {
@@ -116,8 +116,6 @@ func asViews(node op.Node) (offsets []int, ok bool) {
 		order, err := c.Attrs["perm"].IntList()
 		order = slices.DeleteFunc(order, func(axis int) bool { return axis >= 0 && axis < len(shape) && shape[axis] == 1 })
 		return []int{0}, err == nil && slices.IsSorted(order) && (len(order) == 0 || order[0] >= 0)
-	case "Cast":
-		return []int{0}, c.Inputs[0].DType == c.Outputs[0].DType
 	case "Expand", "Tile", "Slice":
 		steps, _ := c.Attrs["steps"].IntList() // nil if it is absent
 		return []int{0}, c.Outputs[0].Count() == shape.Count() && !slices.ContainsFunc(steps, func(step int) bool { return step < 0 })
