@@ -79,11 +79,11 @@ fn useLoads(lane: u32, a: TileA, chunks: TileW) {
 const stepK = select(matrixK * pitchW, matrixK / 8, alongK);
 const stepN = select(matrixN / 8, matrixN * pitchW, alongK);
 const steps = tileK / (slices * matrixK);
+const ownBlocks = blocksM * blocksN;
+// With `overlap`, a step's products are held back until the next step's operands are on their way, so that neither waits for the other.
+const heldBlocks = overlap * ownBlocks;
 
 // At the end the matrices of sums pass through `staged`, as many of each subgroup's as fit at a time.
-const ownBlocks = blocksM * blocksN;
-const heldBlocks = select(0, ownBlocks, overlap > 0);
-const whileStaging = heldBlocks * (max(overlap, 1) - 1) / 2;
 const blockQuads = matrixM * matrixN / 4;
 const rounds = 1 + (ownBlocks - 1) / (stagedSize / (subgroups * blockQuads));
 const blocksAtOnce = (ownBlocks + rounds - 1) / rounds;
@@ -122,7 +122,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let chunks = nextW;
     @fold if (turns > 1) { nextW = fetchW(lane, share.n0, laterK(share, turn + 1), false); }
     stage(lane, side, nextA, chunks);
-    @unroll for (var i = 0u; i < whileStaging; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
     @fold if (turns > 1) {
       nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false);
       if (pinned == 1 && group.z > 0) { useLoads(lane, nextA, nextW); }
@@ -138,7 +137,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
       @unroll for (var m = 0u; m < blocksM; m++) {
         nextRows[m] = subgroupMatrixLoad<Left, row_major>(&staged, side + ownA + k * matrixK / 8 + m * matrixM * pitchA, pitchA);
       }
-      @unroll for (var i = select(0u, whileStaging, k == 0); i < heldBlocks; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
+      @unroll for (var i = 0u; i < heldBlocks; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
       a = nextRows;
       w = nextColumns;
       @unroll for (var i = u32(heldBlocks); i < ownBlocks; i++) { sums[i] = subgroupMatrixMultiplyAccumulate(a[i / blocksN], w[i % blocksN], sums[i]); }
