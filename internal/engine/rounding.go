@@ -98,7 +98,7 @@ func (n *noiseMaker) add(output *slot, call *op.Call, tensors slots) error {
 	defer held.free()
 	params := []uint32{
 		uint32(output.Count()), flagWord(output.DType == tensor.Float16), n.seeds.Uint32(),
-		floatWord(noise.OfElement), floatWord(noise.OfNeighbours), floatWord(noise.MostNeighbours),
+		floatWord(noise.OfElement), floatWord(noise.OfNeighbours), floatWord(noise.MostNeighbours), floatWord(noise.Absolute),
 	}
 	n.Run(n.toolDispatch(&held, n.shader, output.words(), params, output.buffer))
 	return nil

@@ -117,6 +117,7 @@ func (c *fusedCall) bindPart(p *Part) {
 		maps.Copy(c.Sizes, call.Sizes)
 	}
 	c.Flops, c.MatrixUnits, c.Terms = c.Flops+call.Flops, c.MatrixUnits || call.MatrixUnits, max(c.Terms, call.Terms)
+	c.AbsoluteError = max(c.AbsoluteError, call.AbsoluteError)
 	c.Graph.Nodes = append(c.Graph.Nodes, node)
 }
 

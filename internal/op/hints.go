@@ -6,6 +6,8 @@ import "example.com/wgslbench/internal/tensor/gen"
 type Hints struct {
 	LongSum LongSum
 	Int8    Int8 `json:",omitzero"`
+	// AbsoluteError is what the bound allows however small the result is, as WGSL does for tanh.
+	AbsoluteError float64 `json:",omitempty"`
 	// Widest has the random contents of inputs that may take more values than
 	// Valid gives them, such as indices that count from the end.
 	Widest map[string]gen.Spec

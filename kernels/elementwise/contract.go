@@ -109,6 +109,7 @@ func (r row) bind(b *op.Binder) {
 	}
 	limit.absolute *= max(math.Abs(set.alpha), 1) * max(math.Abs(set.beta), 1)
 	b.Sizes["form"], b.Sizes["errorTerms"] = formula.Str(form), limit.terms()
+	b.AbsoluteError = limit.absolute
 	walk := defineOperands(b, shape, dtype, result)
 	if dtype.IsFloat() {
 		maps.Copy(b.Valid, r.valid)

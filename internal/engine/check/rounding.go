@@ -16,14 +16,16 @@ type Noise struct {
 	OfElement float64
 	// OfNeighbours is a share of the root mean square of the elements around it, which MostNeighbours limits. It moves either way.
 	OfNeighbours, MostNeighbours float64
+	// Absolute moves either way too.
+	Absolute float64
 }
 
 // RoundingNoise is about what sets one right kernel's output apart from another's.
 func RoundingNoise(call *op.Call, t tensor.DType) Noise {
 	const singleULPs, halfULP = 0x1p-22, 0x1.7p-11 // two of float32's, and the mean one of float16
-	n := Noise{OfElement: singleULPs, OfNeighbours: (4 + math.Sqrt(float64(call.Terms))) * 0x1p-24, MostNeighbours: math.MaxFloat32}
+	n := Noise{OfElement: singleULPs, OfNeighbours: (4 + math.Sqrt(float64(call.Terms))) * 0x1p-24, MostNeighbours: math.MaxFloat32, Absolute: call.AbsoluteError}
 	if call.Terms <= 1 {
-		// WGSL's functions have absolute errors near 1. Neighbours may be a mask's huge values, which say nothing here.
+		// Terms may cancel. Larger neighbours may be a mask's huge values, which say nothing here.
 		n.OfNeighbours, n.MostNeighbours = 2*singleULPs, 1
 	} else if t == tensor.Float16 {
 		n.OfNeighbours += halfULP // a sum's factors may be rounded too

@@ -1,7 +1,7 @@
 // Adds check.Noise to a float tensor, in place. A thread takes runs of elements, which are each other's neighbours.
 // Zeros stay, since they are mostly unused or masked, and so does what is not finite.
 
-struct Params { count: u32, isHalf: u32, seed: u32, ofElement: f32, ofNeighbours: f32, mostNeighbours: f32 }
+struct Params { count: u32, isHalf: u32, seed: u32, ofElement: f32, ofNeighbours: f32, mostNeighbours: f32, absolute: f32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> data: array<u32>;
@@ -50,7 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
       if (isOrdinary(i)) {
         let value = load(i);
         let parts = draw(i);
-        store(i, value - abs(parts.x) * params.ofElement * value + parts.y * params.ofNeighbours * neighbours);
+        store(i, value - abs(parts.x) * params.ofElement * value + parts.y * (params.ofNeighbours * neighbours + params.absolute));
       }
     }
   }
