@@ -1,6 +1,7 @@
 MODULE := headless/internal/module/built
 EDITOR_SCRIPT := $(MODULE)/editor.js
 GOFLAGS_BUILD := -trimpath -ldflags='-s -w'
+BUILD_WASM := GOOS=js GOARCH=wasm go build $(GOFLAGS_BUILD) $$(grep -v '^\#' wasm/build-flags.txt)
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
 
@@ -8,12 +9,13 @@ PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 
 .PHONY: build module site dist run bench test test-windows lint lint-js linter browser clean
 
-build: module ## bin/wgslbench, with the WebAssembly module and the editor inside
+build: module ## bin/wgslbench, with the WebAssembly modules and the editor inside
 	@$(MAKE) --no-print-directory --silent $(EDITOR_SCRIPT) || echo 'Building without the editor: the page will have a plain text area.'
 	go build $(GOFLAGS_BUILD) -tags embedwasm -o bin/wgslbench ./headless/cmd/wgslbench
 
 module:
-	GOOS=js GOARCH=wasm go build $(GOFLAGS_BUILD) $$(grep -v '^#' wasm/build-flags.txt) -o $(MODULE)/wgslbench.wasm ./wasm
+	$(BUILD_WASM) -o $(MODULE)/wgslbench.wasm ./wasm
+	$(BUILD_WASM) -o $(MODULE)/engine.wasm ./wasm/engine
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" $(MODULE)/
 
 $(EDITOR_SCRIPT): package-lock.json $(wildcard web/editor/* headless/internal/editor/*.go)

@@ -49,7 +49,7 @@ runs:
         export GOTOOLCHAIN=auto GOWORK=off GOFLAGS=-modcacherw CGO_ENABLED=0
         export GOMODCACHE="$RUNNER_TEMP/wgslbench-go/modules" GOCACHE="$RUNNER_TEMP/wgslbench-go/build"
         go build -buildvcs=false -o "$RUNNER_TEMP/wgslbench-bin/" ./headless/cmd/wgslbench
-        # The first use builds the WebAssembly module, after which no Go is needed. What is wrong with a browser shows in the check.
+        # The first use builds the WebAssembly modules, after which no Go is needed. What is wrong with a browser shows in the check.
         "$RUNNER_TEMP/wgslbench-bin/wgslbench" doctor --browser "$BROWSER_NAME" || true
         echo "$RUNNER_TEMP/wgslbench-bin" >> "$GITHUB_PATH"
     - name: Check

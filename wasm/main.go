@@ -1,20 +1,8 @@
 //go:build js && wasm
 
-// Command wasm is the WebAssembly module. A Web Worker runs it as the engine,
-// and the page runs a second instance for the DOM.
+// Command wasm is wgslbench.wasm, the WebAssembly module that runs in the page's window.
 package main
 
-import (
-	"syscall/js"
+import "example.com/wgslbench/wasm/internal/page"
 
-	"example.com/wgslbench/wasm/internal/page"
-	"example.com/wgslbench/wasm/internal/worker"
-)
-
-func main() {
-	if js.Global().Get("document").Truthy() {
-		page.Show()
-	} else {
-		worker.Serve()
-	}
-}
+func main() { page.Show() }

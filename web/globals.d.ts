@@ -6,7 +6,5 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-/** The compiled module, which the page hands to each engine. */
-declare var wasmModule: WebAssembly.Module;
 /** The engine's memory, whose size it reports. */
 declare var wasmMemory: WebAssembly.ExportValue;

@@ -1,10 +1,10 @@
-// Starts the Go module as the engine.
+// Starts the engine's Go module.
 importScripts("wasm_exec.js", "encode.js", "watcher.js", "peer.js");
 
 // The page has compiled the module already, and sends it first.
 /** @type {() => Promise<WebAssembly.Module>} */
 const given = () => new Promise((resolve) => (onmessage = (event) => resolve(event.data)));
-const fetched = async () => WebAssembly.compile(await (await fetch("wgslbench.wasm")).arrayBuffer());
+const fetched = async () => WebAssembly.compile(await (await fetch("engine.wasm")).arrayBuffer());
 
 (async () => {
   const go = new Go();

@@ -61,7 +61,7 @@ func startSite(t *testing.T) (address string, fetches *atomic.Int32) {
 	t.Cleanup(s.Close)
 	fetches = &atomic.Int32{}
 	site := httptest.NewServer(http.StripPrefix("/tools/bench", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/wgslbench.wasm" {
+		if r.URL.Path == "/engine.wasm" {
 			fetches.Add(1)
 		}
 		r.Host = must(url.Parse(s.URL)).Host

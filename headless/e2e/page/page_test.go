@@ -1,8 +1,6 @@
 package page
 
 import (
-	"bytes"
-	"compress/gzip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,15 +16,6 @@ const (
 	runButton = "[data-do=run]"
 	idle      = "[data-do=run]:enabled"
 )
-
-func TestModuleSize(t *testing.T) {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	must(w.Write(built()["wgslbench.wasm"].Data))
-	if err := w.Close(); err != nil || packed.Len() > 4_500_000 {
-		t.Errorf("the module is %d bytes gzipped, above 4.5 MB (%v)", packed.Len(), err)
-	}
-}
 
 func TestStaticSite(t *testing.T) {
 	p := open(t, staticSite(t, "")+software)

@@ -105,7 +105,7 @@ func TestGoInstall(t *testing.T) {
 		outputs = append(outputs, command(t, ".", program, strings.Fields("test --kernels my-op my-op --filter known --json result.json")...))
 		expect(t, results(t, "result.json"), "MyOp/known-values", "fast", result.Pass)
 	}
-	built := regexp.MustCompile(`Building the WebAssembly module, once, into (.*)`)
+	built := regexp.MustCompile(`Building the WebAssembly modules, once, into (.*)`)
 	first := built.FindStringSubmatch(outputs[0])
 	if first == nil || built.MatchString(outputs[1]) {
 		t.Fatalf("the module must be built on first use, and only then:\n%s", strings.Join(outputs, "\n"))

@@ -34,9 +34,9 @@ func Files(ctx context.Context, log io.Writer) (fs.FS, error) {
 	cache = filepath.Join(cache, "wgslbench", "module")
 	dir := filepath.Join(cache, key)
 	if _, err := os.Stat(dir); err != nil {
-		_, _ = fmt.Fprintf(log, "Building the WebAssembly module, once, into %s\n", dir)
+		_, _ = fmt.Fprintf(log, "Building the WebAssembly modules, once, into %s\n", dir)
 		if err := build(ctx, sources, dir); err != nil {
-			return nil, fmt.Errorf("building the WebAssembly module, which needs Go on PATH: %w", err)
+			return nil, fmt.Errorf("building the WebAssembly modules, which needs Go on PATH: %w", err)
 		}
 		prune(cache)
 	}
@@ -79,9 +79,12 @@ func moduleSources() (fstest.MapFS, string, error) {
 	return sources, fmt.Sprintf("%x", hash.Sum(nil)[:10]), err
 }
 
+// mainPackages has the package that each module is built from.
+var mainPackages = map[string]string{"wgslbench.wasm": "./wasm", "engine.wasm": "./wasm/engine"}
+
 var comments = regexp.MustCompile(`(?m)^#.*`)
 
-// build works beside dir and renames, so that no other process sees half a module.
+// build works beside dir and renames, so that no other process sees half a build.
 func build(ctx context.Context, sources fs.FS, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
@@ -100,8 +103,10 @@ func build(ctx context.Context, sources fs.FS, dir string) error {
 		return err
 	}
 	args := append([]string{"build", "-trimpath", "-buildvcs=false", linker}, strings.Fields(comments.ReplaceAllString(string(flags), ""))...)
-	if _, err := goCommand(ctx, work, append(args, "-o", "out/wgslbench.wasm", "./wasm")...); err != nil {
-		return err
+	for file, mainPackage := range mainPackages {
+		if _, err := goCommand(ctx, work, append(args, "-o", "out/"+file, mainPackage)...); err != nil {
+			return err
+		}
 	}
 	root, err := goCommand(ctx, work, "env", "GOROOT")
 	if err != nil {

@@ -31,7 +31,7 @@ type Server struct {
 	names map[string]string // the reverse
 }
 
-// Start serves the site and the module's files on a port, or on a free one if that is 0.
+// Start serves the site and the built files on a port, or on a free one if that is 0.
 func Start(built fs.FS, port int) (*Server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
 	if err != nil {

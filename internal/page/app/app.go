@@ -20,6 +20,8 @@ import (
 type Host interface {
 	// A call whose context ends must give up its engine, and the next call must start another.
 	runner.Engine
+	// LoadEngine waits until the engine's module has arrived.
+	LoadEngine(context.Context) error
 	// Storage gives a small storage that answers at once, and a large one that must be waited for.
 	Storage() (local, database storage.Storage)
 	// Fetch reads n bytes at an offset, or everything if n is 0.

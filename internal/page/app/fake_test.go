@@ -97,8 +97,10 @@ func (h *fakeHost) Download(name string, data []byte) {
 	h.locked(func() { h.disk[name] = string(data) })
 }
 
+func (*fakeHost) LoadEngine(context.Context) error { return nil }
+
 func (h *fakeHost) Count(_ context.Context, r *profile.Request) (profile.Answer, error) {
-	return r.Answer(h.Fetch), nil
+	return profile.Respond(r, h.Fetch), nil
 }
 
 func (h *fakeHost) URLOf(data []byte) string {

@@ -27,7 +27,11 @@ func (e noticingEngine) Restart(ctx context.Context) error {
 	return e.Engine.Restart(ctx)
 }
 
+// open first waits for the engine's module, so that a slow network does not count against the device's time limit.
 func (d *driver) open(ctx context.Context, options runner.Options) (*runner.Session, error) {
+	if err := d.host.LoadEngine(ctx); err != nil {
+		return nil, fmt.Errorf("the engine's module did not load: %w", err)
+	}
 	return runner.Open(ctx, noticingEngine{d.host, d}, nil, options)
 }
 

@@ -24,8 +24,9 @@ type Answer struct {
 	Error string
 }
 
-// Answer counts.
-func (r *Request) Answer(fetch func(url string, offset, n int) ([]byte, error)) Answer {
+// Respond counts. As a method of Request it would bring the interpreter into the page's module,
+// since the linker keeps every exported method that a template could call.
+func Respond(r *Request, fetch func(url string, offset, n int) ([]byte, error)) Answer {
 	var unread error
 	v, err := Count(r.Call, r.Plan, r.Device, func(path string, offset, n int) []byte {
 		data, err := fetch(r.URLs[path], offset, n)

@@ -11,6 +11,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/run/profile"
+	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // engine is the engine in a Web Worker, which starts with the first call. It implements runner.Engine.
@@ -29,6 +30,22 @@ const paintTime = 300 * time.Millisecond
 type message struct {
 	text    string
 	crashed bool
+}
+
+func (*engine) LoadEngine(ctx context.Context) error {
+	_, err := engineModule(ctx)
+	return err
+}
+
+// engineModule waits for the compiled engine.wasm.
+func engineModule(ctx context.Context) (js.Value, error) {
+	loading := promise.Watch(window.Call("loadEngine"))
+	select {
+	case <-loading.Done():
+		return loading.Wait()
+	case <-ctx.Done():
+		return js.Value{}, ctx.Err()
+	}
 }
 
 func (e *engine) Call(ctx context.Context, request protocol.Request) (response protocol.Response, err error) {
@@ -50,8 +67,12 @@ func (e *engine) Count(ctx context.Context, request *profile.Request) (answer pr
 
 func (e *engine) ask(ctx context.Context, request []byte, response any) error {
 	if !e.worker.Truthy() {
+		module, err := engineModule(ctx)
+		if err != nil {
+			return err
+		}
 		e.start()
-		if _, err := e.exchange(ctx, window.Get("wasmModule")); err != nil { // it answers that it is ready
+		if _, err := e.exchange(ctx, module); err != nil { // it answers that it is ready
 			return err
 		}
 	}

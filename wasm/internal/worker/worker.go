@@ -32,7 +32,7 @@ func Serve() {
 		if err := json.Unmarshal([]byte(text), &request); err != nil {
 			response = protocol.Response{Error: "the engine cannot read its request: " + err.Error()}
 		} else if request.Profile != nil {
-			response = request.Profile.Answer(browser{}.Fetch)
+			response = profile.Respond(request.Profile, browser{}.Fetch)
 		} else {
 			response = e.Handle(request.Request)
 		}
