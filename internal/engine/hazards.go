@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
@@ -59,7 +58,7 @@ func (k *checker) sanitizeProgram(c *candidate, own *compiled, wanted protocol.S
 	for i := range min(len(job.Commands), len(wanted.Origins)) {
 		job.Commands[i].Origins = wanted.Origins[i]
 	}
-	for s := range maps.Values(device.instance.tensors) {
+	for _, s := range device.instance.tensors {
 		job.Bytes[s.Name] = s.Bytes()
 	}
 	for _, s := range k.outputs {

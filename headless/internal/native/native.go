@@ -35,7 +35,7 @@ func ReadFile(path string, offset, n int) ([]byte, error) {
 	if err != nil {
 		return data, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }() // it was only read
 	_, err = f.ReadAt(data, int64(offset))
 	return data, err
 }

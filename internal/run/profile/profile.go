@@ -7,7 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,6 +88,9 @@ func repeat(data, pattern []byte) {
 	}
 }
 
+// unrolledTurn is what stands in the final code for the header of an unrolled loop.
+var unrolledTurn = regexp.MustCompile(`\{ const \w+ = -?\d+[iu];`)
+
 func summarize(name string, dispatches []sanitize.Counted) *Variant {
 	v, lines := &Variant{Name: name, Dispatches: dispatches}, map[wgsl.Origin]*Line{}
 	for _, d := range dispatches {
@@ -98,11 +101,11 @@ func summarize(name string, dispatches []sanitize.Counted) *Variant {
 		}
 		for i, text := range strings.Split(d.Code, "\n") {
 			if line := lines[d.Origin(i+1)]; line != nil && line.Text == "" {
-				line.Text = strings.TrimSpace(text)
+				line.Text = strings.TrimSpace(unrolledTurn.ReplaceAllString(text, "@unroll … {"))
 			}
 		}
 	}
-	for line := range maps.Values(lines) {
+	for _, line := range lines {
 		v.Lines = append(v.Lines, *line)
 	}
 	slices.SortFunc(v.Lines, func(a, b Line) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })

@@ -191,7 +191,8 @@ func TestCounts(t *testing.T) {
 		for _, counts := range profile {
 			got.Add(counts, 1)
 		}
-		if got.Lanes = 0; err != nil || got != want {
+		got.Lanes = 0
+		if err != nil || got != want {
 			t.Errorf("%s\ngives %+v (error %v)\nwant  %+v", statement, got, err, want)
 		}
 	}

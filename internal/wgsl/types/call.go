@@ -58,7 +58,7 @@ func noOverload(line int, name string, args []*Expr) {
 func inferred(line int, name string, args []*Expr) *Type {
 	shape := generic[name]
 	switch {
-	case len(args) == 0 && (shape == nil || shape.Class == Matrix):
+	case len(args) == 0 && (shape == nil || shape.Class == Matrix), len(args) > 0 && !args[0].Type.Constructible:
 		noOverload(line, name, args)
 	case len(args) == 0:
 		return shape

@@ -98,7 +98,7 @@ func (c *Checker) findEntry(name string) *syntax.Function {
 }
 
 func (c *Checker) entry(fn *syntax.Function) *Entry {
-	e := &Entry{Function: c.global(fn.Name, fn.Line()).function, WorkgroupSize: c.workgroupSize(fn)}
+	e := &Entry{Function: c.Scope().lookup(&syntax.Ident{At: fn.At, Name: fn.Name}).function, WorkgroupSize: c.workgroupSize(fn)}
 	e.SubgroupSize = c.Scope().attribute(&fn.Header, "subgroup_size", 0)
 	for i := 0; i < len(c.unchecked); i++ { // which grows
 		c.unchecked[i]()

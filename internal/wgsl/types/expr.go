@@ -81,7 +81,8 @@ func readLiteral(text string) (k scalar.Kind, bits uint64, ok bool) {
 	if hasExponent || strings.Contains(text, ".") {
 		k = scalar.AbstractFloat
 	}
-	if wanted, has := suffixes[text[len(text)-1]]; has && !(isHex && !hasExponent && wanted == scalar.F32) { // where f is a digit
+	endsInDigitF := isHex && !hasExponent && strings.HasSuffix(text, "f")
+	if wanted, has := suffixes[text[len(text)-1]]; has && !endsInDigitF {
 		k, text = wanted, text[:len(text)-1]
 	}
 	if k.IsInteger() {

@@ -87,7 +87,8 @@ func FuzzCheck(f *testing.F) {
 	}
 	f.Add(strings.Join(valid, "\n"))
 	f.Fuzz(func(t *testing.T, code string) {
-		if _, err := Check(code, "", nil); err != nil && err.(*syntax.Error).Line > strings.Count(code, "\n")+1 {
+		_, err := Check(code, "", nil)
+		if mistake, is := errors.AsType[*syntax.Error](err); is && mistake.Line > strings.Count(code, "\n")+1 {
 			t.Errorf("%v lies beyond the text", err)
 		}
 	})

@@ -12,7 +12,10 @@ const broken = ; // ERROR expected an expression, but found ';'
 fn twice(x: u32) -> u32 { return x << 1; }
 
 @compute @workgroup_size(n)
-fn main(@builtin(local_invocation_index) i: u32) {
+fn main(
+  @builtin(workgroup_id) group: vec3, // ERROR is not a type
+  @builtin(local_invocation_index) i: u32,
+) {
   var x: u32 = limit >> 39;
   let less = i<x || x>i;
   let nested: array<vec2<u32>, 1>= array(vec2(select(1, i, i < x)));
@@ -41,6 +44,7 @@ fn main(@builtin(local_invocation_index) i: u32) {
   _ = 1h; // ERROR needs 'enable f16;'
   _ = subgroupAdd(i); // ERROR needs 'enable subgroups;'
   _ = 1e38f * 10; // ERROR gives +Inf as f32
+  _ = array(&x); // ERROR does not take
   _ = vec3(1, 2); // ERROR does not take
   _ = mat2x2f() * vec3f(); // ERROR does not take
   _ = bitcast<vec2u>(i); // ERROR does not take
