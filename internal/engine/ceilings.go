@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
@@ -89,7 +88,7 @@ func (h *harness) fastest(c *result.Ceilings, programs ...gpu.Program) (float64,
 	least := math.Inf(1)
 	for _, m := range measurements {
 		least = min(least, timing.Summarize(m.SamplesUs).Median)
-		if slices.ContainsFunc(m.Warnings, timing.SaysSlowClock) {
+		if m.SlowClock {
 			c.Warning = "the ceilings were measured at a slow clock, so the floors may be too high"
 		}
 	}

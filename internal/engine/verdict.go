@@ -60,7 +60,7 @@ func (v *verdict) setTime(m timing.Measurement) {
 	s := timing.Summarize(m.SamplesUs)
 	v.MedianUs, v.LowUs, v.HighUs, v.SamplesUs = s.Median, s.Low, s.High, m.SamplesUs
 	v.Sampling = &result.Sampling{Timer: m.Timer, Calls: m.Passes * m.Calls, Dropped: m.Dropped}
-	v.Warnings = append(v.Warnings, m.Warnings...)
+	v.SlowClock, v.Warnings = m.SlowClock, append(v.Warnings, m.Warnings...)
 }
 
 func isFailure(err error) bool {

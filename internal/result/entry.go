@@ -61,6 +61,8 @@ type Entry struct {
 	// Interpreted marks a variant that the adapter cannot run, and that the interpreter ran in its place.
 	Interpreted bool `json:"interpreted,omitempty"`
 
+	// SlowClock says that the GPU could not be held at its full clock while it was timed.
+	SlowClock bool `json:"slowClock,omitempty"`
 	// Warnings are reasons to doubt the time or the choice of variant. Notes are facts worth knowing.
 	Warnings []string `json:"warnings,omitempty"`
 	Notes    []string `json:"notes,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/timing"
@@ -208,6 +209,8 @@ func Parse(data []byte) (*File, error) {
 		if !e.Model.sound() {
 			return nil, fmt.Errorf("damaged result file: results[%d] has a node without a call, or a call without a case", i)
 		}
+		// Files up to a9ba723 say this only in words.
+		e.SlowClock = e.SlowClock || slices.ContainsFunc(e.Warnings, func(w string) bool { return strings.HasPrefix(w, "slow clock:") })
 		// Another writer may give only the required fields.
 		f.Settings.Timed = f.Settings.Timed || e.Timed()
 		if e.Timed() && e.HighUs == 0 {

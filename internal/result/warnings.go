@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"example.com/wgslbench/internal/engine/timing"
 )
 
 // Warnings are those about the times of the whole run.
@@ -24,7 +22,7 @@ func (f *File) throttling() string {
 			continue
 		}
 		timed++
-		if slices.ContainsFunc(e.Warnings, timing.SaysSlowClock) {
+		if e.SlowClock {
 			slow++
 		}
 	}

@@ -17,7 +17,7 @@ func TestAFrequentSlowClockWarnsOfTheWholeRun(t *testing.T) {
 	} {
 		f := &File{Results: make([]Entry, test.untimed)}
 		for range test.slow {
-			f.Results = append(f.Results, Entry{MedianUs: 1, Warnings: []string{"noisy: by 9%", "slow clock: by 9%"}})
+			f.Results = append(f.Results, Entry{MedianUs: 1, SlowClock: true})
 		}
 		for range test.noisy {
 			f.Results = append(f.Results, Entry{MedianUs: 1, Warnings: []string{"noisy: by 9%"}})
@@ -26,5 +26,12 @@ func TestAFrequentSlowClockWarnsOfTheWholeRun(t *testing.T) {
 		if !strings.Contains(got, test.want) || test.want == "" && got != "" {
 			t.Errorf("%+v: got %q", test, got)
 		}
+	}
+}
+
+func TestAReleasedFileStillSaysThatTheClockWasSlow(t *testing.T) {
+	f, err := Parse([]byte(`{"format": 1, "results": [{"op": "A", "case": "b", "status": "pass", "warnings": ["slow clock: by 9%"]}]}`))
+	if err != nil || !f.Results[0].SlowClock {
+		t.Errorf("got %+v and %v", f, err)
 	}
 }

@@ -63,7 +63,9 @@ type Measurement struct {
 	Passes, Calls int
 	SamplesUs     []float64
 	Dropped       int
-	Warnings      []string
+	// SlowClock says that the GPU could not be held at its full clock.
+	SlowClock bool
+	Warnings  []string
 }
 
 // series is a measurement in progress.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Durations are in nanoseconds.
@@ -191,17 +190,11 @@ func (p *Pacer) Measure(bench Bench, subjects []Subject, effort Effort) ([]Measu
 		slices.Sort(w.paces)
 		slower := w.paces[len(w.paces)/2]/p.best - 1
 		if slower > 2*(p.slack()-1) {
-			warning := fmt.Sprintf("%s a probe took %.0f%% longer than at its best; the GPU is throttled or shared", slowClock, 100*slower)
+			warning := fmt.Sprintf("slow clock: a probe took %.0f%% longer than at its best; the GPU is throttled or shared", 100*slower)
 			for i := range measurements {
-				measurements[i].Warnings = append(measurements[i].Warnings, warning)
+				measurements[i].SlowClock, measurements[i].Warnings = true, append(measurements[i].Warnings, warning)
 			}
 		}
 		return measurements, nil
 	}
 }
-
-// slowClock opens a warning. Stored results are searched for it, so it must not change.
-const slowClock = "slow clock:"
-
-// SaysSlowClock reports whether a measurement's warning is that the GPU could not be held at its full clock.
-func SaysSlowClock(warning string) bool { return strings.HasPrefix(warning, slowClock) }

@@ -72,7 +72,7 @@ func TestPacer(t *testing.T) {
 					t.Fatal(err)
 				}
 				got := Summarize(ms[0].SamplesUs).Median * 1e3 / kernel
-				if math.Abs(got/slowdown-1) > 0.02 || hasWarning(ms[0], "slow clock") != warned || slices.ContainsFunc(ms[0].Warnings, SaysSlowClock) != warned {
+				if math.Abs(got/slowdown-1) > 0.02 || hasWarning(ms[0], "slow clock") != warned || ms[0].SlowClock != warned {
 					t.Errorf("%s: %.3f times the true time, with warnings %q", when, got, ms[0].Warnings)
 				}
 			}

@@ -71,7 +71,7 @@ func TestWarnings(t *testing.T) {
 		{"generator 1 and generator 2", func(f *result.File) { f.Generator = 2 }},
 		{"more than once", func(f *result.File) { f.Results = append(f.Results, f.Results[0]) }},
 		{"new is incomplete", func(f *result.File) { f.Complete = false }},
-		{"new: the GPU's clock was slow", func(f *result.File) { f.Results[0].MedianUs, f.Results[0].Warnings = 1, []string{"slow clock: by 9%"} }},
+		{"new: the GPU's clock was slow", func(f *result.File) { f.Results[0].MedianUs, f.Results[0].SlowClock = 1, true }},
 		{"Op/case changed", func(f *result.File) { input(f).Shape[0] = 5 }},
 		{"Op/case changed", func(f *result.File) { input(f).Data.Seed = 5 }},
 	} {
