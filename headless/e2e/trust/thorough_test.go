@@ -60,7 +60,7 @@ func TestRandomCasesFindWhatTheGivenOnesMiss(t *testing.T) {
 	}
 }
 
-// sharedSoftmax is a shared part, which a file of that name in a folder replaces.
+// sharedSoftmax is a shared part, which `new` copies too.
 const sharedSoftmax = "attention/plain_softmax.wgsl"
 
 // changedAttention is a folder with a copy of attention's plain variant, in which each {file, old, new} is replaced.
@@ -68,9 +68,6 @@ func changedAttention(t *testing.T, changes ...[3]string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "mine")
 	clitest.Run(t, 0, "new", dir, "--from", "GroupQueryAttention/plain")
-	if err := os.CopyFS(filepath.Join(dir, "attention"), os.DirFS("../../../kernels/common/attention")); err != nil {
-		t.Fatal(err)
-	}
 	for _, change := range changes {
 		path := filepath.Join(dir, change[0])
 		text := string(must(os.ReadFile(path)))
