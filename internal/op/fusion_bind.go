@@ -185,8 +185,8 @@ func (c *fusedCall) viewOf(p *Part, name string, written tensor.Shape) tensor.Sh
 	e := evaluator{c.Binder, &formula.Env{Scope: Scope(c.Case)}}
 	shape, err := e.value("view of "+name, view).Shape()
 	e.report("view of "+name, view, err)
-	if c.OK() && tensor.Shape(shape).Count() != written.Count() {
-		c.Fail(nil, "%s has the shape %s, which cannot be seen as %s", name, written, tensor.Shape(shape))
+	if c.OK() && shape.Count() != written.Count() {
+		c.Fail(nil, "%s has the shape %s, which cannot be seen as %s", name, written, shape)
 	}
 	return shape
 }
