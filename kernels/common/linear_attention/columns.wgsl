@@ -107,7 +107,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let column = min(wanted, Dv - 1);
   let lane = thread / columns;
 
-  let outputScale = scale{{if .normalises}} * queryScale(){{end}};
+  let outputScale = f32(scale){{if .normalises}} * queryScale(){{end}};
   var fetched = fetch(state, column, 0, thread);
   @unroll for (var i = 0u; i < 4 * laneQuads; i++) { rows[i / 4][i % 4] = pastOf(state, (i / 4 * lanes + lane) * 4 + i % 4, column); }
   for (var first = 0u; first < T; first += run) {
