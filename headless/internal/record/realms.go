@@ -104,7 +104,6 @@ func (r *realms) attach(ctx context.Context, isWorker bool) error {
 	}
 	var err error
 	if isWorker {
-		r.add(realm{target: ctx})
 		err = r.installInWorker(ctx)
 	} else {
 		_, err = chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: r.script})
@@ -135,6 +134,7 @@ func (r *realms) note(ctx context.Context, event any) {
 		go func() { // a Worker that has ended by now has nothing to record
 			_, _ = chromedp.Call(ctx, runtime.Evaluate, runtime.EvaluateParams{Expression: r.script, DisableBreaks: new(true)})
 			_, _ = chromedp.Call(ctx, debugger.Disable, cdp.Empty{})
+			r.add(realm{target: ctx}) // only now, since a question to it would have counted as its first script
 		}()
 	case *runtime.EventExecutionContextCreated:
 		if bytes.Contains(e.Context.AuxData, []byte(`"isDefault":true`)) {

@@ -37,6 +37,8 @@ func drawCalls(t *testing.T, lib *library.Library, o *library.Operator, count in
 }
 
 func TestCasesAreValidAndVaried(t *testing.T) {
+	withInt8 := device.Baseline()
+	withInt8.Features = []string{device.Int8}
 	const count = 1000
 	lib, _ := library.Load()
 	for i, o := range lib.Operators {
@@ -66,7 +68,7 @@ func TestCasesAreValidAndVaried(t *testing.T) {
 					attrs[name][value.String()] = true
 				}
 				for _, v := range o.Variants {
-					if _, err := plan.Choose(plan.Request{Call: call, Variant: v, Device: device.Baseline()}); err == nil {
+					if _, err := plan.Choose(plan.Request{Call: call, Variant: v, Device: withInt8}); err == nil {
 						runnable[v.Name]++
 					}
 				}

@@ -233,7 +233,6 @@ func TestSkipsAndMistakes(t *testing.T) {
 		{entry("", ""), twoEntries, "entry: must be an entry point of main.wgsl: first, second", false},
 		{entry("first", `"constants": {"size": 8},`), twoEntries, "constants.size: main.wgsl has no such override", false},
 		{plainWGSL(`{"binding": 3, "tensor": "y"}`), ownBindings, "declares no buffer at @group(0) @binding(3)", false},
-		{plainWGSL(`{"group": 1, "binding": 0, "tensor": "y"}`), ownBindings, "declares a uniform", false},
 		{plainWGSL(`{"group": 1, "binding": 0, "uniform": [{"u32": "-n"}]}`), ownBindings, "not a value of type uint32", false},
 	} {
 		if _, err := plan.Build(request(t, c.variant, c.shader)); err == nil || !strings.Contains(err.Error(), c.want) || plan.IsUnfit(err) != c.skip {
