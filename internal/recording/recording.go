@@ -22,6 +22,9 @@ const (
 // Op is what a recording's case has in place of an operator.
 const Op = "Recording"
 
+// HashAttr is the attribute of that case which has the recording's Hash.
+const HashAttr = "contents"
+
 // Recording is recording.json.
 type Recording struct {
 	Format  int    `json:"format"`

@@ -47,12 +47,12 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 	for _, d := range c.Differences {
 		differences = append(differences, d.What+": "+d.Base+" → "+d.New)
 	}
-	sections := append([]section{{"Geometric means of new over base", means}}, comparisonSections(c)...)
-	for _, s := range append(sections, section{"What differs", differences}) {
-		if len(s.items) > 0 {
-			out.WriteString("\n" + s.heading + "\n")
+	sections := append([]Section{{"Geometric means of new over base", means}}, comparisonSections(c)...)
+	for _, s := range append(sections, Section{"What differs", differences}) {
+		if len(s.Items) > 0 {
+			out.WriteString("\n" + s.Heading + "\n")
 		}
-		for _, item := range s.items {
+		for _, item := range s.Items {
 			out.WriteString(strings.TrimPrefix(Wrap("    ", item), "  ")) // later lines hang
 		}
 	}
@@ -71,7 +71,7 @@ func (m *markdown) comparison(c *compare.Comparison) {
 	m.paragraph("- Base: %s\n- New: %s", escape(sideLine(c.Base)), escape(sideLine(c.New)))
 	m.list("Warnings", c.Warnings)
 	for _, s := range comparisonSections(c) {
-		m.list(s.heading, s.items)
+		m.list(s.Heading, s.Items)
 	}
 	var rows, means, differences [][]string
 	for i := range c.Rows {
@@ -144,12 +144,13 @@ func comparisonCells(r *compare.Row) []string {
 	return cells
 }
 
-type section struct {
-	heading string
-	items   []string
+// Section is a list under a heading.
+type Section struct {
+	Heading string
+	Items   []string
 }
 
-func comparisonSections(c *compare.Comparison) []section {
+func comparisonSections(c *compare.Comparison) []Section {
 	var changed []string
 	for i := range c.Rows {
 		if r := &c.Rows[i]; r.StatusChanged() {
@@ -170,8 +171,8 @@ func comparisonSections(c *compare.Comparison) []section {
 		}
 		return lines
 	}
-	sections := []section{{"Verdicts that changed", changed}, {"Missing from the new side", names(c.OnlyBase)}, {"Missing from the base", names(c.OnlyNew)}}
-	return append(sections, recordingSections(c)...)
+	sections := []Section{{"Verdicts that changed", changed}, {"Missing from the new side", names(c.OnlyBase)}, {"Missing from the base", names(c.OnlyNew)}}
+	return append(sections, RecordingSections(c)...)
 }
 
 func sideLine(s compare.Side) string {

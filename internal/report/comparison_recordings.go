@@ -12,8 +12,8 @@ import (
 	"example.com/wgslbench/internal/result/compare"
 )
 
-// recordingSections give, for each recording on both sides, the first dispatch whose results differ and each shader's times.
-func recordingSections(c *compare.Comparison) (sections []section) {
+// RecordingSections give, for each recording on both sides, the first dispatch whose results differ and each shader's times.
+func RecordingSections(c *compare.Comparison) (sections []Section) {
 	for i := range c.Rows {
 		row := &c.Rows[i]
 		base, next := row.Base.Entry.Model, row.New.Entry.Model
@@ -22,8 +22,8 @@ func recordingSections(c *compare.Comparison) (sections []section) {
 		}
 		name := row.ID() + " " + row.Variant()
 		sections = append(sections,
-			section{name + ": dispatches on the same inputs", differingDispatches(base, next)},
-			section{name + ": shaders, new over base", shaderRatios(base, next)})
+			Section{name + ": dispatches on the same inputs", differingDispatches(base, next)},
+			Section{name + ": shaders, new over base", shaderRatios(base, next)})
 	}
 	return sections
 }

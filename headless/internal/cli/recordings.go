@@ -16,18 +16,8 @@ import (
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// addRecording reads a recording's folder, and nothing outside it.
 func (a *app) addRecording(s *suite.Suite, dir string) {
-	folder, err := filepath.Abs(dir)
-	var root *os.Root
-	if err == nil {
-		root, err = os.OpenRoot(folder)
-	}
-	var r *recording.Recording
-	if err == nil {
-		r, err = recording.Load(root.FS())
-		_ = root.Close() // nothing was written
-	}
+	r, folder, err := disk.LoadRecording(dir)
 	index := filepath.Join(dir, recording.IndexFile)
 	if err != nil {
 		s.Problems = append(s.Problems, jsondoc.Problem{File: index, Message: err.Error()})

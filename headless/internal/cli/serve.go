@@ -20,7 +20,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve the page on loopback and print its URL",
 		Long: `Serve the page on loopback and print its URL.
 
-The page gets the cases and models in each PATH, their data files, and the folders of --kernels.
+The page gets the cases, models and recordings in each PATH, their data files, and the folders of --kernels.
 When one of these is saved, the page runs again and shows the change.
 
 A browser keeps saved runs by port, so give --port to find them again next time.`,

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"example.com/wgslbench/internal/recording"
@@ -20,4 +21,19 @@ func Recordings(paths []string) (dirs []string) {
 		})
 	}
 	return dirs
+}
+
+// LoadRecording reads a recording's folder, and nothing outside it. It also gives the folder's absolute path.
+func LoadRecording(dir string) (r *recording.Recording, folder string, err error) {
+	folder, err = filepath.Abs(dir)
+	if err != nil {
+		return nil, "", err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, "", err
+	}
+	defer func() { _ = root.Close() }() // nothing was written
+	r, err = recording.Load(root.FS())
+	return r, folder, err
 }

@@ -19,6 +19,7 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // longestWait is how long a request for a change is held, after which the page asks again.
@@ -136,6 +137,14 @@ func (s Sources) read() (w *workspace.Workspace, named []string) {
 		model.Open = sending(model.Open, sent.Named)
 		cases.AddModel(model)
 		w.Models = append(w.Models, sent)
+	}
+	for _, dir := range disk.Recordings(others) {
+		sent, err := s.readRecording(dir)
+		if err != nil {
+			w.Problems = append(w.Problems, jsondoc.Problem{File: sent.Name, Message: err.Error()})
+		} else {
+			w.Models = append(w.Models, sent)
+		}
 	}
 	return w, named
 }

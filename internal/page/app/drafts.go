@@ -44,6 +44,19 @@ func (s *drafts) current() *draft.Draft {
 	return s.list[0]
 }
 
+// begin opens a new draft in the editor, or says why there is none.
+func (s *drafts) begin(d *draft.Draft, err error) {
+	const title = "The kernel cannot be started:"
+	s.dismiss(title)
+	if err != nil {
+		s.notify(failure, title, err.Error()+".")
+		return
+	}
+	s.add(d)
+	s.setView(query.EditView)
+	s.focusEditor(0)
+}
+
 // add shows a new draft, under a name that no other has. One with the same files takes its place.
 func (s *drafts) add(d *draft.Draft) {
 	if i := slices.IndexFunc(s.list, func(other *draft.Draft) bool { return maps.Equal(other.Files, d.Files) }); i >= 0 {

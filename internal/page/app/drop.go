@@ -14,7 +14,7 @@ import (
 	"example.com/wgslbench/internal/wgsl"
 )
 
-// Drop takes files that were dropped or chosen: result files, case files, kernel folders, models and data files.
+// Drop takes files that were dropped or chosen: result files, case files, kernel folders, models, recordings and data files.
 // A shader on its own goes to the editor.
 func (a *App) Drop(files []workspace.DataFile) {
 	if len(files) == 1 && filekind.ByName(files[0].Path) == filekind.Shader && files[0].Size <= wgsl.MaxBytes {
@@ -68,7 +68,7 @@ func (a *App) take(given *workspace.Workspace) {
 		if problems != nil {
 			a.notify(failure, refused, problems.Error())
 		} else if unused && a.files.loaded.Problems == nil {
-			a.notify(warning, refused, "There was no case file, result file, model or kernel folder among the files.")
+			a.notify(warning, refused, "There was no case file, result file, model, recording or kernel folder among the files.")
 		}
 		a.offerUndo(before, loaded)
 		if a.drafts.current() != nil {

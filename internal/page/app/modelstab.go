@@ -17,7 +17,7 @@ import (
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// modelsTab lists the models. Reading one takes a while, so they are read only once they are wanted.
+// modelsTab lists the models and the recordings. Reading one takes a while, so they are read only once they are wanted.
 type modelsTab struct {
 	*picker
 	drafts   *drafts
@@ -57,6 +57,7 @@ func (t *modelsTab) handlers() handlers {
 		"fusion":            func(e Event) { t.setParameter("no-fusion", "", !e.On) },
 		"run-model":         func(e Event) { t.run(e.Value, false, false) },
 		"run-builtin-model": func(e Event) { t.run(e.Value, true, false) },
+		"edit-recorded":     func(e Event) { t.editRecorded(e.Value) },
 		"apply-sizes": func(Event) {
 			split := func(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
 			t.changeQuery(func(q *query.Query) { q.Steps, q.Dims = split(t.steps), split(t.dims) })
@@ -155,6 +156,8 @@ type modelsView struct {
 type modelRow struct {
 	Event, ID, Name, About, Note, Unfit string
 	Ready                               bool
+	// Recording is nil for a model.
+	Recording *shaderList
 }
 
 func (t *modelsTab) view() *modelsView {
@@ -192,6 +195,10 @@ func (t *modelsTab) row(event string, call *op.Call) modelRow {
 	}
 	if !call.IsModel() {
 		row.About = "one call of " + report.Printable(c.Op) + " · " + row.About
+		return row
+	}
+	if call.Recording() != nil {
+		row.About, row.Recording = describeRecording(call)
 		return row
 	}
 	model := call.Graph.Model

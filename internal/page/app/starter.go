@@ -54,18 +54,6 @@ func (s *starter) handlers() handlers {
 	}
 }
 
-func (s *starter) begin(d *draft.Draft, err error) {
-	const title = "The kernel cannot be started:"
-	s.dismiss(title)
-	if err != nil {
-		s.notify(failure, title, err.Error()+".")
-		return
-	}
-	s.add(d)
-	s.setView(query.EditView)
-	s.focusEditor(0)
-}
-
 func (s *starter) usePaste() {
 	paste := &scaffold.Paste{Code: string(jsondoc.Decode([]byte(s.shader))), Op: s.shaderOp, Folder: "my-shader"}
 	files, _, err := paste.Files(s.files.builtin)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -17,6 +18,7 @@ import (
 func Sort(files []DataFile, fetch Fetch) *Workspace {
 	w := &Workspace{Dropped: map[string]DataFile{}}
 	inFolder, given := map[string][]string{}, map[string]string{}
+	doubled := map[string]bool{}
 	for _, f := range files {
 		if strings.Contains("/"+f.Path, "/.") {
 			continue
@@ -26,12 +28,21 @@ func Sort(files []DataFile, fetch Fetch) *Workspace {
 			dir, name = ".", freeName(f.Path, func(name string) bool { return given[name] != "" })
 			given[name], f.Path = f.Path, name
 		}
+		if _, twice := w.Dropped[f.Path]; twice {
+			doubled[dir] = true
+		}
 		w.Dropped[f.Path], inFolder[dir] = f, append(inFolder[dir], name)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(inFolder)) {
 		names := inFolder[dir]
+		if doubled[dir] {
+			w = w.Without(dir)
+			w.Problems = append(w.Problems, jsondoc.Problem{File: dir, Message: "two folders of this name came together; drop one at a time"})
+			continue
+		}
 		if dir != "." {
 			slices.Sort(names) // loose files keep the order in which they were given
+			names = w.takeRecordings(dir, names)
 		}
 		w.sortFolder(dir, names, func(name string) ([]byte, error) {
 			f := w.Dropped[path.Join(dir, name)]
@@ -70,6 +81,8 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		data, err := read(name)
 		if kind == filekind.Shader {
 			err = fmt.Errorf("a shader needs a %s; drop the folder that holds both", manifest.FileName)
+		} else if isRecording(name) && filekind.ByContents(name, data) == filekind.OtherJSON {
+			err = errors.New("a recording needs its shaders and data; drop the folder that holds them")
 		} else if !filekind.NamedJSON(name) && filekind.ByContents(name, data) == filekind.Unknown {
 			continue // a picture, or weights
 		}

@@ -10,7 +10,7 @@ import (
 	"example.com/wgslbench/internal/text/filekind"
 )
 
-// Model is a suite.Model that can travel.
+// Model is a suite.Model or a recording that can travel.
 type Model struct {
 	Name     string   `json:"name"`
 	Folder   string   `json:"folder,omitempty"`
@@ -49,6 +49,10 @@ func (w *Workspace) LoadModels(lib *library.Library, sizes suite.Sizes, fetch Fe
 	l, s := &Loaded{Library: lib, URLs: map[string]string{}}, suite.New(lib, "")
 	s.Sizes = sizes
 	for _, m := range w.Models {
+		if isRecording(m.Name) {
+			addRecording(s, m, l.URLs, fetch)
+			continue
+		}
 		dropped := w.Dropped
 		if m.loose() {
 			dropped = nil // another model's weights may have the same name

@@ -38,6 +38,7 @@ type SideVerdict struct {
 	Word, Class        string
 	New, Base, Summary string
 	Differences        []compare.Difference
+	Recordings         []report.Section
 }
 
 // SideHeading names a column.
@@ -119,7 +120,7 @@ func place(side compare.Side) string {
 func NewSideVerdict(c *compare.Comparison) SideVerdict {
 	v := SideVerdict{
 		Word: "No regression", Class: "pass", New: report.Printable(c.New.Name), Base: report.Printable(c.Base.Name),
-		Summary: report.ComparisonSummary(c), Differences: c.Differences,
+		Summary: report.ComparisonSummary(c), Differences: c.Differences, Recordings: report.RecordingSections(c),
 	}
 	if c.Regressed() {
 		v.Word, v.Class = "Regression", "fail"

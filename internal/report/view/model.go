@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -21,6 +22,12 @@ type Model struct {
 	More  int
 	// Culprit is the node that did not pass, if one did not.
 	Culprit *Use
+
+	// A recording has shaders for operators, dispatches for nodes, and Differing for a culprit.
+	OfRecording bool
+	Differing   *Differing
+	// Editable is its RecordingKey, if its shaders lead to the editor.
+	Editable string
 }
 
 // Part is some of a step's nodes: those of an operator, or of a layer.
@@ -33,6 +40,8 @@ type Part struct {
 	// More counts the uses that are left out.
 	More   int
 	Broken bool
+	// Open unfolds it although nothing in it is broken.
+	Open bool
 }
 
 // Piece is an operator's length in a part's bar.
@@ -43,8 +52,8 @@ type Piece struct {
 
 // Use is a line of a part, which leads to a call unless ID is empty.
 type Use struct {
-	ID, Name, Detail, Time string
-	Style                  int
+	ID, Name, Detail, Remark, Time string
+	Style                          int
 	// Status is set if it did not pass.
 	Status result.Status
 }
@@ -52,7 +61,9 @@ type Use struct {
 // Call is one distinct call of a step.
 type Call struct {
 	ID, Op, Variant, Shapes string
-	Style                   int
+	// Shader is the file of a recording's.
+	Shader string
+	Style  int
 	// Each is how often it is made, and how long it takes. Total is their product, and Lost the part of that above its floor.
 	Each, Total, Lost string
 	Share, Bar        string
@@ -67,21 +78,22 @@ const mostCalls, mostLayers, mostUses = 80, 200, 60
 type breakdown struct {
 	*result.Model
 	// ids has the ID of each call that is listed.
-	ids     map[int]string
-	styles  map[string]int
-	totalUs float64
+	ids         map[int]string
+	styles      map[string]int
+	totalUs     float64
+	ofRecording bool
 }
 
 func newModel(e *result.Entry, rowID string) *Model {
 	if e.Model == nil {
 		return nil
 	}
-	b := &breakdown{Model: e.Model, ids: map[int]string{}, styles: map[string]int{}}
+	b := &breakdown{Model: e.Model, ids: map[int]string{}, styles: map[string]int{}, ofRecording: e.Op == recording.Op}
 	shares := e.Model.ByOperator()
 	for i, s := range shares {
 		b.styles[s.Op], b.totalUs = min(i, plot.Colours-1), b.totalUs+s.Us // the least ones share the last style, which is grey
 	}
-	m, order := &Model{Tiles: modelTiles(e)}, b.order()
+	m, order := &Model{Tiles: modelTiles(e), OfRecording: b.ofRecording}, b.order()
 	for _, i := range order[:min(len(order), mostCalls)] {
 		b.ids[i] = rowID + "-call-" + strconv.Itoa(i)
 		m.Calls = append(m.Calls, b.call(i))
@@ -91,7 +103,12 @@ func newModel(e *result.Entry, rowID string) *Model {
 		m.Operators = append(m.Operators, b.operator(s, shares[0].Us, order))
 	}
 	m.Layers = b.layers()
-	if i := slices.IndexFunc(b.Nodes, broken); i >= 0 {
+	if b.ofRecording {
+		m.Differing = b.firstDiffering()
+		if len(m.Layers) == 1 {
+			m.Layers[0].Open = true
+		}
+	} else if i := slices.IndexFunc(b.Nodes, broken); i >= 0 {
 		m.Culprit = new(b.use(&b.Nodes[i]))
 	}
 	return m
@@ -111,7 +128,11 @@ func modelTiles(e *result.Entry) (tiles []Tile) {
 	if e.Timed() {
 		add(e.FloorUs > 0, "Floor", report.Duration(e.FloorUs), report.Share(e)+" of the time")
 	}
-	add(m.Dispatches > 0, "Dispatches", report.Grouped(m.Dispatches), "for "+report.Count(len(m.Nodes), "node"))
+	origin := "for " + report.Count(len(m.Nodes), "node")
+	if e.Op == recording.Op {
+		origin = "of " + report.Count(len(m.ByOperator()), "shader")
+	}
+	add(m.Dispatches > 0, "Dispatches", report.Grouped(m.Dispatches), origin)
 	add(m.GPUBytes > 0, "GPU memory", report.Bytes(float64(m.GPUBytes)), "weights included")
 	add(m.HostUs > 0, "Host time", report.Duration(m.HostUs), "to encode and submit")
 	return tiles
@@ -156,6 +177,14 @@ func duration(us float64) string {
 	return report.Duration(us)
 }
 
+// count takes a model's noun. A recording has only dispatches to count.
+func (b *breakdown) count(n int, noun string) string {
+	if b.ofRecording {
+		noun = "dispatch"
+	}
+	return report.Count(n, noun)
+}
+
 func (b *breakdown) share(us float64) string {
 	if us <= 0 {
 		return ""
@@ -171,6 +200,9 @@ func (b *breakdown) call(index int) Call {
 		Each: strings.TrimSpace(report.Grouped(c.Count) + " × " + duration(c.MedianUs)), Total: duration(c.TotalUs()),
 		Case: tensorFacts(e, c.Case), Timing: timingFacts(e), Steps: steps(e),
 	}
+	if b.ofRecording {
+		v.Shader = c.Case.Name
+	}
 	if c.Count == 0 {
 		v.Each = "once, beforehand"
 	}
@@ -181,13 +213,14 @@ func (b *breakdown) call(index int) Call {
 }
 
 func (b *breakdown) operator(s result.OperatorShare, slowestUs float64, order []int) Part {
-	p := Part{Name: report.Printable(s.Op), Count: report.Count(s.Count, "call"), Time: duration(s.Us), Share: b.share(s.Us), Style: b.style(s.Op)}
+	p := Part{Name: report.Printable(s.Op), Count: b.count(s.Count, "call"), Time: duration(s.Us), Share: b.share(s.Us), Style: b.style(s.Op)}
 	if s.Us > 0 {
 		p.Pieces = []Piece{{Style: p.Style, Width: width(s.Us / slowestUs)}}
 	}
 	for _, i := range order {
 		if c := &b.Calls[i]; c.Case.Op == s.Op && c.Count > 0 {
-			p.add(Use{ID: b.ids[i], Name: report.Printable(strings.TrimPrefix(report.CallName(c), s.Op+" ")), Detail: fmt.Sprintf("%d × %s", c.Count, report.Printable(c.Variant)), Time: duration(c.TotalUs()), Style: p.Style})
+			name := cmp.Or(strings.TrimPrefix(report.CallName(c), s.Op+" "), c.Case.Name) // a shader has no tensors
+			p.add(Use{ID: b.ids[i], Name: report.Printable(name), Detail: fmt.Sprintf("%d × %s", c.Count, report.Printable(c.Variant)), Time: duration(c.TotalUs()), Style: p.Style})
 		}
 	}
 	return p
@@ -204,6 +237,7 @@ func (p *Part) add(u Use) {
 func (b *breakdown) use(n *result.ModelNode) Use {
 	c := &b.Calls[n.Call]
 	u := Use{ID: b.ids[n.Call], Name: report.Printable(cmp.Or(n.Name, "a node without a name")), Detail: report.Printable(c.Case.Op), Time: duration(c.MedianUs), Style: b.style(c.Case.Op)}
+	u.Remark = dispatchRemark(*n)
 	if len(n.Replaces) > 1 {
 		u.Detail += ", in place of " + report.Count(len(n.Replaces), "node")
 	}
@@ -229,6 +263,8 @@ func (b *breakdown) layers() []Part {
 		switch layer := n.Layer(); {
 		case b.Calls[n.Call].Count == 0:
 			continue
+		case b.ofRecording:
+			name = dispatchRange(i, len(b.Nodes))
 		case last < 0:
 			name = "all nodes"
 		case i > last || len(parts) >= mostLayers:
@@ -259,7 +295,7 @@ func (b *breakdown) measure(parts []Part, times []map[string]float64) {
 	operators := b.ByOperator()
 	for i := range parts {
 		p := &parts[i]
-		p.Count, p.Time, p.Share = report.Count(len(p.Uses)+p.More, "node"), duration(totals[i]), b.share(totals[i])
+		p.Count, p.Time, p.Share = b.count(len(p.Uses)+p.More, "node"), duration(totals[i]), b.share(totals[i])
 		for _, s := range operators {
 			if us := times[i][s.Op]; us > 0 {
 				p.Pieces = append(p.Pieces, Piece{b.style(s.Op), width(us / slices.Max(totals)), joined(s.Op, duration(us))})

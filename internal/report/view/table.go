@@ -22,7 +22,7 @@ type TableOptions struct {
 	Open map[string]bool
 	// Limit is the most rows to show besides open ones, and 0 for all.
 	Limit int
-	// Workable, if set, says which entries' open rows lead on to the editor and the tuner.
+	// Workable, if set, says which entries' open rows lead on to the editor and the tuner. A recording's shaders then do too.
 	Workable func(*result.Entry) bool
 	// Static is for a document without scripts.
 	Static bool
@@ -119,6 +119,9 @@ func (r *Results) Table(o TableOptions) Table {
 		}
 		if open {
 			row.Detail = r.detail(i)
+			if m := row.Detail.Model; m != nil && o.Workable != nil {
+				m.Editable = RecordingKey(r.caseOf(i))
+			}
 			if o.Workable != nil && o.Workable(e) {
 				row.Workable = e
 			}

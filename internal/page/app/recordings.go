@@ -1,0 +1,105 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/page/draft"
+	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/recording"
+	"example.com/wgslbench/internal/recording/extract"
+	"example.com/wgslbench/internal/report"
+	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/text/filekind"
+)
+
+// mostDispatchBytes is what a dispatch may bind to be opened in the editor. The page holds that a few times over meanwhile.
+const mostDispatchBytes = 256 << 20
+
+// shaderList offers a recording's shaders for editing.
+type shaderList struct{ Shaders []option }
+
+func describeRecording(call *op.Call) (about string, list *shaderList) {
+	r, list := call.Recording(), &shaderList{}
+	dispatches, seen, bytes := r.Dispatches(), map[string]bool{}, 0
+	for _, i := range dispatches {
+		if file := r.Commands[i].Shader; !seen[file] {
+			seen[file] = true
+			list.Shaders = append(list.Shaders, option{Value: view.RecordingKey(call.Case) + " " + file, Label: report.Printable(recording.Stem(file))})
+		}
+	}
+	for _, b := range r.Buffers {
+		bytes += b.Bytes
+	}
+	return fmt.Sprintf("a recording of %s · %s · %s", report.Printable(r.Page), report.Count(len(dispatches), "dispatch"), report.Bytes(float64(bytes))), list
+}
+
+// editRecorded takes a view.RecordingKey, a space, and a dispatch's number or a shader's file.
+func (t *modelsTab) editRecorded(value string) {
+	key, choice, _ := strings.Cut(value, " ")
+	t.load(func(models *loadedModels) {
+		calls := models.own.Calls
+		i := slices.IndexFunc(calls, func(call *op.Call) bool { return call.Recording() != nil && view.RecordingKey(call.Case) == key })
+		if i < 0 {
+			t.drafts.begin(nil, errors.New("the page does not have the recording that this run was made of; drop its folder"))
+			return
+		}
+		go func() {
+			d, err := draftOfDispatch(calls[i], chosenDispatch(calls[i].Recording(), choice), models.own.URLs, t.host)
+			t.update(func() { t.drafts.begin(d, err) })
+		}()
+	})
+}
+
+// chosenDispatch gives a command's index, or -1. A shader stands for its largest dispatch that can be checked, or else for its first.
+func chosenDispatch(r *recording.Recording, choice string) int {
+	dispatches := r.Dispatches()
+	if number, err := strconv.Atoi(choice); err == nil && number >= 1 && number <= len(dispatches) {
+		return dispatches[number-1]
+	}
+	for _, i := range slices.Concat(extract.Largest(r), dispatches) {
+		if r.Commands[i].Shader == choice {
+			return i
+		}
+	}
+	return -1
+}
+
+// draftOfDispatch makes the folder that `wgslbench import` would. Its data is attached, since it may be too large to store.
+func draftOfDispatch(call *op.Call, index int, urls map[string]string, host Host) (*draft.Draft, error) {
+	if index < 0 {
+		return nil, errors.New("the recording has no such dispatch")
+	}
+	r, bytes := call.Recording(), 0
+	for _, b := range r.Commands[index].Bindings {
+		bytes += b.Size
+	}
+	if bytes > mostDispatchBytes {
+		return nil, fmt.Errorf("the dispatch binds %s, which is too much for a page; wgslbench import writes its folder", report.Bytes(float64(bytes)))
+	}
+	files, err := extract.Folder(r, index, func(name string, offset, n int) ([]byte, error) {
+		data, err := host.Fetch(urls[path.Join(call.Graph.Model.Folder, name)], offset, n)
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", name, err)
+		}
+		return data, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	attached := map[string]workspace.DataFile{}
+	for name, data := range files {
+		if filekind.ByName(name) == filekind.RawData {
+			attached[name] = workspace.DataFile{URL: host.URLOf(data), Size: len(data)}
+			delete(files, name)
+		}
+	}
+	d := draft.New(recording.Stem(r.Commands[index].Shader), files)
+	d.Attached = attached
+	return d, nil
+}
