@@ -8,7 +8,7 @@ import (
 )
 
 // reference runs the recurrence in float64. No column of a state depends on another, so it runs one at a time.
-// README.md derives the bound, and plain.wgsl has its twin.
+// README.md derives the bound, and recurrence.wgsl has its twin.
 type reference struct {
 	*call
 	query, key, value, past, decay, beta *gen.Reader
