@@ -61,6 +61,18 @@ func keepCases(data []byte, operator string, names []string) (hujson.Value, erro
 	return root, nil
 }
 
+// StartsOn reports whether a device can run the case that a copy of the variant begins with.
+func StartsOn(d device.Info, lib *library.Library, o *library.Operator, v library.Variant) bool {
+	data, _ := casesFor(lib, o, v) // on an error there is no case
+	s := suite.New(lib, o.Name)
+	s.Add(suite.File{Name: o.Name, Data: data})
+	if len(s.Calls) == 0 {
+		return false
+	}
+	_, err := plan.Choose(plan.Request{Call: s.Calls[0], Variant: v, Device: d})
+	return err == nil
+}
+
 func canRun(v library.Variant, call *op.Call) bool {
 	return slices.ContainsFunc([]device.Info{device.Baseline(), device.Desktop()}, func(d device.Info) bool {
 		_, err := plan.Choose(plan.Request{Call: call, Variant: v, Device: d})

@@ -25,6 +25,8 @@ type starter struct {
 	operator, variant, name string
 	// shader is pasted code, which computes shaderOp or else a new operator.
 	shader, shaderOp string
+	// startable keeps the answers of starts, by OP/VARIANT, since each rendering asks.
+	startable map[string]bool
 }
 
 func (s *starter) handlers() handlers {
@@ -78,8 +80,23 @@ func (s *starter) chosenVariant() (*library.Operator, library.Variant) {
 	if v, ok := o.Variant(s.variant); ok && v.Parts == nil {
 		return o, v
 	}
-	runs := func(v library.Variant) bool { return v.Parts == nil && s.lacking(v) == "" }
+	runs := func(v library.Variant) bool { return v.Parts == nil && s.lacking(v) == "" && s.starts(o, v) }
 	return o, o.Variants[max(slices.IndexFunc(o.Variants, runs), 0)]
+}
+
+// starts reports whether a copy's first case is within the device's limits. It is true until the device is known.
+func (s *starter) starts(o *library.Operator, v library.Variant) bool {
+	if !s.driver.ready() {
+		return true
+	}
+	id := o.Name + "/" + v.Name
+	if s.startable == nil {
+		s.startable = map[string]bool{}
+	}
+	if _, known := s.startable[id]; !known {
+		s.startable[id] = scaffold.StartsOn(s.driver.environment.Info, s.files.builtin, o, v)
+	}
+	return s.startable[id]
 }
 
 // lacking names a feature that a variant needs and the device lacks, if there is one. The interpreter lacks none.
