@@ -1,9 +1,8 @@
-{{include "nonlinear.wgsl"}}
-{{include "special.wgsl"}}
-fn betaOf(token: u32, head: u32) -> f32 { return sigmoid4(vec4(load_betaLogit(token * betas + head % betas))).x; }
-
-fn decayOf(token: u32, head: u32, row: u32) -> f32 {
-  return load_rate(head) * softplus4(vec4(load_interval(token * G + head) + load_intervalBias(head))).x;
-}
-
+{{if .bindsAll -}}
+{{include "gate_values.wgsl"}}
+{{- else -}}
+fn gateValues(token: u32, head: u32) -> vec2f { return storedGates[token * G + head]; }
+{{- end}}
+fn decayOf(token: u32, head: u32, row: u32) -> f32 { return gateValues(token, head).x; }
+fn betaOf(token: u32, head: u32) -> f32 { return gateValues(token, head).y; }
 fn queryScale() -> f32 { return load_queryFactor(0); }
