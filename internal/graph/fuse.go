@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -25,10 +26,10 @@ type fuser struct {
 }
 
 // Fuse tries the groups of fused operators in turn, and within a group the larger graphs first.
-func Fuse(g *op.Graph, groups [][]*op.Operator, accept Accept) *op.Graph {
+func Fuse(g *op.Graph, groups [][]*defined.Fusion, accept Accept) *op.Graph {
 	f := newFuser(g, accept)
-	for _, operators := range groups {
-		for _, p := range patternsOf(operators) {
+	for _, fusions := range groups {
+		for _, p := range patternsOf(fusions) {
 			for i := range f.nodes {
 				f.extend(p, match{tensors: map[string]string{}}, i)
 			}
@@ -77,11 +78,11 @@ func (f *fuser) complete(p *pattern, m match) bool {
 	if !ok {
 		return false
 	}
-	call := f.bind(p.operator, c)
+	call := f.bind(p.fusion.Operator, c)
 	if call == nil {
 		return false
 	}
-	node := op.Node{Name: f.nodes[m.heaviest(f.nodes)].Name, Operator: p.operator, Call: call, Tensors: map[string]op.Place{}}
+	node := op.Node{Name: f.nodes[m.heaviest(f.nodes)].Name, Operator: p.fusion.Operator, Call: call, Tensors: map[string]op.Place{}}
 	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
 		node.Tensors[t.Name] = op.Place{Tensor: m.tensors[t.Name]}
 		if m.tensors[t.Name] == "" {
@@ -122,7 +123,7 @@ func (f *fuser) bind(o *op.Operator, c *casefile.Case) *op.Call {
 
 // caseOf makes the fused operator's case. It fails if the model needs a tensor that the operator keeps to itself.
 func (f *fuser) caseOf(p *pattern, m match) (*casefile.Case, bool) {
-	c := &casefile.Case{Op: p.operator.Name, Name: f.nodes[m.heaviest(f.nodes)].Name, Attrs: maps.Clone(p.form.Choices)}
+	c := &casefile.Case{Op: p.fusion.Operator.Name, Name: f.nodes[m.heaviest(f.nodes)].Name, Attrs: maps.Clone(p.form.Choices)}
 	if c.Attrs == nil {
 		c.Attrs = formula.Scope{}
 	}
@@ -149,7 +150,7 @@ func (f *fuser) caseOf(p *pattern, m match) (*casefile.Case, bool) {
 		for _, t := range node.Call.Case.Outputs {
 			if !f.neededOutside(node.Tensors[t.Name].Tensor, inside) {
 				continue
-			} else if !slices.Contains(p.operator.Fusion.Outputs, part.Tensors[t.Name]) {
+			} else if !slices.Contains(p.fusion.Outputs, part.Tensors[t.Name]) {
 				return nil, false
 			}
 			c.Outputs = append(c.Outputs, casefile.Tensor{Name: part.Tensors[t.Name]})

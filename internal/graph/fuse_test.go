@@ -9,17 +9,18 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/onnx/onnxtest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/op/optest"
 )
 
 func fuseAll(g *op.Graph, lib *library.Library) *op.Graph {
-	var fusions []*op.Operator
+	var fusions []*defined.Fusion
 	for _, o := range lib.Operators {
 		if o.Fusion != nil {
-			fusions = append(fusions, o.Operator)
+			fusions = append(fusions, o.Fusion)
 		}
 	}
-	return graph.Fuse(g, [][]*op.Operator{fusions}, func(op.Node, []op.Node) bool { return true })
+	return graph.Fuse(g, [][]*defined.Fusion{fusions}, func(op.Node, []op.Node) bool { return true })
 }
 
 func TestGraphsAreMatchedByStructure(t *testing.T) {

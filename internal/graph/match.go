@@ -6,22 +6,23 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/text/formula"
 )
 
 // pattern is one form of a fused operator, ready to be searched for.
 type pattern struct {
-	operator *op.Operator
-	form     *op.Form
+	fusion *defined.Fusion
+	form   *defined.Form
 	// order lists the parts from the last one on, so that each shares a tensor with one before it.
 	order   []int
 	written map[string]bool
 }
 
-func patternsOf(operators []*op.Operator) (patterns []*pattern) {
-	for _, o := range operators {
-		for i := range o.Fusion.Forms {
-			if p := newPattern(o, &o.Fusion.Forms[i]); len(p.order) == len(p.form.Parts) {
+func patternsOf(fusions []*defined.Fusion) (patterns []*pattern) {
+	for _, fusion := range fusions {
+		for i := range fusion.Forms {
+			if p := newPattern(fusion, &fusion.Forms[i]); len(p.order) == len(p.form.Parts) {
 				patterns = append(patterns, p)
 			}
 		}
@@ -31,8 +32,8 @@ func patternsOf(operators []*op.Operator) (patterns []*pattern) {
 }
 
 // newPattern prefers a part that writes a tensor already met, since a tensor has one writer but may have many readers.
-func newPattern(o *op.Operator, form *op.Form) *pattern {
-	p, met := &pattern{operator: o, form: form, written: map[string]bool{}}, map[string]bool{}
+func newPattern(fusion *defined.Fusion, form *defined.Form) *pattern {
+	p, met := &pattern{fusion: fusion, form: form, written: map[string]bool{}}, map[string]bool{}
 	next := func(params func(*op.Operator) []op.Param) int {
 		for i, part := range form.Parts {
 			if !slices.Contains(p.order, i) && slices.ContainsFunc(params(part.Operator), func(param op.Param) bool { return met[part.Tensors[param.Name]] }) {
@@ -136,7 +137,7 @@ func (f *fuser) extend(p *pattern, m match, index int) bool {
 	return false
 }
 
-func bindTensors(part *op.Part, node *op.Node, step pairing, before map[string]string) (map[string]string, bool) {
+func bindTensors(part *defined.Part, node *op.Node, step pairing, before map[string]string) (map[string]string, bool) {
 	tensors := maps.Clone(before)
 	for _, t := range node.Call.Case.Inputs {
 		if part.Tensors[step.param(node, t.Name)] == "" {
@@ -154,7 +155,7 @@ func bindTensors(part *op.Part, node *op.Node, step pairing, before map[string]s
 }
 
 // candidates lists the nodes that could be a part, given the tensors that are paired so far.
-func (f *fuser) candidates(part *op.Part, tensors map[string]string) []int {
+func (f *fuser) candidates(part *defined.Part, tensors map[string]string) []int {
 	const mostReaders = 16 // keeps the search in proportion to the graph
 	for _, param := range part.Operator.Outputs {
 		if tensor, paired := tensors[part.Tensors[param.Name]]; paired {

@@ -36,8 +36,6 @@ type Operator struct {
 	Draw func(*random.Drawer)
 	// ONNX is set for a defined operator whose outputs ONNX Runtime can compute.
 	ONNX *ONNXReference
-	// Fusion is set for an operator that is defined as a graph of others.
-	Fusion *Fusion
 }
 
 // Param is an input or an output.

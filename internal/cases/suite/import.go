@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -17,15 +18,15 @@ import (
 // Import gives the distinct calls of models' steps as case files, by their names. Users' fused operators
 // get the calls that they would make too, since nothing else tells their authors a model's shapes.
 func Import(lib *library.Library, steps []*op.Call) map[string][]byte {
-	var fusions []*op.Operator
+	var fusions []*defined.Fusion
 	for _, o := range lib.Operators {
 		if o.Fusion != nil && !o.IsBuiltin() {
-			fusions = append(fusions, o.Operator)
+			fusions = append(fusions, o.Fusion)
 		}
 	}
 	cases := map[*op.Operator][]string{}
 	for _, step := range steps {
-		fused := graph.Fuse(step.Graph, [][]*op.Operator{fusions}, func(op.Node, []op.Node) bool { return true }).Nodes
+		fused := graph.Fuse(step.Graph, [][]*defined.Fusion{fusions}, func(op.Node, []op.Node) bool { return true }).Nodes
 		fused = slices.DeleteFunc(fused, func(n op.Node) bool { return n.Replaces == nil })
 		for _, use := range graph.Distinct(step.Case.Name, slices.Concat(step.Graph.Nodes, fused)) {
 			cases[use.Operator] = append(cases[use.Operator], importedCase(step, use))

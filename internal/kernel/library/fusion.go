@@ -42,7 +42,7 @@ func (l *Library) defineFused(sources []source) []source {
 		switch {
 		case hidden || s.doc.Faults() > 0:
 		case builtin:
-			l.Operators = append(l.Operators, &Operator{Operator: s.Define.Operator()})
+			l.Operators = append(l.Operators, &Operator{Operator: s.Define.Operator(), Fusion: s.Define.Fusion})
 		default:
 			l.define(s)
 		}

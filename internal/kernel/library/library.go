@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
 	"example.com/wgslbench/kernels"
@@ -23,6 +24,8 @@ type Library struct {
 // Operator is a contract with its variants, in order of preference.
 type Operator struct {
 	*op.Operator
+	// Fusion is set for an operator that is defined as a graph of others.
+	Fusion   *defined.Fusion
 	Variants []Variant
 
 	definition jsondoc.Node // absent for a built-in operator

@@ -6,21 +6,22 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
+func declaration(name string, node jsondoc.Node, files fs.FS) *defined.Declaration {
 	if node.Get("graph").Present() {
 		return fusedDeclaration(name, node)
 	}
 	node.OnlyKeys("inputs", "attrs", "checks", "outputs", "sizes", "bytes", "flops", "tolerance", "relTolerance", "random", "reference", "opset")
-	d := &op.Declaration{
+	d := &defined.Declaration{
 		Name: name, Sizes: named(node.Get("sizes")), Bytes: node.Get("bytes").Expr(), Flops: node.Get("flops").Expr(),
 	}
 	for _, m := range byPosition(node.Get("inputs").Required()) {
 		m.OnlyKeys("position", "dtypes", "optional", "weight", "min", "max", "dist")
-		in := op.DeclaredInput{
+		in := defined.Input{
 			Param: op.Param{Name: identifier(m.Node, m.Name), Optional: m.Get("optional").Bool(), Weight: m.Get("weight").Bool()},
 			Min:   m.Get("min").Expr(), Max: m.Get("max").Expr(),
 			Dist: gen.Kind(m.Get("dist").Choice("generator", "distinct", "q4_0", "q8_0", "q4_k")),
@@ -43,7 +44,7 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 		if node.Get("inputs", m.Name).Present() {
 			m.Errorf("an input has this name too")
 		}
-		d.Outputs = append(d.Outputs, op.DeclaredOutput{
+		d.Outputs = append(d.Outputs, defined.Output{
 			Name: identifier(m.Node, m.Name), DType: dtypeExpr(m.Get("dtype")), Shape: shapeExpr(m.Get("shape")),
 		})
 	}
@@ -57,7 +58,7 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *op.Declaration {
 }
 
 // readTolerance takes numbers, or "rounding", which is also what a reference on the CPU gets by default.
-func readTolerance(d *op.Declaration, node jsondoc.Node) {
+func readTolerance(d *defined.Declaration, node jsondoc.Node) {
 	if word := node.Get("tolerance"); word.IsText() && word.Text() == "rounding" {
 		d.AllowsRounding = true
 		if node.Get("relTolerance").Present() {
@@ -70,20 +71,20 @@ func readTolerance(d *op.Declaration, node jsondoc.Node) {
 	}
 }
 
-func checks(list jsondoc.Node) (checks []op.Check) {
+func checks(list jsondoc.Node) (checks []defined.Check) {
 	for _, item := range list.Items() {
 		item.OnlyKeys("that", "else")
-		checks = append(checks, op.Check{That: item.Get("that").Required().Expr(), Message: item.Get("else").Required().Text()})
+		checks = append(checks, defined.Check{That: item.Get("that").Required().Expr(), Message: item.Get("else").Required().Text()})
 	}
 	return checks
 }
 
-func declaredRandom(node, inputs jsondoc.Node) *op.DeclaredRandom {
+func declaredRandom(node, inputs jsondoc.Node) *defined.Random {
 	if !node.Present() {
 		return nil
 	}
 	node.OnlyKeys("vars", "attrs", "inputs", "values")
-	r := &op.DeclaredRandom{Attrs: named(node.Get("attrs"))}
+	r := &defined.Random{Attrs: named(node.Get("attrs"))}
 	var kinds []string
 	for _, kind := range random.AllValues {
 		kinds = append(kinds, string(kind))
@@ -93,7 +94,7 @@ func declaredRandom(node, inputs jsondoc.Node) *op.DeclaredRandom {
 	}
 	for _, m := range node.Get("vars").Members() {
 		m.OnlyKeys("min", "max", "choices")
-		v := op.RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}
+		v := defined.RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}
 		for _, item := range m.Get("choices").Items() {
 			v.Choices = append(v.Choices, item.Value())
 		}
@@ -107,7 +108,7 @@ func declaredRandom(node, inputs jsondoc.Node) *op.DeclaredRandom {
 		if !inputs.Get(m.Name).Present() {
 			m.Errorf("the operator has no such input")
 		}
-		r.Inputs = append(r.Inputs, op.RandomInput{
+		r.Inputs = append(r.Inputs, defined.RandomInput{
 			Name: m.Name, DType: dtypeExpr(m.Get("dtype")), Shape: shapeExpr(m.Get("shape")), When: m.Get("when").Expr(),
 		})
 	}

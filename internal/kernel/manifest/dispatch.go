@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
@@ -18,8 +18,8 @@ type Dispatch struct {
 	// Either Groups counts the workgroups, or the GPU reads three counts at Indirect.
 	Groups     []*formula.Expr
 	Indirect   *Place
-	Constants  []op.Named // values of `override` declarations
-	Defines    []op.Named // macros
+	Constants  []defined.Named // values of `override` declarations
+	Defines    []defined.Named // macros
 	Immediates []Field
 
 	// Uses are the tensors that the harness declares for a template.
@@ -68,7 +68,7 @@ func (v *Variant) dispatch(node jsondoc.Node) *Dispatch {
 	}
 	d.readGrid(node.Get("groups"), node.Get("indirect"))
 	for _, m := range node.Get("constants").AtMost(maxValues).Members() { // a name, or the number of an @id
-		d.Constants = append(d.Constants, op.Named{Name: m.Name, Expr: m.Required().Expr()})
+		d.Constants = append(d.Constants, defined.Named{Name: m.Name, Expr: m.Required().Expr()})
 	}
 	if len(d.Bindings) > 0 && len(d.Bounds) > 0 {
 		node.Get("bounds").Errorf(`only a step with "reads" and "writes" can write bounds`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
@@ -27,9 +28,9 @@ const passOn = "Identity"
 func (m *Manifest) Fused() bool { return m.Node.Get("define", "graph").Present() }
 
 // fusedDeclaration reads all but the graph, which must wait until the other operators are known.
-func fusedDeclaration(name string, node jsondoc.Node) *op.Declaration {
+func fusedDeclaration(name string, node jsondoc.Node) *defined.Declaration {
 	node.OnlyKeys("graph", "outputs", "scalars", "checks", "sizes", "random")
-	return &op.Declaration{
+	return &defined.Declaration{
 		Name: name, Checks: checks(node.Get("checks")), Sizes: named(node.Get("sizes")),
 		Random: declaredRandom(node.Get("random"), node.Get("random", "inputs")),
 	}
@@ -39,7 +40,7 @@ func fusedDeclaration(name string, node jsondoc.Node) *op.Declaration {
 func (m *Manifest) ReadFusion(find func(name jsondoc.Node) *op.Operator) {
 	define := m.Node.Get("define")
 	r := fusionReader{find: find, outputs: define.Get("outputs").Required().Texts()}
-	forms := []op.Form{{Choices: formula.Scope{}}}
+	forms := []defined.Form{{Choices: formula.Scope{}}}
 	for _, item := range define.Get("graph").AtMost(maxParts).Items() {
 		if !item.Get("choose").Present() {
 			part := r.part(item)
@@ -63,17 +64,17 @@ func (m *Manifest) ReadFusion(find func(name jsondoc.Node) *op.Operator) {
 			return
 		}
 	}
-	m.Define.Fusion = &op.Fusion{Forms: forms, Outputs: r.outputs, Scalars: readScalars(define.Get("scalars"), forms)}
+	m.Define.Fusion = &defined.Fusion{Forms: forms, Outputs: r.outputs, Scalars: readScalars(define.Get("scalars"), forms)}
 }
 
-func readScalars(node jsondoc.Node, forms []op.Form) map[string]gen.Spec {
+func readScalars(node jsondoc.Node, forms []defined.Form) map[string]gen.Spec {
 	scalars := map[string]gen.Spec{}
 	for _, m := range node.Members() {
 		ends := m.Items()
 		switch {
 		case len(ends) != 2 || ends[0].Float(0) > ends[1].Float(0):
 			m.Errorf("must be the least and the greatest of its random values")
-		case !slices.ContainsFunc(forms, func(form op.Form) bool { return form.Reads(m.Name) }):
+		case !slices.ContainsFunc(forms, func(form defined.Form) bool { return form.Reads(m.Name) }):
 			m.Errorf("no part reads it")
 		default:
 			scalars[m.Name] = gen.Spec{Kind: gen.Uniform, Min: ends[0].Float(0), Max: ends[1].Float(0)}
@@ -89,18 +90,18 @@ type fusionReader struct {
 }
 
 // choice continues every form so far in each of the ways that it offers.
-func (r *fusionReader) choice(node jsondoc.Node, forms []op.Form) (more []op.Form) {
+func (r *fusionReader) choice(node jsondoc.Node, forms []defined.Form) (more []defined.Form) {
 	node.OnlyKeys("choose", "from", "default")
 	name := identifier(node.Get("choose"), node.Get("choose").Text())
 	for _, way := range defaultFirst(node.Get("from").Required().AtMost(maxForms), node.Get("default")) {
-		var parts []op.Part
+		var parts []defined.Part
 		for _, item := range way.AtMost(maxParts).Items() {
 			parts = append(parts, r.part(item))
 		}
 		for _, form := range forms {
 			choices := maps.Clone(form.Choices)
 			choices[name] = formula.Str(way.Name)
-			more = append(more, op.Form{Choices: choices, Parts: slices.Concat(form.Parts, parts)})
+			more = append(more, defined.Form{Choices: choices, Parts: slices.Concat(form.Parts, parts)})
 		}
 	}
 	return more
@@ -122,9 +123,9 @@ func defaultFirst(from, chosen jsondoc.Node) []jsondoc.Member {
 
 var passOnOperator = &op.Operator{Name: passOn, Inputs: []op.Param{{Name: "input"}}, Outputs: []op.Param{{Name: "output"}}}
 
-func (r *fusionReader) part(node jsondoc.Node) op.Part {
+func (r *fusionReader) part(node jsondoc.Node) defined.Part {
 	node.OnlyKeys("op", "inputs", "outputs", "attrs", "rename", "views", "sizes")
-	p := op.Part{
+	p := defined.Part{
 		Operator: passOnOperator, Tensors: map[string]string{}, Renamed: map[string]string{}, Views: map[string]*formula.Expr{},
 		Fixed: node.Get("attrs").Scope(), GivesSizes: node.Get("sizes").Bool(),
 	}
@@ -159,7 +160,7 @@ func (r *fusionReader) part(node jsondoc.Node) op.Part {
 }
 
 // tensors reads names by their place in an ONNX node, where "" leaves one out.
-func (r *fusionReader) tensors(p *op.Part, list jsondoc.Node, params []op.Param, needed bool) {
+func (r *fusionReader) tensors(p *defined.Part, list jsondoc.Node, params []op.Param, needed bool) {
 	for position, item := range list.Items() {
 		if param, ok := op.ParamAt(params, position); ok && item.Text() != "" {
 			p.Tensors[param.Name] = identifier(item, item.Text())
@@ -176,7 +177,7 @@ func (r *fusionReader) tensors(p *op.Part, list jsondoc.Node, params []op.Param,
 }
 
 // connect drops the parts that only pass a tensor on, and checks that the rest are in order and hang together.
-func (r *fusionReader) connect(node jsondoc.Node, form *op.Form) bool {
+func (r *fusionReader) connect(node jsondoc.Node, form *defined.Form) bool {
 	r.dropPassingOn(form)
 	fail := func(format string, args ...any) bool {
 		if len(form.Choices) > 0 {
@@ -211,9 +212,9 @@ func (r *fusionReader) connect(node jsondoc.Node, form *op.Form) bool {
 	return true
 }
 
-func (r *fusionReader) dropPassingOn(form *op.Form) {
+func (r *fusionReader) dropPassingOn(form *defined.Form) {
 	for {
-		i := slices.IndexFunc(form.Parts, func(p op.Part) bool { return p.Operator == passOnOperator })
+		i := slices.IndexFunc(form.Parts, func(p defined.Part) bool { return p.Operator == passOnOperator })
 		if i < 0 {
 			return
 		}

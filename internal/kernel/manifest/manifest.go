@@ -11,6 +11,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
@@ -32,7 +33,7 @@ type Manifest struct {
 	// Ops names the operator, or each of a family that share the variants. Op is the first, without its domain.
 	Ops      []jsondoc.Node
 	Op       string
-	Define   *op.Declaration // nil if the operator is defined elsewhere
+	Define   *defined.Declaration // nil if the operator is defined elsewhere
 	Variants []*Variant
 	Node     jsondoc.Node
 }
@@ -139,10 +140,10 @@ func identifier(node jsondoc.Node, name string) string {
 	return name
 }
 
-func named(node jsondoc.Node) []op.Named {
-	var list []op.Named
+func named(node jsondoc.Node) []defined.Named {
+	var list []defined.Named
 	for _, m := range node.AtMost(maxValues).Members() {
-		list = append(list, op.Named{Name: identifier(m.Node, m.Name), Expr: m.Required().Expr()})
+		list = append(list, defined.Named{Name: identifier(m.Node, m.Name), Expr: m.Required().Expr()})
 	}
 	return list
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/datafile"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
@@ -21,7 +22,7 @@ import (
 const mostModelBytes = 32 << 20
 
 // onnxReference reads a definition's "reference" and "opset".
-func onnxReference(define jsondoc.Node, d *op.Declaration, files fs.FS) *op.ONNXReference {
+func onnxReference(define jsondoc.Node, d *defined.Declaration, files fs.FS) *op.ONNXReference {
 	node, opset := define.Get("reference"), define.Get("opset")
 	r := &op.ONNXReference{Name: node.Text(), Opset: opset.Int(0)}
 	isModel := strings.EqualFold(path.Ext(r.Name), ".onnx")
@@ -41,7 +42,7 @@ func onnxReference(define jsondoc.Node, d *op.Declaration, files fs.FS) *op.ONNX
 	return r
 }
 
-func readModel(r *op.ONNXReference, d *op.Declaration, files fs.FS) (err error) {
+func readModel(r *op.ONNXReference, d *defined.Declaration, files fs.FS) (err error) {
 	name, room := path.Clean(r.Name), mostModelBytes
 	read := func(name string) ([]byte, error) {
 		if !fs.ValidPath(name) {

@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -75,7 +76,7 @@ func (p *assigner) choose(node op.Node) *choice {
 	d := plan.DeviceFor(p.step.Case, p.File.Environment.Info)
 	options := Survey(o, node.Call, d)
 	candidates := Ranking(options)
-	if node.Operator.Fusion != nil && node.Replaces != nil { // a fusion is worth its place only where a variant of it is preferred
+	if o.Fusion != nil && node.Replaces != nil { // a fusion is worth its place only where a variant of it is preferred
 		options = slices.DeleteFunc(options, func(o Option) bool { return o.Variant.Name == manifest.Unfused })
 		candidates = slices.DeleteFunc(Ranking(options), func(o Option) bool { return !o.Preferred && o.Err == nil })
 	}
@@ -122,19 +123,19 @@ func (p *assigner) wants(o Option) bool {
 // It also lists the users' variants that were met on the way.
 func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 	isWanted := func(node op.Node) bool { return p.wanted != "" && p.choose(node).wanted }
-	var users, builtin []*op.Operator
+	var users, builtin []*defined.Fusion
 	for _, o := range p.Library.Operators {
 		if o.Fusion != nil && !p.NoFusion && o.IsBuiltin() {
-			builtin = append(builtin, o.Operator)
+			builtin = append(builtin, o.Fusion)
 		} else if o.Fusion != nil && !p.NoFusion {
-			users = append(users, o.Operator)
+			users = append(users, o.Fusion)
 		}
 	}
 	g = p.step.Graph
 	if !p.NoFusion && p.wanted == "" {
 		g = graph.WithHeadNorms(g)
 	}
-	g = graph.Fuse(g, [][]*op.Operator{users, builtin}, func(fused op.Node, replaced []op.Node) bool {
+	g = graph.Fuse(g, [][]*defined.Fusion{users, builtin}, func(fused op.Node, replaced []op.Node) bool {
 		c := p.choose(fused)
 		userVariants = append(userVariants, c.userVariants...)
 		return !plan.IsUnfit(c.err) && (c.wanted || !slices.ContainsFunc(replaced, isWanted))

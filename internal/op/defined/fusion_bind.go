@@ -1,4 +1,4 @@
-package op
+package defined
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/spell"
@@ -15,7 +16,7 @@ import (
 
 // fusedCall binds the parts of a form one after another.
 type fusedCall struct {
-	*Binder
+	*op.Binder
 	fusion *Fusion
 	form   *Form
 	// written has the tensors of the parts so far, and used the attributes that they took.
@@ -23,12 +24,12 @@ type fusedCall struct {
 	used    map[string]bool
 }
 
-func (f *Fusion) bind(b *Binder) {
+func (f *Fusion) bind(b *op.Binder) {
 	c := fusedCall{Binder: b, fusion: f, form: f.chosenForm(b), written: map[string]casefile.Tensor{}, used: map[string]bool{}}
 	if c.form == nil {
 		return
 	}
-	b.Graph = &Graph{Results: map[string]Place{}}
+	b.Graph = &op.Graph{Results: map[string]op.Place{}}
 	maps.Copy(b.Sizes, c.form.Choices)
 	for i := range c.form.Parts {
 		if c.bindPart(&c.form.Parts[i]); !b.OK() || b.Case.Unsupported != "" {
@@ -51,7 +52,7 @@ func (f *Fusion) bind(b *Binder) {
 	b.Bytes += c.inputBytes()
 }
 
-func (f *Fusion) chosenForm(b *Binder) *Form {
+func (f *Fusion) chosenForm(b *op.Binder) *Form {
 	for _, name := range f.Forms[0].Choices.Names() {
 		var values []string
 		for _, form := range f.Forms {
@@ -89,14 +90,14 @@ func (c *fusedCall) bindPart(p *Part) {
 		return
 	}
 	c.Case.Unsupported = call.Case.Unsupported
-	node := Node{Name: p.Operator.Name, Operator: p.Operator, Call: call, Tensors: map[string]Place{}}
+	node := op.Node{Name: p.Operator.Name, Operator: p.Operator, Call: call, Tensors: map[string]op.Place{}}
 	for name, value := range call.Case.Attrs {
 		if _, fixed := p.Fixed[name]; !fixed {
 			c.Case.Attrs[p.AttrName(name)], c.used[p.AttrName(name)] = value, true
 		}
 	}
 	for _, t := range call.Case.Inputs {
-		node.Tensors[t.Name] = Place{Tensor: p.Tensors[t.Name]}
+		node.Tensors[t.Name] = op.Place{Tensor: p.Tensors[t.Name]}
 		if spec, ok := call.Valid[t.Name]; ok && !c.form.writes(p.Tensors[t.Name]) {
 			c.Valid[p.Tensors[t.Name]] = spec
 		}
@@ -106,11 +107,11 @@ func (c *fusedCall) bindPart(p *Part) {
 	}
 	for _, t := range call.Case.Outputs {
 		name := cmp.Or(p.Tensors[t.Name], fmt.Sprintf("%s_%d", t.Name, len(c.Graph.Nodes)))
-		node.Tensors[t.Name], c.written[name] = Place{Tensor: name}, t
+		node.Tensors[t.Name], c.written[name] = op.Place{Tensor: name}, t
 		// A tensor that a later part reads is an output too only if the case lists it.
 		if slices.Contains(c.fusion.Outputs, name) && (c.Case.Tensor(name) != nil || !c.form.Reads(name)) {
 			c.Output(name, t.DType, t.Shape)
-			c.Graph.Results[name] = Place{Tensor: name}
+			c.Graph.Results[name] = op.Place{Tensor: name}
 		}
 	}
 	if p.GivesSizes {
@@ -182,7 +183,7 @@ func (c *fusedCall) viewOf(p *Part, name string, written tensor.Shape) tensor.Sh
 	if view == nil {
 		return written
 	}
-	e := evaluator{c.Binder, &formula.Env{Scope: Scope(c.Case)}}
+	e := evaluator{c.Binder, &formula.Env{Scope: op.Scope(c.Case)}}
 	shape, err := e.value("view of "+name, view).Shape()
 	e.report("view of "+name, view, err)
 	if c.OK() && shape.Count() != written.Count() {

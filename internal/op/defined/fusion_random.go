@@ -1,4 +1,4 @@
-package op
+package defined
 
 import (
 	"maps"
@@ -6,11 +6,12 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/op"
 )
 
 // drawRest adds to a valid case of a fused operator what its manifest's "random" leaves out: the attributes
 // of its parts, as each part draws them, and optional outputs. It keeps those with which the case stays valid.
-func (f *Fusion) drawRest(d *random.Drawer, o *Operator, call *Call) {
+func (f *Fusion) drawRest(d *random.Drawer, o *op.Operator, call *op.Call) {
 	form := f.formOf(call.Case.Attrs)
 	for _, part := range form.Parts {
 		seed := d.Uint64()

@@ -1,16 +1,17 @@
-package op
+package defined
 
 import (
 	"fmt"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// DeclaredRandom tells `test --random` how to draw cases of a defined operator.
-type DeclaredRandom struct {
+// Random tells `test --random` how to draw cases of a defined operator.
+type Random struct {
 	Vars   []RandomVar
 	Attrs  []Named
 	Inputs []RandomInput
@@ -32,7 +33,7 @@ type RandomInput struct {
 }
 
 // draw follows a manifest's "random", and draws again while the operator's checks refuse the case.
-func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
+func (r *Random) draw(d *random.Drawer, o *op.Operator, fusion *Fusion) error {
 	const tries = 1000
 	refusal := ""
 	env := &formula.Env{} // one limit on the work of all tries
@@ -43,8 +44,8 @@ func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
 		}
 		call, faults := o.Bind(shapesOf(d.Case))
 		if call != nil {
-			if o.Fusion != nil {
-				o.Fusion.drawRest(d, o, call)
+			if fusion != nil {
+				fusion.drawRest(d, o, call)
 			}
 			names := unrestricted(call)
 			d.VaryValues(names, activations(o, call, names), r.Values)
@@ -56,7 +57,7 @@ func (r *DeclaredRandom) draw(d *random.Drawer, o *Operator) error {
 }
 
 // unrestricted lists the inputs for which the manifest gives no range.
-func unrestricted(call *Call) (names []string) {
+func unrestricted(call *op.Call) (names []string) {
 	for _, t := range call.Case.Inputs {
 		if _, restricted := call.Valid[t.Name]; !restricted {
 			names = append(names, t.Name)
@@ -66,9 +67,9 @@ func unrestricted(call *Call) (names []string) {
 }
 
 // activations picks from inputs the floats that are no weights, and that have the shape of the first such.
-func activations(o *Operator, call *Call, names []string) (picked []string) {
+func activations(o *op.Operator, call *op.Call, names []string) (picked []string) {
 	for _, name := range names {
-		param, _ := Find(o.Inputs, name)
+		param, _ := op.Find(o.Inputs, name)
 		t := call.Case.Tensor(name)
 		if t.DType.IsFloat() && !param.Weight && (picked == nil || slices.Equal(t.Shape, call.Case.Tensor(picked[0]).Shape)) {
 			picked = append(picked, name)
@@ -77,7 +78,7 @@ func activations(o *Operator, call *Call, names []string) (picked []string) {
 	return picked
 }
 
-func (r *DeclaredRandom) follow(d *random.Drawer, env *formula.Env) error {
+func (r *Random) follow(d *random.Drawer, env *formula.Env) error {
 	d.Attrs, d.Inputs = formula.Scope{}, map[string]random.Input{}
 	env.Scope = formula.Scope{}
 	for _, v := range r.Vars {

@@ -1,4 +1,5 @@
-package op
+// Package defined makes operators from data: a manifest's own tensors and checks, or a fusion of other operators.
+package defined
 
 import (
 	"cmp"
@@ -7,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
@@ -18,32 +20,32 @@ type Declaration struct {
 	Name string
 	// Fusion, if set, gives the tensors, the attributes and the work.
 	Fusion  *Fusion
-	Inputs  []DeclaredInput
-	Attrs   []Attr
+	Inputs  []Input
+	Attrs   []op.Attr
 	Checks  []Check
-	Outputs []DeclaredOutput
+	Outputs []Output
 	Sizes   []Named
 	// Bytes defaults to the size of all tensors, and Flops to none.
 	Bytes, Flops *formula.Expr
 	Tolerance    casefile.Tolerance
 	// AllowsRounding stands in for a Tolerance: results may differ as those of two right kernels do.
 	AllowsRounding bool
-	Random         *DeclaredRandom
-	ONNX           *ONNXReference
+	Random         *Random
+	ONNX           *op.ONNXReference
 }
 
-// DeclaredInput is an input, with the types that it may have (any, if none
+// Input is an input, with the types that it may have (any, if none
 // are listed) and the range of its values where a case gives no data.
-type DeclaredInput struct {
-	Param
+type Input struct {
+	op.Param
 	DTypes   []tensor.DType
 	Min, Max *formula.Expr
 	// Dist, if set, is gen.Distinct or a kind of quantized blocks.
 	Dist gen.Kind
 }
 
-// DeclaredOutput is an output whose type and shape follow from the inputs.
-type DeclaredOutput struct {
+// Output is an output whose type and shape follow from the inputs.
+type Output struct {
 	Name         string
 	DType, Shape *formula.Expr
 }
@@ -61,16 +63,16 @@ type Named struct {
 }
 
 // Operator makes the contract that the declaration describes.
-func (d *Declaration) Operator() *Operator {
-	o := &Operator{Name: d.Name, Attrs: d.Attrs, Contract: d.bind, ONNX: d.ONNX}
+func (d *Declaration) Operator() *op.Operator {
+	o := &op.Operator{Name: d.Name, Attrs: d.Attrs, Contract: d.bind, ONNX: d.ONNX}
 	if d.Random != nil {
-		o.Draw = func(drawer *random.Drawer) { drawer.Err = d.Random.draw(drawer, o) }
+		o.Draw = func(drawer *random.Drawer) { drawer.Err = d.Random.draw(drawer, o, d.Fusion) }
 	}
 	for _, in := range d.Inputs {
 		o.Inputs = append(o.Inputs, in.Param)
 	}
 	for _, out := range d.Outputs {
-		o.Outputs = append(o.Outputs, Param{Name: out.Name})
+		o.Outputs = append(o.Outputs, op.Param{Name: out.Name})
 	}
 	if d.Fusion != nil {
 		d.Fusion.describe(o)
@@ -80,7 +82,7 @@ func (d *Declaration) Operator() *Operator {
 
 // evaluator evaluates a declaration's expressions for one case.
 type evaluator struct {
-	*Binder
+	*op.Binder
 	env *formula.Env
 }
 
@@ -119,8 +121,8 @@ func (e evaluator) report(what string, expr *formula.Expr, err error) {
 	}
 }
 
-func (d *Declaration) bind(b *Binder) {
-	b.Origin = InData
+func (d *Declaration) bind(b *op.Binder) {
+	b.Origin = op.InData
 	for _, in := range d.Inputs {
 		b.Input(in.Name, in.DTypes...)
 	}
@@ -129,7 +131,7 @@ func (d *Declaration) bind(b *Binder) {
 			return
 		}
 	}
-	e := evaluator{b, &formula.Env{Scope: Scope(b.Case)}}
+	e := evaluator{b, &formula.Env{Scope: op.Scope(b.Case)}}
 	maps.Copy(e.env.Scope, b.Sizes)
 	for _, check := range d.Checks {
 		if !e.value("check", check.That).Truth() && b.OK() {
@@ -149,12 +151,12 @@ func (d *Declaration) bind(b *Binder) {
 		}
 		b.Output(out.Name, dtype, shape)
 	}
-	maps.Copy(e.env.Scope, Scope(b.Case))
+	maps.Copy(e.env.Scope, op.Scope(b.Case))
 	e.defineSizes(d.Sizes)
 	for _, in := range d.Inputs {
 		if t := b.Case.Tensor(in.Name); t != nil && (in.Max != nil || in.Dist != "") {
 			b.Valid[in.Name] = gen.Spec{
-				Kind: cmp.Or(in.Dist, gen.Uniform), Min: e.float("min", in.Min, 0), Max: e.float("max", in.Max, IndicesBelow(t.Count()).Max),
+				Kind: cmp.Or(in.Dist, gen.Uniform), Min: e.float("min", in.Min, 0), Max: e.float("max", in.Max, op.IndicesBelow(t.Count()).Max),
 			}
 		}
 	}
