@@ -88,7 +88,7 @@ func profileLines(out *strings.Builder, v *profile.Variant) {
 	if more := len(v.Dispatches) - mostDispatches; more > 0 {
 		fmt.Fprintf(out, "  and %d more\n", more)
 	}
-	table, file := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight), ""
+	table, file := &strings.Builder{}, ""
 	for _, line := range v.Lines {
 		if line.File != file {
 			file = line.File
@@ -104,7 +104,7 @@ func profileLines(out *strings.Builder, v *profile.Variant) {
 		}
 		fmt.Fprintf(table, "  %.*s\n", widest, Printable(strings.Join(strings.Fields(line.Text), " ")))
 	}
-	_ = table.Flush() // into a strings.Builder
+	align(out, table.String(), 2, tabwriter.AlignRight)
 }
 
 func profileTotals(out *strings.Builder, p *profile.Profile) {
@@ -112,7 +112,7 @@ func profileTotals(out *strings.Builder, p *profile.Profile) {
 	if p.Default != nil {
 		variants = append(slices.Clip(variants), p.Default)
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	table := &strings.Builder{}
 	row := func(name, least string, text func(v *profile.Variant) string) {
 		fmt.Fprint(table, name)
 		for _, v := range variants {
@@ -138,7 +138,7 @@ func profileTotals(out *strings.Builder, p *profile.Profile) {
 	for _, column := range profileColumns {
 		row("  "+column.name, column.text(&least), func(v *profile.Variant) string { return column.text(&v.Total) })
 	}
-	_ = table.Flush() // into a strings.Builder
+	align(out, table.String(), 3, 0)
 }
 
 // ProfileFact puts a fact in plain words.
@@ -164,4 +164,11 @@ func ProfileFact(f profile.Fact) string {
 		return fmt.Sprintf("it does %s the float operations that the operator needs", times)
 	}
 	return fmt.Sprintf("a thread comes to a barrier after about %s", Count(int(f.Value+0.5), "operation"))
+}
+
+// align writes lines whose cells end in tabs.
+func align(out *strings.Builder, lines string, gap int, flags uint) {
+	table := tabwriter.NewWriter(out, 0, 0, gap, ' ', flags)
+	_, _ = table.Write([]byte(lines)) // a strings.Builder takes everything
+	_ = table.Flush()
 }
