@@ -59,9 +59,11 @@ func TestEveryBuiltinVariantIsSanitizedForEachVendor(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		d := s.File.Environment.Info
+		d.Features = append(d.Features, device.Int8) // only now, since a device that opens with it is timed
 		for _, o := range lib.Operators {
 			for _, v := range o.Variants {
-				call, p := cases[o.Name].planFor(v, s.File.Environment.Info)
+				call, p := cases[o.Name].planFor(v, d)
 				if call == nil || ran[p.Hash()] {
 					continue
 				}

@@ -6,7 +6,7 @@ import (
 )
 
 // doubt marks the bits of a scalar that another GPU may have otherwise. It follows the value through registers and memory,
-// and becomes a hazard only where the value matters: in an output, an address or a branch.
+// and becomes a hazard only where the value matters: in an output, the address of a write, or a branch.
 type doubt struct {
 	bits  uint32
 	cause uint32 // in the Watch's causes
@@ -71,15 +71,31 @@ func (m *Machine) trust(r register) {
 // newDoubt is one that arises at an instruction. Only the first of its kind there is put in words.
 func (m *Machine) newDoubt(in *instruction, kind Kind, what func() string) doubt {
 	for _, known := range m.causeOf[in] {
-		if m.watch.causes[known].kind == kind {
+		if c := &m.watch.causes[known]; c.kind == kind && !c.picks {
 			return doubt{math.MaxUint32, known}
 		}
 	}
-	id := uint32(len(m.watch.causes))
 	c := cause{kind: kind, at: m.sites[in.site], what: what()}
 	if b := in.bound; b != nil {
 		c.warned, c.finite = b.inHelper, b.variable != inRegisters && m.memories[b.variable].isFiniteInput()
 	}
+	return m.addCause(in, c)
+}
+
+// indexDoubt is that of an element which a value from out of bounds picks, as a code past the end picks an entry of a table.
+func (m *Machine) indexDoubt(in *instruction, index doubt) doubt {
+	c := m.watch.causes[index.cause]
+	for _, known := range m.causeOf[in] {
+		if other := &m.watch.causes[known]; other.picks && other.at == c.at {
+			return doubt{math.MaxUint32, known}
+		}
+	}
+	c.picks, c.finite = true, in.bound.variable != inRegisters && m.memories[in.bound.variable].hasOnlyFiniteFloats()
+	return m.addCause(in, c)
+}
+
+func (m *Machine) addCause(in *instruction, c cause) doubt {
+	id := uint32(len(m.watch.causes))
 	m.watch.causes = append(m.watch.causes, c)
 	m.causeOf[in] = append(m.causeOf[in], id)
 	return doubt{math.MaxUint32, id}
@@ -126,7 +142,7 @@ func (m *Machine) mayWrite(in *instruction, l lane) bool {
 	}
 	switch c := &m.watch.causes[d.cause]; {
 	case c.reported:
-	case c.kind == Bounds:
+	case c.kind == Bounds && !c.picks:
 		m.watch.outside(d)
 	default:
 		m.watch.reached(d, "decides where a write goes at "+m.sites[in.site].String())

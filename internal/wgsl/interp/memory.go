@@ -77,8 +77,7 @@ func (m *Machine) watchIndex(in *instruction, valid uint32, mayBeOutside bool) {
 		d := m.doubtAt(in.b, l)
 		switch {
 		case d.bits != 0 && m.watch.causes[d.cause].kind == Bounds:
-			m.watch.reached(d, "is used as an index at "+m.sites[in.site].String())
-			d = doubt{}
+			d = m.indexDoubt(in, d)
 		case indices[l] >= valid && !m.watch.isGrave(d):
 			d = m.newDoubt(in, Bounds, func() string {
 				index := int64(indices[l])

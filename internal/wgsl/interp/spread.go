@@ -65,11 +65,15 @@ func isFinite(bits uint32) bool { return bits&0x7f800000 != 0x7f800000 }
 // isFiniteInput reports whether a variable is storage that cannot change, and is bound to finite floats only.
 // A read out of its bounds gives one of those, or zero.
 func (mem *memory) isFiniteInput() bool {
+	return mem.Type.Space == types.InStorage && !mem.Type.Writable && mem.hasOnlyFiniteFloats()
+}
+
+func (mem *memory) hasOnlyFiniteFloats() bool {
 	k, data := mem.Type.Elem.Kind, mem.data
 	if t := mem.Type.Elem; t.Class == types.Struct {
 		k = t.Fields[len(t.Fields)-1].Type.Kind
 	}
-	finite := mem.Type.Space == types.InStorage && !mem.Type.Writable && k.IsFloat()
+	finite := k.IsFloat()
 	for at := 0; finite && at < len(data); at += k.Size() {
 		if k == scalar.F16 {
 			finite = isFinite(widened()[binary.LittleEndian.Uint16(data[at:])])

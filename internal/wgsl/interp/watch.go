@@ -45,6 +45,8 @@ type cause struct {
 	what string
 	// finite says that the value, whatever it is, is no NaN and no infinity.
 	finite bool
+	// picks says that the value has become an index.
+	picks bool
 	// These keep the same finding from being worded again.
 	reported, warned bool
 }
