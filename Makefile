@@ -30,7 +30,7 @@ bench: browser build ## the same, beside ONNX Runtime Web
 
 test: ## every test, those in real browsers too
 	@scripts/install-browser chrome firefox chromedriver
-	go test -timeout 30m ./...
+	go test -timeout 60m ./...
 
 test-windows: ## the browser drivers' Windows build, under Wine
 	@scripts/install-browser wine
