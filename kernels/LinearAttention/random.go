@@ -7,7 +7,7 @@ import (
 )
 
 func draw(d *random.Drawer) {
-	s := d.Sizes(4*random.SmallElements, random.LargeElements, 2, 3, 130, 130, 130)
+	s := d.Sizes(random.SmallElements, random.LargeElements, 2, 3, 130, 130, 130)
 	B, keyHeads, T, D, Dv := s[0], s[1], s[2], s[3], s[4]
 	if d.Common {
 		D = tensor.CeilDiv(D, 8) * 8
@@ -19,6 +19,9 @@ func draw(d *random.Drawer) {
 	d.Attrs["q_num_heads"], d.Attrs["kv_num_heads"], d.Attrs["update_rule"] = formula.Num(H), formula.Num(G), formula.Str(rule)
 	if d.OneIn(2) {
 		d.Attrs["scale"] = formula.Num(random.Pick(d, 1, 0.3))
+	}
+	if d.OneIn(4) { // a hint, which must change nothing
+		d.Attrs["chunk_size"] = formula.Num(random.Pick(d, 16, 64))
 	}
 	d.Input("query", dtype, B, T, H*D)
 	d.Input("key", dtype, B, T, keyHeads*D)

@@ -8,7 +8,7 @@ import (
 
 // drawHeads draws the sizes and the tensors that both operators have.
 func drawHeads(d *random.Drawer, groupHeads int, queryRank, keyRank int) (c call, dtype tensor.DType) {
-	s := d.Sizes(4*random.SmallElements, 2*random.LargeElements, 2, 4, 140, 600, 130)
+	s := d.Sizes(6*random.SmallElements, 3*random.LargeElements, 2, 4, 140, 600, 130)
 	c = call{B: s[0], G: s[1], H: s[1] * groupHeads, S: s[2], T: s[3], D: s[4]}
 	if d.Common {
 		c.D = tensor.CeilDiv(c.D, 8) * 8
@@ -42,6 +42,9 @@ func drawStandard(d *random.Drawer) {
 		d.Attrs["q_num_heads"], d.Attrs["kv_num_heads"] = formula.Num(c.H), formula.Num(c.G)
 	}
 	d.Attr("is_causal", random.Pick(d, 0, 0, 1), 0)
+	if d.OneIn(4) { // these must change nothing
+		d.Attrs["softmax_precision"], d.Attrs["qk_matmul_output_mode"] = formula.Num(random.Pick(d, tensor.Float32, dtype).ONNX()), formula.Num(d.IntN(4))
+	}
 	if d.OneIn(4) {
 		d.Attrs["softcap"] = formula.Num(random.Pick(d, 2, 50))
 	}

@@ -47,6 +47,9 @@ func drawQuantize(d *random.Drawer) {
 	if d.OneIn(2) {
 		d.Attrs["output_dtype"] = formula.Num(codeType.ONNX())
 	}
+	if d.OneIn(4) { // it matters only to float8
+		d.Attrs["saturate"] = formula.Num(d.IntN(2))
+	}
 }
 
 func drawDequantize(d *random.Drawer) {
@@ -56,6 +59,9 @@ func drawDequantize(d *random.Drawer) {
 	}
 	d.Input("x", codeType, shape...)
 	drawScaling(d, shape, scaleType, codeType)
+	if d.OneIn(4) {
+		d.Attrs["output_dtype"] = formula.Num(scaleType.ONNX())
+	}
 }
 
 func drawDynamic(d *random.Drawer) { d.Activations("x", tensor.Float32, drawShape(d)...) }

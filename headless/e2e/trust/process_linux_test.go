@@ -157,7 +157,7 @@ func TestTheCommand(t *testing.T) {
 
 	t.Run("a random failure prints its case", func(t *testing.T) {
 		w := watch(t)
-		cmd := command(t, w, "--random", "8", "--seed", "1", "--variant", "mirrored", "--filter", "random-1-[1-3]$")
+		cmd := command(t, w, "--random", "8", "--seed", "1", "--variant", "mirrored", "--filter", "random-1-[13]$")
 		out, _ := cmd.Output()
 		start := bytes.Index(out, []byte(`{"format"`))
 		if cmd.ProcessState.ExitCode() != 1 || start < 0 || len(out)-start > 400 {

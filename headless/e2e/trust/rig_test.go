@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"example.com/wgslbench/headless/internal/browser"
@@ -20,6 +21,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/web"
 )
 
@@ -90,9 +92,11 @@ func open(t testing.TB, settings result.Settings) *runner.Session {
 
 var everyVariant = result.Settings{Variant: result.AllVariants}
 
+var loadBuiltins = sync.OnceValues(func() (*library.Library, jsondoc.Problems) { return library.Load() })
+
 func builtins(t testing.TB) *library.Library {
 	t.Helper()
-	lib, problems := library.Load()
+	lib, problems := loadBuiltins()
 	if err := problems.Err(); err != nil {
 		t.Fatal(err)
 	}

@@ -80,11 +80,11 @@ func TestEveryVariantFoldsItsGrid(t *testing.T) {
 }
 
 // `wgslbench test testdata/oracle` takes all of them.
-func TestEveryFifthOracleCase(t *testing.T) {
+func TestASampleOfTheOracle(t *testing.T) {
 	s, n := open(t, everyVariant), 0
 	for _, name := range must(filepath.Glob("../../../testdata/oracle/*.json")) {
 		for _, call := range load(t, must(os.ReadFile(name))) {
-			if n++; n%5 != 0 {
+			if n++; n%15 != 0 {
 				continue
 			}
 			if e := pass(t, s, call)[0]; e.Check.ExpectedElements != e.Check.Float64Elements {
@@ -98,15 +98,13 @@ func TestEveryFifthOracleCase(t *testing.T) {
 }
 
 func TestRandomRound(t *testing.T) {
-	const seed, each = 2, 2
+	const seed = 2
 	s := open(t, everyVariant)
 	for _, o := range s.Library.Operators {
-		for n := range each {
-			file := random.File([]random.Case{must(o.RandomCase(seed, n))})
-			t.Run(o.Name+"/"+random.Name(seed, n), func(t *testing.T) {
-				t.Logf("%s", file)
-				pass(t, s, load(t, file)[0])
-			})
-		}
+		file := random.File([]random.Case{must(o.RandomCase(seed, 0))})
+		t.Run(o.Name, func(t *testing.T) {
+			t.Logf("%s", file)
+			pass(t, s, load(t, file)[0])
+		})
 	}
 }

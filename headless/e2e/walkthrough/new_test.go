@@ -29,7 +29,8 @@ func TestOwnKernelsAreTimed(t *testing.T) {
 	wgslbench(t, 0, "new lonely")
 	edit(t, "lonely/manifest.json", `"name": "plain"`, `"name": "other", "prefer": false`)
 
-	out := wgslbench(t, 0, next+" --kernels main --kernels pr main --kernels q4-matvec q4-matvec --kernels lonely lonely"+
+	// Nothing of lonely can be checked, so the run is not green.
+	out := wgslbench(t, 3, next+" --kernels main --kernels pr main --kernels q4-matvec q4-matvec --kernels lonely lonely"+
 		" --filter MyOp/known|bytes|two-rows|Lonely/random --time-unchecked --json run.json")
 	f := results(t, "run.json")
 	for _, want := range [][2]string{{"MyOp/known-values", "fast"}, {"EyeLike/bytes", "main:my-plain"}, {"EyeLike/bytes", "pr:my-plain"}} {

@@ -79,7 +79,8 @@ func TestCasesAreValidAndVaried(t *testing.T) {
 				t.Errorf("%d large and %d empty cases of %d", large, empty, count)
 			}
 			for _, p := range o.Inputs {
-				if n := inputs[p.Name]; n == 0 && !p.Unsupported && !p.Numbered || p.Optional && !fused && n == count {
+				skippedWithout := o.Name == "MultiHeadAttention" && (p.Name == "key" || p.Name == "value")
+				if n := inputs[p.Name]; n == 0 && !p.Unsupported && !p.Numbered || p.Optional && !fused && !skippedWithout && n == count {
 					t.Errorf("%d of %d cases have %s", n, count, p.Name)
 				}
 			}

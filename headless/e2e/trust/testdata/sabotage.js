@@ -30,7 +30,7 @@
     return Promise.resolve(new GPUOutOfMemoryError("no room for a buffer"));
   });
   wrap(GPUQueue.prototype, "writeBuffer", (original, buffer, offset, data) => {
-    if (corrupt && !(buffer.usage & GPUBufferUsage.UNIFORM)) {
+    if (corrupt && buffer.usage & GPUBufferUsage.COPY_SRC) {
       data[0] ^= 1;
       corrupt = false;
     }
