@@ -15,7 +15,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let pixel = pixelAt(rowStart) + vec3(0, 0, column);
   var sums = vec4f();
   for (var c = 0u; c < K / taps; c++) {
-    @unroll for (var tap = 0u; tap < taps; tap++) {
+    // SwiftShader can take minutes to compile all taps written out.
+    {{if not .software}}@unroll {{end}}for (var tap = 0u; tap < taps; tap++) {
       var inputs: vec4f;
       @unroll for (var i = 0u; i < 4; i++) {
         let source = sourceOf(firstInput + c * inPixels, pixel + vec3(0, 0, i), tapAt(tap));
