@@ -27,9 +27,9 @@ func load(t *testing.T, files map[string][]byte) (*library.Library, *suite.Suite
 
 func TestEveryCopyMakesTheShadersOfItsOriginal(t *testing.T) {
 	builtin, _ := library.Load()
-	for _, o := range builtin.Operators {
+	for i, o := range builtin.Operators {
 		for _, original := range o.Variants {
-			if original.Parts != nil {
+			if original.Parts != nil || testing.Short() && i%10 != 0 {
 				continue
 			}
 			t.Run(o.Name+"/"+original.Name, func(t *testing.T) {
