@@ -27,6 +27,9 @@ func featureOf(extension string) string {
 // ForDevice drops the extensions that a shader enables but does not use, if the device lacks them: libraries enable all that
 // their own device has. Features lists those that the shader then enables. Lines keep their numbers.
 func ForDevice(code string, d device.Info) (fitted string, features, dropped []string) {
+	if !d.Has(device.Subgroups) {
+		code = withoutIdleSubgroupInputs(code)
+	}
 	body := enableDirective.ReplaceAllString(code, "")
 	isUsed := func(extension string) bool {
 		for word := range syntax.Words(body) {
@@ -48,4 +51,20 @@ func ForDevice(code string, d device.Info) (fitted string, features, dropped []s
 		return kept + strings.Repeat("\n", strings.Count(directive, "\n"))
 	})
 	return fitted, features, dropped
+}
+
+var subgroupInput = regexp.MustCompile(`@builtin\( *(?:subgroup_\w+|num_subgroups) *\) *(\w+) *: *u32 *,?`)
+
+// withoutIdleSubgroupInputs drops those that nothing reads. ONNX Runtime gives every shader two.
+func withoutIdleSubgroupInputs(code string) string {
+	mentions := map[string]int{}
+	for word := range syntax.Words(code) {
+		mentions[word.Text]++
+	}
+	return subgroupInput.ReplaceAllStringFunc(code, func(input string) string {
+		if mentions[subgroupInput.FindStringSubmatch(input)[1]] > 1 {
+			return input
+		}
+		return ""
+	})
 }

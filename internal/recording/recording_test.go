@@ -125,6 +125,15 @@ func TestOnlyUnusedExtensionsAreDropped(t *testing.T) {
 	}
 }
 
+func TestASubgroupInputNeedsTheFeatureOnlyIfItIsRead(t *testing.T) {
+	for body, needed := range map[string]int{"": 0, "_ = lanes;": 1} {
+		code, features, _ := ForDevice("enable subgroups;\nfn main(@builtin(subgroup_size) lanes : u32,\n) {"+body+"}", device.Info{})
+		if len(features) != needed || strings.Count(code, "subgroup_size") != needed {
+			t.Errorf("got %q, which needs %v", code, features)
+		}
+	}
+}
+
 func TestALabelCannotLeaveTheFolder(t *testing.T) {
 	for label, want := range map[string]string{"../../etc/x": "shaders/etc_x_2.wgsl", "": "shaders/shader_2.wgsl", "3×3 conv": "shaders/shader_3_3_conv_2.wgsl"} {
 		if got := ShaderFile(2, label); got != want {
