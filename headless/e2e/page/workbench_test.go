@@ -72,11 +72,15 @@ func TestWorkbench(t *testing.T) {
 	p.sees(".wrong[data-message*=kk]", "fn onDiagonal")
 	p.click("[data-do=restore-attempt][data-value='1']")
 	p.counts(".wrong", 0)
+	p.sees(code, "== k;")
 	p.retype("One thread", "Édited thread")
-	p.retype("var word = 0u;", "var word = 0u;")
+	p.stored("eyelike-plain", "plain.wgsl", `text.includes("Édited thread")`)
+	p.retype("var word = 0u;", "var word = 0u; ")
+	p.stored("eyelike-plain", "plain.wgsl", `text.includes("var word = 0u; \n")`)
 	must(chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter"})) // with no character after it, as when a page takes the key
-	p.do(chromedp.KeyEvent("// indented"))
-	p.stored("eyelike-plain", "plain.wgsl", `/0u;\n +.. indented/.test(text)`)
+	p.stored("eyelike-plain", "plain.wgsl", `/0u; ?\n +\n/.test(text)`)
+	must(chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: "// indented"}))
+	p.stored("eyelike-plain", "plain.wgsl", `/0u; ?\n +.. indented/.test(text)`)
 	p.attempt("4", "Right")
 
 	t.Log("a reload, and the download")
