@@ -9,7 +9,7 @@ import { notes, setMessages } from "./notes.js";
 
 /**
  * @typedef {object} Sheet What to show, as app.Sheet gives it.
- * @property {number} draft Stays the same when the draft is renamed.
+ * @property {string} key Tells the file from all others.
  * @property {string} file
  * @property {string} text
  * @property {import("./notes.js").Message[] | null} messages
@@ -18,9 +18,9 @@ import { notes, setMessages } from "./notes.js";
  * @property {boolean} search
  */
 
-/** @typedef {(file: string, text: string) => void} OnChange */
+/** @typedef {(key: string, text: string) => void} OnChange */
 
-/** @type {Map<string, {state: EditorState, scroll: import("@codemirror/state").StateEffect<unknown>}>} By draft and file. */
+/** @type {Map<string, {state: EditorState, scroll: import("@codemirror/state").StateEffect<unknown>}>} By key. */
 const files = new Map();
 const view = new EditorView();
 let shownKey = "";
@@ -29,13 +29,13 @@ let shownKey = "";
  * @param {Sheet} sheet
  * @param {OnChange} onChange
  */
-function newState({ file, text }, onChange) {
+function newState({ key, file, text }, onChange) {
   const extensions = [
     lineNumbers(), highlightActiveLineGutter(), drawSelection(), highlightSelectionMatches(), bracketMatching(), indentOnInput(),
     history(), search({ top: true }), language, notes,
     EditorState.allowMultipleSelections.of(true),
     EditorView.contentAttributes.of({ "aria-label": file, "aria-describedby": "editor-keys" }),
-    EditorView.updateListener.of((update) => update.docChanged && onChange(file, update.state.doc.toString())),
+    EditorView.updateListener.of((update) => update.docChanged && onChange(key, update.state.doc.toString())),
     // The page takes these two: the key starts an attempt, and a dropped file is opened.
     keymap.of([{ key: "Mod-Enter", run: () => true }, indentWithTab, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
@@ -57,7 +57,7 @@ view.scrollDOM.addEventListener("scroll", () => {
  * @param {OnChange} onChange
  */
 export function show(parent, sheet, onChange) {
-  const key = `${sheet.draft} ${sheet.file}`;
+  const { key } = sheet;
   if (key !== shownKey || view.dom.parentNode !== parent) {
     files.set(shownKey, { state: view.state, scroll });
     const saved = files.get(key);

@@ -55,6 +55,30 @@ func TestEditor(t *testing.T) {
 	p.until(`location.search == "?view=edit"`)
 }
 
+// changeDuringKeys has the page's state change while the browser is putting a key into the editor, as a run's progress does.
+const changeDuringKeys = `addEventListener("beforeinput", () => {
+	for (let i = 0; i < 2; i++) document.dispatchEvent(new Event("visibilitychange"));
+	for (const end = performance.now() + 15; performance.now() < end; );
+})`
+
+func TestNoKeyIsLost(t *testing.T) {
+	p := open(t, staticSite(t, withoutWebGPU)+"?view=edit")
+	p.click("[data-do=new-operator]")
+	p.until(`document.activeElement.matches(%q)`, code)
+	for _, script := range []string{"0", changeDuringKeys} {
+		p.evaluate("%s", script)
+		p.press("a")
+		p.do(chromedp.KeyEvent("fn main() {"))
+		p.enter()
+		p.do(chromedp.KeyEvent("let quick = brown(fox);"))
+		p.enter()
+		p.do(chromedp.KeyEvent("}"))
+		p.stored("my-op", "fast.wgsl", `text == "fn main() {\n  let quick = brown(fox);\n}"`)
+		p.do(chromedp.KeyEvent("?"))
+		p.stored("my-op", "fast.wgsl", `text.endsWith("?")`)
+	}
+}
+
 func TestWithoutTheEditorsScript(t *testing.T) {
 	files := http.FileServerFS(siteFiles(withoutWebGPU))
 	p := open(t, host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

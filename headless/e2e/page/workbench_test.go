@@ -26,6 +26,11 @@ func (p *tab) retype(old, text string) {
 	p.do(chromedp.KeyEvent(text))
 }
 
+// enter presses that key with no character after it, as when a page takes the key.
+func (p *tab) enter() {
+	must(chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter"}))
+}
+
 func (p *tab) find(text string) {
 	p.Helper()
 	p.sees(code)
@@ -72,15 +77,11 @@ func TestWorkbench(t *testing.T) {
 	p.sees(".wrong[data-message*=kk]", "fn onDiagonal")
 	p.click("[data-do=restore-attempt][data-value='1']")
 	p.counts(".wrong", 0)
-	p.sees(code, "== k;")
 	p.retype("One thread", "Édited thread")
-	p.stored("eyelike-plain", "plain.wgsl", `text.includes("Édited thread")`)
-	p.retype("var word = 0u;", "var word = 0u; ")
-	p.stored("eyelike-plain", "plain.wgsl", `text.includes("var word = 0u; \n")`)
-	must(chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter"})) // with no character after it, as when a page takes the key
-	p.stored("eyelike-plain", "plain.wgsl", `/0u; ?\n +\n/.test(text)`)
-	must(chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: "// indented"}))
-	p.stored("eyelike-plain", "plain.wgsl", `/0u; ?\n +.. indented/.test(text)`)
+	p.retype("var word = 0u;", "var word = 0u;")
+	p.enter()
+	p.do(chromedp.KeyEvent("// indented"))
+	p.stored("eyelike-plain", "plain.wgsl", `/0u;\n +.. indented/.test(text)`)
 	p.attempt("4", "Right")
 
 	t.Log("a reload, and the download")

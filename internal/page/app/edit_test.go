@@ -28,7 +28,24 @@ func editing(t *testing.T) session {
 func (s session) write(file, line string) {
 	var text string
 	s.update(func() { text = s.drafts.current().Files[file] })
-	s.Handle(Event{Name: "text", Key: file, Value: line + "\n" + text})
+	s.Handle(Event{Name: "text", Key: s.keyOf(file), Value: line + "\n" + text})
+}
+
+func (s session) keyOf(file string) (key string) {
+	s.update(func() {
+		s.edit.follow()
+		key = s.edit.keyOf(file)
+	})
+	return key
+}
+
+func TestALateKeyDoesNotReachAnotherDraft(t *testing.T) {
+	s := editing(t)
+	key := s.keyOf(shader)
+	s.do("new-operator", "")
+	s.Handle(Event{Name: "text", Key: key, Value: "LATE"})
+	s.do("file", shader)
+	s.lacks("LATE")
 }
 
 func TestAttempts(t *testing.T) {
@@ -52,7 +69,7 @@ func TestAttempts(t *testing.T) {
 
 func TestMistakesInJSONShowAtTheirLines(t *testing.T) {
 	s := editing(t)
-	s.Handle(Event{Name: "text", Key: "manifest.json", Value: "{\n\"op\": \"EyeLike\",\n\"variants\": 3}"})
+	s.Handle(Event{Name: "text", Key: s.keyOf("manifest.json"), Value: "{\n\"op\": \"EyeLike\",\n\"variants\": 3}"})
 	s.sees("manifest.json:3</button>")
 	s.do("attempt", "")
 	s.sees("Attempt 1", "has an error")

@@ -53,7 +53,7 @@ const (
 
 func (t *editTab) handlers() handlers {
 	h := handlers{
-		"text":       func(e Event) { t.typed(e.Key, e.Value) },
+		"text":       func(e Event) { t.takeText(e.Key, e.Value) },
 		"file":       func(e Event) { t.file, t.asking = e.Value, "" },
 		"go-to-line": func(e Event) { t.goToMessage(e.Value) },
 		"draft": func(e Event) {

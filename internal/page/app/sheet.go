@@ -1,9 +1,14 @@
 package app
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Sheet is the file that the editor shows. It goes to web/editor as JSON.
 type Sheet struct {
-	// Draft stays the same when the draft is renamed.
-	Draft    int       `json:"draft"`
+	// Key tells the file from those of other drafts, and outlasts a new name for the draft. Typed text comes back with it.
+	Key      string    `json:"key"`
 	File     string    `json:"file"`
 	Text     string    `json:"text"`
 	Messages []message `json:"messages"`
@@ -22,9 +27,18 @@ func (s *drafts) focusEditor(line int) {
 	s.cursor, s.target = cursor{Focus: true, Line: line}, Target{ID: "editing", Focus: true}
 }
 
+func (t *editTab) keyOf(file string) string { return fmt.Sprint(t.numbers[t.current()], ":", file) }
+
+// takeText passes over a key that was typed into another draft, just before the editor turned from it.
+func (t *editTab) takeText(key, text string) {
+	if file, ok := strings.CutPrefix(key, t.keyOf("")); ok {
+		t.typed(file, text)
+	}
+}
+
 func (t *editTab) sheet(messages []message) *Sheet {
 	d := t.current()
-	s := &Sheet{Draft: t.numbers[d], File: t.file, Text: d.Files[t.file], cursor: t.cursor}
+	s := &Sheet{Key: t.keyOf(t.file), File: t.file, Text: d.Files[t.file], cursor: t.cursor}
 	t.cursor = cursor{}
 	for _, m := range messages {
 		if m.File == t.file {

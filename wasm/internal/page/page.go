@@ -42,18 +42,33 @@ func Show() {
 		reveal(frame.Target)
 		editor.show(frame.Sheet)
 	}
+	changed, due := a.Changed, make(chan struct{}, 1)
+	// Go runs whatever is ready, its timers too, inside any callback. Drawing inside that of an input event would
+	// make the editor drop the key, which it has yet to read from the DOM. So each drawing gets a task of its own.
+	onDue := js.FuncOf(func(js.Value, []js.Value) any {
+		due <- struct{}{}
+		return nil
+	})
 	for {
 		select {
 		case e := <-events:
 			a.Handle(e)
-		case <-a.Changed:
-			if len(events) == 0 { // else the next event asks again
-				draw()
-				time.Sleep(10 * time.Millisecond) // lets the browser paint, and changes gather
+		case <-changed:
+			changed = nil
+			window.Call("setTimeout", onDue, drawDelay.Milliseconds())
+		case <-due:
+			changed = a.Changed
+			select {
+			case <-changed: // this drawing has that change too
+			default:
 			}
+			draw()
 		}
 	}
 }
+
+// drawDelay lets the browser paint, and changes gather.
+const drawDelay = 10 * time.Millisecond
 
 // attempt turns a JavaScript exception, which syscall/js makes a panic, into an error.
 func attempt(call func()) (err error) {
