@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"net/http"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -28,43 +27,28 @@ func TestOnlyTheEnginesModuleHasTheInterpreter(t *testing.T) {
 	}
 }
 
-// siteWithEngine lets a handler stand before the engine's module. That is served if the handler returns true.
-func siteWithEngine(t *testing.T, before func(http.ResponseWriter) bool) string {
+func TestTheEngineIsFetchedWhenItIsNeeded(t *testing.T) {
+	var requests atomic.Int32
 	files := http.FileServerFS(siteFiles(""))
-	return host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !strings.HasPrefix(r.URL.Path, "/engine.") || before(w) {
+	p := open(t, host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/engine.") && requests.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else {
 			files.ServeHTTP(w, r)
 		}
-	}))
-}
-
-func TestThePageShowsBeforeTheEngineArrives(t *testing.T) {
-	held := make(chan struct{})
-	release := sync.OnceFunc(func() { close(held) })
-	defer release()
-	p := open(t, siteWithEngine(t, func(http.ResponseWriter) bool { <-held; return true })+software)
-	p.click("[name=operator][value=EyeLike]")
-	p.counts(".cases > h3", 1)
-	p.counts(idle, 0)
-	release()
-	p.sees(idle)
-}
-
-func TestAnEngineThatDidNotLoadIsFetchedAgain(t *testing.T) {
-	var available atomic.Bool
-	watching := make(chan struct{})
-	p := open(t, siteWithEngine(t, func(w http.ResponseWriter) bool {
-		<-watching
-		if !available.Load() {
-			w.WriteHeader(http.StatusServiceUnavailable)
-			return false
-		}
-		return true
-	})+software+"&view=edit")
+	}))+software)
 	p.expectsErrors.Store(true)
-	close(watching)
-	p.sees("#no-device", "the engine's module did not load", "status 503", "reload")
-	available.Store(true)
+	p.sees(idle)
+	p.sees("#software")
+	p.view("edit")
 	p.pasteShader(reversal)
-	p.attempt("1", "A hazard", "race")
+	if n := requests.Load(); n != 0 {
+		t.Errorf("the engine was asked for %d times before any run", n)
+	}
+
+	t.Log("after a failure, the next run fetches it again")
+	p.attempt("1", "Stopped")
+	p.sees(".notice", "the engine's module did not load", "status 503", "reload")
+	p.attempt("2", "A hazard", "race")
+	p.counts(".notice", 0)
 }

@@ -39,10 +39,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// siteFiles are what `make site` writes, but with a script before the engine's.
-func siteFiles(beforeWorker string) fstest.MapFS {
-	worker := fstest.MapFS{"worker.js": {Data: append([]byte(beforeWorker), must(fs.ReadFile(web.Site, "site/worker.js"))...)}}
-	return must(site.Assemble(must(fs.Sub(web.Site, "site")), built(), worker))
+// siteFiles are what `make site` writes, but with a script that runs first in the window and in the Worker.
+func siteFiles(first string) fstest.MapFS {
+	scripts := fstest.MapFS{}
+	for _, name := range []string{"page.js", "worker.js"} {
+		scripts[name] = &fstest.MapFile{Data: append([]byte(first), must(fs.ReadFile(web.Site, "site/"+name))...)}
+	}
+	return must(site.Assemble(must(fs.Sub(web.Site, "site")), built(), scripts))
 }
 
 var built = sync.OnceValue(func() fstest.MapFS {
@@ -60,8 +63,8 @@ func host(t *testing.T, files http.Handler) string {
 	return s.URL + "/tools/bench/"
 }
 
-func staticSite(t *testing.T, beforeWorker string) string {
-	return host(t, http.FileServerFS(siteFiles(beforeWorker)))
+func staticSite(t *testing.T, first string) string {
+	return host(t, http.FileServerFS(siteFiles(first)))
 }
 
 // serve runs the command until the test ends, and returns the URL that it prints.

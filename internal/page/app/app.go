@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/profile"
 	"example.com/wgslbench/internal/run/runner"
 )
@@ -20,7 +21,9 @@ import (
 type Host interface {
 	// A call whose context ends must give up its engine, and the next call must start another.
 	runner.Engine
-	// LoadEngine waits until the engine's module has arrived.
+	// Describe says what the adapter offers with nothing left out. It needs no engine, and so measures nothing.
+	Describe(software bool) (*result.Environment, error)
+	// LoadEngine fetches the engine's module, unless that has arrived.
 	LoadEngine(context.Context) error
 	// Storage gives a small storage that answers at once, and a large one that must be waited for.
 	Storage() (local, database storage.Storage)
@@ -109,9 +112,9 @@ func New(host Host, address string) *App {
 	return a
 }
 
-// Start opens the device, and brings in the saved runs and any served files. It watches those until the context ends.
+// Start finds the device, and brings in the saved runs and any served files. It watches those until the context ends.
 func (a *App) Start(ctx context.Context) {
-	go a.driver.probe(ctx)
+	go a.driver.probe()
 	go a.runs.restore(a.runs.choices)
 	if a.files.fetchServed(a.showServedModels) == nil { // a copy of the site without that file has nothing to serve
 		go a.files.watch(ctx, a.rerun)

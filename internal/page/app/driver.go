@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
@@ -21,7 +22,7 @@ type driver struct {
 	task *task
 	// next starts a task that waits for this one to end.
 	next func()
-	// session is that of the last task if it ended well, or else that which found the device.
+	// session is that of the last task if it ended well.
 	session *runner.Session
 }
 
@@ -71,16 +72,16 @@ func (d *driver) draftOptions() runner.Options {
 
 func (d *driver) ready() bool { return d.environment != nil }
 
-// probe learns what the device offers with nothing left out. No task can start before it ends.
-func (d *driver) probe(ctx context.Context) {
-	var options runner.Options
-	d.update(func() { options = runOptions(query.Query{Adapter: d.query.Adapter}) })
-	s, err := d.open(ctx, options)
+// probe learns what the device offers. No task can start before it ends.
+func (d *driver) probe() {
+	var software bool
+	d.update(func() { software = d.query.Adapter == query.Software })
+	environment, err := d.host.Describe(software)
 	d.update(func() {
 		if err != nil {
 			d.noDevice = err.Error()
 		} else {
-			d.environment, d.session = new(s.File.Environment), s
+			d.environment = environment
 		}
 		d.release()
 	})
@@ -89,7 +90,7 @@ func (d *driver) probe(ctx context.Context) {
 // canLaunch is idle, for a task that needs a device.
 func (d *driver) canLaunch(again func()) bool { return d.idle(again) && d.ready() }
 
-// idle reports whether a task can start now. If the engine is busy, or the device is still being opened, again is called afterwards.
+// idle reports whether a task can start now. If the engine is busy, or the device is still being looked for, again is called afterwards.
 func (d *driver) idle(again func()) bool {
 	if d.task != nil || !d.ready() && d.noDevice == "" {
 		d.next = again
@@ -108,7 +109,7 @@ const (
 func (d *driver) launch(t *task, work func(context.Context, *runner.Session) error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	last := d.session
-	t.cancel, t.Doing = cancel, "Opening the device"
+	t.cancel, t.Doing = cancel, "Preparing"
 	d.task, d.session = t, nil
 	d.dismiss(hiddenTitle)
 	d.dismiss(endedTitle)
@@ -119,7 +120,11 @@ func (d *driver) launch(t *task, work func(context.Context, *runner.Session) err
 			err = work(ctx, s)
 		}
 		d.update(func() {
-			if err != nil && ctx.Err() == nil {
+			switch {
+			case err == nil || ctx.Err() != nil:
+			case errors.Is(err, errNoEngine):
+				d.notify(failure, endedTitle, err.Error()+". The next run tries again.")
+			default:
 				d.notify(failure, endedTitle, err.Error()+". The results so far are kept; a restart of the browser may be needed.")
 			}
 			if err == nil && !t.ceilingsInDoubt {

@@ -97,6 +97,10 @@ func (h *fakeHost) Download(name string, data []byte) {
 	h.locked(func() { h.disk[name] = string(data) })
 }
 
+func (*fakeHost) Describe(bool) (*result.Environment, error) {
+	return &result.Environment{Info: device.Baseline()}, nil
+}
+
 func (*fakeHost) LoadEngine(context.Context) error { return nil }
 
 func (h *fakeHost) Count(_ context.Context, r *profile.Request) (profile.Answer, error) {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -27,12 +28,25 @@ func (e noticingEngine) Restart(ctx context.Context) error {
 	return e.Engine.Restart(ctx)
 }
 
+var errNoEngine = errors.New("the engine's module did not load")
+
 // open first waits for the engine's module, so that a slow network does not count against the device's time limit.
-func (d *driver) open(ctx context.Context, options runner.Options) (*runner.Session, error) {
+func (d *driver) open(ctx context.Context, t *task) (*runner.Session, error) {
+	d.update(func() { t.Doing = "Loading the engine" })
 	if err := d.host.LoadEngine(ctx); err != nil {
-		return nil, fmt.Errorf("the engine's module did not load: %w", err)
+		return nil, fmt.Errorf("%w: %w", errNoEngine, err)
 	}
-	return runner.Open(ctx, noticingEngine{d.host, d}, nil, options)
+	d.update(func() { t.Doing = "Opening the device" })
+	s, err := runner.Open(ctx, noticingEngine{d.host, d}, nil, t.options)
+	if err != nil {
+		return nil, fmt.Errorf("opening the device: %w", err)
+	}
+	d.update(func() {
+		if d.ready() {
+			d.environment.Timer = s.File.Environment.Timer // only the engine can measure it
+		}
+	})
+	return s, nil
 }
 
 // prepare gives a session with an empty file: the last one again if its device suits, or else a new one.
@@ -40,8 +54,8 @@ func (d *driver) prepare(ctx context.Context, t *task, s *runner.Session) (_ *ru
 	if s != nil && !t.newDevice && sameDevice(s.Options, t.options) {
 		s.Renew()
 		s.Options, s.File.Settings = t.options, t.options.Settings
-	} else if s, err = d.open(ctx, t.options); err != nil {
-		return nil, fmt.Errorf("opening the device: %w", err)
+	} else if s, err = d.open(ctx, t); err != nil {
+		return nil, err
 	}
 	if t.needsCeilings && s.File.Ceilings.CopyGBs == 0 {
 		var before visibility

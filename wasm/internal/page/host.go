@@ -8,13 +8,26 @@ import (
 	"syscall/js"
 	"time"
 
+	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/wasm/internal/promise"
+	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
 // host implements app.Host.
 type host struct{ engine }
+
+func (*host) Describe(software bool) (*result.Environment, error) {
+	device, err := webgpu.Open(gpu.Options{Software: software})
+	if err != nil {
+		return nil, err
+	}
+	defer device.Close()
+	agent := window.Get("navigator").Get("userAgent").String()
+	return &result.Environment{Info: device.Describe(), UserAgent: agent, Browser: result.BrowserOf(agent)}, nil
+}
 
 func (*host) Storage() (storage.Storage, storage.Storage) { return local{}, database{} }
 
