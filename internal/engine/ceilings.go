@@ -56,7 +56,8 @@ func (h *harness) calibrate() error {
 	if h.clock, err = timing.Calibrate(probe); err != nil {
 		return err
 	}
-	if h.measure = h.clock.Measure; h.Info.Software {
+	h.measure = h.clock.Measure
+	if h.Info.Software {
 		return nil // a CPU's pace is set by whatever else it runs
 	}
 	pacer, err := timing.NewPacer(h.clock, probe)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -53,10 +54,7 @@ func (h *harness) checkCall(task *protocol.Task, stored *storedData, sources ref
 
 // setUp loads the case's own data, and computes its references.
 func (k *checker) setUp(h *harness, call *op.Call, stored *storedData, sources referenceSources) error {
-	var kernels []kernel
-	for _, c := range k.candidates {
-		kernels = append(kernels, c.kernel)
-	}
+	kernels := lists.Map(k.candidates, func(c *candidate) kernel { return c.kernel })
 	if sources.plainKernel != nil {
 		kernels = append(kernels, sources.plainKernel)
 	}
@@ -110,7 +108,7 @@ func (k *checker) beginRound(round *check.Round, chosen []*candidate) error {
 		k.refs.madeUp = true
 		return k.refs.compute(changed, round.Data.Sampled)
 	case round.AfterTiming:
-		timed := slices.DeleteFunc(slices.Clone(chosen), func(c *candidate) bool { return !c.deservesTime(k.task) })
+		timed := lists.Filter(chosen, func(c *candidate) bool { return c.deservesTime(k.task) })
 		k.timedAlone = len(timed) == 1 && len(k.candidates) == 1
 		return callTimer{k.operands, k.task}.time(timed)
 	}

@@ -61,9 +61,9 @@ func (h *harness) load(s *slot, stored *storedData) error {
 		data := stored.chunk(s.Tensor, first, end)
 		s.buffer.Write(s.DType.Bytes(first), append(data, make([]byte, -len(data)&3)...))
 		if end < s.Count() {
-			return cmp.Or(h.Idle(), stored.err) // the browser would otherwise hold every chunk at once
+			return cmp.Or(h.Idle(), stored.Err) // the browser would otherwise hold every chunk at once
 		}
-		return stored.err
+		return stored.Err
 	})
 }
 
@@ -94,10 +94,10 @@ func (h *harness) checkLoaded(s *slot, stored *storedData) error {
 	if err != nil {
 		return err
 	}
-	want := s.Data.Elements(s.DType, s.Count(), stored.read)
+	want := s.Data.Elements(s.DType, s.Count(), stored.Read)
 	for i, index := range indices {
 		if got[i] != want(index) {
-			return cmp.Or(stored.err, fmt.Errorf("harness fault, not the kernel's: input %s%v is %s on the GPU but %s in Go",
+			return cmp.Or(stored.Err, fmt.Errorf("harness fault, not the kernel's: input %s%v is %s on the GPU but %s in Go",
 				s.Name, tensor.Shape(s.Shape.Coords(index)), check.Spell(s.DType, got[i]), check.Spell(s.DType, want(index))))
 		}
 	}

@@ -57,7 +57,7 @@ func (v *verifier) roundingDiagnosis(s *slot, rule check.Rule) *result.Diagnosis
 }
 
 func (v *verifier) tiesDiagnosis(s *slot) *result.Diagnosis {
-	inputs := v.call.Readers(v.stored.read)
+	inputs := v.call.Readers(v.stored.Read)
 	for _, input := range v.call.Case.Inputs {
 		if input.Count() == 0 {
 			continue

@@ -43,7 +43,7 @@ func (d *dumper) take(r *references, o *protocol.Outcome) error {
 	for _, s := range r.outputs {
 		got, errGot := readBack(s)
 		want, errWant := expectedContents(r, s)
-		if err := cmp.Or(errGot, errWant, r.stored.err); err != nil {
+		if err := cmp.Or(errGot, errWant, r.stored.Err); err != nil {
 			return err
 		}
 		o.Dump.Results = append(o.Dump.Results, got)

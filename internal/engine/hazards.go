@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/sanitize"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
@@ -29,12 +31,20 @@ func (k *checker) sanitize(c *candidate, first error) error {
 			return err
 		}
 	}
-	c.Hazards, c.Sanitized = report.Hazards(), &report.Coverage
-	if first == nil && result.Grave(c.Hazards) >= 0 {
-		return &result.Cause{Kind: result.Hazardous}
+	if err := cmp.Or(first, c.takeHazards(&report)); err != nil {
+		return err
 	}
 	k.prepare(c.instance)
-	return first
+	return nil
+}
+
+// takeHazards gives an error if one of them is grave.
+func (v *verdict) takeHazards(report *sanitize.Report) error {
+	v.Hazards, v.Sanitized = report.Hazards(), &report.Coverage
+	if result.Grave(v.Hazards) >= 0 {
+		return &result.Cause{Kind: result.Hazardous}
+	}
+	return nil
 }
 
 // isSmall takes in the cases of users' operators, whose work is not known.
@@ -44,8 +54,8 @@ func isSmall(call *op.Call) bool {
 }
 
 func (k *checker) sanitizeProgram(c *candidate, own *compiled, wanted protocol.SanitizedProgram, failed bool, report *sanitize.Report, budget *sanitize.Budget) error {
-	job := sanitize.Job{Commands: own.AllSteps(), Bytes: map[string]int{}, SubgroupSizes: wanted.SubgroupSizes, Failed: failed}
-	device := &sanitizedCall{checker: k, candidate: c, instance: c.instance}
+	job := sanitize.Job{Commands: own.AllSteps(), SubgroupSizes: wanted.SubgroupSizes, Failed: failed}
+	device := &sanitizedCall{sanitizedInstance{k.harness, c.instance}, k, c}
 	if p := wanted.Program; p != nil { // this device cannot run its steps, but can give it its scratch and its starts
 		var held cleanup
 		defer held.free()
@@ -58,29 +68,27 @@ func (k *checker) sanitizeProgram(c *candidate, own *compiled, wanted protocol.S
 	for i := range min(len(job.Commands), len(wanted.Origins)) {
 		job.Commands[i].Origins = wanted.Origins[i]
 	}
-	for _, s := range device.instance.tensors {
-		job.Bytes[s.Name] = s.Bytes()
-	}
-	for _, s := range k.outputs {
-		job.Outputs = append(job.Outputs, s.Name)
-	}
-	job.Device = device
+	job.Outputs = lists.Map(k.outputs, func(s *slot) string { return s.Name })
+	job.Device, job.Bytes = device, device.instance.tensors.sizes()
 	return report.Check(job, budget)
 }
 
-// sanitizedCall is a candidate's instance as the sanitizer sees it. It implements sanitize.Device.
-type sanitizedCall struct {
-	checker   *checker
-	candidate *candidate
-	instance  *instance
+// sizes gives each tensor's bytes.
+func (all slots) sizes() map[string]int {
+	bytes := map[string]int{}
+	for name, s := range all {
+		bytes[name] = s.Bytes()
+	}
+	return bytes
 }
 
-func (d *sanitizedCall) Reset() {
-	d.checker.poison(check.Poison, slices.Concat(d.checker.outputs, d.instance.scratch)...)
-	d.checker.Run(d.instance.restore...)
+// sanitizedInstance is the part of a sanitize.Device that a call and a recording's dispatch have in common.
+type sanitizedInstance struct {
+	on       *harness
+	instance *instance
 }
 
-func (d *sanitizedCall) Read(tensor string) ([]byte, error) {
+func (d sanitizedInstance) Read(tensor string) ([]byte, error) {
 	s := d.instance.tensors[tensor]
 	if s == nil {
 		return nil, errors.New("the case has no tensor " + tensor)
@@ -88,12 +96,24 @@ func (d *sanitizedCall) Read(tensor string) ([]byte, error) {
 	return s.buffer.Read(0, s.buffer.Size()).Wait()
 }
 
-func (d *sanitizedCall) Write(tensor string, data []byte) {
+func (d sanitizedInstance) Write(tensor string, data []byte) {
 	d.instance.tensors[tensor].buffer.Write(0, data)
 }
 
-func (d *sanitizedCall) Run(from, to int) {
-	d.checker.runSingly(slices.Concat(d.instance.prepare, d.instance.steps)[from:to])
+func (d sanitizedInstance) Run(from, to int) {
+	d.on.runSingly(slices.Concat(d.instance.prepare, d.instance.steps)[from:to])
+}
+
+// sanitizedCall is a candidate's instance as the sanitizer sees it. It implements sanitize.Device.
+type sanitizedCall struct {
+	sanitizedInstance
+	checker   *checker
+	candidate *candidate
+}
+
+func (d *sanitizedCall) Reset() {
+	d.checker.poison(check.Poison, slices.Concat(d.checker.outputs, d.instance.scratch)...)
+	d.checker.Run(d.instance.restore...)
 }
 
 func (d *sanitizedCall) Judge() (*result.Failure, error) {

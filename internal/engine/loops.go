@@ -11,7 +11,7 @@ import (
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/wgsl"
+	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
 // mostTurns is how many turns lavapipe lets all the loops of one thread take together. It then ends them, and reports nothing.
@@ -93,12 +93,12 @@ func withLoopProbe(p *program.Program) *program.Program {
 
 // endingWith makes each entry point end with a statement, however it returns: its body becomes a function that it calls first.
 func endingWith(code, statement string) string {
-	tokens := slices.DeleteFunc(wgsl.Scan(code), func(t wgsl.Token) bool { return t.Kind == wgsl.Comment })
+	tokens := slices.DeleteFunc(syntax.Scan(code), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
 	var out strings.Builder
 	header, inEntry, afterAt := "", false, false
 	for _, token := range tokens {
 		inEntry = inEntry || afterAt && token.Text == "compute"
-		afterAt = token.Text == "@" || afterAt && token.Kind == wgsl.Space
+		afterAt = token.Text == "@" || afterAt && token.Kind == syntax.Space
 		switch {
 		case inEntry && token.Text == "{":
 			signature := attribute.ReplaceAllString(header[fnKeyword.FindStringIndex(header)[1]:], "")

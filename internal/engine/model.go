@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"runtime/debug"
-	"slices"
 
-	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -25,14 +24,11 @@ type modelRun struct {
 
 // assignment is the step with a variant chosen for each call, on its way to a verdict.
 type assignment struct {
-	verdict
+	wholeStep
 	*protocol.Step
 	calls []*assignedCall
-	// nodes has the verdict on each node so far.
-	nodes []result.ModelNode
 	// checked has the outputs of the step whose nodes were checked, by the model's names.
 	checked slots
-	timed   *timedStep
 }
 
 // assignedCall is a distinct call of a step, with its shaders.
@@ -61,30 +57,30 @@ func (h *harness) runModel(task *protocol.Task, stored *storedData) (outcomes []
 		}
 	}
 	loadErr := m.loadSources()
-	m.each(assignments, func(*assignment) error { return loadErr })
-	for _, stage := range []func(*assignment) error{m.checkNodes, m.checkOutputs, m.bindStep, m.checkStep} {
-		m.each(assignments, stage)
+	runStages(h, task, assignments, func(*assignment) error { return loadErr }, m.checkNodes, m.checkOutputs, m.bindStep, m.checkStep)
+	steps := lists.Map(assignments, (*assignment).whole)
+	if peer := task.Candidates[len(task.Candidates)-1].Peer; peer != nil {
+		steps = append(steps, m.recordPeer(peer, assignments[0]))
 	}
-	peer := m.recordPeer(assignments[0])
 	if task.Timed {
-		m.time(assignments, peer)
-		m.each(assignments, m.checkStep)
+		h.timeWholeSteps(task, steps)
+		runStages(h, task, assignments, m.checkStep)
 	}
 	for _, a := range assignments {
-		a.conclude(task.TimeUnchecked)
-		outcomes = append(outcomes, a.Outcome)
+		a.blameNode()
 	}
-	if peer != nil {
-		peer.conclude(false)
-		outcomes = append(outcomes, peer.Outcome)
+	for _, s := range steps {
+		s.conclude(task.TimeUnchecked)
+		outcomes = append(outcomes, s.Outcome)
 	}
 	return outcomes
 }
 
 // newAssignment starts to compile all of a step's shaders, so that the browser can work on them side by side.
 func (h *harness) newAssignment(step *protocol.Step) *assignment {
-	a := &assignment{Step: step, checked: slots{}, nodes: make([]result.ModelNode, len(step.Nodes))}
-	a.Check, a.Model = &result.Check{}, a.untimedModel()
+	a := &assignment{Step: step, checked: slots{}}
+	a.nodes = make([]result.ModelNode, len(step.Nodes))
+	a.Check, a.Model = &result.Check{}, a.untimedModel(len(step.Calls))
 	for _, call := range step.Calls {
 		c := &assignedCall{StepCall: call, kernel: h.compile(&call.Plan.Program), key: call.Call.Case.Signature() + call.Plan.Hash()}
 		if call.Plain != nil && call.Plain.Variant != call.Plan.Variant {
@@ -95,10 +91,6 @@ func (h *harness) newAssignment(step *protocol.Step) *assignment {
 	return a
 }
 
-func (a *assignment) untimedModel() *result.Model {
-	return &result.Model{Calls: make([]result.ModelCall, len(a.Calls)), Nodes: a.nodes}
-}
-
 // callOf is the call that a node makes.
 func (a *assignment) callOf(node int) *assignedCall { return a.calls[a.Nodes[node].Call] }
 
@@ -107,34 +99,12 @@ func (a *assignment) nodeAt(node int) *result.NodeAt {
 	return &result.NodeAt{Index: node, Name: a.Nodes[node].Name, Op: call.Call.Case.Op, Variant: call.Plan.Variant}
 }
 
-// each takes the open assignments through a stage.
-func (m *modelRun) each(assignments []*assignment, stage func(*assignment) error) {
-	for _, a := range stillOpen(assignments) {
-		a.endWithError(m.catch(func() error { return stage(a) }))
-	}
-}
-
-// catch is Catch, and makes a skip of a device that has too little memory.
-func (m *modelRun) catch(f func() error) error {
-	before, _ := m.Allocated()
-	err := m.Catch(f)
-	if !errors.Is(err, gpu.ErrOutOfMemory) {
-		return err
-	}
-	c, needed := m.task.Call.Case, 0
-	for _, t := range slices.Concat(c.Inputs, c.Outputs, c.Outputs) {
-		needed += t.Bytes()
-	}
-	_, peak := m.Allocated()
-	return &result.Cause{Kind: result.OutOfMemory, NeededBytes: max(needed, peak), HeldBytes: before}
-}
-
 // loadSources looks for errors every so many bytes, so that it can tell how much the device held.
 func (m *modelRun) loadSources() (err error) {
 	const batchBytes = 64 << 20
 	inputs := m.task.Call.Case.Inputs
 	for next := 0; next < len(inputs) && err == nil; {
-		err = m.catch(func() (err error) {
+		err = m.catchOutOfMemory(m.task, func() (err error) {
 			for bytes := 0; next < len(inputs) && bytes < batchBytes && err == nil; next++ {
 				s := m.newSlot(&m.held, &inputs[next], inputGuard)
 				m.sources[s.Name], bytes = s, bytes+s.Bytes()
@@ -146,23 +116,10 @@ func (m *modelRun) loadSources() (err error) {
 	return err
 }
 
-// nodeError is what ended an assignment at one of its nodes.
-type nodeError struct {
-	error
-	node int
-}
-
-func (e nodeError) Unwrap() error { return e.error }
-
-// endWithError keeps the verdicts on the nodes, and blames the one at which it ended.
-func (a *assignment) endWithError(err error) {
-	if err == nil {
-		return
-	}
-	notes := a.Notes
-	a.verdict.endWithError(err)
-	a.Model, a.Notes = a.untimedModel(), notes
-	at, ok := errors.AsType[nodeError](err)
+// blameNode gives an assignment that an error ended its verdicts on the nodes back, and names the one at which it ended.
+func (a *assignment) blameNode() {
+	a.Model = cmp.Or(a.Model, a.untimedModel(len(a.Calls)))
+	at, ok := errors.AsType[nodeError](a.err)
 	if !ok {
 		return
 	}

@@ -104,7 +104,7 @@ func (m *modelRun) againstPlain(a *assignment, node ranNode) error {
 
 // checkAsCase takes a node's kernel through check.Sequence, starting from the inputs that the node got.
 func (m *modelRun) checkAsCase(node ranNode, dump bool) *candidate {
-	stored := m.stored.forNode()
+	stored := m.newStoredData(m.task.URLs)
 	call, c := *node.call.Call, *node.call.Call.Case
 	call.Case, c.Inputs = &c, slices.Clone(c.Inputs)
 	for i := range c.Inputs {

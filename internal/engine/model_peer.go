@@ -10,34 +10,25 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
-// peerStep is one run of the model in ONNX Runtime Web, on its way to a verdict.
-type peerStep struct {
-	verdict
-	costed costedProgram
-}
-
-// recordPeer runs the model in the peer, and holds its outputs to those of our own step. It is nil if no peer is wanted.
-func (m *modelRun) recordPeer(ours *assignment) *peerStep {
-	model := m.task.Candidates[len(m.task.Candidates)-1].Peer
-	if model == nil {
-		return nil
-	}
-	p := &peerStep{}
-	if ours.isOpen() {
-		p.endWithError(m.catch(func() error { return m.runPeer(p, peerKernel{runtimeModel{m.harness, model}}, ours) }))
-	} else {
+// recordPeer runs the model in ONNX Runtime Web, and holds its outputs to those of our own step.
+func (m *modelRun) recordPeer(model *protocol.Model, ours *assignment) *wholeStep {
+	p := &wholeStep{}
+	if !ours.isOpen() {
 		p.endWithError(&result.Cause{Kind: result.PeerUnverified})
+		return p
 	}
+	p.endWithError(m.catchOutOfMemory(m.task, func() error { return m.runPeer(p, peerKernel{runtimeModel{m.harness, model}}, ours) }))
 	return p
 }
 
 // runPeer judges the peer's real run, since its recording lacks the nodes that ran on the CPU.
 // Only its dispatches are timed, which favours it.
-func (m *modelRun) runPeer(p *peerStep, k peerKernel, ours *assignment) error {
+func (m *modelRun) runPeer(p *wholeStep, k peerKernel, ours *assignment) error {
 	tensors := maps.Clone(m.sources)
 	for _, feed := range m.newSlots(&m.held, tensors, k.Feeds) {
 		if err := m.load(feed, m.stored); err != nil {
@@ -68,7 +59,7 @@ func (m *modelRun) runPeer(p *peerStep, k peerKernel, ours *assignment) error {
 
 // judgePeer measures the peer's error on a sample of each output. Its nodes cannot be checked one by one,
 // and it may sum in float16 or round operands to int8, so only an error far beyond what those explain fails it.
-func (m *modelRun) judgePeer(p *peerStep, outputs []*slot, ours *assignment) error {
+func (m *modelRun) judgePeer(p *wholeStep, outputs []*slot, ours *assignment) error {
 	const plainlyWrong, lessAccurate = 0.25, 0.005
 	p.Check = &result.Check{}
 	for _, s := range outputs {

@@ -14,23 +14,6 @@ import (
 	"example.com/wgslbench/internal/tensor"
 )
 
-// timedStep is an assignment as one program, on the buffers that its schedule reuses.
-type timedStep struct {
-	*instance
-	// ends has, for each node, the index after its last command among the steps.
-	ends []int
-	// costed is known once the step has run.
-	costed costedProgram
-}
-
-// span gives the indices of a node's commands among the steps.
-func (t *timedStep) span(node int) (first, end int) {
-	if node > 0 {
-		first = t.ends[node-1]
-	}
-	return first, t.ends[node]
-}
-
 func bufferName(number int) string { return fmt.Sprintf("buffer %d of the step", number) }
 
 // home names the buffer in which the timed step has one of the graph's tensors.
@@ -43,29 +26,29 @@ func (a *assignment) home(name string) string {
 
 // inTimedStep is where the timed step has one of the graph's tensors, seen as t.
 func (a *assignment) inTimedStep(name string, t *casefile.Tensor) *slot {
-	return a.timed.tensors[a.home(name)].seenAs(t)
+	return a.bound.tensors[a.home(name)].seenAs(t)
 }
 
 // asProgram joins the nodes' programs. What needs only the weights becomes the prepare steps.
-func (a *assignment) asProgram() (whole *program.Program, ends []int) {
-	whole = &program.Program{}
+func (a *assignment) asProgram() *program.Program {
+	whole := &program.Program{}
 	for number, bytes := range a.Buffers {
-		whole.Scratch = append(whole.Scratch, casefile.Tensor{Name: bufferName(number), DType: tensor.Uint8, Shape: tensor.Shape{bytes}})
+		whole.Scratch = append(whole.Scratch, *bytesTensor(bufferName(number), bytes))
 	}
 	for i, node := range a.Nodes {
-		once, each := a.commandsOf(i)
+		once, each := a.workOf(i)
 		if node.Once {
 			once, each = append(once, each...), nil
 		}
-		whole.Prepare, whole.Steps = append(whole.Prepare, once...), append(whole.Steps, each...)
-		ends = append(ends, len(whole.Steps))
+		whole.Prepare = append(whole.Prepare, once...)
+		a.addPart(whole, node.Call, each)
 	}
-	return whole, ends
+	return whole
 }
 
-// commandsOf gives what a node does once beforehand, and what it does in every step.
+// workOf gives what a node does once beforehand, and what it does in every step.
 // Unlike a case's time, the step's includes every start that a real runtime would have to restore.
-func (a *assignment) commandsOf(index int) (once, each []program.Command) {
+func (a *assignment) workOf(index int) (once, each []program.Command) {
 	node, call := a.Nodes[index], a.callOf(index)
 	c, p := call.Call.Case, call.Plan
 	bytes := map[string]int{}
@@ -103,20 +86,9 @@ func (a *assignment) commandsOf(index int) (once, each []program.Command) {
 }
 
 func (m *modelRun) bindStep(a *assignment) error {
-	whole, ends := a.asProgram()
-	k := m.compile(whole)
-	if _, err := k.ready(); err != nil {
-		return err
-	}
-	in, err := k.bind(&m.held, m.sources)
-	if err != nil {
-		return err
-	}
-	a.timed, a.Model.Dispatches = &timedStep{instance: in, ends: ends}, len(in.steps)
-	for _, s := range in.tensors {
-		a.Model.GPUBytes += s.Bytes()
-	}
-	return nil
+	whole := a.asProgram()
+	a.Model.Dispatches = len(whole.Steps)
+	return a.bind(m.compile(whole), &m.held, m.sources)
 }
 
 // restoreSources loads again the inputs that any candidate's step writes over.
@@ -142,7 +114,7 @@ func (m *modelRun) restoreSources() error {
 
 // beginStep leaves nothing of an earlier step, so that no call can pass on what it wrote then.
 func (m *modelRun) beginStep(a *assignment) error {
-	m.prepare(a.timed.instance)
+	m.prepare(a.bound)
 	return m.restoreSources()
 }
 
@@ -151,10 +123,10 @@ func (m *modelRun) checkStep(a *assignment) (err error) {
 	if err := m.beginStep(a); err != nil {
 		return err
 	}
-	if a.timed.costed.costs == nil {
-		a.timed.costed, err = m.runCautiously(a.timed.steps)
+	if a.costed.costs == nil {
+		a.costed, err = m.runCautiously(a.bound.steps)
 	} else {
-		for _, submission := range a.timed.costed.submissions() {
+		for _, submission := range a.costed.submissions() {
 			m.Run(submission...)
 		}
 	}
@@ -196,8 +168,7 @@ func (m *modelRun) explainDifference(a *assignment, atOutputs error) error {
 	var held cleanup
 	defer held.free()
 	_, err := m.walkNodes(a, &held, func(node ranNode) error {
-		first, end := a.timed.span(node.index)
-		m.Run(a.timed.steps[first:end]...)
+		m.Run(a.commandsOf(node.index)...)
 		for _, want := range node.outputs {
 			got := a.inTimedStep(a.Nodes[node.index].Tensors[want.Name].Tensor, want.Tensor)
 			if err := m.differences(got, want, check.Rule{DType: want.DType}, result.UnlikeChecked); err != nil {

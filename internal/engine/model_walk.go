@@ -43,7 +43,7 @@ func (m *modelRun) walkNodes(a *assignment, held *cleanup, visit func(ranNode) e
 		if hasRun[node.Call] {
 			err = run()
 		} else {
-			err = m.catch(run)
+			err = m.catchOutOfMemory(m.task, run)
 		}
 		if err != nil {
 			return nil, nodeError{err, i}

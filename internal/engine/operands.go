@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -46,11 +47,7 @@ func (h *harness) newOperands(call *op.Call, stored *storedData, kernels ...kern
 // switchTo takes the same call with other contents, and lists the inputs that must be loaded again.
 func (o *operands) switchTo(call *op.Call) (changed []*slot) {
 	o.call = call
-	for _, s := range o.inputs {
-		if call.Case.Tensor(s.Name).Data != s.Data {
-			changed = append(changed, s)
-		}
-	}
+	changed = lists.Filter(o.inputs, func(s *slot) bool { return call.Case.Tensor(s.Name).Data != s.Data })
 	for _, s := range o.tensors {
 		s.Tensor = call.Case.Tensor(s.Name)
 	}
@@ -77,7 +74,7 @@ func (o *operands) confirmInputs(inputs []*slot) error {
 			return err
 		}
 	}
-	return o.stored.err
+	return o.stored.Err
 }
 
 // setGuards changes what follows the end of every input.
@@ -90,7 +87,7 @@ func (o *operands) setGuards(guard check.Guard) error {
 		s.guard = guard.Word(s.DType)
 		writeGuard(s, o.stored)
 	}
-	return o.stored.err
+	return o.stored.Err
 }
 
 // inputsIntact returns a failure if an input or its guard was written, and makes it whole again for the next kernel.

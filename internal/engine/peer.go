@@ -14,7 +14,6 @@ import (
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/tensor"
 )
 
 // peerKernel is ONNX Runtime Web's. It runs once on our buffers while its work
@@ -75,7 +74,7 @@ func (k peerKernel) record(held *cleanup, provider gpu.Provider, tensors slots) 
 func (k peerKernel) replay(held *cleanup, recording gpu.Recording, tensors slots) (*instance, error) {
 	tensors = maps.Clone(tensors)
 	for name, buffer := range recording.Buffers {
-		tensors[name] = &slot{Tensor: &casefile.Tensor{Name: name, DType: tensor.Uint8, Shape: tensor.Shape{buffer.Size()}}, buffer: buffer}
+		tensors[name] = bareSlot(name, buffer)
 	}
 	replayed := k.harness.compile(&recording.Program)
 	if _, err := replayed.ready(); err != nil {

@@ -3,12 +3,10 @@ package engine
 import (
 	"cmp"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
-	"example.com/wgslbench/internal/tensor"
 )
 
 // playback has a recording's buffers on the GPU.
@@ -22,19 +20,18 @@ type playback struct {
 }
 
 func (h *harness) newPlayback(r *recording.Recording, urls map[string]string) *playback {
-	return &playback{harness: h, Recording: r, stored: &storedData{browser: h.browser, urls: urls}, buffers: slots{}, shaders: recording.Shaders{}}
+	return &playback{harness: h, Recording: r, stored: h.newStoredData(urls), buffers: slots{}, shaders: recording.Shaders{}}
 }
 
 // rewind gives the buffers what they held before the step. Those that nothing writes are loaded only once.
 func (p *playback) rewind(steps *program.Program) error {
 	for _, b := range p.Buffers {
 		if p.buffers[b.Name] == nil {
-			t := &casefile.Tensor{Name: b.Name, DType: tensor.Uint8, Shape: tensor.Shape{b.Bytes}}
-			p.buffers[b.Name] = &slot{Tensor: t, buffer: p.held.keep(p.NewBuffer(b.Bytes))}
+			p.buffers[b.Name] = bareSlot(b.Name, p.held.keep(p.NewBuffer(b.Bytes)))
 		} else if !steps.MayWrite(b.Name) {
 			continue
 		}
-		if err := p.put(recording.Contents{Place: program.Place{Tensor: b.Name}, Size: b.Bytes, Data: b.Data}); err != nil {
+		if err := p.put(b.Contents()); err != nil {
 			return err
 		}
 	}
@@ -58,9 +55,9 @@ func (p *playback) put(c recording.Contents) error {
 				return err
 			}
 		}
-		target.Buffer.Write(c.Offset+at, p.stored.read(c.Data, at, min(chunkBytes, c.Size-at)))
+		target.Buffer.Write(c.Offset+at, p.stored.Read(c.Data, at, min(chunkBytes, c.Size-at)))
 	}
-	return p.stored.err
+	return p.stored.Err
 }
 
 // recorded reads a chunk of recorded contents.
@@ -68,14 +65,14 @@ func (p *playback) recorded(c recording.Contents, at, size int) []byte {
 	if c.Data == "" {
 		return make([]byte, size)
 	}
-	return p.stored.read(c.Data, at, size)
+	return p.stored.Read(c.Data, at, size)
 }
 
 // poisonPart fills a part of a buffer with check.Poison.
 func (h *harness) poisonPart(r gpu.Resource) {
 	var held cleanup
 	defer held.free()
-	poison := h.newSlot(&held, &casefile.Tensor{DType: tensor.Uint8, Shape: tensor.Shape{r.Size}}, check.Poison)
+	poison := h.newSlot(&held, bytesTensor("", r.Size), check.Poison)
 	h.poison(check.Poison, poison)
 	h.Run(gpu.Copy{From: gpu.Resource{Buffer: poison.buffer, Size: r.Size}, To: r})
 }

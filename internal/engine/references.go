@@ -84,7 +84,7 @@ func (r *references) computeTruth(sampled bool) {
 	if r.call.Origin == op.InData {
 		return
 	}
-	data, inputs := check.DataSet{Call: r.call, Sampled: sampled}, r.call.Readers(r.stored.read)
+	data, inputs := check.DataSet{Call: r.call, Sampled: sampled}, r.call.Readers(r.stored.Read)
 	r.truth = map[string]truth{}
 	for _, output := range r.call.Case.Outputs {
 		t := truth{element: r.call.Reference(inputs, output.Name)}

@@ -13,6 +13,8 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/engine/sanitize"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
@@ -21,19 +23,15 @@ import (
 // replayer checks and times the candidates for a recording.
 type replayer struct {
 	*playback
-	task *protocol.Task
 	// all has the steps of all candidates, to tell which buffers change.
 	all program.Program
 }
 
 // replayed is one candidate on its way to a verdict.
 type replayed struct {
-	verdict
+	wholeStep
 	*protocol.Replay
 	kernel *compiled
-	step   timedStep
-	// nodes has one for each dispatch of the recording.
-	nodes []result.ModelNode
 	// differing counts the dispatches that did not give the recorded bits.
 	differing int
 }
@@ -41,70 +39,40 @@ type replayed struct {
 // replay gives each candidate its outcome. First every dispatch runs on its recorded inputs, and must give what it gave
 // there, within rounding. Then the step runs by itself, and must give the outputs that the page got.
 func (h *harness) replay(task *protocol.Task) (outcomes []protocol.Outcome) {
-	r := &replayer{playback: h.newPlayback(task.Recording, task.URLs), task: task}
+	r := &replayer{playback: h.newPlayback(task.Recording, task.URLs)}
 	defer r.held.free()
-	var candidates []*replayed
-	for _, c := range task.Candidates {
-		candidates = append(candidates, r.newCandidate(c.Replay))
-	}
-	for _, stage := range []func(*replayed) error{r.bind, r.checkDispatches, r.checkOutputs} {
-		r.each(candidates, stage)
-	}
-	r.time(slices.DeleteFunc(slices.Clone(candidates), func(c *replayed) bool { return !c.deservesTime(task) }))
+	candidates := lists.Map(task.Candidates, r.newCandidate)
+	runStages(h, task, candidates, r.bind, r.checkDispatches, r.checkOutputs)
+	h.timeWholeSteps(task, lists.Map(candidates, (*replayed).whole))
 	for _, c := range candidates {
 		c.conclude(task.TimeUnchecked)
-		c.Model = cmp.Or(c.Model, c.untimedModel())
+		c.Model = cmp.Or(c.Model, c.untimedModel(slices.Max(c.Calls)+1))
+		if at, ok := errors.AsType[nodeError](c.err); ok {
+			c.Cause.Node = &result.NodeAt{Index: at.node}
+		}
 		outcomes = append(outcomes, c.Outcome)
 	}
 	return outcomes
 }
 
-func (r *replayer) newCandidate(replay *protocol.Replay) *replayed {
-	c := &replayed{Replay: replay, nodes: make([]result.ModelNode, len(r.Dispatches()))}
-	whole := &program.Program{Scratch: replay.Scratch}
-	for _, steps := range replay.Steps {
-		whole.Steps = append(whole.Steps, steps...)
-		c.step.ends = append(c.step.ends, len(whole.Steps))
+// newCandidate has a part for each command of the recording, and a node for each dispatch.
+func (r *replayer) newCandidate(given protocol.Candidate) *replayed {
+	c, whole := &replayed{Replay: given.Replay}, &program.Program{Scratch: given.Replay.Scratch}
+	for i, steps := range c.Steps {
+		c.addPart(whole, c.Calls[i], steps)
 	}
 	r.all.Steps = append(r.all.Steps, whole.Steps...)
-	c.kernel, c.Check, c.Model = r.compile(whole), &result.Check{}, c.untimedModel()
+	c.nodes = make([]result.ModelNode, len(r.Dispatches()))
+	c.kernel, c.Check, c.Model = r.compile(whole), &result.Check{}, c.untimedModel(slices.Max(c.Calls)+1)
 	return c
 }
 
-func (c *replayed) untimedModel() *result.Model {
-	return &result.Model{Calls: make([]result.ModelCall, slices.Max(c.Calls)+1), Nodes: c.nodes}
-}
-
-func (r *replayer) each(candidates []*replayed, stage func(*replayed) error) {
-	for _, c := range stillOpen(candidates) {
-		before, _ := r.Allocated()
-		err := r.Catch(func() error { return stage(c) })
-		if errors.Is(err, gpu.ErrOutOfMemory) {
-			_, peak := r.Allocated()
-			err = &result.Cause{Kind: result.OutOfMemory, NeededBytes: peak, HeldBytes: before}
-		}
-		c.endWithError(err)
-		if at, ok := errors.AsType[nodeError](err); ok {
-			c.Cause.Node = &result.NodeAt{Index: at.node}
-		}
-	}
-}
-
-func (r *replayer) bind(c *replayed) (err error) {
-	if _, err := c.kernel.ready(); err != nil {
-		return err
-	}
+func (r *replayer) bind(c *replayed) error {
 	if err := r.rewind(&r.all); err != nil {
 		return err
 	}
-	if c.step.instance, err = c.kernel.bind(&r.held, r.buffers); err != nil {
-		return err
-	}
 	c.Model.Dispatches = len(c.nodes)
-	for _, s := range c.step.tensors {
-		c.Model.GPUBytes += s.Bytes()
-	}
-	return nil
+	return c.bind(c.kernel, &r.held, r.buffers)
 }
 
 // checkDispatches goes on after a wrong dispatch, since each gets its recorded inputs whatever those before it did.
@@ -113,17 +81,16 @@ func (r *replayer) checkDispatches(c *replayed) error {
 		return err
 	}
 	var firstFault error
-	var hazards replayHazards
+	var hazards sanitize.Report
 	node := 0
 	for i := range r.Commands {
 		command := &r.Commands[i]
-		first, end := c.step.span(i)
 		if !command.IsDispatch() {
-			r.Run(c.step.steps[first:end]...)
+			r.Run(c.commandsOf(i)...)
 			continue
 		}
 		if slices.Contains(c.Sanitize, i) {
-			if err := hazards.check(r.playback, command, c.Steps[i], c.Scratch); err != nil {
+			if err := r.sanitizeDispatch(&hazards, command, c.Steps[i], c.Scratch); err != nil {
 				return err
 			}
 		}
@@ -132,7 +99,7 @@ func (r *replayer) checkDispatches(c *replayed) error {
 				r.poisonPart(r.resource(w.Contents))
 			}
 		}
-		r.Run(c.step.steps[first:end]...)
+		r.Run(c.commandsOf(i)...)
 		err := r.checkWrites(c, command, &c.nodes[node])
 		if err != nil && !isFailure(err) {
 			return err
@@ -145,7 +112,10 @@ func (r *replayer) checkDispatches(c *replayed) error {
 	if c.Check.ExpectedElements == 0 {
 		c.unvouched = &result.Cause{Kind: result.NothingWritten}
 	}
-	return cmp.Or(firstFault, hazards.conclude(&c.Entry))
+	if len(c.Sanitize) == 0 {
+		return firstFault
+	}
+	return cmp.Or(firstFault, c.takeHazards(&hazards))
 }
 
 // checkWrites leaves the recorded results in the buffers.
@@ -192,7 +162,7 @@ func (p *playback) compareWith(comparison *recording.Comparison, got gpu.Resourc
 		_, _ = hash.Write(chunks[0]) // a hash never fails to write
 		comparison.Add(offset+at, chunks[0], p.recorded(want, at, len(chunks[0])))
 	}, got)
-	return cmp.Or(err, p.stored.err)
+	return cmp.Or(err, p.stored.Err)
 }
 
 func spellElement(e recording.Element, allowed float64) result.WrongElement {
@@ -217,7 +187,7 @@ func (r *replayer) checkOutputs(c *replayed) (err error) {
 	if err := r.rewind(&r.all); err != nil {
 		return err
 	}
-	if c.step.costed, err = r.runCautiously(c.step.steps); err != nil {
+	if c.costed, err = r.runCautiously(c.bound.steps); err != nil {
 		return err
 	}
 	varies := slices.ContainsFunc(c.nodes, func(n result.ModelNode) bool { return n.Varies })
@@ -243,20 +213,4 @@ func (r *replayer) checkOutputs(c *replayed) (err error) {
 	}
 	c.Check.Digest = hex.EncodeToString(hash.Sum(nil)[:8])
 	return nil
-}
-
-// time repeats each step on what the last one left, as the page did.
-func (r *replayer) time(candidates []*replayed) {
-	b := &bench{device: r.Device}
-	for _, c := range candidates {
-		b.subjects = append(b.subjects, c.step.costed.subject())
-	}
-	measurements, err := r.measureCaught(b)
-	r.each(candidates, func(c *replayed) error {
-		if err != nil {
-			return err
-		}
-		c.setTime(measurements[slices.Index(candidates, c)])
-		return r.timeParts(&c.step, c.Calls, &c.Entry)
-	})
 }

@@ -4,35 +4,24 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/sanitize"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/tensor"
 )
 
-// replayHazards gathers what the interpreter finds in some of a recording's dispatches.
-type replayHazards struct {
-	report  sanitize.Report
-	checked bool
-}
-
-// check sanitizes the steps that stand for a dispatch, on copies of what that binds: its buffers can be far larger.
-func (r *replayHazards) check(p *playback, recorded *recording.Command, steps []program.Command, scratch []casefile.Tensor) error {
+// sanitizeDispatch looks for hazards in the steps that stand for a dispatch, on copies of what that binds: its buffers can be far larger.
+func (p *playback) sanitizeDispatch(report *sanitize.Report, recorded *recording.Command, steps []program.Command, scratch []casefile.Tensor) error {
 	d := &sanitizedDispatch{playback: p, recorded: recorded, parts: slots{}, sources: map[string]gpu.Resource{}}
 	defer d.own.free()
-	job := sanitize.Job{Bytes: map[string]int{}, Device: d, SubgroupSizes: []int{cmp.Or(p.Info.SubgroupMin, 32)}}
-	p.newSlots(&d.own, d.parts, slices.DeleteFunc(slices.Clone(scratch), func(t casefile.Tensor) bool { return !program.Uses(steps, t.Name) }))
-	for _, step := range steps {
-		job.Commands = append(job.Commands, d.narrowed(step))
-	}
-	for name, s := range d.parts {
-		job.Bytes[name] = s.Bytes()
-	}
+	job := sanitize.Job{Device: d, SubgroupSizes: []int{cmp.Or(p.Info.SubgroupMin, 32)}}
+	p.newSlots(&d.own, d.parts, lists.Filter(scratch, func(t casefile.Tensor) bool { return program.Uses(steps, t.Name) }))
+	job.Commands = lists.Map(steps, d.narrowed)
+	job.Bytes = d.parts.sizes()
 	for _, w := range recorded.Writes {
 		if name := partName(recorded.Bindings[w.Binding]); d.parts[name] != nil {
 			job.Outputs = append(job.Outputs, name)
@@ -42,30 +31,19 @@ func (r *replayHazards) check(p *playback, recorded *recording.Command, steps []
 	if err != nil {
 		return err
 	}
-	d.steps, r.checked = in.steps, true
-	return r.report.Check(job, sanitize.NewBudget(false))
-}
-
-func (r *replayHazards) conclude(e *result.Entry) error {
-	if !r.checked {
-		return nil
-	}
-	e.Hazards, e.Sanitized = r.report.Hazards(), &r.report.Coverage
-	if result.Grave(e.Hazards) >= 0 {
-		return &result.Cause{Kind: result.Hazardous}
-	}
-	return nil
+	d.sanitizedInstance = sanitizedInstance{p.harness, in}
+	return report.Check(job, sanitize.NewBudget(false))
 }
 
 // sanitizedDispatch implements sanitize.Device.
 type sanitizedDispatch struct {
 	*playback
+	sanitizedInstance
 	recorded *recording.Command
 	own      cleanup
 	parts    slots
 	// sources has where each part lies in the recording's buffers.
 	sources map[string]gpu.Resource
-	steps   gpu.Program
 }
 
 func partName(b program.Binding) string {
@@ -77,8 +55,7 @@ func (d *sanitizedDispatch) narrowed(step program.Command) program.Command {
 	part := func(b program.Binding) string {
 		name := partName(b)
 		if d.parts[name] == nil {
-			t := &casefile.Tensor{Name: name, DType: tensor.Uint8, Shape: tensor.Shape{b.Size}}
-			d.parts[name] = &slot{Tensor: t, buffer: d.own.keep(d.NewBuffer(b.Size))}
+			d.parts[name] = bareSlot(name, d.own.keep(d.NewBuffer(b.Size)))
 			d.sources[name] = gpu.Resource{Buffer: d.buffers[b.Tensor].buffer, Offset: b.Offset, Size: b.Size}
 		}
 		return name
@@ -112,14 +89,6 @@ func (d *sanitizedDispatch) Reset() {
 		d.playback.Run(gpu.Copy{From: source, To: gpu.Whole(d.parts[name].buffer)})
 	}
 }
-
-func (d *sanitizedDispatch) Read(tensor string) ([]byte, error) {
-	return d.parts[tensor].buffer.Read(0, d.parts[tensor].buffer.Size()).Wait()
-}
-
-func (d *sanitizedDispatch) Write(tensor string, data []byte) { d.parts[tensor].buffer.Write(0, data) }
-
-func (d *sanitizedDispatch) Run(from, to int) { d.runSingly(d.steps[from:to]) }
 
 func (d *sanitizedDispatch) Judge() (*result.Failure, error) {
 	variables := d.shaders.Variables(&d.recorded.Command)

@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
@@ -52,10 +53,7 @@ func (r roundingCheck) measureSpreads(outputs []expectedOutput, int8 bool) ([]*c
 	if err := n.shader.Wait(); err != nil {
 		return nil, err
 	}
-	var spreads []*check.Spread
-	for _, s := range outputs {
-		spreads = append(spreads, check.NewSpread(s.Shape))
-	}
+	spreads := lists.Map(outputs, func(s expectedOutput) *check.Spread { return check.NewSpread(s.Shape) })
 	var held cleanup
 	defer held.free()
 	for run := range check.NoisyRuns {

@@ -57,7 +57,7 @@ func (n *sensitivity) overflowsAreOpen(s *slot) bool {
 func (n *sensitivity) ofFloat64(s *slot) check.InputSensitivity {
 	var flushed []func(int) op.Element
 	for _, call := range check.WithoutSubnormals(n.refs.call, gen.FlushSubnormals) {
-		flushed = append(flushed, call.Reference(call.Readers(n.refs.stored.read), s.Name))
+		flushed = append(flushed, call.Reference(call.Readers(n.refs.stored.Read), s.Name))
 	}
 	element, open := n.refs.truth[s.Name].element, n.overflowsAreOpen(s)
 	return func(i int, _ float64) (sensitivity float64) {

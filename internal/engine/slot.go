@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
@@ -98,9 +100,7 @@ func judgeGuards(all []*slot, readings []gpu.Reading) (first error) {
 		if err == nil {
 			err = s.judgeGuard(data)
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return first
 }
@@ -129,4 +129,14 @@ func (s *slot) judgeGuard(data []byte) error {
 		return f
 	}
 	return nil
+}
+
+// bytesTensor stands for a buffer that has no type.
+func bytesTensor(name string, bytes int) *casefile.Tensor {
+	return &casefile.Tensor{Name: name, DType: tensor.Uint8, Shape: tensor.Shape{bytes}}
+}
+
+// bareSlot is a buffer that is not ours, or that stands for one which is not, and so has no guard words.
+func bareSlot(name string, b gpu.Buffer) *slot {
+	return &slot{Tensor: bytesTensor(name, b.Size()), buffer: b}
 }

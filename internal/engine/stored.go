@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/gpu"
@@ -13,15 +11,14 @@ import (
 // mostReadBack is how many bytes of a node's inputs Go holds: the largest weights of a model of a billion parameters.
 const mostReadBack = 160 << 20
 
-// storedData reads the contents that are not generated, and keeps the first failure.
-// They lie in data files or, for a node of a model, on the GPU.
+// storedData reads the contents that are not generated. They lie in data files or, for a node of a model, on the GPU.
 type storedData struct {
+	gen.Files
 	browser gpu.Browser
 	urls    map[string]string
 	// onGPU is by the Path in a tensor's Data.
 	onGPU    map[string]*storedBuffer
 	readBack int // bytes
-	err      error
 }
 
 type storedBuffer struct {
@@ -30,9 +27,11 @@ type storedBuffer struct {
 	whole []byte
 }
 
-// forNode has the same files, and none of another node's buffers.
-func (d *storedData) forNode() *storedData {
-	return &storedData{browser: d.browser, urls: d.urls, onGPU: map[string]*storedBuffer{}}
+// newStoredData takes the URL of each data file, by its path.
+func (h *harness) newStoredData(urls map[string]string) *storedData {
+	d := &storedData{browser: h.browser, urls: urls, onGPU: map[string]*storedBuffer{}}
+	d.Fetch = d.fetch
+	return d
 }
 
 // contentsOf gives the Data of a tensor that holds what a slot does now.
@@ -55,26 +54,16 @@ func (d *storedData) bufferOf(t *casefile.Tensor) gpu.Buffer {
 // chunk gives the packed bytes of a tensor's data, for elements from first up to end.
 func (d *storedData) chunk(t *casefile.Tensor, first, end int) []byte {
 	if isUnchanged(t) {
-		return d.read(t.Data.Path, t.Data.At+t.DType.Bytes(first), t.DType.Bytes(end-first))
+		return d.Read(t.Data.Path, t.Data.At+t.DType.Bytes(first), t.DType.Bytes(end-first))
 	}
-	return t.Data.Elements(t.DType, t.Count(), d.read).Pack(t.DType, first, end)
+	return t.Data.Elements(t.DType, t.Count(), d.Read).Pack(t.DType, first, end)
 }
 
 func (d *storedData) reader(t *casefile.Tensor) chunkReader {
 	return func(first, end int) ([]byte, error) {
 		data := d.chunk(t, first, end)
-		return data, d.err
+		return data, d.Err
 	}
-}
-
-// read is a gen.ReadFile.
-func (d *storedData) read(path string, offset, n int) []byte {
-	data, err := d.fetch(path, offset, n)
-	if err != nil {
-		d.err = cmp.Or(d.err, fmt.Errorf("reading %s: %w", path, err))
-		return make([]byte, n)
-	}
-	return data
 }
 
 func (d *storedData) fetch(path string, offset, n int) ([]byte, error) {

@@ -6,16 +6,17 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 )
 
 // run gives each of a task's candidates its outcome.
-func (h *harness) run(task *protocol.Task) (outcomes []protocol.Outcome) {
+func (h *harness) run(task *protocol.Task) []protocol.Outcome {
 	if task.Recording != nil {
 		return h.replay(task)
 	}
-	stored := &storedData{browser: h.browser, urls: task.URLs}
+	stored := h.newStoredData(task.URLs)
 	if task.IsModel() {
 		return h.runModel(task, stored)
 	}
@@ -31,10 +32,7 @@ func (h *harness) run(task *protocol.Task) (outcomes []protocol.Outcome) {
 	}
 	h.compileAhead(task.Ahead, candidates)
 	h.checkCall(task, stored, sources, candidates)
-	for _, c := range candidates {
-		outcomes = append(outcomes, c.Outcome)
-	}
-	return outcomes
+	return lists.Map(candidates, func(c *candidate) protocol.Outcome { return c.Outcome })
 }
 
 // compileAhead waits for the task's own shaders first, which would otherwise share the compiler with those of later tasks.

@@ -9,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -104,10 +105,7 @@ func (t callTimer) newSubject(held *cleanup, c *candidate) (*subject, error) {
 	if !s.Restored || s.Cold {
 		return s, nil
 	}
-	bytes := 0
-	for _, started := range in.started {
-		bytes += started.buffer.Size()
-	}
+	bytes := lists.Sum(in.started, func(started started) int { return started.buffer.Size() })
 	for len(s.copies) < min(warmBytes/bytes, mostCopies) {
 		another, err := t.withOwnStart(held, in)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"text/template"
 
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -74,10 +75,7 @@ func floatWord(f float64) uint32 { return math.Float32bits(float32(f)) }
 
 // dispatchOn binds whole buffers.
 func dispatchOn(pipeline gpu.Pipeline, groups [3]int, buffers ...gpu.Buffer) gpu.Command {
-	var resources []gpu.Resource
-	for _, b := range buffers {
-		resources = append(resources, gpu.Whole(b))
-	}
+	resources := lists.Map(buffers, gpu.Whole)
 	return &gpu.Dispatch{Pipeline: pipeline.Bind(resources...), Groups: groups}
 }
 

@@ -2,10 +2,10 @@ package engine
 
 import (
 	"errors"
-	"slices"
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -21,8 +21,8 @@ type verdict struct {
 func (v *verdict) isOpen() bool { return v.Status == "" }
 
 // stillOpen leaves out the candidates that have their verdict.
-func stillOpen[C interface{ isOpen() bool }](candidates []C) []C {
-	return slices.DeleteFunc(slices.Clone(candidates), func(c C) bool { return !c.isOpen() })
+func stillOpen(candidates []*candidate) []*candidate {
+	return lists.Filter(candidates, (*candidate).isOpen)
 }
 
 // endWithError does nothing if there is none. Whatever time and evidence the outcome had goes.

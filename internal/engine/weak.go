@@ -82,12 +82,12 @@ func (w weakOutputs) add(r *references, accuracy *manifest.Accuracy) error {
 func surveyExpected(r *references, s *slot, accuracy *manifest.Accuracy) (check.Survey, error) {
 	survey := check.NewSurvey(expectedRule(r.call, s, accuracy), s.Count())
 	if s.Data != nil {
-		element := s.Data.Elements(s.DType, s.Count(), r.stored.read)
+		element := s.Data.Elements(s.DType, s.Count(), r.stored.Read)
 		for i := range s.Count() {
 			survey.Add(check.Stored(s.DType, element(i), noSlack))
 		}
 	}
-	return survey, r.stored.err
+	return survey, r.stored.Err
 }
 
 // surveyReference looks at a sample of the wanted elements and, only if that is weak, at all that plain gave.

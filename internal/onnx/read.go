@@ -98,7 +98,8 @@ func (r reader) graph(m *File, s span) {
 		r.hold(itemBytes)
 		switch f.number {
 		case 1:
-			if m.Nodes = append(m.Nodes, r.node(f.span)); len(m.Nodes) > MaxNodes {
+			m.Nodes = append(m.Nodes, r.node(f.span))
+			if len(m.Nodes) > MaxNodes {
 				r.fail("it has more than the limit of %d nodes", MaxNodes)
 			}
 		case 5:
@@ -161,7 +162,8 @@ func (r reader) tensorType(v *Value, s span) {
 		case 2:
 			v.Dims = []Dim{}
 			for dim := range r.fields(f.span) {
-				if v.Dims = append(v.Dims, r.dim(dim.span)); len(v.Dims) > tensor.MaxRank {
+				v.Dims = append(v.Dims, r.dim(dim.span))
+				if len(v.Dims) > tensor.MaxRank {
 					r.fail("%s has more than the limit of %d dimensions", v.Name, tensor.MaxRank)
 				}
 			}

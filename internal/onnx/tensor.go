@@ -171,7 +171,8 @@ func (e *externalFiles) get(name string) (*decoder, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("its data file %w", err)
 	}
-	if e.latest = (&decoder{file: f}); datafile.IsLFSPointer(e.latest.peek(span{0, min(f.Size, 64)})) {
+	e.latest = (&decoder{file: f})
+	if datafile.IsLFSPointer(e.latest.peek(span{0, min(f.Size, 64)})) {
 		return nil, fmt.Errorf("its data file %s is a Git LFS pointer; `git lfs pull` fetches the weights", name)
 	}
 	return e.latest, nil

@@ -56,7 +56,8 @@ func (d *decoder) peek(s span) []byte {
 
 // hold accounts for memory that the model will keep, and reports whether it is within the limit.
 func (d *decoder) hold(bytes int) bool {
-	if d.held += bytes; d.held > maxHeldBytes {
+	d.held += bytes
+	if d.held > maxHeldBytes {
 		d.fail("its names, attributes and listed values take more than the limit of %d MiB", maxHeldBytes>>20)
 	}
 	return d.err == nil
@@ -102,7 +103,8 @@ func (d *decoder) fields(s span) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		for s.len() > 0 && d.err == nil {
 			var f field
-			if f.number, f.kind = protowire.DecodeTag(d.number(&s, protowire.VarintType)); f.number < 1 {
+			f.number, f.kind = protowire.DecodeTag(d.number(&s, protowire.VarintType))
+			if f.number < 1 {
 				d.damaged(s)
 			} else if f.kind != protowire.BytesType {
 				f.bits = d.number(&s, f.kind)

@@ -25,7 +25,8 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	c := *given
 	c.Op = o.Name
 	b := &Binder{Call: &Call{Case: &c, Origin: InGo, Sizes: formula.Scope{}, Terms: 1, Valid: map[string]gen.Spec{}}, spelt: map[string]string{}}
-	if c.Unsupported = cmp.Or(c.Unsupported, o.unsupported(given)); c.Unsupported != "" {
+	c.Unsupported = cmp.Or(c.Unsupported, o.unsupported(given))
+	if c.Unsupported != "" {
 		return b.Call, nil
 	}
 	c.Attrs = formula.Scope{}
@@ -39,7 +40,8 @@ func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 			b.Fail([]string{"inputs"}, "%s needs the input %q", o.Name, p.Name)
 		}
 	}
-	if complete = b.applyDefaults(o) && complete; complete {
+	complete = b.applyDefaults(o) && complete
+	if complete {
 		b.Widest = map[string]gen.Spec{}
 		o.Contract(b)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
@@ -103,10 +104,7 @@ func (b *Binder) OneOf(name string, choices ...int) int {
 }
 
 func alternatives[T any](choices []T, spell func(T) string) string {
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = spell(choice)
-	}
+	words := lists.Map(choices, spell)
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " or " + words[last]
 	}

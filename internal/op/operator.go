@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -167,9 +168,5 @@ func Find(params []Param, name string) (Param, bool) {
 
 // Names lists the parameters' names.
 func Names(params []Param) []string {
-	names := make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.Name
-	}
-	return names
+	return lists.Map(params, func(p Param) string { return p.Name })
 }

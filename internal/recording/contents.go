@@ -6,13 +6,11 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/program"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// ReadFile reads a part of one of a recording's data files.
-type ReadFile func(name string, offset, n int) ([]byte, error)
-
 // Before gives what a part of a buffer held before a command, with no GPU. The index may be that after the last.
-func (r *Recording) Before(index int, place program.Place, size int, read ReadFile) ([]byte, error) {
+func (r *Recording) Before(index int, place program.Place, size int, read gen.Fetch) ([]byte, error) {
 	data := make([]byte, size)
 	// overlay fills the part of data that some bytes of the same buffer cover. Source counts from their start.
 	overlay := func(first program.Place, n int, source func(offset, n int) ([]byte, error)) error {
@@ -34,7 +32,7 @@ func (r *Recording) Before(index int, place program.Place, size int, read ReadFi
 	}
 	var err error
 	for _, b := range r.Buffers {
-		err = cmp.Or(err, put(Contents{Place: program.Place{Tensor: b.Name}, Size: b.Bytes, Data: b.Data}))
+		err = cmp.Or(err, put(b.Contents()))
 	}
 	for i := r.lastCovering(index, place, size); i < index && err == nil; i++ {
 		c := &r.Commands[i]
@@ -54,7 +52,7 @@ func (r *Recording) Before(index int, place program.Place, size int, read ReadFi
 }
 
 // FindGroups gives each indirect dispatch the numbers that it ran with.
-func (r *Recording) FindGroups(read ReadFile) error {
+func (r *Recording) FindGroups(read gen.Fetch) error {
 	for i := range r.Commands {
 		c := &r.Commands[i]
 		if c.Indirect == nil {

@@ -66,7 +66,7 @@ func (r *Recording) readShaders(folder fs.FS) error {
 }
 
 func (r *Recording) checkFiles(folder fs.FS) error {
-	for c := range r.contents() {
+	for _, c := range r.contents() {
 		if c.Data == "" {
 			continue
 		}
@@ -95,7 +95,7 @@ func (r *Recording) Validate() error {
 			return fmt.Errorf("command %d: %w", i+1, err)
 		}
 	}
-	for c := range r.contents() {
+	for _, c := range r.contents() {
 		if err := sizes.check(c.Place, c.Size); err != nil {
 			return err
 		}

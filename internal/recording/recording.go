@@ -3,9 +3,9 @@
 package recording
 
 import (
-	"iter"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 )
 
@@ -71,6 +71,11 @@ type Contents struct {
 	Data string `json:"data,omitempty"`
 }
 
+// Contents is what the buffer holds before the step.
+func (b Buffer) Contents() Contents {
+	return Contents{Place: program.Place{Tensor: b.Name}, Size: b.Bytes, Data: b.Data}
+}
+
 // Command has the page's label as its Name, and its file as its Shader. Its Code is not in recording.json.
 // An indirect dispatch has Groups too: the numbers that it found.
 type Command struct {
@@ -93,26 +98,28 @@ type Write struct {
 }
 
 // Files lists the data files, each once.
-func (r *Recording) Files() (files []string) {
-	seen := map[string]bool{"": true}
-	for c := range r.contents() {
-		if !seen[c.Data] {
-			seen[c.Data], files = true, append(files, c.Data)
-		}
-	}
-	return files
+func (r *Recording) Files() []string {
+	stored := lists.Filter(r.contents(), func(c Contents) bool { return c.Data != "" })
+	return lists.Distinct(lists.Map(stored, func(c Contents) string { return c.Data }))
 }
 
-// contents yields all that is known of the buffers, at any point of the step.
-func (r *Recording) contents() iter.Seq[Contents] {
-	var all []Contents
-	for _, b := range r.Buffers {
-		all = append(all, Contents{Place: program.Place{Tensor: b.Name}, Size: b.Bytes, Data: b.Data})
-	}
+// ShaderFiles lists the files of the shaders, each once.
+func (r *Recording) ShaderFiles() []string {
+	return lists.Distinct(lists.Map(r.Dispatches(), func(i int) string { return r.Commands[i].Shader }))
+}
+
+// AllFiles lists all that the recording's folder must have.
+func (r *Recording) AllFiles() []string {
+	return slices.Concat([]string{IndexFile}, r.ShaderFiles(), r.Files())
+}
+
+// contents lists all that is known of the buffers, at any point of the step.
+func (r *Recording) contents() []Contents {
+	all := lists.Map(r.Buffers, Buffer.Contents)
 	for _, c := range r.Commands {
 		for _, w := range c.Writes {
 			all = append(all, w.Contents)
 		}
 	}
-	return slices.Values(append(all, r.Outputs...))
+	return append(all, r.Outputs...)
 }

@@ -22,8 +22,7 @@ func Benchmarks(w io.Writer, f *result.File) error {
 	if f.Settings.Cache != "" {
 		fmt.Fprintf(&out, "cache: %s\n", oneLine(f.Settings.Cache))
 	}
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		if !e.Timed() || e.Broken() {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
@@ -43,10 +44,7 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 	for _, m := range c.Means {
 		means = append(means, fmt.Sprintf("%s: %s (%s)", cmp.Or(m.Op, "all"), Digits(m.Ratio), Count(m.Cases, "case")))
 	}
-	var differences []string
-	for _, d := range c.Differences {
-		differences = append(differences, d.What+": "+d.Base+" → "+d.New)
-	}
+	differences := lists.Map(c.Differences, func(d compare.Difference) string { return d.What + ": " + d.Base + " → " + d.New })
 	sections := append([]Section{{"Geometric means of new over base", means}}, comparisonSections(c)...)
 	for _, s := range append(sections, Section{"What differs", differences}) {
 		if len(s.Items) > 0 {
@@ -114,14 +112,6 @@ func ComparisonSummary(c *compare.Comparison) string {
 		line += fmt.Sprintf("; outputs bit-identical in %d of %d", c.Count(func(r *compare.Row) bool { return r.Outputs == compare.Identical }), n)
 	}
 	return line + fmt.Sprintf("; threshold %.4g%%", 100*c.Threshold)
-}
-
-// Ratio spells a row's ratio with its interval, or is empty if it has none.
-func Ratio(r *compare.Row) string {
-	if r.Verdict == "" {
-		return ""
-	}
-	return Digits(r.Ratio) + " (" + Digits(r.Low) + "–" + Digits(r.High) + ")"
 }
 
 // CellTime spells a side's time, or its status if it has none.

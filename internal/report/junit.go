@@ -71,8 +71,8 @@ type junitOutcome struct {
 func JUnit(w io.Writer, f *result.File) error {
 	run := &junitRun{Name: cmp.Or(f.Label, "wgslbench")}
 	peers := peerRatios(f)
-	for i := range f.Results {
-		if e := &f.Results[i]; !e.Peer {
+	for _, e := range f.Entries() {
+		if !e.Peer {
 			run.add(f, junitEntry(e, peers[e]))
 		}
 	}

@@ -107,8 +107,7 @@ func (m *markdown) run(f *result.File) {
 		m.paragraph("Warning: %s.", escape(warning))
 	}
 	var failures, known, idle, skips, doubts []string
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		name := strings.TrimSpace(e.ID()+" "+e.Variant) + ": "
 		switch {
 		case e.Peer:
@@ -142,8 +141,7 @@ func (m *markdown) run(f *result.File) {
 func distinctNotes(f *result.File) (lines []string) {
 	var notes []string
 	holders := map[string][]*result.Entry{}
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		for _, note := range e.Notes {
 			if holders[note] == nil {
 				notes = append(notes, note)
@@ -175,8 +173,7 @@ func (m *markdown) entries(f *result.File) {
 		head = append(head, "Peer's time over ours")
 	}
 	var rows [][]string
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		if e.Peer {
 			continue
 		}

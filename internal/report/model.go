@@ -94,8 +94,7 @@ func modelLines(e *result.Entry) (lines []string) {
 // models gives each timed step of a model a section.
 func (m *markdown) models(f *result.File) {
 	shown := 0
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		if e.Peer || !e.Timed() || ModelSummary(e) == "" || shown == m.mostItems {
 			continue
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"example.com/wgslbench/internal/engine/sanitize"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/run/profile"
 	"example.com/wgslbench/internal/wgsl/interp"
 )
@@ -128,10 +130,7 @@ func profileTotals(out *strings.Builder, p *profile.Profile) {
 	})
 	row("  dispatches", "-", func(v *profile.Variant) string { return many(int64(len(v.Dispatches))) })
 	row("  workgroups", "-", func(v *profile.Variant) string {
-		n := 0
-		for _, d := range v.Dispatches {
-			n += d.Workgroups
-		}
+		n := lists.Sum(v.Dispatches, func(d sanitize.Counted) int { return d.Workgroups })
 		return many(int64(n))
 	})
 	least := interp.Counts{BytesAsked: int64(p.Call.Bytes), BytesMoved: int64(p.Call.Bytes), FloatOperations: int64(p.Call.Flops)}

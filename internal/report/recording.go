@@ -3,21 +3,16 @@ package report
 import (
 	"fmt"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/report/wording"
 )
 
 // RecordingText says what was written to a folder.
 func RecordingText(r *recording.Recording, dir string) string {
-	shaders, bytes := map[string]bool{}, 0
-	for _, i := range r.Dispatches() {
-		shaders[r.Commands[i].Shader] = true
-	}
-	for _, b := range r.Buffers {
-		bytes += b.Bytes
-	}
+	bytes := lists.Sum(r.Buffers, func(b recording.Buffer) int { return b.Bytes })
 	text := Wrap("", fmt.Sprintf("Kept step %d in %s: %s of %s, on %s of buffers.",
-		r.Step, dir, Count(len(r.Dispatches()), "dispatch"), Count(len(shaders), "shader"), Bytes(float64(bytes))))
+		r.Step, dir, Count(len(r.Dispatches()), "dispatch"), Count(len(r.ShaderFiles()), "shader"), Bytes(float64(bytes))))
 	if leftOut := wording.LeftOut(r.LeftOut); leftOut != "" {
 		text += Wrap("", "note: "+leftOut)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
@@ -22,8 +23,7 @@ func Text(w io.Writer, f *result.File, colour bool) error {
 	}
 	t.header()
 	op := ""
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		if e.Op != op {
 			op = e.Op
 			t.heading(op)
@@ -163,32 +163,22 @@ func (t *table) verdict(status result.Status) string {
 
 // coverage says how many cases each variant ran, so that one that ran none stands out.
 func (t *table) coverage() {
-	var ops []string
-	variants, ran := map[string][]string{}, map[[2]string]int{}
-	for i := range t.file.Results {
-		e := &t.file.Results[i]
-		if _, seen := variants[e.Op]; !seen {
-			ops, variants[e.Op] = append(ops, e.Op), nil
-		}
-		for _, v := range t.file.Definitions[e.ID()].Variants {
-			if _, seen := ran[[2]string{e.Op, v.Variant}]; !seen {
-				variants[e.Op], ran[[2]string{e.Op, v.Variant}] = append(variants[e.Op], v.Variant), 0
+	heading := "\nCases that each variant ran\n"
+	for _, entries := range lists.GroupBy(t.file.Entries(), func(e *result.Entry) string { return e.Op }) {
+		var variants []string
+		ran := map[string]int{}
+		for _, e := range entries {
+			for _, v := range t.file.Definitions[e.ID()].Variants { // a model lists none
+				variants = append(variants, v.Variant)
+			}
+			if e.Status == result.Pass || e.Status == result.Fail {
+				ran[e.Variant]++
 			}
 		}
-		if e.Status == result.Pass || e.Status == result.Fail {
-			ran[[2]string{e.Op, e.Variant}]++
-		}
-	}
-	if slices.ContainsFunc(ops, func(op string) bool { return variants[op] != nil }) { // a model lists none
-		t.WriteString("\nCases that each variant ran\n")
-	}
-	for _, op := range ops {
-		var parts []string
-		for _, v := range variants[op] {
-			parts = append(parts, fmt.Sprintf("%s %d", v, ran[[2]string{op, v}]))
-		}
-		if parts != nil {
-			t.wrapped("  ", op+": "+strings.Join(parts, ", "))
+		if variants != nil {
+			parts := lists.Map(lists.Distinct(variants), func(v string) string { return fmt.Sprintf("%s %d", v, ran[v]) })
+			t.WriteString(heading + Wrap("  ", entries[0].Op+": "+strings.Join(parts, ", ")))
+			heading = ""
 		}
 	}
 }
@@ -218,11 +208,8 @@ func Wrap(indent, text string) string {
 	return out.String()
 }
 
+// split cuts a text into pieces of a width.
 func split(text string, width int) []string {
-	var parts []string
-	runes := []rune(text)
-	for ; len(runes) > width; runes = runes[width:] {
-		parts = append(parts, string(runes[:width]))
-	}
-	return append(parts, string(runes))
+	pieces := slices.Collect(slices.Chunk([]rune(text), width))
+	return lists.Map(pieces, func(piece []rune) string { return string(piece) })
 }

@@ -15,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -70,6 +71,9 @@ const (
 	DefaultLimits = "default"
 	AllVariants   = "all"
 )
+
+// IsOneVariant reports whether a value of Settings.Variant asks for a variant by its name.
+func IsOneVariant(name string) bool { return name != "" && name != AllVariants }
 
 // Environment is where a run took place.
 type Environment struct {
@@ -127,10 +131,13 @@ type Eligibility struct {
 	Preferred bool   `json:"preferred,omitempty"`
 }
 
+// Entries points at each of the results.
+func (f *File) Entries() []*Entry { return lists.Pointers(f.Results) }
+
 // Calls lists what the run's kernels computed: its cases, and for a model the calls that it made.
 func (f *File) Calls() (calls []*casefile.Case) {
-	for i := range f.Results {
-		if e := &f.Results[i]; e.Model != nil {
+	for _, e := range f.Entries() {
+		if e.Model != nil {
 			for _, call := range e.Model.Calls {
 				calls = append(calls, call.Case)
 			}
@@ -147,8 +154,8 @@ type Counts struct{ Pass, Fail, Skip, Error int }
 // Count tallies the entries. The peer's are left out: they are not verdicts on this run's kernels.
 func (f *File) Count() Counts {
 	var c Counts
-	for i := range f.Results {
-		switch e := &f.Results[i]; {
+	for _, e := range f.Entries() {
+		switch {
 		case e.Peer:
 		case e.Status == Pass:
 			c.Pass++
@@ -209,7 +216,7 @@ func Parse(data []byte) (*File, error) {
 		if !e.Model.sound() {
 			return nil, fmt.Errorf("damaged result file: results[%d] has a node without a call, or a call without a case", i)
 		}
-		// Files up to a9ba723 say this only in words.
+		// A file without the field says this only in words.
 		e.SlowClock = e.SlowClock || slices.ContainsFunc(e.Warnings, func(w string) bool { return strings.HasPrefix(w, "slow clock:") })
 		// Another writer may give only the required fields.
 		f.Settings.Timed = f.Settings.Timed || e.Timed()

@@ -3,6 +3,8 @@ package result
 import (
 	"cmp"
 	"slices"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // AddFindings adds to a model's entry the hazards and the coverage of one of its nodes.
@@ -24,10 +26,6 @@ func (e *Entry) AddFindings(node *Entry) {
 	all, one := e.Sanitized, node.Sanitized
 	all.Workgroups += one.Workgroups
 	all.AllWorkgroups += one.AllWorkgroups
-	all.SubgroupSizes, all.UntriedSizes = allSizes(all.SubgroupSizes, one.SubgroupSizes), allSizes(all.UntriedSizes, one.UntriedSizes)
+	all.SubgroupSizes, all.UntriedSizes = lists.SortedSet(all.SubgroupSizes, one.SubgroupSizes), lists.SortedSet(all.UntriedSizes, one.UntriedSizes)
 	all.Unjudged, all.Obstacle = all.Unjudged || one.Unjudged, cmp.Or(all.Obstacle, one.Obstacle)
-}
-
-func allSizes(a, b []int) []int {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

@@ -1,6 +1,10 @@
 package result
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/wgslbench/internal/lists"
+)
 
 // Given is what the user gave a run to check. A green run must have checked it.
 type Given struct {
@@ -39,18 +43,14 @@ const NoCase = "(no case)"
 // Join adds what another part of the same run was given.
 func (g Given) Join(other Given) Given {
 	return Given{
-		Variants: union(g.Variants, other.Variants),
-		Paths: slices.Concat(g.Paths, slices.DeleteFunc(slices.Clone(other.Paths), func(p GivenPath) bool {
+		Variants: lists.Distinct(g.Variants, other.Variants),
+		Paths: slices.Concat(g.Paths, lists.Except(other.Paths, func(p GivenPath) bool {
 			return slices.ContainsFunc(g.Paths, func(q GivenPath) bool { return p.Path == q.Path && slices.Equal(p.Cases, q.Cases) })
 		})),
-		Models: union(g.Models, other.Models),
-		Steps:  union(g.Steps, other.Steps),
-		Dims:   union(g.Dims, other.Dims),
+		Models: lists.Distinct(g.Models, other.Models),
+		Steps:  lists.Distinct(g.Steps, other.Steps),
+		Dims:   lists.Distinct(g.Dims, other.Dims),
 	}
-}
-
-func union[T comparable](a, b []T) []T {
-	return slices.Concat(a, slices.DeleteFunc(slices.Clone(b), func(item T) bool { return slices.Contains(a, item) }))
 }
 
 // Ran reports whether the entry is a verdict on the variant, by itself or in some node of a model.

@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 )
 
 // ModelVariant is the variant of a model's entry in which every call has its default.
@@ -111,18 +112,11 @@ type OperatorShare struct {
 
 // ByOperator sums the calls of each operator, and puts the slowest first.
 func (m *Model) ByOperator() (shares []OperatorShare) {
-	total := 0.0
-	for _, c := range m.Calls {
-		i := slices.IndexFunc(shares, func(s OperatorShare) bool { return s.Op == c.Case.Op })
-		if c.Count == 0 {
-			continue
-		} else if i < 0 {
-			i, shares = len(shares), append(shares, OperatorShare{Op: c.Case.Op})
-		}
-		shares[i].Count, shares[i].Us, total = shares[i].Count+c.Count, shares[i].Us+c.TotalUs(), total+c.TotalUs()
-	}
-	for i := range shares {
-		shares[i].Share = shares[i].Us / cmp.Or(total, 1)
+	inStep := lists.Filter(lists.Pointers(m.Calls), func(c *ModelCall) bool { return c.Count > 0 })
+	total := cmp.Or(lists.Sum(inStep, (*ModelCall).TotalUs), 1)
+	for _, calls := range lists.GroupBy(inStep, func(c *ModelCall) string { return c.Case.Op }) {
+		count, us := lists.Sum(calls, func(c *ModelCall) int { return c.Count }), lists.Sum(calls, (*ModelCall).TotalUs)
+		shares = append(shares, OperatorShare{Op: calls[0].Case.Op, Count: count, Us: us, Share: us / total})
 	}
 	slices.SortStableFunc(shares, func(a, b OperatorShare) int { return cmp.Or(cmp.Compare(b.Us, a.Us), b.Count-a.Count) })
 	return shares
@@ -130,7 +124,7 @@ func (m *Model) ByOperator() (shares []OperatorShare) {
 
 // ByLoss lists the calls that lose time against their floors, those that lose most first.
 func (m *Model) ByLoss() []ModelCall {
-	calls := slices.DeleteFunc(slices.Clone(m.Calls), func(c ModelCall) bool { return c.LostUs() == 0 })
+	calls := lists.Except(m.Calls, func(c ModelCall) bool { return c.LostUs() == 0 })
 	slices.SortStableFunc(calls, func(a, b ModelCall) int { return cmp.Compare(b.LostUs(), a.LostUs()) })
 	return calls
 }

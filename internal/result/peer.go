@@ -1,6 +1,6 @@
 package result
 
-import "math"
+import "example.com/wgslbench/internal/lists"
 
 // PeerRatio sets a case's default variant beside the peer's kernel.
 type PeerRatio struct {
@@ -20,8 +20,8 @@ type PeerMean struct {
 // PeerRatios has an item for each case that the peer was asked to run.
 func (f *File) PeerRatios() []PeerRatio {
 	ours := map[string]*Entry{}
-	for i := range f.Results {
-		if e := &f.Results[i]; !e.Peer && (ours[e.ID()] == nil || e.Default) {
+	for _, e := range f.Entries() {
+		if !e.Peer && (ours[e.ID()] == nil || e.Default) {
 			ours[e.ID()] = e
 		}
 	}
@@ -41,31 +41,11 @@ func (f *File) PeerRatios() []PeerRatio {
 
 // PeerMeans gives each operator's mean, and last that of all. It is empty if the peer did not run.
 func (f *File) PeerMeans() []PeerMean {
-	var order []string
-	means := map[string]*PeerMean{}
-	for _, r := range f.PeerRatios() {
-		if means[r.Ours.Op] == nil {
-			order = append(order, r.Ours.Op)
+	return ByOperatorAndAll(f.PeerRatios(), func(r PeerRatio) string { return r.Ours.Op }, func(op string, ratios []PeerRatio) PeerMean {
+		timed := lists.Filter(ratios, func(r PeerRatio) bool { return r.Ratio > 0 })
+		return PeerMean{
+			Op: op, Ratio: GeometricMean(timed, func(r PeerRatio) float64 { return r.Ratio }), Cases: len(timed), LeftOut: len(ratios) - len(timed),
+			LessAccurate: len(lists.Filter(timed, func(r PeerRatio) bool { return r.Peer.LessAccurate })),
 		}
-		for _, op := range []string{r.Ours.Op, ""} {
-			if means[op] == nil {
-				means[op] = &PeerMean{Op: op}
-			}
-			if m := means[op]; r.Ratio > 0 {
-				if m.Cases++; r.Peer.LessAccurate {
-					m.LessAccurate++
-				}
-				m.Ratio = math.Pow(m.Ratio, 1-1/float64(m.Cases)) * math.Pow(r.Ratio, 1/float64(m.Cases))
-			} else {
-				m.LeftOut++
-			}
-		}
-	}
-	var list []PeerMean
-	for _, op := range append(order, "") {
-		if m := means[op]; m != nil {
-			list = append(list, *m)
-		}
-	}
-	return list
+	})
 }

@@ -30,7 +30,7 @@ func (s Shard) String() string {
 	return fmt.Sprintf("%d/%d", s.Index, s.Count)
 }
 
-// Has reports whether the case at a position is in the shard. Cases are dealt in turn, since neighbours cost alike.
+// Has reports whether the case at a position is in the shard. Shards take cases in turn, since neighbours cost alike.
 func (s Shard) Has(position int) bool { return s.Count == 0 || position%s.Count == s.Index-1 }
 
 // Part is a file to merge, with its name for messages.
@@ -56,13 +56,13 @@ func Merge(parts []Part) (merged *File, warnings []string, err error) {
 			return nil, nil, err
 		}
 		if s := shard(p); s.Count > 0 {
-			if count = cmp.Or(count, s.Count); count != s.Count {
+			count = cmp.Or(count, s.Count)
+			if count != s.Count {
 				return nil, nil, fmt.Errorf("%s is shard %s, but others are of %d", p.Name, s, count)
 			}
 			present[s.Index] = true
 		}
-		for i := range p.Results {
-			e := &p.Results[i]
+		for _, e := range p.Entries() {
 			key := [2]string{e.ID(), e.Variant}
 			if e.Idle {
 				continue
@@ -127,13 +127,13 @@ func (f *File) absorb(p Part) (warnings []string) {
 	return warnings
 }
 
-// gatherEntries puts cases that were dealt to shards back in their order.
-func gatherEntries(parts []Part, dealt bool) []Entry {
+// gatherEntries puts the cases back in their order if shards took them in turn.
+func gatherEntries(parts []Part, interleaved bool) []Entry {
 	var rounds [][]Entry
 	for _, p := range parts {
 		round := -1
 		for i, e := range p.Results {
-			if i == 0 || dealt && e.ID() != p.Results[i-1].ID() {
+			if i == 0 || interleaved && e.ID() != p.Results[i-1].ID() {
 				round++
 			}
 			if round == len(rounds) {

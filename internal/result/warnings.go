@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Warnings are those about the times of the whole run.
@@ -15,21 +17,12 @@ func (f *File) Warnings() []string {
 // miss that a GPU short of power or cooling slows down during a heavy kernel.
 func (f *File) throttling() string {
 	const frequent = 0.1
-	var timed, slow int
-	for i := range f.Results {
-		e := &f.Results[i]
-		if !e.Timed() {
-			continue
-		}
-		timed++
-		if e.SlowClock {
-			slow++
-		}
-	}
-	if slow == 0 || float64(slow) < frequent*float64(timed) {
+	timed := lists.Filter(f.Entries(), (*Entry).Timed)
+	slow := lists.Filter(timed, func(e *Entry) bool { return e.SlowClock })
+	if len(slow) == 0 || float64(len(slow)) < frequent*float64(len(timed)) {
 		return ""
 	}
-	return fmt.Sprintf("the GPU's clock was slow for %d of %d times, so any time of this run may be too long", slow, timed)
+	return fmt.Sprintf("the GPU's clock was slow for %d of %d times, so any time of this run may be too long", len(slow), len(timed))
 }
 
 // UntimedWork gives the reasons to think that an entry's prepare steps do work that every call would have to do.

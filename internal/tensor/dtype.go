@@ -107,7 +107,8 @@ func (t DType) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 // UnmarshalText reads a type's name; the empty name is no type.
 func (t *DType) UnmarshalText(text []byte) error {
 	var ok bool
-	if *t, ok = ParseDType(string(text)); !ok && len(text) > 0 {
+	*t, ok = ParseDType(string(text))
+	if !ok && len(text) > 0 {
 		return fmt.Errorf("unknown type %q", text)
 	}
 	return nil

@@ -3,6 +3,8 @@ package tensor
 import (
 	"strconv"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Limits on the shapes that a file may state.
@@ -56,10 +58,7 @@ func (s Shape) Coords(index int) []int {
 }
 
 func (s Shape) String() string {
-	parts := make([]string, len(s))
-	for i, d := range s {
-		parts[i] = strconv.Itoa(d)
-	}
+	parts := lists.Map(s, strconv.Itoa)
 	return "[" + strings.Join(parts, ", ") + "]"
 }
 

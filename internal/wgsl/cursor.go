@@ -3,19 +3,21 @@ package wgsl
 import (
 	"slices"
 	"strings"
+
+	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
 // cursor walks through tokens, and looks past spaces and comments.
-type cursor []Token
+type cursor []syntax.Token
 
 // peek gives the next token that means something. At the end its text is empty.
-func (c cursor) peek() Token { return c.take() }
+func (c cursor) peek() syntax.Token { return c.take() }
 
-func (c *cursor) take() Token {
-	i := slices.IndexFunc(*c, func(t Token) bool { return !t.IsBlank() })
+func (c *cursor) take() syntax.Token {
+	i := slices.IndexFunc(*c, func(t syntax.Token) bool { return !t.IsBlank() })
 	if i < 0 {
 		*c = (*c)[len(*c):]
-		return Token{}
+		return syntax.Token{}
 	}
 	t := (*c)[i]
 	*c = (*c)[i+1:]
@@ -41,7 +43,7 @@ func (c *cursor) until(stops ...string) cursor {
 	end, depth := 0, 0
 	for ; end < len(*c); end++ {
 		t := (*c)[end]
-		if t.Kind != Symbol {
+		if t.Kind != syntax.Symbol {
 			continue
 		}
 		if depth == 0 && slices.Contains(stops, t.Text) {
@@ -69,7 +71,7 @@ func (c *cursor) through(stops ...string) cursor {
 // declaredName is the name that follows "var", "let" or "const", after any address space.
 func (c cursor) declaredName() string {
 	if c.accept("<") {
-		for c.peek().Kind == Name || c.peek().Text == "," {
+		for c.peek().Kind == syntax.Name || c.peek().Text == "," {
 			c.take()
 		}
 		c.accept(">")

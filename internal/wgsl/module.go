@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/syntax"
 	"example.com/wgslbench/internal/wgsl/types"
 )
@@ -70,29 +71,23 @@ func (m *Module) Declares(name string) bool { return m.checker.Declaration(name)
 // UsedBy lists the buffers that an entry point, or any function that it calls, uses.
 func (m *Module) UsedBy(entry string) []Buffer {
 	reached := m.reachedFrom(entry)
-	return slices.DeleteFunc(slices.Clone(m.Buffers), func(b Buffer) bool { return !reached[b.Name] })
+	return lists.Filter(m.Buffers, func(b Buffer) bool { return reached[b.Name] })
 }
 
 // Handle is a texture or a sampler. Its type is spelt without spaces.
 type Handle struct{ Name, Type string }
 
 // Handles lists those that an entry point uses.
-func (m *Module) Handles(entry string) (handles []Handle) {
-	for _, v := range m.variablesOf(entry, "") {
-		handles = append(handles, Handle{v.Name, syntax.Spell(v.Type)})
-	}
-	return handles
+func (m *Module) Handles(entry string) []Handle {
+	return lists.Map(m.variablesOf(entry, ""), func(v *syntax.Variable) Handle { return Handle{v.Name, syntax.Spell(v.Type)} })
 }
 
-// Immediate names the var<immediate> that an entry point uses, or gives "". Its size is 0 if that cannot be worked out.
-func (m *Module) Immediate(entry string) (name string, size int) {
+// Immediate names the var<immediate> that an entry point uses, or gives "".
+func (m *Module) Immediate(entry string) (name string) {
 	for _, v := range m.variablesOf(entry, types.InImmediate) {
 		name = v.Name
-		if t, err := m.checker.TypeOf(v); err == nil {
-			size = t.Size
-		}
 	}
-	return name, size
+	return name
 }
 
 // variablesOf lists the variables of an address space that an entry point uses.

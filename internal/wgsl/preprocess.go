@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
 	"example.com/wgslbench/internal/wgsl/types"
@@ -61,7 +62,7 @@ func (p *preprocessor) file(s Source) error {
 	if p.work > maxWork {
 		return s.origin(1).errorf("%v", errTooLarge)
 	}
-	for rest := cursor(Scan(s.Code)); len(rest) > 0; {
+	for rest := cursor(syntax.Scan(s.Code)); len(rest) > 0; {
 		at, line := s.origin(rest[0].Line), takeLine(&rest)
 		var err error
 		switch {
@@ -90,7 +91,7 @@ func (p *preprocessor) file(s Source) error {
 }
 
 func takeLine(rest *cursor) cursor {
-	n := slices.IndexFunc(*rest, func(t Token) bool { return strings.HasSuffix(t.Text, "\n") }) + 1
+	n := slices.IndexFunc(*rest, func(t syntax.Token) bool { return strings.HasSuffix(t.Text, "\n") }) + 1
 	if n == 0 {
 		n = len(*rest)
 	}
@@ -103,11 +104,11 @@ func takeLine(rest *cursor) cursor {
 func joinContinued(line cursor, rest *cursor) cursor {
 	var text strings.Builder
 	for ; ; line = takeLine(rest) {
-		code := slices.DeleteFunc(slices.Clone(line), func(t Token) bool { return t.Kind == Comment })
+		code := lists.Except(line, func(t syntax.Token) bool { return t.Kind == syntax.Comment })
 		part, goesOn := strings.CutSuffix(code.String(), `\`)
 		text.WriteString(part + " ")
 		if !goesOn {
-			return Scan(text.String())
+			return syntax.Scan(text.String())
 		}
 	}
 }
@@ -171,7 +172,7 @@ func (p *preprocessor) enter(c *conditional, directive string, line cursor) (err
 		c.active = true
 	case directive == "if" || directive == "elif":
 		c.active, err = p.holds(line)
-	case line.peek().Kind != Name:
+	case line.peek().Kind != syntax.Name:
 		return fmt.Errorf("#%s needs a name", directive)
 	default:
 		_, defined := p.macros[line.peek().Text]
@@ -188,7 +189,7 @@ func (p *preprocessor) command(directive string, line cursor) error {
 	switch name := line.take(); {
 	case directive != "define" && directive != "undef":
 		return fmt.Errorf("unknown directive #%s", directive)
-	case name.Kind != Name:
+	case name.Kind != syntax.Name:
 		return fmt.Errorf("#%s needs a name", directive)
 	case directive == "undef":
 		delete(p.macros, name.Text)
@@ -208,7 +209,8 @@ func (p *preprocessor) holds(line cursor) (bool, error) {
 		if t.Text == "defined" {
 			bracketed := c.accept("(")
 			_, defined := p.macros[c.take().Text]
-			if t.Text = fmt.Sprint(defined); bracketed {
+			t.Text = fmt.Sprint(defined)
+			if bracketed {
 				c.accept(")")
 			}
 		}
@@ -217,7 +219,7 @@ func (p *preprocessor) holds(line cursor) (bool, error) {
 		}
 		text.WriteString(p.expand(cursor{t}, nil))
 	}
-	truth, known := holds(Scan(text.String()), types.NewChecker(&syntax.File{}, types.Config{Given: zeroUnlessBuiltIn, Loose: true}).Scope())
+	truth, known := holds(syntax.Scan(text.String()), types.NewChecker(&syntax.File{}, types.Config{Given: zeroUnlessBuiltIn, Loose: true}).Scope())
 	if !known {
 		return false, fmt.Errorf("cannot work out the condition %q", line)
 	}
@@ -235,12 +237,12 @@ func zeroUnlessBuiltIn(name string) *types.Expr {
 func (p *preprocessor) expand(tokens cursor, within []string) string {
 	var out strings.Builder
 	for _, t := range tokens {
-		if body, ok := p.macros[t.Text]; ok && t.Kind == Name && !slices.Contains(within, t.Text) && p.work <= maxWork {
+		if body, ok := p.macros[t.Text]; ok && t.Kind == syntax.Name && !slices.Contains(within, t.Text) && p.work <= maxWork {
 			p.work += len(body) + len(within) + 1
 			if len(within) > maxMacroDepth {
 				p.work += maxWork
 			}
-			t.Text = p.expand(Scan(body), append(within, t.Text))
+			t.Text = p.expand(syntax.Scan(body), append(within, t.Text))
 		}
 		out.WriteString(t.Text)
 	}

@@ -10,26 +10,11 @@ import (
 	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
-// Token is a piece of a shader.
-type Token = syntax.Token
-
-// The kinds of token.
-const (
-	Space   = syntax.Space
-	Comment = syntax.Comment
-	Name    = syntax.Name
-	Number  = syntax.Number
-	Symbol  = syntax.Symbol
-)
-
-// Scan splits any text into tokens, which joined give the text back.
-func Scan(code string) []Token { return syntax.Scan(code) }
-
 // Mentions is the set of names in code, outside its comments.
 func Mentions(code string) map[string]bool {
 	names := map[string]bool{}
 	for t := range syntax.Words(code) {
-		if t.Kind == Name {
+		if t.Kind == syntax.Name {
 			names[t.Text] = true
 		}
 	}
@@ -39,8 +24,8 @@ func Mentions(code string) map[string]bool {
 // Substitute replaces whole names, outside comments. A replacement is not searched again.
 func Substitute(code string, replacements map[string]string) string {
 	var out strings.Builder
-	for _, t := range Scan(code) {
-		if with, ok := replacements[t.Text]; ok && t.Kind == Name {
+	for _, t := range syntax.Scan(code) {
+		if with, ok := replacements[t.Text]; ok && t.Kind == syntax.Name {
 			t.Text = with
 		}
 		out.WriteString(t.Text)

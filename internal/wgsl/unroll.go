@@ -32,7 +32,7 @@ func Unroll(s Source, given formula.Scope) (Source, error) {
 		Loose: true,
 	})
 	u := unroller{in: s}
-	u.statements(Scan(s.Code), checker.Scope(), place{})
+	u.statements(syntax.Scan(s.Code), checker.Scope(), place{})
 	return u.out.source(), u.err
 }
 
@@ -52,13 +52,13 @@ type place struct {
 	noBreak, noContinue bool
 }
 
-func (u *unroller) fail(at Token, format string, args ...any) {
+func (u *unroller) fail(at syntax.Token, format string, args ...any) {
 	if u.err == nil {
 		u.err = u.in.origin(at.Line).errorf(format, args...)
 	}
 }
 
-func (u *unroller) spend(at Token, effort int) {
+func (u *unroller) spend(at syntax.Token, effort int) {
 	u.effort += effort
 	if u.effort > maxEffort {
 		u.fail(at, "the unrolled loops pass over more than the limit of %d million tokens", maxEffort>>20)
@@ -66,7 +66,7 @@ func (u *unroller) spend(at Token, effort int) {
 }
 
 // inside is the place one block further in.
-func (u *unroller) inside(at Token, p place) place {
+func (u *unroller) inside(at syntax.Token, p place) place {
 	p.depth++
 	if p.depth > maxBlocks {
 		u.fail(at, "blocks nest deeper than %d", maxBlocks)
@@ -74,7 +74,7 @@ func (u *unroller) inside(at Token, p place) place {
 	return p
 }
 
-func (u *unroller) write(at Token, text string) { u.out.write(text, u.in.origin(at.Line)) }
+func (u *unroller) write(at syntax.Token, text string) { u.out.write(text, u.in.origin(at.Line)) }
 
 func (u *unroller) copy(tokens cursor) {
 	for _, t := range tokens {
@@ -156,7 +156,7 @@ func (u *unroller) block(c *cursor, s *types.Scope, p place) {
 }
 
 // branches rewrites an if, from its condition on, with all its else branches.
-func (u *unroller) branches(at Token, c *cursor, s *types.Scope, p place, mustFold bool) {
+func (u *unroller) branches(at syntax.Token, c *cursor, s *types.Scope, p place, mustFold bool) {
 	lead, settled := "", false
 	for conditional := true; ; conditional = c.accept("if") {
 		condition, taken, known := c.until("{"), true, true
@@ -187,7 +187,7 @@ func (u *unroller) branches(at Token, c *cursor, s *types.Scope, p place, mustFo
 }
 
 // loop writes out a for statement.
-func (u *unroller) loop(at Token, c *cursor, outer *types.Scope, p place) {
+func (u *unroller) loop(at syntax.Token, c *cursor, outer *types.Scope, p place) {
 	if !c.accept("for", "(") || c.peek().Text != "var" {
 		u.fail(at, "@unroll must be followed by a loop such as for (var i = 0u; i < n; i++)")
 		return

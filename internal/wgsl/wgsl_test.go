@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
 // words is code without its layout and comments.
 func words(code string) string {
 	var texts []string
-	for c := cursor(Scan(code)); !c.done(); {
+	for c := cursor(syntax.Scan(code)); !c.done(); {
 		texts = append(texts, c.take().Text)
 	}
 	return strings.Join(texts, " ")
@@ -24,7 +25,7 @@ func TestScan(t *testing.T) {
 	if got, want := words(code), "a >>= 0x1e + 1.5e-3f .5 π_2 . x 0x1p-24"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if tokens := Scan(code); cursor(tokens).String() != code || tokens[len(tokens)-1].Line != 3 {
+	if tokens := syntax.Scan(code); cursor(tokens).String() != code || tokens[len(tokens)-1].Line != 3 {
 		t.Errorf("the tokens are not the text: %v", tokens)
 	}
 }
@@ -61,8 +62,7 @@ func TestParseGoesOnAfterMistakes(t *testing.T) {
 		fn whole() { _ = x[0] + i.n + textureLoad(image, 0); }
 		var<immediate> i: vec3u; @group(0) @binding(2) var image: texture_1d<f32>;
 		@compute @workgroup_size(1) fn main() { whole(); }`)
-	name, size := m.Immediate("main")
-	if got := fmt.Sprint(m.UsedBy("main"), m.Handles("main"), name, " ", size); got != "[{x 0 1 false false}] [{image texture_1d<f32>}]i 12" {
+	if got := fmt.Sprint(m.UsedBy("main"), m.Handles("main"), m.Immediate("main")); got != "[{x 0 1 false false}] [{image texture_1d<f32>}]i" {
 		t.Error(got)
 	}
 }

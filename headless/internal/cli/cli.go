@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/ortweb"
+	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/result/version"
 )
 
@@ -44,8 +46,18 @@ type app struct {
 	reads          disk.Reads
 	gate           interruptGate
 	runtime        ortweb.OnDemand
-	// temporary lists folders that go when the command ends.
+	// server is nil until a browser needs it. It goes when the command ends, and so do the temporary folders.
+	server    *server.Server
 	temporary []string
+}
+
+func (a *app) cleanUp() {
+	if a.server != nil {
+		a.server.Close()
+	}
+	for _, dir := range a.temporary {
+		_ = os.RemoveAll(dir) // the system clears that folder too
+	}
 }
 
 // Main runs a command line and returns its exit status. The end of the context is an interrupt.
@@ -85,7 +97,10 @@ Exit status: 0 all is well; 1 a case failed or regressed; 2 bad usage or input;
 	root.SetErr(stderr)
 	addCompletion(root)
 
-	err := a.gate.run(ctx, func() error { return root.ExecuteContext(ctx) })
+	err := a.gate.run(ctx, func() error {
+		defer a.cleanUp()
+		return root.ExecuteContext(ctx)
+	})
 	switch {
 	case err == nil:
 		return statusOK

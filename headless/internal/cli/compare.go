@@ -102,14 +102,11 @@ func (f *compareFlags) verdict(c *compare.Comparison) error {
 }
 
 func (a *app) readSide(args ...string) (compare.Side, error) {
-	side := compare.Side{Name: strings.Join(args, ",")}
 	parts, err := a.readResults(args)
 	if err != nil {
-		return side, err
+		return compare.Side{}, err
 	}
-	for _, part := range parts {
-		side.Runs = append(side.Runs, part.File)
-	}
+	side := compare.Side{Name: strings.Join(args, ","), Runs: filesOf(parts)}
 	if label := parts[0].Label; label != "" {
 		side.Name = label + " (" + side.Name + ")"
 	}
@@ -125,12 +122,9 @@ func (a *app) readBaseline(args []string, calls []*op.Call) (*compare.Side, erro
 	if err != nil {
 		return nil, fmt.Errorf("--baseline: %w", err)
 	}
-	ids := map[string]bool{}
-	for _, call := range calls {
-		ids[call.Case.ID()] = true
-	}
+	ids := idsOf(calls)
 	for _, run := range side.Runs {
-		if slices.ContainsFunc(run.Results, func(e result.Entry) bool { return ids[e.ID()] }) {
+		if slices.ContainsFunc(run.Results, func(e result.Entry) bool { return slices.Contains(ids, e.ID()) }) {
 			return &side, nil
 		}
 	}

@@ -14,20 +14,21 @@ import (
 	"example.com/wgslbench/internal/run/runner"
 )
 
-func (a *app) startServer(ctx context.Context, port int) (*server.Server, error) {
-	if err := a.gate.begin(); err != nil {
-		return nil, err
+// startServer starts the local server, unless that has been done. The port may be 0, for a free one.
+func (a *app) startServer(ctx context.Context, port int) error {
+	if err := a.gate.begin(); err != nil || a.server != nil {
+		return err
 	}
 	files, err := module.Files(ctx, a.stderr)
 	if err != nil {
-		return nil, exitError{statusNoDevice, err}
+		return exitError{statusNoDevice, err}
 	}
-	s, err := server.Start(files, port)
-	if err == nil {
-		a.runtime.Log = a.stderr
-		s.Handle("GET /"+runner.RuntimePath+"{name}", &a.runtime)
+	if a.server, err = server.Start(files, port); err != nil {
+		return err
 	}
-	return s, err
+	a.runtime.Log = a.stderr
+	a.server.Handle("GET /"+runner.RuntimePath+"{name}", &a.runtime)
+	return nil
 }
 
 // connection is a session in a browser of its own.
@@ -58,18 +59,23 @@ func (c *connection) prepareFloors(ctx context.Context) error {
 }
 
 // connect starts the one browser that the flags name, and opens its device.
-func (a *app) connect(ctx context.Context, s *server.Server, f *deviceFlags, lib *library.Library, options runner.Options) (*connection, error) {
+func (a *app) connect(ctx context.Context, f *deviceFlags, lib *library.Library, options runner.Options) (*connection, error) {
 	targets, err := f.browsers()
 	if err != nil {
 		return nil, err
 	} else if len(targets) > 1 {
 		return nil, errors.New("--browser: this command takes one browser")
 	}
-	return a.connectTo(ctx, s, f, targets[0], lib, options)
+	return a.connectTo(ctx, f, targets[0], lib, options)
 }
 
-func (a *app) connectTo(ctx context.Context, s *server.Server, f *deviceFlags, t target, lib *library.Library, options runner.Options) (*connection, error) {
-	c, err := a.openDevice(ctx, s, f, t, lib, options)
+func (a *app) connectTo(ctx context.Context, f *deviceFlags, t target, lib *library.Library, options runner.Options) (*connection, error) {
+	if !f.interprets() {
+		if err := a.startServer(ctx, 0); err != nil {
+			return nil, err
+		}
+	}
+	c, err := a.openDevice(ctx, f, t, lib, options)
 	if err != nil {
 		return nil, exitError{statusNoDevice, fmt.Errorf("%w\n`wgslbench doctor` shows what each browser offers", err)}
 	}
@@ -80,12 +86,12 @@ func (a *app) connectTo(ctx context.Context, s *server.Server, f *deviceFlags, t
 	return c, nil
 }
 
-func (a *app) openDevice(ctx context.Context, s *server.Server, f *deviceFlags, t target, lib *library.Library, options runner.Options) (c *connection, err error) {
+func (a *app) openDevice(ctx context.Context, f *deviceFlags, t target, lib *library.Library, options runner.Options) (c *connection, err error) {
 	options.Without, options.Limits, options.Units, options.Timeout = f.without, f.limits, f.units, f.timeout
 	if f.interprets() {
 		return openInterpreter(ctx, lib, options)
 	}
-	options.Software, options.DataURL, options.ComputeTruths = f.Adapter == browser.Software, s.DataURL, true
+	options.Software, options.DataURL, options.ComputeTruths = f.Adapter == browser.Software, a.server.DataURL, true
 	c = &connection{}
 	if f.log == stdoutPath {
 		t.Log = a.stderr
@@ -95,7 +101,7 @@ func (a *app) openDevice(ctx context.Context, s *server.Server, f *deviceFlags, 
 		}
 		t.Log = c.log
 	}
-	c.engine, err = browser.Start(ctx, s, t.Config, func(engine *browser.Engine) (err error) {
+	c.engine, err = browser.Start(ctx, a.server, t.Config, func(engine *browser.Engine) (err error) {
 		if c.Session, err = runner.Open(ctx, engine, lib, options); err != nil {
 			return fmt.Errorf("no usable WebGPU adapter in %s: %w", t.Browser, err)
 		}

@@ -79,8 +79,7 @@ func (a *app) judge(runs []result.Part) error {
 		if len(runs) > 1 {
 			prefix = run.Name + ": "
 		}
-		for i := range run.Results {
-			e := &run.Results[i]
+		for _, e := range run.Entries() {
 			if e.KnownFailure != "" {
 				a.say("%sknown failure: %s %s: %s", prefix, e.ID(), e.Variant, e.KnownFailure)
 			} else if e.Idle {

@@ -15,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/text/spell"
@@ -63,10 +64,9 @@ func (f *deviceFlags) validate(lib *library.Library) error {
 			known = append(known, v.Features...)
 		}
 	}
-	slices.Sort(known)
 	for _, feature := range f.without {
 		if !slices.Contains(known, feature) {
-			return fmt.Errorf("--without: nothing here uses the feature %q%s", feature, spell.Hint(feature, slices.Compact(known)))
+			return fmt.Errorf("--without: nothing here uses the feature %q%s", feature, spell.Hint(feature, lists.SortedSet(known)))
 		}
 	}
 	if f.units < 0 || f.units > 1<<16 {

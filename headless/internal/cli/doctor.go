@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/browser"
-	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/engine/timing"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/report"
@@ -41,14 +40,12 @@ func (a *app) doctor(ctx context.Context, f *deviceFlags) error {
 	if err != nil {
 		return err
 	}
-	s, err := a.startServer(ctx, 0)
-	if err != nil {
+	if err := a.startServer(ctx, 0); err != nil {
 		return err
 	}
-	defer s.Close()
 	usable := false
 	for i, t := range targets {
-		text, ok := a.examine(ctx, s, f, t)
+		text, ok := a.examine(ctx, f, t)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -77,7 +74,7 @@ func (d *findings) add(name, text string) {
 	}
 }
 
-func (a *app) examine(ctx context.Context, s *server.Server, f *deviceFlags, t target) (text string, usable bool) {
+func (a *app) examine(ctx context.Context, f *deviceFlags, t target) (text string, usable bool) {
 	d := &findings{}
 	d.WriteString(report.Wrap("", t.Browser))
 	if t.Remote.URL == "" {
@@ -88,7 +85,7 @@ func (a *app) examine(ctx context.Context, s *server.Server, f *deviceFlags, t t
 		}
 		d.add("program", path)
 	}
-	c, err := a.openDevice(ctx, s, f, t, nil, runner.Options{Settings: result.Settings{Timed: true}})
+	c, err := a.openDevice(ctx, f, t, nil, runner.Options{Settings: result.Settings{Timed: true}})
 	if err != nil {
 		d.add("problem", err.Error())
 	} else {
@@ -111,7 +108,7 @@ func (d *findings) describe(env *result.Environment) {
 	d.add("vendor", strings.TrimSpace(env.Vendor+" "+env.Architecture))
 	d.add("driver", strings.TrimSpace(env.Backend+" "+env.Driver))
 	d.add("features", strings.Join(env.Features, " "))
-	d.add("lacks", strings.Join(slices.DeleteFunc(slices.Clone(device.Features), env.Has), " "))
+	d.add("lacks", strings.Join(env.Lacks(device.Features), " "))
 	if env.Has(device.Subgroups) {
 		d.add("subgroups", fmt.Sprintf("%d to %d threads", env.SubgroupMin, env.SubgroupMax))
 	}

@@ -9,16 +9,14 @@ import (
 
 // drive starts the browsers, takes the cases through them and ends them. Began is false if no case was reached.
 func (a *app) drive(ctx context.Context, r *checkedRun) (began bool, err error) {
-	s, closeServer, err := a.serverFor(ctx, &r.device)
-	if err != nil {
+	if err := a.gate.begin(); err != nil {
 		return false, err
 	}
-	defer closeServer()
 	if err := a.loadTuningAndPeer(ctx, &r.speed, &r.options); err != nil {
 		return false, err
 	}
 	for i, lane := range r.job.Lanes {
-		c, err := a.connectTo(ctx, s, &r.device, r.targets[i], r.in.library, r.options)
+		c, err := a.connectTo(ctx, &r.device, r.targets[i], r.in.library, r.options)
 		if err != nil {
 			return false, err
 		}

@@ -17,6 +17,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/datafile"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // dumper writes one browser's tensors for --dump, in DIR/OP/CASE/VARIANT.
@@ -88,17 +89,7 @@ func (d *dumper) writeFile(path string, t casefile.Tensor) error {
 }
 
 func writeTensor(w io.Writer, t casefile.Tensor) error {
-	var readErr error
-	read := func(path string, offset, n int) []byte {
-		data := make([]byte, n)
-		file, err := os.Open(path)
-		if err == nil {
-			_, err = file.ReadAt(data, int64(offset))
-			err = cmp.Or(err, file.Close())
-		}
-		readErr = cmp.Or(readErr, err)
-		return data
-	}
-	err := datafile.WriteNPY(w, t.DType, t.Shape, t.Data.Elements(t.DType, t.Count(), read))
-	return cmp.Or(err, readErr)
+	files := gen.Files{Fetch: disk.ReadPart}
+	err := datafile.WriteNPY(w, t.DType, t.Shape, t.Data.Elements(t.DType, t.Count(), files.Read))
+	return cmp.Or(err, files.Err)
 }

@@ -44,16 +44,10 @@ The kernel is planned for any WebGPU device, with no browser. With --browser or
 With --from it is what ran in that result file. No file is ever overwritten.`,
 		Example: `  wgslbench export MyOp/known-values my-op --kernels my-op --out taken
   wgslbench export MyOp/known-values --kernels my-op --from result.json --variant plain`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("export needs a case as OP/NAME; `wgslbench list` shows them")
-			}
-			return nil
-		},
+		Args:              needsCase,
 		ValidArgsFunction: completeBuiltinCase,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var k export.Kernel
-			defer a.removeTemporary()
 			if f.from != "" {
 				k, err = a.kernelThatRan(f, args[0])
 			} else {
@@ -123,14 +117,10 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 	if err != nil {
 		return export.Kernel{}, err
 	}
-	var ids []string
-	for _, call := range in.calls {
-		ids = append(ids, call.Case.ID())
+	call, err := in.find(id)
+	if err != nil {
+		return export.Kernel{}, err
 	}
-	if !slices.Contains(ids, id) {
-		return export.Kernel{}, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
-	}
-	call := in.calls[slices.Index(ids, id)]
 	if call.Recording() != nil {
 		if in, err = a.dispatchAsCase(call, f.dispatch); err != nil {
 			return export.Kernel{}, err
@@ -142,7 +132,8 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 		if tuning, err = readTuning(f.tuning); err != nil {
 			return export.Kernel{}, err
 		}
-		if tuning.Choices = tuning.For(call.Case); len(tuning.Choices) == 0 {
+		tuning.Choices = tuning.For(call.Case)
+		if len(tuning.Choices) == 0 {
 			return export.Kernel{}, fmt.Errorf("%s has no choice for %s", f.tuning, id)
 		}
 		want = export.Want{Variant: tuning.Choices[0].Variant, Tunables: tuning.Choices[0].Tunables}
@@ -154,10 +145,12 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 		}
 		a.say("%v, so it is planned for the browser's device.", err)
 	}
-	run, err := a.emptyRun(ctx, &f.device, in.library)
+	c, err := a.connect(ctx, &f.device, in.library, runner.Options{Settings: result.Settings{Cache: result.Warm}})
 	if err != nil {
 		return export.Kernel{}, err
 	}
+	c.close() // it was opened only to learn what the device is
+	run := c.File
 	name := report.Adapter(&run.Environment)
 	if choice, found := tuning.Find(run, call.Case); found {
 		want = export.Want{Variant: choice.Variant, Tunables: choice.Tunables}
@@ -167,31 +160,21 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 	return export.ForDevice(in.library, call, want, run.Environment.Info, name)
 }
 
-// emptyRun opens the browser's device only to learn what it is.
-func (a *app) emptyRun(ctx context.Context, f *deviceFlags, lib *library.Library) (*result.File, error) {
-	s, err := a.startServer(ctx, 0)
-	if err != nil {
-		return nil, err
+// needsCase refuses a command line that lacks its first argument.
+func needsCase(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New(cmd.Name() + " needs a case as OP/NAME; `wgslbench list` shows them")
 	}
-	defer s.Close()
-	c, err := a.connect(ctx, s, f, lib, runner.Options{Settings: result.Settings{Cache: result.Warm}})
-	if err != nil {
-		return nil, err
-	}
-	defer c.close()
-	return c.File, nil
+	return nil
 }
 
 // completeBuiltinCase offers OP/NAME for the first argument, and files for the rest.
-func completeBuiltinCase(_ *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+func completeBuiltinCase(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	lib, _ := library.Load()
 	s := suite.New(lib, "")
 	s.AddBuiltin()
-	for _, call := range s.Calls {
-		ids = append(ids, call.Case.ID())
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
+	return idsOf(s.Calls), cobra.ShellCompDirectiveNoFileComp
 }

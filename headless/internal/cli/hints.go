@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,10 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/filekind"
+	"example.com/wgslbench/internal/text/shell"
 )
 
 // warnOfCaselessOperators keeps a run of the built-in cases from passing for a run of a user's own operator.
@@ -37,15 +38,12 @@ func selectionHint(selection suite.Selection, calls []*op.Call) string {
 	if inPreset, _ := (suite.Selection{Preset: selection.Preset}).Apply(calls); len(inPreset) > 0 { // there is no filter to be wrong
 		return "`wgslbench list` shows them"
 	}
-	presets := map[string]bool{}
-	for _, call := range calls {
-		presets[call.Case.Preset] = true
-	}
-	delete(presets, "")
+	presets := lists.SortedSet(lists.Map(calls, func(call *op.Call) string { return call.Case.Preset }))
+	presets = slices.DeleteFunc(presets, func(preset string) bool { return preset == "" })
 	if len(presets) == 0 {
 		return "they have no presets"
 	}
-	return "their presets are " + strings.Join(slices.Sorted(maps.Keys(presets)), ", ")
+	return "their presets are " + strings.Join(presets, ", ")
 }
 
 // warnOfUnloadedKernels keeps a run of the built-in variants from passing for a run of those that lie beside the cases.
@@ -53,7 +51,7 @@ func (a *app) warnOfUnloadedKernels(paths, kernels []string) {
 	for _, path := range paths {
 		file := filepath.Join(path, manifest.FileName)
 		if disk.KindOf(file) == filekind.Manifest && !slices.ContainsFunc(kernels, func(dir string) bool { return disk.Within(dir, filepath.Dir(file)) }) {
-			a.say("warning: only the cases in %s are taken; --kernels %s adds its kernels", path, shellWord(path))
+			a.say("warning: only the cases in %s are taken; --kernels %s adds its kernels", path, shell.Quote(path))
 		}
 	}
 }
@@ -63,7 +61,7 @@ func refuseNameAsPath(lib *library.Library, paths []string) error {
 	for _, path := range paths {
 		name, _, _ := strings.Cut(path, "/")
 		if _, err := os.Stat(name); err != nil && slices.Contains(lib.Names(), name) && filepath.Ext(path) != ".json" {
-			return fmt.Errorf("%s: no such file or folder; --filter %s selects cases by name", path, shellWord(path))
+			return fmt.Errorf("%s: no such file or folder; --filter %s selects cases by name", path, shell.Quote(path))
 		}
 	}
 	return nil

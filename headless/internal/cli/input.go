@@ -16,10 +16,12 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // inputFlags say which kernels and cases to load.
@@ -53,6 +55,18 @@ type input struct {
 	unselected bool
 	// leftOut is the error to end with, once the valid cases are done, if a folder also had files of unknown operators.
 	leftOut error
+}
+
+func (in *input) find(id string) (*op.Call, error) {
+	ids := idsOf(in.calls)
+	if !slices.Contains(ids, id) {
+		return nil, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
+	}
+	return in.calls[slices.Index(ids, id)], nil
+}
+
+func idsOf(calls []*op.Call) []string {
+	return lists.Map(calls, func(call *op.Call) string { return call.Case.ID() })
 }
 
 // load reads the kernels and the cases, and reports all their problems at once.

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/native"
-	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/result"
@@ -22,15 +21,6 @@ func registerSanitize(cmd *cobra.Command, value *string) {
 
 // interprets reports whether the flags ask for the interpreter in place of a browser.
 func (f *deviceFlags) interprets() bool { return f.Adapter == interpreter.Name }
-
-// serverFor starts the server that a browser needs. The interpreter needs none, and gets nil.
-func (a *app) serverFor(ctx context.Context, f *deviceFlags) (s *server.Server, stop func(), err error) {
-	if f.interprets() {
-		return nil, func() {}, a.gate.begin()
-	}
-	s, err = a.startServer(ctx, 0)
-	return s, func() { s.Close() }, err
-}
 
 func openInterpreter(ctx context.Context, lib *library.Library, options runner.Options) (*connection, error) {
 	if options.Timed {

@@ -24,12 +24,10 @@ func (a *app) listCommand() *cobra.Command {
 			if err := plan.FindMistakes(in.library, in.calls); err != nil {
 				return err
 			}
-			var ids []string
 			for _, call := range in.calls {
-				ids = append(ids, call.Case.ID())
 				a.sayCaveats(call)
 			}
-			return cmp.Or(a.printNames(ids), in.leftOut)
+			return cmp.Or(a.printNames(idsOf(in.calls)), in.leftOut)
 		},
 	}
 	flags.register(cmd)

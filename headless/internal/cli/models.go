@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/spell"
 )
 
@@ -35,7 +36,7 @@ func refuseIdleSizes(s *suite.Suite) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Dims)) {
 		if !slices.Contains(s.FreeSizes, name) {
-			return fmt.Errorf("--dim: no model has a free size or a scalar input %q%s", name, spell.Hint(name, slices.Compact(slices.Sorted(slices.Values(s.FreeSizes)))))
+			return fmt.Errorf("--dim: no model has a free size or a scalar input %q%s", name, spell.Hint(name, lists.SortedSet(s.FreeSizes)))
 		}
 	}
 	return nil

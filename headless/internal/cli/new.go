@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/text/shell"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -57,7 +56,7 @@ func (a *app) writeFolder(dir string, files map[string][]byte, what string) erro
 	if err := a.create(dir, files); err != nil {
 		return err
 	}
-	dir = shellWord(dir)
+	dir = shell.Quote(dir)
 	a.say("That is %s. Check and time it, and add --watch to do so at each save:\n\n  wgslbench run --kernels %s %s\n", what, dir, dir)
 	return nil
 }
@@ -72,16 +71,6 @@ func (a *app) create(dir string, files map[string][]byte) error {
 		return err
 	}
 	return a.printNames(paths)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./\\:-]+$`)
-
-// shellWord quotes a path that a shell would split or expand.
-func shellWord(path string) string {
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 func completeBuiltinVariants(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {

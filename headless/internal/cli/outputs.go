@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
@@ -100,10 +101,7 @@ func (a *app) validateOutputs(f *outputFlags, names []string) error {
 
 // writeOutputs writes every report that it can.
 func (a *app) writeOutputs(f *outputFlags, runs []result.Part, comparisons []*compare.Comparison) (err error) {
-	names := make([]string, len(runs))
-	for i, run := range runs {
-		names[i] = run.Name
-	}
+	names := lists.Map(runs, func(run result.Part) string { return run.Name })
 	for _, o := range f.asked() {
 		for i, path := range f.paths(o, names) {
 			write := func(w io.Writer) error { return o.write(w, runs[i].File) }
@@ -139,9 +137,6 @@ func writeMarkdown(w io.Writer, runs []result.Part, comparisons []*compare.Compa
 	return report.JobSummary(w, filesOf(runs), comparisons)
 }
 
-func filesOf(runs []result.Part) (files []*result.File) {
-	for _, run := range runs {
-		files = append(files, run.File)
-	}
-	return files
+func filesOf(runs []result.Part) []*result.File {
+	return lists.Map(runs, func(run result.Part) *result.File { return run.File })
 }

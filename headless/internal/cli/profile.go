@@ -3,12 +3,10 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/headless/internal/native"
+	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
@@ -16,7 +14,6 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/runner"
-	"example.com/wgslbench/internal/text/spell"
 )
 
 // largeGPUUnits are those of the GPU on which the defaults were chosen.
@@ -39,12 +36,7 @@ bank conflicts, operations, barriers and idle lanes. The variants in --kernels a
 line, and the default's totals beside theirs. These are counts under a model of a GPU, not times.`,
 		Example: `  wgslbench profile MyOp/large my-op --kernels my-op
   wgslbench profile MyOp/large my-op --kernels my-op --like result.json`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("profile needs a case as OP/NAME; `wgslbench list` shows them")
-			}
-			return nil
-		},
+		Args:              needsCase,
 		ValidArgsFunction: completeBuiltinCase,
 		RunE:              func(_ *cobra.Command, args []string) error { return a.profile(f, args[0], args[1:]) },
 	}
@@ -65,18 +57,13 @@ func (a *app) profile(f *profileFlags, id string, paths []string) error {
 	if err != nil {
 		return err
 	}
-	var ids []string
-	for _, call := range in.calls {
-		ids = append(ids, call.Case.ID())
+	call, err := in.find(id)
+	if err != nil {
+		return err
 	}
-	if !slices.Contains(ids, id) {
-		return fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
-	}
-	call := in.calls[slices.Index(ids, id)]
 	if call.Recording() == nil {
 		return a.profileCall(in.library, call, d, f.variant)
 	}
-	defer a.removeTemporary()
 	for i, dispatch := range chosenDispatches(call.Recording(), f.dispatch) {
 		one, err := a.dispatchAsCase(call, dispatch)
 		if err == nil {
@@ -90,14 +77,8 @@ func (a *app) profile(f *profileFlags, id string, paths []string) error {
 }
 
 func (a *app) profileCall(lib *library.Library, call *op.Call, d device.Info, variant string) error {
-	var unread error
-	read := func(path string, offset, n int) []byte {
-		data, err := native.ReadFile(path, offset, n)
-		unread = cmp.Or(unread, err)
-		return data
-	}
-	p, err := runner.Profile(lib, call, d, variant, read)
-	if err = cmp.Or(unread, err); err != nil {
+	p, err := runner.Profile(lib, call, d, variant, disk.ReadPart)
+	if err != nil {
 		return err
 	}
 	return report.ProfileText(a.stdout, p)

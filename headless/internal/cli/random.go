@@ -12,12 +12,10 @@ import (
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/cover"
 	"example.com/wgslbench/internal/run/job"
-	"example.com/wgslbench/internal/run/runner"
 )
 
 const mostRandomCases = 100_000
@@ -54,10 +52,7 @@ func (r *randomRun) run(ctx context.Context, f *runFlags) error {
 		return err
 	}
 	r.say("Drew %d cases with --seed %d", len(cases), r.seed)
-	r.shrinks = shrinksOnRequest
-	r.runCase = func(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
-		return s.Run(ctx, call)
-	}
+	r.runCase, r.shrinks = job.RunCase, shrinksOnRequest
 	f.step, f.afterRun = r.runAndShrink, r.printFailures
 	return r.runInput(ctx, f, &input{library: lib, calls: s.Calls})
 }

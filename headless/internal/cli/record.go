@@ -127,12 +127,7 @@ func (a *app) capture(ctx context.Context, f *recordFlags, config browser.Config
 
 func (a *app) completeRecording(ctx context.Context, f *recordFlags, r *recording.Recording, folder *record.Folder) error {
 	a.say("Replaying step %d, to keep what each dispatch writes.", r.Step)
-	s, err := a.startServer(ctx, 0)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	c, err := a.connect(ctx, s, &f.device, nil, runner.Options{})
+	c, err := a.connect(ctx, &f.device, nil, runner.Options{})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/record"
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/recording/extract"
@@ -23,12 +24,8 @@ func (a *app) addRecording(s *suite.Suite, dir string) {
 		s.Problems = append(s.Problems, jsondoc.Problem{File: index, Message: err.Error()})
 		return
 	}
-	a.reads.Add(index)
-	for _, name := range r.Files() {
+	for _, name := range r.AllFiles() {
 		a.reads.Add(filepath.Join(dir, name))
-	}
-	for _, i := range r.Dispatches() {
-		a.reads.Add(filepath.Join(dir, r.Commands[i].Shader))
 	}
 	s.AddRecording(index, filepath.Base(folder), folder, r)
 }
@@ -52,9 +49,8 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 	if len(written) == 0 {
 		return errors.New("no dispatch of the recording wrote anything that a case could check")
 	}
-	for _, index := range r.Dispatches() {
-		if name := recording.Stem(r.Commands[index].Shader); !written[name] {
-			written[name] = true
+	for _, name := range lists.Map(r.ShaderFiles(), recording.Stem) {
+		if !written[name] {
 			a.say("warning: %s is left out: it wrote nothing, or something else on each run", name)
 		}
 	}
@@ -63,14 +59,11 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 }
 
 // chosenDispatches gives the number that was asked for, or else that of each shader's largest dispatch. They count from 1.
-func chosenDispatches(r *recording.Recording, asked int) (numbers []int) {
+func chosenDispatches(r *recording.Recording, asked int) []int {
 	if asked != 0 {
 		return []int{asked}
 	}
-	for _, index := range extract.Largest(r) {
-		numbers = append(numbers, slices.Index(r.Dispatches(), index)+1)
-	}
-	return numbers
+	return lists.Map(extract.Largest(r), func(index int) int { return slices.Index(r.Dispatches(), index) + 1 })
 }
 
 // dispatchAsCase makes a temporary kernel folder of a recording's dispatch, and loads it.
@@ -94,10 +87,4 @@ func (a *app) dispatchAsCase(call *op.Call, number int) (*input, error) {
 		return nil, err
 	}
 	return a.load(&inputFlags{kernels: []string{dir}}, []string{dir})
-}
-
-func (a *app) removeTemporary() {
-	for _, dir := range a.temporary {
-		_ = os.RemoveAll(dir) // the system clears that folder too
-	}
 }

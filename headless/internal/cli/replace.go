@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/text/filekind"
 )
 
@@ -76,10 +78,7 @@ func (a *app) checkDestinations(r *checkedRun) error {
 	if r.speed.tuning != "" {
 		a.reads.Add(r.speed.tuning)
 	}
-	var names []string
-	for _, lane := range r.job.Lanes {
-		names = append(names, lane.Name)
-	}
+	names := lists.Map(r.job.Lanes, func(lane *job.Lane) string { return lane.Name })
 	if err := cmp.Or(a.validateOutputs(&r.outputFlags, names), a.reads.Spare(r.device.log)); err != nil || r.dump == "" {
 		return err
 	}

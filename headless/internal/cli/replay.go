@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/demand"
@@ -41,11 +42,12 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 		return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
 	}
 	f.script, err = replay.Load(earlier, lib, func(e *result.Entry) bool {
-		return f.options.Variant == "" || f.options.Variant == result.AllVariants || demand.Names(f.options.Variant, e.Op, e.Variant)
+		return !result.IsOneVariant(f.options.Variant) || demand.Names(f.options.Variant, e.Op, e.Variant)
 	}, steps...)
 	if err != nil {
 		return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
 	}
+	f.step = f.script.Run
 	if earlier.Generator != gen.Version {
 		a.say("warning: %s had inputs from generator %d, and this run's are from generator %d", f.replay, earlier.Generator, gen.Version)
 	}
@@ -62,9 +64,7 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 	if !f.given("without") {
 		f.device.without = settings.Without
 	}
-	if settings.NoFusion {
-		f.options.NoFusion = true
-	}
+	f.options.NoFusion = f.options.NoFusion || settings.NoFusion
 	in := &input{library: lib, given: earlier.Given}
 	if f.given("variant") || !earlier.Whole() { // only a part is replayed
 		in.given = job.OfCases(in.given, f.script.Calls)
@@ -77,7 +77,7 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 	if in.calls, err = selectCases(selection, f.script.Calls); err != nil {
 		return nil, err
 	}
-	stored := slices.DeleteFunc(slices.Clone(in.calls), (*op.Call).IsModel) // a model's files were checked as it was read
+	stored := lists.Except(in.calls, (*op.Call).IsModel) // a model's files were checked as it was read
 	for _, path := range dataFiles(stored) {
 		if err := f.mayReplay(path); err != nil {
 			return nil, fmt.Errorf("--replay %s: %w", f.replay, err)

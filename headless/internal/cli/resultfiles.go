@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,12 +49,7 @@ func jsonFiles(dir string) (paths []string, err error) {
 
 func readResult(path string) (f *result.File, err error) {
 	const mostBytes = 512 << 20
-	file, err := os.Open(path)
-	var data []byte
-	if err == nil {
-		defer func() { _ = file.Close() }() // nothing was written
-		data, err = io.ReadAll(io.LimitReader(file, mostBytes+1))
-	}
+	data, err := disk.ReadAtMost(path, mostBytes+1)
 	if err == nil && len(data) > mostBytes {
 		err = fmt.Errorf("a result file may have at most %d MiB", mostBytes>>20)
 	}

@@ -39,11 +39,7 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 		return nil, err
 	}
 	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.demands.Demands, Threshold: f.threshold}
-	j.Step = f.step
-	if f.script != nil {
-		j.Step = f.script.Run
-	}
-	j.Given = f.mustCheck(in)
+	j.Step, j.Given = f.step, f.mustCheck(in)
 	if _, err := j.Arrange(in.calls); err != nil {
 		return nil, err
 	}
@@ -79,24 +75,6 @@ func (a *app) runInput(ctx context.Context, f *runFlags, in *input) error {
 		return errRegressed
 	}
 	return err
-}
-
-// runAndReport is a run in a browser that stays open. What the cases come to is
-// reported but is no error: it fails only if it could not run them or write its reports.
-func (a *app) runAndReport(ctx context.Context, f *runFlags, c *connection, in *input) error {
-	r, err := a.checkRun(f, in)
-	if err != nil {
-		return err
-	}
-	r.job.Lanes[0].Session = c.Session
-	began, stopped := a.runCases(ctx, r)
-	if !began {
-		return stopped
-	}
-	outcome := r.job.Conclude(stopped == nil)
-	reported := a.report(r, outcome)
-	_ = a.judge(outcome.Runs)
-	return cmp.Or(reported, stopped)
 }
 
 // interrupted says what else went wrong, since an interrupt hides any error that is returned.

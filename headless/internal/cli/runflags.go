@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 	"example.com/wgslbench/internal/run/job"
@@ -36,7 +35,7 @@ type runFlags struct {
 	// script is what the file of replay holds.
 	script *replay.Script
 	// step, if set, gives a case its entries.
-	step func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
+	step job.Step
 	// given reports whether a flag was on the command line.
 	given func(name string) bool
 	// afterRun, if set, sees each browser's results once they are reported.
@@ -77,7 +76,7 @@ func (f *runFlags) validate(in *input) error {
 	lib := in.library
 	if f.script == nil { // a replayed variant need not exist any more
 		name := f.options.Variant
-		if name != "" && name != result.AllVariants && !slices.ContainsFunc(lib.Operators, f.hasVariant) {
+		if result.IsOneVariant(name) && !slices.ContainsFunc(lib.Operators, f.hasVariant) {
 			return fmt.Errorf("--variant: unknown variant %q%s", name, spell.Hint(name, lib.VariantNames()))
 		}
 		if err := f.demands.validate(lib); err != nil {
@@ -93,18 +92,14 @@ func (f *runFlags) lanes() ([]target, []*job.Lane, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	var kinds []string
-	for _, t := range targets {
-		kinds = append(kinds, t.Kind)
-	}
+	kinds := lists.Map(targets, func(t target) string { return t.Kind })
 	lanes, err := job.NewLanes(kinds, f.label)
 	return targets, lanes, err
 }
 
 // hasVariant reports whether --variant names one of an operator's, with or without its folder.
 func (f *runFlags) hasVariant(o *library.Operator) bool {
-	name := f.options.Variant
-	return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.Name == name || v.Variant.Name == name })
+	return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.IsCalled(f.options.Variant) })
 }
 
 // validateCases refuses what the flags cannot do with these cases.

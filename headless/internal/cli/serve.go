@@ -34,17 +34,15 @@ A browser keeps saved runs by port, so give --port to find them again next time.
 				return err
 			}
 			ctx := cmd.Context()
-			s, err := a.startServer(ctx, port)
-			if err != nil {
+			if err := a.startServer(ctx, port); err != nil {
 				return err
 			}
-			defer s.Close()
 			if len(paths)+len(flags.kernels) > 0 {
-				s.Handle("GET /"+workspace.Route, userfiles.Start(ctx, userfiles.Sources{
-					Paths: paths, Kernels: flags.kernels, Op: flags.op, AllowOutside: flags.allowOutside, DataURL: s.DataURL,
+				a.server.Handle("GET /"+workspace.Route, userfiles.Start(ctx, userfiles.Sources{
+					Paths: paths, Kernels: flags.kernels, Op: flags.op, AllowOutside: flags.allowOutside, DataURL: a.server.DataURL,
 				}))
 			}
-			if _, err := fmt.Fprintln(a.stdout, s.URL+pageQuery(&flags)); err != nil {
+			if _, err := fmt.Fprintln(a.stdout, a.server.URL+pageQuery(&flags)); err != nil {
 				return err
 			}
 			a.say("Open that in a browser with WebGPU. Ctrl-C stops the server.")

@@ -14,6 +14,7 @@ import (
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/text/shell"
 )
@@ -24,7 +25,7 @@ type failures struct {
 	// smallest has those of each browser's file, by operator and variant.
 	smallest map[*result.File]map[[2]string]random.Case
 	// runCase gives a case its entries, and shrinks is how many smaller ones may be tried for each failure.
-	runCase func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
+	runCase job.Step
 	shrinks int
 	// flags are the run's own that a command needs to get the same verdict.
 	flags []string
@@ -89,7 +90,8 @@ func (f *failures) reproducer(file *result.File) []byte {
 		if seen[text] {
 			continue
 		}
-		if uses[id]++; uses[id] > 1 { // two variants shrank one case differently
+		uses[id]++
+		if uses[id] > 1 { // two variants shrank one case differently
 			c.Name += fmt.Sprintf("-%d", uses[id])
 		}
 		seen[text], cases = true, append(cases, c)

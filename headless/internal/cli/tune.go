@@ -64,12 +64,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	if err := errors.Join(err, f.validate(in), disk.Writable(f.file)); err != nil {
 		return err
 	}
-	s, err := a.startServer(ctx, 0)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	c, err := a.connect(ctx, s, &f.device, in.library, f.options)
+	c, err := a.connect(ctx, &f.device, in.library, f.options)
 	if err != nil {
 		return err
 	}
@@ -82,7 +77,8 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 			return err
 		}
 	}
-	if c.File.Complete = true; c.File.Count().Pass > 0 {
+	c.File.Complete = true
+	if c.File.Count().Pass > 0 {
 		a.say("The choices are in %s; `wgslbench run --tuning %s` uses them.", f.file, f.file)
 	}
 	return cmp.Or(exitOf[job.Judge(c.File)], in.leftOut)

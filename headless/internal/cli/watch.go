@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,15 +46,10 @@ func (a *app) watch(ctx context.Context, f *runFlags, given *pflag.FlagSet, path
 	if err != nil {
 		return err
 	}
-	s, err := a.startServer(ctx, 0)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
 	if err := a.loadTuningAndPeer(ctx, &f.speed, &f.options); err != nil {
 		return err
 	}
-	if w.conn, err = a.connect(ctx, s, &f.device, in.library, f.options); err != nil {
+	if w.conn, err = a.connect(ctx, &f.device, in.library, f.options); err != nil {
 		return err
 	}
 	defer w.conn.close()
@@ -96,11 +92,23 @@ func (w *watcher) reload() (*input, error) {
 	return in, err
 }
 
-// runOnce fails only if no further run could work.
+// runOnce reports what the cases come to, which is no error. It fails only if no further run could work.
 func (w *watcher) runOnce(ctx context.Context, in *input) error {
 	w.conn.Renew()
 	w.conn.Library = in.library
-	return w.runAndReport(ctx, w.flags, w.conn, in)
+	r, err := w.checkRun(w.flags, in)
+	if err != nil {
+		return err
+	}
+	r.job.Lanes[0].Session = w.conn.Session
+	began, stopped := w.runCases(ctx, r)
+	if !began {
+		return stopped
+	}
+	outcome := r.job.Conclude(stopped == nil)
+	reported := w.report(r, outcome)
+	_ = w.judge(outcome.Runs)
+	return cmp.Or(reported, stopped)
 }
 
 func (w *watcher) showChange(now *result.File) error {
@@ -145,8 +153,7 @@ func change(r *compare.Row) string {
 func keepTimes(now, earlier *result.File) *result.File {
 	kept := *now
 	kept.Results = slices.Clone(now.Results)
-	for i := range kept.Results {
-		e := &kept.Results[i]
+	for _, e := range kept.Entries() {
 		if e.Timed() || earlier == nil {
 			continue
 		}

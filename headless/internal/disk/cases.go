@@ -3,7 +3,6 @@ package disk
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -75,16 +74,6 @@ func isBrokenLink(path string, entry fs.DirEntry) bool {
 	}
 	_, err := os.Stat(path)
 	return err != nil
-}
-
-// ReadLimited reads a JSON file, or enough of it to show that it is over the size limit.
-func ReadLimited(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }() // nothing was written
-	return io.ReadAll(io.LimitReader(f, jsondoc.MaxBytes+1))
 }
 
 // Cause drops the operation and the path from a file system's error.

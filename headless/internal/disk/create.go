@@ -41,3 +41,25 @@ func createFile(path string, data []byte) error {
 	}
 	return cannotWrite(path, err)
 }
+
+// FillCache makes a folder of the user's cache. Fill writes its contents to out, which lies in a folder
+// for other work. That is beside dir, and out is renamed, so that no other process sees half of it.
+func FillCache(dir string, fill func(work, out string) error) error {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+		return err
+	}
+	work, err := os.MkdirTemp(filepath.Dir(dir), "unfinished-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(work) }() // only a leftover in the cache
+	out := filepath.Join(work, "out")
+	if err := fill(work, out); err != nil {
+		return err
+	}
+	err = os.Rename(out, dir)
+	if _, exists := os.Stat(dir); exists == nil {
+		return nil // ours, or the same from another process
+	}
+	return err
+}

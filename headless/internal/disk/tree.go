@@ -5,6 +5,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
+
+	"example.com/wgslbench/internal/kernel/library"
 )
 
 // Tree is a folder in which a link to a folder is a folder, so that a walk goes through it.
@@ -44,6 +47,21 @@ func (t Tree) ReadDir(name string) (entries []fs.DirEntry, err error) {
 		entries = append(entries, entry)
 	}
 	return entries, err
+}
+
+// VisibleFiles lists the files at any depth, but for hidden ones, those of npm, and what cannot be read.
+func (t Tree) VisibleFiles() (names []string) {
+	_ = fs.WalkDir(t, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case entry.IsDir() && !library.IsSearched(entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), "."):
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
 }
 
 // leadsBack reports whether a link's target lies in, or around, a folder on the way to it.

@@ -7,7 +7,6 @@ import (
 
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/run/runner"
@@ -66,10 +65,11 @@ func choose(options []runner.Option, variant string) (runner.Option, error) {
 	var names []string
 	var own []runner.Option
 	for _, o := range options {
-		if names = append(names, o.Variant.Name); o.Variant.Name == variant {
+		if o.Variant.Name == variant {
 			return o, nil
 		}
-		if o.Variant.Folder != options[0].Variant.Folder && o.Variant.Variant.Name != manifest.Plain {
+		names = append(names, o.Variant.Name)
+		if o.Variant.Folder != options[0].Variant.Folder && !o.Variant.IsPlain() {
 			own = append(own, o)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -108,28 +107,15 @@ func (w *wanted) add(index int, e op.Element, bound float64) {
 	}
 }
 
-// dataFiles reads parts of data files, and keeps the first failure.
+// dataFiles reads the contents of a page's tensors, and keeps the first failure.
 type dataFiles struct {
-	err error
+	gen.Files
 	// embedded counts the bytes of inputs that the page holds.
 	embedded int
 }
 
-func (d *dataFiles) read(path string, offset, n int) []byte {
-	data := make([]byte, n)
-	f, err := os.Open(path)
-	if err == nil {
-		_, err = f.ReadAt(data, int64(offset))
-		_ = f.Close() // nothing was written
-	}
-	if err != nil {
-		d.err = cmp.Or(d.err, fmt.Errorf("reading the data file %s: %w", path, err))
-	}
-	return data
-}
-
 func (d *dataFiles) elements(t *casefile.Tensor) gen.Elements {
-	return t.Data.Elements(t.DType, t.Count(), d.read)
+	return t.Data.Elements(t.DType, t.Count(), d.Read)
 }
 
 // contents gives an input as the page loads it.
@@ -144,7 +130,7 @@ func (d *dataFiles) contents(call *op.Call, input *casefile.Tensor) contents {
 	}
 	d.embedded += input.DType.Bytes(period(input))
 	if d.embedded > mostEmbedded {
-		d.err = cmp.Or(d.err, fmt.Errorf("%s cannot be generated on the GPU, and takes the page's data above the limit of %d MiB", input.Name, mostEmbedded>>20))
+		d.Err = cmp.Or(d.Err, fmt.Errorf("%s cannot be generated on the GPU, and takes the page's data above the limit of %d MiB", input.Name, mostEmbedded>>20))
 		return c
 	}
 	c.Bytes = d.elements(input).Pack(input.DType, 0, period(input))
@@ -165,14 +151,14 @@ func newDataSet(k Kernel, data check.DataSet, own bool, files *dataFiles) *dataS
 			set.Inputs[input.Name] = files.contents(call, &input)
 		}
 	}
-	readers := data.Readers(files.read)
+	readers := data.Readers(files.Read)
 	for _, output := range call.Case.Outputs {
 		rule := check.RuleFor(call, output.DType, k.Plan.Accuracy)
 		set.Scale, set.Abs, set.Rel = rule.Twice().Scale, rule.Tolerance.Abs, rule.Tolerance.Rel // alike for every output
 		var truth func(int) op.Element
 		if call.Origin == op.InGo {
 			truth = call.Reference(readers, output.Name)
-			set.add(fromFloat64(data, &output, rule, truth, set.OverflowsOpen, files.read))
+			set.add(fromFloat64(data, &output, rule, truth, set.OverflowsOpen, files.Read))
 		}
 		if output.Data == nil {
 			continue

@@ -17,8 +17,8 @@ import (
 func FromResult(lib *library.Library, f *result.File, id, variant string) (Kernel, error) {
 	var ran []*result.Entry
 	var names []string
-	for i := range f.Results {
-		if e := &f.Results[i]; e.ID() == id && e.Model != nil {
+	for _, e := range f.Entries() {
+		if e.ID() == id && e.Model != nil {
 			return Kernel{}, errModel
 		} else if e.ID() == id && e.Plan != nil && !e.Peer {
 			ran, names = append(ran, e), append(names, e.Variant)

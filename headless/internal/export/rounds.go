@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report/wording"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // round is a check.Round, with all that the page cannot work out.
@@ -28,7 +30,7 @@ type surveyed struct {
 // addRounds takes the engine's own sequence. Go settles here what it can: the page gets stronger
 // data for an output with known values only if those are weak, and for any other in case they are.
 func (p *pageData) addRounds(k Kernel) error {
-	files, known := &dataFiles{}, map[string]*check.Survey{}
+	files, known := &dataFiles{Files: gen.Files{Fetch: disk.ReadPart}}, map[string]*check.Survey{}
 	hasPlain := k.Reference != nil && k.Reference.Variant != k.Plan.Variant
 	for _, r := range check.Sequence(k.Contract, k.Call) {
 		first := r.Occasion.Kind == result.FirstCall
@@ -53,7 +55,7 @@ func (p *pageData) addRounds(k Kernel) error {
 			p.leaveUnchecked(result.Cause{Kind: result.WeakReference, Tensor: output.Name, Weakness: survey.Weakness()})
 		}
 	}
-	return files.err
+	return files.Err
 }
 
 // needs reports whether the page can use a round on other data.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"example.com/wgslbench"
+	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/editor"
 	"example.com/wgslbench/internal/result/version"
 )
@@ -35,7 +36,7 @@ func Files(ctx context.Context, log io.Writer) (fs.FS, error) {
 	dir := filepath.Join(cache, key)
 	if _, err := os.Stat(dir); err != nil {
 		_, _ = fmt.Fprintf(log, "Building the WebAssembly modules, once, into %s\n", dir)
-		if err := build(ctx, sources, dir); err != nil {
+		if err := disk.FillCache(dir, func(work, out string) error { return build(ctx, sources, work, out) }); err != nil {
 			return nil, fmt.Errorf("building the WebAssembly modules, which needs Go on PATH: %w", err)
 		}
 		prune(cache)
@@ -84,16 +85,7 @@ var mainPackages = map[string]string{"wgslbench.wasm": "./wasm", "engine.wasm": 
 
 var comments = regexp.MustCompile(`(?m)^#.*`)
 
-// build works beside dir and renames, so that no other process sees half a build.
-func build(ctx context.Context, sources fs.FS, dir string) error {
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
-		return err
-	}
-	work, err := os.MkdirTemp(filepath.Dir(dir), "building-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(work) }() // prune gets what is left
+func build(ctx context.Context, sources fs.FS, work, out string) error {
 	if err := os.CopyFS(work, sources); err != nil {
 		return err
 	}
@@ -104,7 +96,7 @@ func build(ctx context.Context, sources fs.FS, dir string) error {
 	}
 	args := append([]string{"build", "-trimpath", "-buildvcs=false", linker}, strings.Fields(comments.ReplaceAllString(string(flags), ""))...)
 	for file, mainPackage := range mainPackages {
-		if _, err := goCommand(ctx, work, append(args, "-o", "out/"+file, mainPackage)...); err != nil {
+		if _, err := goCommand(ctx, work, append(args, "-o", filepath.Join(out, file), mainPackage)...); err != nil {
 			return err
 		}
 	}
@@ -116,14 +108,7 @@ func build(ctx context.Context, sources fs.FS, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(work, "out", "wasm_exec.js"), loader, 0o644); err != nil {
-		return err
-	}
-	err = os.Rename(filepath.Join(work, "out"), dir)
-	if _, exists := os.Stat(dir); exists == nil {
-		return nil // ours, or the same from another process
-	}
-	return err
+	return os.WriteFile(filepath.Join(out, "wasm_exec.js"), loader, 0o644)
 }
 
 // goCommand runs Go for WebAssembly, without the user's own flags. An empty GOFLAGS would not override `go env -w`, so it has a harmless one.

@@ -4,8 +4,8 @@ package native
 import (
 	"context"
 	"encoding/json"
-	"os"
 
+	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/engine"
 	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/engine/protocol"
@@ -20,25 +20,13 @@ type Engine struct {
 
 // New makes an engine whose device behaves like the given one.
 func New(like device.Info) *Engine {
-	e := &Engine{host: interpreter.Host{Like: like, ReadFile: ReadFile}}
+	e := &Engine{host: interpreter.Host{Like: like, ReadFile: disk.ReadPart}}
 	e.engine.Browser = &e.host
 	return e
 }
 
 // DataURL is the engine's name for a data file.
 func DataURL(path string) string { return path }
-
-// ReadFile gives n bytes of a file, which are zeros if there is an error.
-func ReadFile(path string, offset, n int) ([]byte, error) {
-	data := make([]byte, n)
-	f, err := os.Open(path)
-	if err != nil {
-		return data, err
-	}
-	defer func() { _ = f.Close() }() // it was only read
-	_, err = f.ReadAt(data, int64(offset))
-	return data, err
-}
 
 // Call passes a request to the engine. It goes through JSON, so that the engine sees what it would in a browser.
 func (e *Engine) Call(ctx context.Context, request protocol.Request) (protocol.Response, error) {

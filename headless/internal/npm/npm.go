@@ -21,6 +21,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/wgslbench/headless/internal/disk"
 )
 
 // Package is one release.
@@ -49,65 +51,48 @@ func Cached(ctx context.Context, log io.Writer, what string, packages ...Package
 	_, _ = fmt.Fprintf(log, "Fetching %s from npm, once, into %s\n", what, dir)
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("it did not arrive within %v", fetchLimit))
 	defer cancel()
-	if err := install(ctx, packages, dir); err != nil {
+	if err := disk.FillCache(dir, func(work, out string) error { return install(ctx, packages, work, out) }); err != nil {
 		return "", fmt.Errorf("fetching %s: %w", what, cmp.Or(context.Cause(ctx), err))
 	}
 	return dir, nil
 }
 
-// install works beside dir and renames, so that no other process sees half of it.
-func install(ctx context.Context, packages []Package, dir string) error {
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
-		return err
-	}
-	work, err := os.MkdirTemp(filepath.Dir(dir), "fetching-")
+func install(ctx context.Context, packages []Package, work, out string) error {
+	read, err := download(ctx, packages, work)
 	if err != nil {
 		return err
-	}
-	defer func() { _ = os.RemoveAll(work) }() // only a leftover in the cache
-	archives, err := download(ctx, packages, work)
-	if err != nil {
-		return err
-	}
-	unpacked := filepath.Join(work, "unpacked")
-	for i, p := range packages {
-		if err := p.unpack(archives[i], filepath.Join(unpacked, "node_modules", p.Name)); err != nil {
-			return fmt.Errorf("%s: %w", p.Name, err)
-		}
-	}
-	err = os.Rename(unpacked, dir)
-	if _, exists := os.Stat(dir); exists == nil {
-		return nil // ours, or the same from another process
-	}
-	return err
-}
-
-// download prefers npm itself, which knows the user's registry and proxy.
-func download(ctx context.Context, packages []Package, work string) (archives [][]byte, err error) {
-	read := func(p Package) ([]byte, error) {
-		return get(ctx, "https://registry.npmjs.org/"+p.Name+"/-/"+path.Base(p.Name)+"-"+p.Version+".tgz")
-	}
-	if npm, err := exec.LookPath("npm"); err == nil {
-		cmd := exec.CommandContext(ctx, npm, "pack", "--ignore-scripts", "--loglevel=error", "--fetch-retries=1", "--fetch-retry-mintimeout=1000")
-		for _, p := range packages {
-			cmd.Args = append(cmd.Args, p.Name+"@"+p.Version)
-		}
-		cmd.Dir, cmd.WaitDelay = work, time.Second // its children may keep its output open
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("npm pack: %w\n%s", err, out)
-		}
-		read = func(p Package) ([]byte, error) {
-			return os.ReadFile(filepath.Join(work, strings.NewReplacer("@", "", "/", "-").Replace(p.Name)+"-"+p.Version+".tgz"))
-		}
 	}
 	for _, p := range packages {
 		archive, err := read(p)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		archives = append(archives, archive)
+		if err := p.unpack(archive, filepath.Join(out, "node_modules", p.Name)); err != nil {
+			return fmt.Errorf("%s: %w", p.Name, err)
+		}
 	}
-	return archives, nil
+	return nil
+}
+
+// download gives the way to a package's archive. It prefers npm itself, which knows the user's registry and proxy.
+func download(ctx context.Context, packages []Package, work string) (read func(Package) ([]byte, error), err error) {
+	npm, err := exec.LookPath("npm")
+	if err != nil {
+		return func(p Package) ([]byte, error) {
+			return get(ctx, "https://registry.npmjs.org/"+p.Name+"/-/"+path.Base(p.Name)+"-"+p.Version+".tgz")
+		}, nil
+	}
+	cmd := exec.CommandContext(ctx, npm, "pack", "--ignore-scripts", "--loglevel=error", "--fetch-retries=1", "--fetch-retry-mintimeout=1000")
+	for _, p := range packages {
+		cmd.Args = append(cmd.Args, p.Name+"@"+p.Version)
+	}
+	cmd.Dir, cmd.WaitDelay = work, time.Second // its children may keep its output open
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("npm pack: %w\n%s", err, out)
+	}
+	return func(p Package) ([]byte, error) {
+		return os.ReadFile(filepath.Join(work, strings.NewReplacer("@", "", "/", "-").Replace(p.Name)+"-"+p.Version+".tgz"))
+	}, nil
 }
 
 func get(ctx context.Context, url string) ([]byte, error) {

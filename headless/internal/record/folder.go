@@ -14,9 +14,9 @@ import (
 	"path/filepath"
 
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/headless/internal/native"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Folder is a recording while it is written. It has another name until it is whole.
@@ -102,9 +102,9 @@ func (f *Folder) AddWrites(ctx context.Context, s *runner.Session, r *recording.
 }
 
 // ReaderOf reads the data files of the recording in a folder.
-func ReaderOf(dir string) recording.ReadFile {
+func ReaderOf(dir string) gen.Fetch {
 	return func(name string, offset, n int) ([]byte, error) {
-		return native.ReadFile(filepath.Join(dir, filepath.FromSlash(name)), offset, n)
+		return disk.ReadPart(filepath.Join(dir, filepath.FromSlash(name)), offset, n)
 	}
 }
 

@@ -1,9 +1,7 @@
 package userfiles
 
 import (
-	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/kernel/library"
@@ -26,20 +24,10 @@ func KernelFolder(tree disk.Tree, allowOutside bool) library.Folder {
 
 // readKernels takes what the page can need of a kernel folder.
 func readKernels(dir string, allowOutside bool) (workspace.KernelFolder, jsondoc.Problems) {
-	onDisk := KernelFolder(disk.Tree{Dir: dir}, allowOutside)
-	var names []string
+	tree := disk.Tree{Dir: dir}
+	onDisk := KernelFolder(tree, allowOutside)
 	// A folder that cannot be read has no manifest, which the library reports.
-	_ = fs.WalkDir(onDisk.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == ".":
-		case entry.IsDir() && !library.IsSearched(entry.Name()):
-			return fs.SkipDir
-		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), "."):
-			names = append(names, name)
-		}
-		return nil
-	})
-	folder, problems := workspace.ReadKernels(onDisk.Dir, names, func(name string) ([]byte, error) {
+	folder, problems := workspace.ReadKernels(onDisk.Dir, tree.VisibleFiles(), func(name string) ([]byte, error) {
 		data, err := disk.ReadLimited(filepath.Join(dir, name))
 		return data, disk.Cause(err)
 	})

@@ -17,11 +17,7 @@ func (s Sources) readRecording(dir string) (workspace.Model, error) {
 		return sent, err
 	}
 	sent.Folder = filepath.Base(folder)
-	names := append(r.Files(), recording.IndexFile)
-	for _, i := range r.Dispatches() {
-		names = append(names, r.Commands[i].Shader)
-	}
-	for _, name := range names {
+	for _, name := range r.AllFiles() {
 		path := filepath.Join(folder, name)
 		info, err := os.Stat(path)
 		if err != nil {

@@ -5,15 +5,13 @@ package watch
 
 import (
 	"context"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/text/filekind"
 )
 
 const (
@@ -48,16 +46,11 @@ func (f Files) State() State {
 			add(root)
 			continue
 		}
-		_ = fs.WalkDir(disk.Tree{Dir: root}, ".", func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil || name == ".":
-			case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-				return fs.SkipDir
-			case !strings.HasPrefix(entry.Name(), ".") && slices.Contains([]string{".wgsl", ".json"}, strings.ToLower(filepath.Ext(name))):
+		for _, name := range (disk.Tree{Dir: root}).VisibleFiles() {
+			if filekind.NamedJSON(name) || filekind.ByName(name) == filekind.Shader {
 				add(filepath.Join(root, name))
 			}
-			return nil
-		})
+		}
 	}
 	for _, path := range f.Ignore {
 		delete(state, absolute(path))

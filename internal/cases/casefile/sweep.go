@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -64,10 +65,7 @@ func label(v formula.Value) string {
 	if v.Kind != formula.List {
 		return cmp.Or(v.Str, v.String())
 	}
-	var parts []string
-	for _, item := range v.Items {
-		parts = append(parts, label(item))
-	}
+	parts := lists.Map(v.Items, label)
 	return strings.Join(parts, "x")
 }
 

@@ -161,7 +161,8 @@ type numbers map[string]float64
 // node adds a node whose output has its name.
 func (w *writer) node(name, operator string, attrs numbers, inputs ...string) string {
 	n := onnx.Node{Name: name, Inputs: inputs, Outputs: []string{name}}
-	if n.Domain, n.Op = op.SplitName(operator); n.Domain == "" {
+	n.Domain, n.Op = op.SplitName(operator)
+	if n.Domain == "" {
 		n.Domain = op.ONNXDomain
 	}
 	for _, attr := range slices.Sorted(maps.Keys(attrs)) {

@@ -1,6 +1,6 @@
 package random
 
-import "slices"
+import "example.com/wgslbench/internal/lists"
 
 // RowScales for the kinds of values that set some rows apart. The first row is one, since there may be no other.
 var (
@@ -19,7 +19,7 @@ type Reach struct {
 // VaryActivations now and then gives the Unbounded floats of a drawn case values on which kernels go wrong.
 // A Reach that it returns is left to the caller.
 func (d *Drawer) VaryActivations() *Reach {
-	names := slices.DeleteFunc(slices.Clone(d.Unbounded), func(name string) bool { return !d.Inputs[name].DType.IsFloat() })
+	names := lists.Filter(d.Unbounded, func(name string) bool { return d.Inputs[name].DType.IsFloat() })
 	if len(names) == 0 || d.Large || d.Extreme {
 		return nil
 	}

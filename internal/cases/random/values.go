@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -36,7 +37,7 @@ var valuesInTurn = []Values{
 // VaryValues gives the named inputs, which may hold any value, the kind of values whose turn it is.
 // Only the activations among them get special rows. If allowed is not empty, only those kinds take turns.
 func (d *Drawer) VaryValues(names, activations []string, allowed []Values) {
-	turns := slices.DeleteFunc(slices.Clone(valuesInTurn), func(v Values) bool { return len(allowed) > 0 && !slices.Contains(allowed, v) })
+	turns := lists.Except(valuesInTurn, func(v Values) bool { return len(allowed) > 0 && !slices.Contains(allowed, v) })
 	kind := turns[d.Number%len(turns)]
 	hasRows := kind == ZeroRows || kind == SmallRows
 	if hasRows && len(activations) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/spell"
@@ -41,7 +42,7 @@ func (e evidence) best(operators []*library.Operator, drafts []casefile.Draft) (
 // guess picks the operator of cases that name none, or returns nil. It weighs the
 // strongest evidence first: tensors, attributes, whose operator it is, and last the cases' names.
 func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Operator {
-	fitting := slices.DeleteFunc(slices.Clone(operators), func(o *library.Operator) bool {
+	fitting := lists.Except(operators, func(o *library.Operator) bool {
 		// A built-in fusion has the tensors of its parts, and no file from elsewhere is of one.
 		return o.Fusion != nil && o.IsBuiltin() || evidence(hasTensorsOf).count(o, drafts) == 0
 	})
@@ -68,8 +69,8 @@ func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Oper
 // preferUsers drops the built-in operators if a user's own fits too, since that was loaded
 // for a reason. A built-in one stays if every case is named after it, and the user's is not.
 func preferUsers(operators []*library.Operator, drafts []casefile.Draft) []*library.Operator {
-	users := slices.DeleteFunc(slices.Clone(operators), (*library.Operator).IsBuiltin)
-	return slices.DeleteFunc(slices.Clone(operators), func(o *library.Operator) bool {
+	users := lists.Except(operators, (*library.Operator).IsBuiltin)
+	return lists.Except(operators, func(o *library.Operator) bool {
 		inUsersName := func(own *library.Operator) bool { return strings.Contains(spell.Fold(own.Name), spell.Fold(o.Name)) }
 		return len(users) > 0 && o.IsBuiltin() && (evidence(namedAfter).count(o, drafts) < len(drafts) || slices.ContainsFunc(users, inUsersName))
 	})

@@ -126,7 +126,7 @@ func TestDomains(t *testing.T) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
-	if s := read(`{"op": "com.microsoft.EyeLike", "cases": [` + eye("a", small) + `]}`); len(s.Calls) != 1 || len(s.Problems.Warnings()) != 1 {
+	if s := read(`{"op": "com.microsoft.EyeLike", "cases": [` + eye("a", small) + `]}`); len(s.Calls) != 1 || len(s.Problems) != 1 || !s.Problems[0].Warning {
 		t.Errorf("%d cases: %v", len(s.Calls), s.Problems)
 	}
 }

@@ -6,9 +6,10 @@ import (
 	"strconv"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/wgsl"
+	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
 // roundingSize is the largest error, as a share of the values, that less exact arithmetic explains:
@@ -68,14 +69,14 @@ var inexactFunctions = []string{"sin", "cos", "tan", "asin", "acos", "atan", "at
 
 // InexactFunctions lists the built-in functions of WGSL in a shader that are far less exact than a CPU's.
 func InexactFunctions(code string) []string {
-	tokens := wgsl.Scan(code)
+	tokens := syntax.Scan(code)
 	called := map[string]bool{}
 	for i := 1; i < len(tokens); i++ {
 		if tokens[i].Text == "(" {
 			called[tokens[i-1].Text] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(inexactFunctions), func(name string) bool { return !called[name] })
+	return lists.Filter(inexactFunctions, func(name string) bool { return called[name] })
 }
 
 // Ties tests whether an integer output holds indices into an input, and differs from the wanted ones only among equal values.

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 )
@@ -18,10 +20,7 @@ const (
 
 // Small reports whether Go can compute every output element of a call in about a tenth of a second.
 func Small(call *op.Call) bool {
-	elements := 0
-	for _, t := range call.Case.Outputs {
-		elements += t.Count()
-	}
+	elements := lists.Sum(call.Case.Outputs, func(t casefile.Tensor) int { return t.Count() })
 	return call.Origin == op.InGo && elements <= smallElements && elements*call.Terms <= smallProducts
 }
 

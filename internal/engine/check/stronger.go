@@ -82,7 +82,8 @@ func (a attempt) contents(call *op.Call, t *casefile.Tensor, seed uint64) *gen.S
 	case spec.Kind == gen.Uniform && spec.Choices(t.DType) >= math.Ldexp(1, t.DType.Bits()): // packed data
 		spec.Change = a.integers.Change
 	}
-	if spec.Seed = seed << 32; !a.equal {
+	spec.Seed = seed << 32
+	if !a.equal {
 		spec.Seed |= gen.SeedFor(t.Name)
 	}
 	return &spec

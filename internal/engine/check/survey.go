@@ -31,7 +31,8 @@ func NewSurvey(rule Rule, count int) Survey {
 
 // Add looks at one element.
 func (s *Survey) Add(want op.Element) {
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.first = want.Value
 	}
 	s.varies, s.inexact = s.varies || want.Value != s.first, s.inexact || !want.Exact

@@ -66,7 +66,8 @@ func (t *Tally) AddBits(i int, got, want uint64, slack float64) {
 		t.Add(i, got, Stored(dtype, want, slack))
 		return
 	}
-	if t.failure.Compared++; got != want {
+	t.failure.Compared++
+	if got != want {
 		t.Reject(i, got, Spell(dtype, want), 0)
 	}
 }

@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Durations are in nanoseconds.
@@ -168,7 +169,7 @@ func (p sampler) sample(all []*series, passes int) error {
 		}
 	}
 	for confirm(); ; {
-		open := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return p.done(s, passes) })
+		open := lists.Except(all, func(s *series) bool { return p.done(s, passes) })
 		if len(open) == 0 {
 			return nil
 		}
@@ -237,7 +238,8 @@ func (p sampler) round(open []*series) (submissions [][]*series) {
 		for _, s := range open {
 			last := len(submissions) - 1
 			// One of a submission's passes is left for its untimed first call.
-			if length += s.length; last < 0 || p.Kind == Wall || length > longestBatch || len(submissions[last]) == MaxPasses-1 {
+			length += s.length
+			if last < 0 || p.Kind == Wall || length > longestBatch || len(submissions[last]) == MaxPasses-1 {
 				submissions, last, length = append(submissions, nil), last+1, s.length
 			}
 			submissions[last] = append(submissions[last], s)
@@ -285,9 +287,13 @@ func (p sampler) submit(items []*series, keep bool) (float64, error) {
 		if !keep {
 			continue
 		}
-		if s.spent += wall * max(s.length, 1) / length; span > 0 {
+		s.spent += wall * max(s.length, 1) / length
+		if span > 0 {
 			s.record(span)
-		} else if s.Dropped++; s.Dropped > s.kept+leastSamples {
+			continue
+		}
+		s.Dropped++
+		if s.Dropped > s.kept+leastSamples {
 			s.doubt = "most timestamp spans were zero or negative"
 		}
 	}

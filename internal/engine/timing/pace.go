@@ -42,7 +42,8 @@ func NewPacer(clock Clock, bench Bench) (*Pacer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if spent, steady = spent+wall, steady+wall; each < (1-paceSlack)*before {
+		spent, steady = spent+wall, steady+wall
+		if each < (1-paceSlack)*before {
 			steady = 0
 		}
 		calls = p.callsFor(loadBatch, each)
@@ -138,7 +139,8 @@ type watched struct {
 func (w *watched) Run(passes []Pass) (Batch, error) {
 	batch, err := w.Bench.Run(passes)
 	p := w.pacer
-	if w.since += ns(batch.Wall); err == nil && w.since >= sensePause*p.best*float64(p.callsFor(senseBatch, p.best)) {
+	w.since += ns(batch.Wall)
+	if err == nil && w.since >= sensePause*p.best*float64(p.callsFor(senseBatch, p.best)) {
 		err = w.sense()
 	}
 	return batch, err
@@ -150,7 +152,8 @@ func (w *watched) confirmed() bool { return w.since == 0 }
 // the GPU so idle that its clock falls about once a second.
 func (w *watched) restore() error {
 	goal := w.pacer.goal
-	if w.restorations++; w.restorations > paceAttempts {
+	w.restorations++
+	if w.restorations > paceAttempts {
 		return errClockFell
 	}
 	err := w.pacer.raise()
@@ -162,7 +165,8 @@ func (w *watched) restore() error {
 
 func (w *watched) sense() error {
 	each, err := w.pacer.sense()
-	if w.since = 0; err == nil && !w.lastChance && each > w.pacer.slack()*w.pacer.goal {
+	w.since = 0
+	if err == nil && !w.lastChance && each > w.pacer.slack()*w.pacer.goal {
 		return errClockFell
 	}
 	w.paces = append(w.paces, each)

@@ -51,7 +51,8 @@ func (c *unitCounter) chooseCalls() error {
 		for _, stamps := range batch.Stamps {
 			shortest = min(shortest, stamps.span())
 		}
-		if c.byWall = len(batch.Stamps) == 0 || shortest <= 0 || shortest < leastSteps*step(batch.Stamps); !c.byWall || ns(batch.Wall) >= 8*wallPass {
+		c.byWall = len(batch.Stamps) == 0 || shortest <= 0 || shortest < leastSteps*step(batch.Stamps)
+		if !c.byWall || ns(batch.Wall) >= 8*wallPass {
 			break
 		}
 	}

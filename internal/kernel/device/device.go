@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -61,6 +62,9 @@ func (d Info) Family() string { return strings.TrimSpace(d.Vendor + " " + d.Arch
 
 // Has reports whether the device has a feature.
 func (d Info) Has(feature string) bool { return slices.Contains(d.Features, feature) }
+
+// Lacks lists those of some features that the device does not have.
+func (d Info) Lacks(features []string) []string { return lists.Except(features, d.Has) }
 
 // MaxBinding is the size of the largest buffer that a shader can be given whole.
 func (d Info) MaxBinding() int {

@@ -24,7 +24,7 @@ func TestWhatManifestsSee(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if holds, err := e.Holds(d.Scope()); !holds {
+		if holds, err := (&formula.Env{Scope: d.Scope()}).Holds(e); !holds {
 			t.Errorf("%s does not hold: %v", source, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -136,8 +137,7 @@ func (l *Library) UserFiles() (paths []string) {
 			}
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.SortedSet(paths)
 }
 
 // folderLabels gives each folder a short name of its own.

@@ -6,47 +6,41 @@ import (
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// defineFused adds the operators that are graphs of others, and returns the sources that still count.
-// A built-in one is left out if a user's definition has taken its name or that of any of its parts.
-func (l *Library) defineFused(sources []source) []source {
-	var usersFused []string
-	for _, s := range sources {
-		if s.Fused() && s.label != "" {
-			usersFused = append(usersFused, s.Op)
+// defineFused adds the operators that are graphs of others.
+func (l *Library) defineFused(fused []source) {
+	findPart := func(node jsondoc.Node) *op.Operator {
+		name := op.BareName(node.Text())
+		known := l.Find(name)
+		if known != nil && known.Fusion != nil || slices.ContainsFunc(fused, func(s source) bool { return s.defines(name) }) {
+			node.Errorf("%s is fused itself; give its parts instead", name)
+		} else if part := l.FindAt(node, node.Text()); part != nil {
+			return part.Operator
 		}
+		return nil
 	}
-	takenByUser := func(name string) bool {
-		return l.Hides(name) || slices.ContainsFunc(usersFused, func(fused string) bool { return strings.EqualFold(fused, name) })
-	}
-	return slices.DeleteFunc(sources, func(s source) bool {
-		if !s.Fused() || s.doc.Faults() > 0 {
-			return false
+	for _, s := range fused {
+		if s.doc.Faults() == 0 {
+			s.ReadFusion(findPart)
 		}
-		builtin := s.label == ""
-		hidden := builtin && (l.index(s.Op) >= 0 || takenByUser(s.Op))
-		s.ReadFusion(func(node jsondoc.Node) *op.Operator {
-			name := op.BareName(node.Text())
-			known := l.Find(name)
-			if builtin && takenByUser(name) {
-				hidden = true
-			} else if takenByUser(name) && !l.Hides(name) || known != nil && known.Fusion != nil {
-				node.Errorf("%s is fused itself; give its parts instead", name)
-			} else if part := l.FindAt(node, node.Text()); part != nil {
-				return part.Operator
-			}
-			return nil
-		})
-		switch {
-		case hidden || s.doc.Faults() > 0:
-		case builtin:
-			l.Operators = append(l.Operators, &Operator{Operator: s.Define.Operator(), Fusion: s.Define.Fusion})
-		default:
+		if s.doc.Faults() == 0 {
 			l.define(s)
 		}
-		return hidden
+	}
+}
+
+func (s source) defines(name string) bool { return s.Define != nil && strings.EqualFold(s.Op, name) }
+
+// isDisplacedBy reports whether a user's definition takes the name of a built-in fusion, or that of any of its parts.
+func (o *Operator) isDisplacedBy(s source) bool {
+	if o.Fusion == nil || s.doc.Faults() > 0 {
+		return false
+	}
+	return s.defines(o.Name) || slices.ContainsFunc(o.Fusion.Forms, func(form defined.Form) bool {
+		return slices.ContainsFunc(form.Parts, func(p defined.Part) bool { return s.defines(p.Operator.Name) })
 	})
 }
 
@@ -55,15 +49,11 @@ func (l *Library) defineFused(sources []source) []source {
 func (l *Library) addUnfused(o *Operator) {
 	unfused := l.composed(manifest.Unfused, "Its parts one after another, each by its default variant")
 	o.partsPlain = new(l.PlainParts())
-	if !o.IsBuiltin() {
+	if o.IsBuiltin() {
+		o.Variants = append(o.Variants, unfused)
+	} else {
 		o.Variants = slices.Insert(o.Variants, 0, unfused)
-		return
 	}
-	own := slices.IndexFunc(o.Variants, func(v Variant) bool { return v.Folder != "" })
-	if own < 0 {
-		own = len(o.Variants)
-	}
-	o.Variants = slices.Insert(o.Variants, own, unfused)
 }
 
 // PlainParts is the variant that runs the calls of a graph one after another, each by its plain variant.

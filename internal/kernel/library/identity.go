@@ -60,8 +60,11 @@ func (l *Library) index(name string) int {
 // one of its name, so that a new built-in operator breaks nobody's folder.
 func (l *Library) define(s source) {
 	node := s.Node.Get("define")
-	o := &Operator{Operator: s.Define.Operator(), Fusion: s.Define.Fusion, definition: node}
-	o.Domain, _ = op.SplitName(s.Node.Get("op").Text())
+	o := &Operator{Operator: s.Define.Operator(), Fusion: s.Define.Fusion}
+	if s.label != "" {
+		o.definition = node
+		o.Domain, _ = op.SplitName(s.Node.Get("op").Text())
+	}
 	i := l.index(o.Name)
 	if i < 0 {
 		l.Operators = append(l.Operators, o)

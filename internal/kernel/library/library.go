@@ -5,8 +5,10 @@ package library
 import (
 	"io/fs"
 	"slices"
+	"sync"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/text/jsondoc"
@@ -43,33 +45,62 @@ type Variant struct {
 	Parts *Library
 }
 
+// IsUsers reports whether the variant comes from a user's folder.
+func (v Variant) IsUsers() bool { return v.Folder != "" }
+
+// IsPlain reports whether its manifest calls it that.
+func (v Variant) IsPlain() bool { return v.Variant.Name == manifest.Plain }
+
+// IsCalled reports whether it has a name, with or without its folder.
+func (v Variant) IsCalled(name string) bool { return v.Name == name || v.Variant.Name == name }
+
 // Load returns the built-in operators together with what the folders add.
 func Load(folders ...Folder) (*Library, jsondoc.Problems) {
-	return LoadWith(kernels.Files, folders...)
+	base, problems := builtin()
+	return base.with(folders, problems)
 }
 
+// builtin is read once, since the page loads its folders again at each edit.
+var builtin = sync.OnceValues(func() (*Library, jsondoc.Problems) { return readBuiltin(kernels.Files) })
+
 // LoadWith is Load with other files in place of the built-in variants.
-func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
-	l := &Library{}
-	for _, o := range kernels.Operators() {
-		l.Operators = append(l.Operators, &Operator{Operator: o})
-	}
-	sources, problems := readFolder(Folder{Dir: "kernels", Files: builtin}, "")
+func LoadWith(files fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
+	base, problems := readBuiltin(files)
+	return base.with(folders, problems)
+}
+
+func readBuiltin(files fs.FS) (*Library, jsondoc.Problems) {
+	l := &Library{Operators: lists.Map(kernels.Operators(), func(o *op.Operator) *Operator { return &Operator{Operator: o} })}
+	sources, problems := readFolder(Folder{Dir: "kernels", Files: files}, "")
+	return l, append(problems, l.addSources(sources)...)
+}
+
+// with gives a copy of the built-in library that has users' folders too, and adds their problems to its own.
+func (l *Library) with(folders []Folder, problems jsondoc.Problems) (*Library, jsondoc.Problems) {
+	var sources []source
 	for i, label := range folderLabels(folders) {
 		more, unread := readFolder(folders[i], label)
-		sources = append(sources, more...)
-		problems = append(problems, unread...)
-		for _, s := range more {
-			l.usersManifests = append(l.usersManifests, s.Manifest)
+		sources, problems = append(sources, more...), slices.Concat(problems, unread)
+	}
+	extended := &Library{usersManifests: lists.Map(sources, func(s source) *manifest.Manifest { return s.Manifest })}
+	for _, o := range l.Operators {
+		if !slices.ContainsFunc(sources, o.isDisplacedBy) {
+			own := *o
+			own.Variants = slices.Clone(o.Variants)
+			extended.Operators = append(extended.Operators, &own)
 		}
 	}
+	return extended, slices.Concat(problems, extended.addSources(sources))
+}
+
+func (l *Library) addSources(sources []source) (problems jsondoc.Problems) {
 	// Definitions go first, so that the order of folders does not decide whether an operator is known.
 	for _, s := range sources {
 		if s.Define != nil && !s.Fused() && s.doc.Faults() == 0 {
 			l.define(s)
 		}
 	}
-	sources = l.defineFused(sources)
+	l.defineFused(lists.Filter(sources, source.Fused))
 	// So do their variants, among which the default is.
 	for _, defining := range []bool{true, false} {
 		for _, s := range sources {
@@ -78,16 +109,16 @@ func LoadWith(builtin fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
 			}
 		}
 	}
-	for _, s := range sources {
-		problems = append(problems, s.doc.Problems...)
-	}
 	for _, o := range l.Operators {
-		if o.Fusion != nil {
+		if o.Fusion != nil && o.partsPlain == nil {
 			l.addUnfused(o)
 		}
 		o.qualifyNames()
 	}
-	return l, problems
+	for _, s := range sources {
+		problems = append(problems, s.doc.Problems...)
+	}
+	return problems
 }
 
 func (l *Library) add(m *manifest.Manifest, label string) {
@@ -98,15 +129,11 @@ func (l *Library) add(m *manifest.Manifest, label string) {
 			node.Errorf(`%q is not a known operator, and the manifest has no "define"%s`, name, spell.Hint(name, l.Names()))
 			return
 		}
-		if label == "" && l.Hides(name) {
-			family = append(family, Builtin(name))
-			continue
-		}
 		o := l.FindAt(node, node.Text())
 		if o == nil {
 			return
 		}
-		o.addVariants(slices.DeleteFunc(slices.Clone(m.Variants), func(v *manifest.Variant) bool { return !slices.Contains(v.Ops, name) }), label)
+		o.addVariants(lists.Filter(m.Variants, func(v *manifest.Variant) bool { return slices.Contains(v.Ops, name) }), label)
 		family = append(family, o.Operator)
 	}
 	for _, v := range m.Variants {
@@ -129,7 +156,7 @@ func (o *Operator) qualifyNames() {
 		uses[v.Name]++
 	}
 	for i, v := range o.Variants {
-		if uses[v.Name] > 1 && v.Folder != "" {
+		if uses[v.Name] > 1 && v.IsUsers() {
 			o.Variants[i].Name = v.Folder + ":" + v.Name
 		}
 	}
@@ -137,32 +164,23 @@ func (o *Operator) qualifyNames() {
 
 // Names lists the operators.
 func (l *Library) Names() []string {
-	var names []string
-	for _, o := range l.Operators {
-		names = append(names, o.Name)
-	}
-	return names
+	return lists.Map(l.Operators, func(o *Operator) string { return o.Name })
 }
 
 // VariantNames lists the variants of all operators, each name once.
-func (l *Library) VariantNames() []string {
-	var names []string
+func (l *Library) VariantNames() (names []string) {
 	for _, o := range l.Operators {
 		for _, v := range o.Variants {
 			names = append(names, v.Name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }
 
 // Builtin finds a built-in operator by its exact name, or returns nil.
 func Builtin(name string) *op.Operator {
-	all := kernels.Operators()
-	if i := slices.IndexFunc(all, func(o *op.Operator) bool { return o.Name == name }); i >= 0 {
-		return all[i]
-	}
-	return nil
+	o, _ := lists.Find(kernels.Operators(), func(o *op.Operator) bool { return o.Name == name })
+	return o
 }
 
 // IsBuiltin is false for an operator that a user's manifest defines.
@@ -170,7 +188,7 @@ func (o *Operator) IsBuiltin() bool { return !o.definition.Present() }
 
 // Variant finds a variant by its name in the library.
 func (o *Operator) Variant(name string) (Variant, bool) {
-	return o.first(func(v Variant) bool { return v.Name == name })
+	return lists.Find(o.Variants, func(v Variant) bool { return v.Name == name })
 }
 
 // Reference is the variant that others are compared with on the GPU: the first plain one,
@@ -179,19 +197,11 @@ func (o *Operator) Reference() (Variant, bool) {
 	if o.partsPlain != nil {
 		return *o.partsPlain, true
 	}
-	return o.first(func(v Variant) bool { return v.Variant.Name == manifest.Plain })
-}
-
-func (o *Operator) first(match func(Variant) bool) (Variant, bool) {
-	if i := slices.IndexFunc(o.Variants, match); i >= 0 {
-		return o.Variants[i], true
-	}
-	return Variant{}, false
+	return lists.Find(o.Variants, Variant.IsPlain)
 }
 
 // HasTunable reports whether any variant has a tunable of this name, in any naming style.
 func (o *Operator) HasTunable(name string) bool {
 	same := func(t manifest.Tunable) bool { return spell.Fold(t.Name) == spell.Fold(name) }
-	_, ok := o.first(func(v Variant) bool { return slices.ContainsFunc(v.Tunables, same) })
-	return ok
+	return slices.ContainsFunc(o.Variants, func(v Variant) bool { return slices.ContainsFunc(v.Tunables, same) })
 }

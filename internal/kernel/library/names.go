@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -18,16 +19,6 @@ func listedNames(params []op.Param) []string {
 	return names
 }
 
-// distinct keeps the first of each name.
-func distinct(names []string) (kept []string) {
-	for _, name := range names {
-		if !slices.Contains(kept, name) {
-			kept = append(kept, name)
-		}
-	}
-	return kept
-}
-
 // tensorNames are those that a variant's steps can use.
 type tensorNames struct{ inputs, outputs, scratch []string }
 
@@ -37,8 +28,8 @@ func (n tensorNames) writable() []string { return slices.Concat(n.outputs, n.scr
 func checkNames(family []*op.Operator, v *manifest.Variant) {
 	var names tensorNames
 	for _, o := range family {
-		names.inputs = distinct(append(names.inputs, listedNames(o.Inputs)...))
-		names.outputs = distinct(append(names.outputs, listedNames(o.Outputs)...))
+		names.inputs = lists.Distinct(names.inputs, listedNames(o.Inputs))
+		names.outputs = lists.Distinct(names.outputs, listedNames(o.Outputs))
 	}
 	for _, s := range v.Scratch {
 		if slices.Contains(names.inputs, s.Name) || slices.Contains(names.outputs, s.Name) {

@@ -5,6 +5,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -85,10 +86,7 @@ func declaredRandom(node, inputs jsondoc.Node) *defined.Random {
 	}
 	node.OnlyKeys("vars", "attrs", "inputs", "values")
 	r := &defined.Random{Attrs: named(node.Get("attrs"))}
-	var kinds []string
-	for _, kind := range random.AllValues {
-		kinds = append(kinds, string(kind))
-	}
+	kinds := lists.Map(random.AllValues, func(kind random.Values) string { return string(kind) })
 	for _, item := range node.Get("values").Items() {
 		r.Values = append(r.Values, random.Values(item.Choice("kind of values", kinds...)))
 	}

@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/text/spell"
@@ -27,10 +28,7 @@ func operators(node jsondoc.Node) []jsondoc.Node {
 
 // served reads a variant's own "op", which picks among the manifest's operators. Without it, the variant serves all.
 func (m *Manifest) served(node jsondoc.Node) (names []string) {
-	var all []string
-	for _, name := range m.Ops {
-		all = append(all, op.BareName(name.Value().Str))
-	}
+	all := lists.Map(m.Ops, func(name jsondoc.Node) string { return op.BareName(name.Value().Str) })
 	if !node.Present() {
 		return all
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -93,14 +94,11 @@ type fusionReader struct {
 func (r *fusionReader) choice(node jsondoc.Node, forms []defined.Form) (more []defined.Form) {
 	node.OnlyKeys("choose", "from", "default")
 	name := identifier(node.Get("choose"), node.Get("choose").Text())
-	for _, way := range defaultFirst(node.Get("from").Required().AtMost(maxForms), node.Get("default")) {
-		var parts []defined.Part
-		for _, item := range way.AtMost(maxParts).Items() {
-			parts = append(parts, r.part(item))
-		}
+	for _, value := range defaultFirst(node.Get("from").Required().AtMost(maxForms), node.Get("default")) {
+		parts := lists.Map(value.AtMost(maxParts).Items(), r.part)
 		for _, form := range forms {
 			choices := maps.Clone(form.Choices)
-			choices[name] = formula.Str(way.Name)
+			choices[name] = formula.Str(value.Name)
 			more = append(more, defined.Form{Choices: choices, Parts: slices.Concat(form.Parts, parts)})
 		}
 	}
@@ -138,10 +136,7 @@ func (r *fusionReader) part(node jsondoc.Node) defined.Part {
 	}
 	r.tensors(&p, node.Get("inputs").Required(), p.Operator.Inputs, true)
 	r.tensors(&p, node.Get("outputs").Required(), p.Operator.Outputs, false)
-	var attrs []string
-	for _, a := range p.Operator.Attrs {
-		attrs = append(attrs, a.Name)
-	}
+	attrs := lists.Map(p.Operator.Attrs, func(a op.Attr) string { return a.Name })
 	for _, m := range slices.Concat(node.Get("attrs").Members(), node.Get("rename").Members()) {
 		if !slices.Contains(attrs, m.Name) {
 			m.Errorf("%s has no such attribute%s", p.Operator.Name, spell.Hint(m.Name, attrs))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor"
@@ -154,11 +155,7 @@ func exprs(node jsondoc.Node) []*formula.Expr {
 	if node.IsList() || !node.Present() {
 		nodes = node.AtMost(maxValues).Items()
 	}
-	var list []*formula.Expr
-	for _, n := range nodes {
-		list = append(list, n.Required().Expr())
-	}
-	return list
+	return lists.Map(nodes, func(n jsondoc.Node) *formula.Expr { return n.Required().Expr() })
 }
 
 // dtypeExpr reads a type's name, or an expression that gives one.

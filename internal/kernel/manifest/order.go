@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -72,9 +73,6 @@ func (m *Manifest) warnOfLostOrder() {
 	}
 }
 
-func keys(object jsondoc.Node) (names []string) {
-	for _, m := range object.Members() {
-		names = append(names, m.Name)
-	}
-	return names
+func keys(object jsondoc.Node) []string {
+	return lists.Map(object.Members(), func(m jsondoc.Member) string { return m.Name })
 }

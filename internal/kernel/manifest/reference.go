@@ -55,7 +55,8 @@ func readModel(r *op.ONNXReference, d *defined.Declaration, files fs.FS) (err er
 		}
 		defer func() { _ = f.Close() }() // nothing was written
 		data, err := io.ReadAll(io.LimitReader(f, int64(room)+1))
-		if room -= len(data); room < 0 {
+		room -= len(data)
+		if room < 0 {
 			err = fmt.Errorf("a reference and its data may have %d MiB; make large weights inputs of the operator", mostModelBytes>>20)
 		}
 		return data, err

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -77,11 +78,8 @@ func (v *Variant) Dispatches() (all []*Dispatch) {
 }
 
 // steps reads a list of steps. Enclosing has the names that the repeats around it define.
-func (v *Variant) steps(list jsondoc.Node, enclosing []string) (steps []Step) {
-	for _, node := range list.Items() {
-		steps = append(steps, v.step(node.Required(), enclosing))
-	}
-	return steps
+func (v *Variant) steps(list jsondoc.Node, enclosing []string) []Step {
+	return lists.Map(list.Items(), func(node jsondoc.Node) Step { return v.step(node.Required(), enclosing) })
 }
 
 func (v *Variant) step(node jsondoc.Node, enclosing []string) Step {

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"text/template"
 	"text/template/parse"
+
+	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
 // Limits on a template's file.
@@ -63,9 +66,7 @@ func parseTemplate(file *sourceFile, number int, functions template.FuncMap) (*p
 			return nil, fmt.Errorf("%s: the template's actions nest deeper than the limit of %d", file.Path, maxNesting)
 		}
 	}
-	words := word.FindAllString(actions, -1)
-	slices.Sort(words)
-	return &parsedTemplate{t, slices.Compact(words)}, nil
+	return &parsedTemplate{t, lists.SortedSet(word.FindAllString(actions, -1))}, nil
 }
 
 // hideComments keeps the braces in WGSL's comments from opening actions. It also gives
@@ -80,7 +81,7 @@ func hideComments(source string) (hidden, actions string) {
 			piece = source[:actionLength(source)]
 			inActions.WriteString(piece)
 		case strings.HasPrefix(source, "//"), strings.HasPrefix(source, "/*"):
-			piece = strings.ReplaceAll(source[:commentLength(source)], "{", hiddenBrace)
+			piece = strings.ReplaceAll(source[:syntax.TokenLength(source)], "{", hiddenBrace)
 		}
 		all.WriteString(piece)
 		source = source[len(piece):]
@@ -114,26 +115,6 @@ func actionLength(source string) int {
 			i += len(quoted)
 		default:
 			i++
-		}
-	}
-	return len(source)
-}
-
-// commentLength counts depth, since WGSL's block comments nest.
-func commentLength(source string) int {
-	if strings.HasPrefix(source, "//") {
-		return indexOrEnd(source, strings.IndexByte(source, '\n'))
-	}
-	depth := 0
-	for i := 0; i+1 < len(source); i++ {
-		switch source[i : i+2] {
-		case "/*":
-			depth, i = depth+1, i+1
-		case "*/":
-			depth, i = depth-1, i+1
-		}
-		if depth == 0 {
-			return i + 1
 		}
 	}
 	return len(source)

@@ -82,7 +82,7 @@ func (b *builder) choose() error {
 	b.env.Scope = op.Scope(b.Call.Case)
 	maps.Copy(b.env.Scope, b.Device.Scope())
 	maps.Copy(b.env.Scope, b.Call.Sizes)
-	missing := slices.DeleteFunc(slices.Clone(v.Features), b.Device.Has)
+	missing := b.Device.Lacks(v.Features)
 	if len(missing) > 0 {
 		return unfit("needs the feature %s", strings.Join(missing, ", "))
 	}

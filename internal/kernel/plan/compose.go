@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
@@ -67,7 +68,7 @@ func (c *composer) planPart(node op.Node) (*Plan, error) {
 		request.Variant = plain
 		return Build(request)
 	}
-	own := slices.DeleteFunc(slices.Clone(o.Variants), func(v library.Variant) bool { return v.Folder != o.Variants[0].Folder })
+	own := lists.Filter(o.Variants, func(v library.Variant) bool { return v.Folder == o.Variants[0].Folder })
 	for _, onlyPreferred := range []bool{true, false} {
 		for _, request.Variant = range own {
 			if p, err := Choose(request); err == nil && onlyPreferred && !p.Preferred {
@@ -113,7 +114,7 @@ func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
 	}
 	c.plan.Steps = append(c.plan.Steps, allRenamed(part.Steps, names)...)
 	c.plan.Accuracy = cmp.Or(c.plan.Accuracy, part.Accuracy)
-	c.plan.Features = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.plan.Features, part.Features))))
+	c.plan.Features = lists.SortedSet(c.plan.Features, part.Features)
 }
 
 func (c *composer) readsWritten(step program.Command) bool {
@@ -133,14 +134,14 @@ func allRenamed(steps []program.Command, names map[string]string) (all []program
 }
 
 func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string) {
-	outputs := slices.DeleteFunc(slices.Clone(node.Call.Case.Outputs), func(t casefile.Tensor) bool { return !t.DType.IsFloat() })
+	outputs := lists.Filter(node.Call.Case.Outputs, func(t casefile.Tensor) bool { return t.DType.IsFloat() })
 	for _, t := range outputs {
 		if !slices.ContainsFunc(part.Scratch, func(s casefile.Tensor) bool { return s.Name == BoundName(t.Name) }) {
 			y := c.written[names[t.Name]]
 			c.between("tolerate", y, y.Name, c.scratchLike(y, BoundName(y.Name)), node.Call.Tolerance.Rel, node.Call.Tolerance.Abs)
 		}
 	}
-	computed := slices.DeleteFunc(slices.Clone(node.Call.Case.Inputs), func(t casefile.Tensor) bool {
+	computed := lists.Except(node.Call.Case.Inputs, func(t casefile.Tensor) bool {
 		_, isWritten := c.written[names[t.Name]]
 		return !isWritten || !t.DType.IsFloat()
 	})

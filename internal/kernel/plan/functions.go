@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/template"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/wgsl"
 )
@@ -90,11 +91,7 @@ func native(v formula.Value) any {
 	case formula.Boolean:
 		return v.Truth()
 	case formula.List:
-		items := make([]any, len(v.Items))
-		for i, item := range v.Items {
-			items[i] = native(item)
-		}
-		return items
+		return lists.Map(v.Items, native)
 	case formula.Record:
 		fields := make(map[string]any, len(v.Fields))
 		for name, field := range v.Fields {

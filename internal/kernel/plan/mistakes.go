@@ -19,7 +19,7 @@ func FindMistakes(lib *library.Library, calls []*op.Call) error {
 	started := time.Now()
 	for _, o := range lib.Operators {
 		for _, v := range o.Variants {
-			if v.Folder == "" || len(mistakes) > 0 && time.Since(started) > patience {
+			if !v.IsUsers() || len(mistakes) > 0 && time.Since(started) > patience {
 				continue
 			}
 			if err := firstMistake(lib, o, v, calls); err != nil {

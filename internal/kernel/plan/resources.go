@@ -21,7 +21,7 @@ func (s *shader) findResources(def *manifest.Dispatch) error {
 		return mistake(def.Node.Get("shader"), fmt.Errorf("%s uses %s, a %s, but textures and samplers are not supported: a kernel can use only buffers",
 			def.Shader, handles[0].Name, handles[0].Type))
 	}
-	s.immediate, _ = s.module.Immediate(entry)
+	s.immediate = s.module.Immediate(entry)
 	if s.immediate != "" && len(def.Immediates) == 0 {
 		return mistake(def.Node.Get("immediates"), fmt.Errorf("nothing is given for %s, the var<immediate> of %s", s.immediate, def.Shader))
 	}

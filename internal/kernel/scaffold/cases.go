@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 )
 
@@ -33,10 +34,7 @@ func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]b
 		if i > 0 {
 			slices.SortStableFunc(calls, func(a, b *op.Call) int { return cmp.Compare(a.Bytes+a.Flops, b.Bytes+b.Flops) })
 		}
-		var names []string
-		for _, call := range calls[:min(len(calls), mostCases)] {
-			names = append(names, call.Case.Name)
-		}
+		names := lists.Map(calls[:min(len(calls), mostCases)], func(call *op.Call) string { return call.Case.Name })
 		root, err := keepCases(data, o.Name, names)
 		if err != nil {
 			return nil, err

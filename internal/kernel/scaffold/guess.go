@@ -10,6 +10,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/spell"
 	"example.com/wgslbench/internal/wgsl/scalar"
 )
@@ -66,7 +67,7 @@ var dtypes = map[scalar.Kind]string{scalar.F32: "float32", scalar.I32: "int32", 
 // define makes an input of each buffer that is only read, and an output of each other.
 func (g *guess) define(name string) error {
 	g.Op, g.Variants = name, append(g.Variants, variant{manifest.Plain, UnchangedShader})
-	written := slices.DeleteFunc(slices.Clone(g.shader.buffers), func(b buffer) bool { return !b.Writable })
+	written := lists.Filter(g.shader.buffers, func(b buffer) bool { return b.Writable })
 	if len(written) == 0 {
 		return g.shader.withMistake("the shader writes no storage buffer of its own, so its operator must be chosen")
 	}
@@ -161,7 +162,7 @@ func (g *guess) fillSlots() {
 		return !b.Uniform && (spell.Fold(b.Name) == spell.Fold(tensor) || spell.Fold(b.Name)+"t" == spell.Fold(tensor))
 	}
 	unnamed := func(tensors []string) []string {
-		return slices.DeleteFunc(slices.Clone(tensors), func(t string) bool {
+		return lists.Except(tensors, func(t string) bool {
 			return slices.ContainsFunc(g.shader.buffers, func(b buffer) bool { return sameName(b, t) })
 		})
 	}

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"text/template"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 )
 
 // The shaders of a folder around a paste. Only a new operator has the second, as its reference.
@@ -92,7 +92,7 @@ func (g *guess) fill(name string) ([]byte, error) {
 
 // implement takes the tensors and sizes of the operator's first small case, and gives those cases.
 func (g *guess) implement(lib *library.Library, o *library.Operator) ([]byte, error) {
-	written := slices.DeleteFunc(slices.Clone(o.Variants), func(v library.Variant) bool { return v.Parts != nil })
+	written := lists.Filter(o.Variants, func(v library.Variant) bool { return v.Parts == nil })
 	if len(written) == 0 {
 		return nil, fmt.Errorf("%s has no cases to start with", o.Name)
 	}
@@ -106,11 +106,8 @@ func (g *guess) implement(lib *library.Library, o *library.Operator) ([]byte, er
 		return nil, errors.New(s.Problems.Error())
 	}
 	call := s.Calls[0]
-	names := func(tensors []casefile.Tensor) (list []string) {
-		for _, t := range tensors {
-			list = append(list, t.Name)
-		}
-		return list
+	names := func(tensors []casefile.Tensor) []string {
+		return lists.Map(tensors, func(t casefile.Tensor) string { return t.Name })
 	}
 	g.Op, g.Reads, g.Writes = o.Name, names(call.Case.Inputs), names(call.Case.Outputs)
 	for _, name := range call.Case.Attrs.Names() {

@@ -10,6 +10,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -23,10 +24,7 @@ func Variant(lib *library.Library, from string) (files map[string][]byte, name s
 	}
 	v, ok := o.Variant(variantName)
 	if !ok {
-		var names []string
-		for _, v := range o.Variants {
-			names = append(names, o.Name+"/"+v.Name)
-		}
+		names := lists.Map(o.Variants, func(v library.Variant) string { return o.Name + "/" + v.Name })
 		return nil, "", fmt.Errorf("%q is not one of %s", from, strings.Join(names, ", "))
 	}
 	if v.Parts != nil {

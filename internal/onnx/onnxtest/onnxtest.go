@@ -21,6 +21,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -67,7 +68,8 @@ func parse(text string) (v formula.Value) {
 func node(words []string) onnx.Node {
 	name, inputs, _ := strings.Cut(strings.TrimSuffix(words[2], ")"), "(")
 	n := onnx.Node{Outputs: strings.Split(words[0], ","), Inputs: strings.Split(inputs, ",")}
-	if n.Domain, n.Op = op.SplitName(name); n.Domain == "" {
+	n.Domain, n.Op = op.SplitName(name)
+	if n.Domain == "" {
 		n.Domain = op.ONNXDomain
 	}
 	for _, word := range words[3:] {
@@ -99,10 +101,7 @@ func constant(name string, value formula.Value) onnx.Tensor {
 	if value.Kind != formula.List {
 		return Tensor(name, tensor.Int64, nil, value.Num)
 	}
-	var numbers []float64
-	for _, item := range value.Items {
-		numbers = append(numbers, item.Num)
-	}
+	numbers := lists.Map(value.Items, func(item formula.Value) float64 { return item.Num })
 	return Tensor(name, tensor.Int64, tensor.Shape{len(numbers)}, numbers...)
 }
 

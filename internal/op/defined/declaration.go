@@ -127,7 +127,8 @@ func (d *Declaration) bind(b *op.Binder) {
 		b.Input(in.Name, in.DTypes...)
 	}
 	if d.Fusion != nil {
-		if d.Fusion.bind(b); !b.OK() || b.Case.Unsupported != "" {
+		d.Fusion.bind(b)
+		if !b.OK() || b.Case.Unsupported != "" {
 			return
 		}
 	}

@@ -32,7 +32,8 @@ func (f *Fusion) bind(b *op.Binder) {
 	b.Graph = &op.Graph{Results: map[string]op.Place{}}
 	maps.Copy(b.Sizes, c.form.Choices)
 	for i := range c.form.Parts {
-		if c.bindPart(&c.form.Parts[i]); !b.OK() || b.Case.Unsupported != "" {
+		c.bindPart(&c.form.Parts[i])
+		if !b.OK() || b.Case.Unsupported != "" {
 			return
 		}
 	}

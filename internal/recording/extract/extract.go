@@ -2,6 +2,7 @@
 package extract
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -14,8 +15,10 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // The variants of such a folder. Both start as the page's shader.
@@ -25,20 +28,13 @@ const (
 )
 
 // Largest gives, for each distinct shader, the index of its dispatch with the most workgroups. It leaves out those that wrote nothing that can be checked.
-func Largest(r *recording.Recording) (indices []int) {
+func Largest(r *recording.Recording) []int {
 	groups := func(i int) int { return r.Commands[i].Groups[0] * r.Commands[i].Groups[1] * r.Commands[i].Groups[2] }
-	for _, i := range r.Dispatches() {
-		if !checkable(&r.Commands[i]) {
-			continue
-		}
-		known := slices.IndexFunc(indices, func(other int) bool { return r.Commands[other].Shader == r.Commands[i].Shader })
-		if known < 0 {
-			indices = append(indices, i)
-		} else if groups(i) > groups(indices[known]) {
-			indices[known] = i
-		}
-	}
-	return indices
+	usable := lists.Filter(r.Dispatches(), func(i int) bool { return checkable(&r.Commands[i]) })
+	byShader := lists.GroupBy(usable, func(i int) string { return r.Commands[i].Shader })
+	return lists.Map(byShader, func(indices []int) int {
+		return slices.MaxFunc(indices, func(a, b int) int { return cmp.Compare(groups(a), groups(b)) })
+	})
 }
 
 func checkable(c *recording.Command) bool {
@@ -46,7 +42,7 @@ func checkable(c *recording.Command) bool {
 }
 
 // Folder gives the files of a kernel folder for the dispatch that is command number index.
-func Folder(r *recording.Recording, index int, read recording.ReadFile) (map[string][]byte, error) {
+func Folder(r *recording.Recording, index int, read gen.Fetch) (map[string][]byte, error) {
 	c := r.Commands[index].Command
 	if !checkable(&r.Commands[index]) {
 		return nil, errors.New("the dispatch wrote nothing, or something else on each run, so no case can check it")
@@ -67,10 +63,7 @@ func Folder(r *recording.Recording, index int, read recording.ReadFile) (map[str
 		step := object{"shader": shader, "groups": []string{groups + "[0]", groups + "[1]", groups + "[2]"}, "bindings": f.bindings}
 		step.add("entry", c.Entry, c.Entry != "")
 		step.add("constants", c.Constants, len(c.Constants) > 0)
-		var immediates []object
-		for _, word := range c.Immediates {
-			immediates = append(immediates, object{"u32": word})
-		}
+		immediates := lists.Map(c.Immediates, func(word uint32) object { return object{"u32": word} })
 		step.add("immediates", immediates, immediates != nil)
 		v := object{"name": name, "steps": []object{step}}
 		v.add("features", features, features != nil)
@@ -110,7 +103,7 @@ func twoDigits(x float64) json.Number { return json.Number(strconv.FormatFloat(x
 type folder struct {
 	recording *recording.Recording
 	index     int
-	read      recording.ReadFile
+	read      gen.Fetch
 	files     map[string][]byte
 
 	inputs, outputs, start, caseInputs, caseOutputs object

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Styles is the number of series that differ in colour or shape. The first Colours differ in both, and the last of those is grey.
@@ -174,12 +176,7 @@ func (c Chart) lines(x scale, points []Point) (shown []Line) {
 		}
 	}
 	for _, line := range lines {
-		var through []XY
-		for _, p := range line.Through {
-			if c.shows(p) {
-				through = append(through, p)
-			}
-		}
+		through := lists.Filter(line.Through, c.shows)
 		line.Through = through
 		if len(through) > 1 {
 			shown = append(shown, line)
@@ -209,15 +206,12 @@ func (c Chart) styles(f *Figure, points []Point) map[string]int {
 	return styles
 }
 
-func (s scale) labelled(place func(float64) string) (ticks []Tick) {
+func (s scale) labelled(place func(float64) string) []Tick {
 	label := s.Label
 	if label == nil {
 		label = Short
 	}
-	for _, v := range s.ticks() {
-		ticks = append(ticks, Tick{place(v), label(v)})
-	}
-	return ticks
+	return lists.Map(s.ticks(), func(v float64) Tick { return Tick{place(v), label(v)} })
 }
 
 func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 1, 64) + "%" }

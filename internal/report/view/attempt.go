@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/wording"
@@ -155,9 +156,6 @@ func meanTime(entries []*result.Entry) float64 {
 	if len(entries) == 0 || slices.ContainsFunc(entries, func(e *result.Entry) bool { return e == nil || !e.Timed() }) {
 		return 0
 	}
-	sum := 0.0
-	for _, e := range entries {
-		sum += math.Log(e.MedianUs)
-	}
+	sum := lists.Sum(entries, func(e *result.Entry) float64 { return math.Log(e.MedianUs) })
 	return math.Exp(sum / float64(len(entries)))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 )
@@ -66,10 +67,7 @@ func kind(c *casefile.Case) string {
 	for _, name := range c.Attrs.Names() {
 		parts = append(parts, name+"="+c.Attrs[name].String())
 	}
-	var inputs []string
-	for _, t := range c.Inputs {
-		inputs = append(inputs, t.Name+" "+shortTypes.Replace(t.DType.String()))
-	}
+	inputs := lists.Map(c.Inputs, func(t casefile.Tensor) string { return t.Name + " " + shortTypes.Replace(t.DType.String()) })
 	return strings.Join(parts, " ") + " (" + strings.Join(inputs, ", ") + ")"
 }
 
@@ -111,11 +109,8 @@ func varies(values []float64) bool { return len(values) > 1 && slices.Min(values
 
 // freeSize finds the one size in which the cases' inputs differ. It gives no sizes if there are several.
 func (r *Results) freeSize(leads []int) (name string, sizes []float64) {
-	column := func(read func(*casefile.Case) float64) (values []float64) {
-		for _, i := range leads {
-			values = append(values, read(r.caseOf(i)))
-		}
-		return values
+	column := func(read func(*casefile.Case) float64) []float64 {
+		return lists.Map(leads, func(i int) float64 { return read(r.caseOf(i)) })
 	}
 	first := r.caseOf(leads[0])
 	for t, input := range first.Inputs {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -92,7 +93,7 @@ func (l *Lineup) overallTrend() *plot.Figure {
 		}
 		return 0
 	})
-	movers := slices.DeleteFunc(slices.Clone(l.Lines), func(line *Line) bool { return line.movement() == 0 })
+	movers := lists.Except(l.Lines, func(line *Line) bool { return line.movement() == 0 })
 	slices.SortStableFunc(movers, func(a, b *Line) int { return cmp.Compare(b.movement(), a.movement()) })
 	for _, line := range movers[:min(len(movers), mostMovers)] {
 		add(joined(line.Case, line.Variant), line.ID, func(side int) float64 { return cmp.Or(line.source.Rows[side], &compare.Row{}).Ratio })

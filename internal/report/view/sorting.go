@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -32,11 +33,7 @@ func (r *Results) order(o TableOptions) []int {
 		}
 		return cmp.Or(strings.Compare(a.text, b.text), cmp.Compare(a.number, b.number))
 	})
-	indices := make([]int, len(items))
-	for i, item := range items {
-		indices[i] = item.index
-	}
-	return indices
+	return lists.Map(items, func(item item) int { return item.index })
 }
 
 // sortValue gives NaN for an entry that has nothing in the column.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/wgsl"
+	"example.com/wgslbench/internal/wgsl/syntax"
 )
 
 // Code is WGSL or JSON.
@@ -17,7 +17,7 @@ func (c Code) Lines() template.HTML {
 	var out strings.Builder
 	out.WriteString("<span>")
 	var state colouring
-	for _, t := range wgsl.Scan(strings.ReplaceAll(strings.TrimRight(string(c), "\n"), "\r", "")) {
+	for _, t := range syntax.Scan(strings.ReplaceAll(strings.TrimRight(string(c), "\n"), "\r", "")) {
 		text, ends := strings.CutSuffix(t.Text, "\n")
 		if class := state.class(t); class != "" {
 			out.WriteString("<i class=" + class + ">" + escape(text) + "</i>")
@@ -63,7 +63,7 @@ type colouring struct {
 	previous         string
 }
 
-func (c *colouring) class(t wgsl.Token) string {
+func (c *colouring) class(t syntax.Token) string {
 	previous := c.previous
 	c.previous = t.Text
 	switch {
@@ -76,14 +76,14 @@ func (c *colouring) class(t wgsl.Token) string {
 		c.inAction = true
 	case t.Text == "}":
 		c.inAction = false
-	case t.Kind == wgsl.Space:
+	case t.Kind == syntax.Space:
 	case c.inAction:
 		return actionClass
-	case t.Kind == wgsl.Comment:
+	case t.Kind == syntax.Comment:
 		return commentClass
 	case t.Text == "@" || t.Text == "#" || previous == "@" || previous == "#":
 		return attributeClass
-	case t.Kind == wgsl.Number:
+	case t.Kind == syntax.Number:
 		return numberClass
 	case slices.Contains(keywords, t.Text):
 		return keywordClass

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -59,7 +60,7 @@ type Candidate struct {
 func newTuning(s *Search) *Tuning {
 	const mostListed = 10
 	t := &Tuning{Case: report.Printable(s.Case), Conclusion: report.Printable(s.conclusion()), Figure: s.figure()}
-	passed := slices.DeleteFunc(slices.Clone(s.Tried), func(e result.Entry) bool { return e.Status != result.Pass })
+	passed := lists.Filter(s.Tried, func(e result.Entry) bool { return e.Status == result.Pass })
 	slices.SortStableFunc(passed, func(a, b result.Entry) int { return cmp.Compare(a.MedianUs, b.MedianUs) })
 	listed := passed[:min(len(passed), mostListed)]
 	for i := range listed {

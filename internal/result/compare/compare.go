@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -120,13 +121,8 @@ func (r *Row) Regressed() bool { return r.StoppedPassing() || r.Verdict == Slowe
 func (c *Comparison) Regressed() bool { return c.Count((*Row).Regressed) > 0 }
 
 // Count is the number of rows that match.
-func (c *Comparison) Count(match func(*Row) bool) (n int) {
-	for i := range c.Rows {
-		if match(&c.Rows[i]) {
-			n++
-		}
-	}
-	return n
+func (c *Comparison) Count(match func(*Row) bool) int {
+	return len(lists.Filter(lists.Pointers(c.Rows), match))
 }
 
 func (r *Row) timed() bool { return r.Base.TimeUs > 0 && r.New.TimeUs > 0 }
@@ -137,7 +133,8 @@ func (r *Row) judge(n noise, threshold float64) {
 	margin := n.margin(r)
 	r.Ratio = r.New.TimeUs / r.Base.TimeUs
 	r.Low, r.High = r.Ratio*math.Exp(-margin), r.Ratio*math.Exp(margin)
-	if r.Verdict = verdictOf(r.Ratio, margin, threshold); r.Verdict == Faster && n.explainsGain(r) {
+	r.Verdict = verdictOf(r.Ratio, margin, threshold)
+	if r.Verdict == Faster && n.explainsGain(r) {
 		r.Verdict = Noisy
 	}
 }
@@ -167,23 +164,8 @@ func outputs(base, next *Cell) Outputs {
 }
 
 func means(rows []Row) []Mean {
-	var ops []string
-	logs := map[string][]float64{}
-	for i := range rows {
-		if r := &rows[i]; r.timed() {
-			op := r.Base.Entry.Op
-			if logs[op] == nil {
-				ops = append(ops, op)
-			}
-			logs[op], logs[""] = append(logs[op], r.logRatio()), append(logs[""], r.logRatio())
-		}
-	}
-	if ops == nil {
-		return nil
-	}
-	var list []Mean
-	for _, op := range append(ops, "") {
-		list = append(list, Mean{Op: op, Ratio: math.Exp(mean(logs[op])), Cases: len(logs[op])})
-	}
-	return list
+	timed := lists.Filter(lists.Pointers(rows), (*Row).timed)
+	return result.ByOperatorAndAll(timed, func(r *Row) string { return r.Base.Entry.Op }, func(op string, rows []*Row) Mean {
+		return Mean{Op: op, Ratio: result.GeometricMean(rows, func(r *Row) float64 { return r.Ratio }), Cases: len(rows)}
+	})
 }

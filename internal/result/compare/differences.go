@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -27,7 +28,7 @@ func (d *differences) add(what, base, next string) {
 // addSets gives each side's items that the other lacks.
 func (d *differences) addSets(what string, base, next []string) {
 	only := func(these, others []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(these), func(s string) bool { return slices.Contains(others, s) }), " ")
+		return strings.Join(lists.Except(these, func(s string) bool { return slices.Contains(others, s) }), " ")
 	}
 	d.add(what, only(base, next), only(next, base))
 }
@@ -70,9 +71,7 @@ func (c *Comparison) differences() []Difference {
 	}
 	d.addSets("features that the other lacks", x.Features, y.Features)
 	d.add("subgroup size", subgroups(x), subgroups(y))
-	names := slices.AppendSeq(slices.Collect(maps.Keys(x.Limits)), maps.Keys(y.Limits))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range lists.SortedSet(slices.Collect(maps.Keys(x.Limits)), slices.Collect(maps.Keys(y.Limits))) {
 		d.add(name, limit(x, name), limit(y, name))
 	}
 	d.addCeiling("dispatch ceiling", "µs", a.Ceilings.DispatchUs, b.Ceilings.DispatchUs)

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -34,26 +35,17 @@ func LineUp(sides []Side, threshold float64) *Lineup {
 			rows[i+1][[2]*result.Entry{c.Rows[j].Base.Entry, c.Rows[j].New.Entry}] = &c.Rows[j]
 		}
 	}
-	var gathered []cases
-	for _, side := range sides {
-		gathered = append(gathered, gather(side))
-	}
-	seen := map[string]bool{}
-	for _, side := range gathered {
-		for _, id := range side.ids {
-			if seen[id] {
-				continue
-			}
-			seen[id] = true
-			for _, cells := range align(gathered, id) {
-				line := Line{Cells: cells, Rows: make([]*Row, len(cells))}
-				for i, cell := range cells {
-					if cell != nil && cells[0] != nil {
-						line.Rows[i] = rows[i][[2]*result.Entry{cells[0].Entry, cell.Entry}]
-					}
+	gathered := lists.Map(sides, gather)
+	ids := lists.Map(gathered, func(side cases) []string { return side.ids })
+	for _, id := range lists.Distinct(ids...) {
+		for _, cells := range align(gathered, id) {
+			line := Line{Cells: cells, Rows: make([]*Row, len(cells))}
+			for i, cell := range cells {
+				if cell != nil && cells[0] != nil {
+					line.Rows[i] = rows[i][[2]*result.Entry{cells[0].Entry, cell.Entry}]
 				}
-				l.Lines = append(l.Lines, line)
 			}
+			l.Lines = append(l.Lines, line)
 		}
 	}
 	return l
@@ -61,11 +53,8 @@ func LineUp(sides []Side, threshold float64) *Lineup {
 
 // align gives a case's cells by side: first the chosen ones, then those of each variant that some side did not choose.
 func align(sides []cases, id string) (lines [][]*Cell) {
-	across := func(pick func([]*Cell) *Cell) (cells []*Cell) {
-		for _, side := range sides {
-			cells = append(cells, pick(side.cells[id]))
-		}
-		return cells
+	across := func(pick func([]*Cell) *Cell) []*Cell {
+		return lists.Map(sides, func(side cases) *Cell { return pick(side.cells[id]) })
 	}
 	leading := across(chosen)
 	if slices.ContainsFunc(leading, func(c *Cell) bool { return c != nil }) {
@@ -91,10 +80,12 @@ func (l *Line) Entry() *result.Entry {
 func (l *Line) Fastest(threshold float64) int {
 	fastest, slowestUs := -1, 0.0
 	for i, c := range l.Cells {
-		if c != nil && c.TimeUs > 0 {
-			if slowestUs = max(slowestUs, c.TimeUs); fastest < 0 || c.TimeUs < l.Cells[fastest].TimeUs {
-				fastest = i
-			}
+		if c == nil || c.TimeUs <= 0 {
+			continue
+		}
+		slowestUs = max(slowestUs, c.TimeUs)
+		if fastest < 0 || c.TimeUs < l.Cells[fastest].TimeUs {
+			fastest = i
 		}
 	}
 	if fastest < 0 || slowestUs <= (1+threshold)*l.Cells[fastest].TimeUs {

@@ -82,7 +82,8 @@ func (c *Comparison) estimateNoise() noise {
 	if software {
 		n.sameCPU = true
 		ceilings, measured := ceilingDrift(base.Ceilings, next.Ceilings)
-		if drift = max(drift, ceilings); measured {
+		drift = max(drift, ceilings)
+		if measured {
 			n.unrest = cpuUnrest * drift
 		}
 		drift *= cpuTails
@@ -123,12 +124,10 @@ func (r *Row) sameShaders() bool {
 func (r *Row) repeatDeviation() (deviation float64, ok bool) {
 	squares, freedom := 0.0, 0
 	for _, cell := range []*Cell{r.Base, r.New} {
-		logs := cell.logMedians()
-		centre := mean(logs)
-		for _, x := range logs {
-			squares += (x - centre) * (x - centre)
+		for _, e := range cell.timed {
+			squares += math.Pow(math.Log(e.MedianUs/cell.TimeUs), 2)
 		}
-		freedom += len(logs) - 1
+		freedom += len(cell.timed) - 1
 	}
 	return math.Sqrt(squares / float64(max(freedom, 1))), freedom > 0
 }
@@ -192,12 +191,4 @@ func quantile(values []float64, q float64) float64 {
 	whole, part := math.Modf(q * float64(len(sorted)-1))
 	i := int(whole)
 	return sorted[i] + part*(sorted[min(i+1, len(sorted)-1)]-sorted[i])
-}
-
-func mean(values []float64) float64 {
-	sum := 0.0
-	for _, v := range values {
-		sum += v
-	}
-	return sum / float64(len(values))
 }

@@ -1,10 +1,10 @@
 package compare
 
 import (
-	"math"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -31,8 +31,7 @@ type cases struct {
 func gather(side Side) cases {
 	all := cases{cells: map[string][]*Cell{}}
 	for _, f := range side.Runs {
-		for i := range f.Results {
-			e := &f.Results[i]
+		for _, e := range f.Entries() {
 			if e.Peer || e.Idle {
 				continue
 			}
@@ -63,31 +62,19 @@ func (c *Cell) add(e *result.Entry) {
 	}
 	c.TimeUs = 0
 	if len(c.timed) > 0 && (c.Entry.Status == result.Pass || c.Entry.Unchecked) {
-		c.TimeUs = math.Exp(mean(c.logMedians()))
+		c.TimeUs = result.GeometricMean(c.timed, func(e *result.Entry) float64 { return e.MedianUs })
 	}
-}
-
-func (c *Cell) logMedians() []float64 {
-	logs := make([]float64, len(c.timed))
-	for i, e := range c.timed {
-		logs[i] = math.Log(e.MedianUs)
-	}
-	return logs
 }
 
 func named(cells []*Cell, variant string) *Cell {
-	if i := slices.IndexFunc(cells, func(c *Cell) bool { return c.Entry.Variant == variant }); i >= 0 {
-		return cells[i]
-	}
-	return nil
+	cell, _ := lists.Find(cells, func(c *Cell) bool { return c.Entry.Variant == variant })
+	return cell
 }
 
 // chosen is the cell that stands for its case: the default variant's, or the only one.
 func chosen(cells []*Cell) *Cell {
-	if i := slices.IndexFunc(cells, func(c *Cell) bool { return c.Entry.Default || len(cells) == 1 }); i >= 0 {
-		return cells[i]
-	}
-	return nil
+	cell, _ := lists.Find(cells, func(c *Cell) bool { return c.Entry.Default || len(cells) == 1 })
+	return cell
 }
 
 // pair matches variants by name. The chosen ones are matched whatever their

@@ -18,14 +18,13 @@ type VariantRatio struct {
 // fall in step with the turns, so there the samples' whole scatter counts.
 func Variants(f *result.File) map[*result.Entry]VariantRatio {
 	defaults := map[string]*result.Entry{}
-	for i := range f.Results {
-		if e := &f.Results[i]; e.Default && e.Timed() {
+	for _, e := range f.Entries() {
+		if e.Default && e.Timed() {
 			defaults[e.ID()] = e
 		}
 	}
 	ratios := map[*result.Entry]VariantRatio{}
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		base := defaults[e.ID()]
 		if base == nil || e == base || e.Peer || !e.Timed() {
 			continue

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -47,16 +48,12 @@ func (c *Comparison) warnings() (list []string) {
 	return slices.Compact(list)
 }
 
-// repeatedEntry is the first whose case and variant the file has had before, or nil.
+// repeatedEntry is the first whose case and variant the file has more than once, or nil.
 func repeatedEntry(f *result.File) *result.Entry {
-	seen := map[[2]string]bool{}
-	for i := range f.Results {
-		e := &f.Results[i]
-		key := [2]string{e.ID(), e.Variant}
-		if seen[key] {
-			return e
+	for _, alike := range lists.GroupBy(f.Entries(), func(e *result.Entry) [2]string { return [2]string{e.ID(), e.Variant} }) {
+		if len(alike) > 1 {
+			return alike[0]
 		}
-		seen[key] = true
 	}
 	return nil
 }

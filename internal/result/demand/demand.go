@@ -34,8 +34,8 @@ func (d *Demands) Apply(f *result.File) {
 			violate("unexpected pass: %s %s is listed at %s", passed.ID(), passed.Variant, known.Place)
 		}
 	}
-	for i := range f.Results {
-		if e := &f.Results[i]; d.FailOnSkip && e.Status == result.Skip && !e.Peer && e.KnownFailure == "" && !servedAsReference(f, e) {
+	for _, e := range f.Entries() {
+		if d.FailOnSkip && e.Status == result.Skip && !e.Peer && e.KnownFailure == "" && !servedAsReference(f, e) {
 			violate("--fail-on-skip: %s was skipped: %s", strings.TrimSpace(e.ID()+" "+e.Variant), e.Reason)
 		}
 	}

@@ -14,8 +14,7 @@ func Unchecked(files ...*result.File) (what []string) {
 	}
 	given, variantRan, caseRan := files[0].Given, false, map[string]bool{}
 	for _, f := range files {
-		for i := range f.Results {
-			e := &f.Results[i]
+		for _, e := range f.Entries() {
 			variantRan = variantRan || slices.ContainsFunc(given.Variants, e.Ran)
 			caseRan[e.ID()] = caseRan[e.ID()] || !e.Peer && e.Status != result.Skip
 		}

@@ -72,8 +72,8 @@ func (k *Known) excuse(f *result.File) (passed *result.Entry) {
 		return nil
 	}
 	needed := false
-	for i := range f.Results {
-		switch e := &f.Results[i]; {
+	for _, e := range f.Entries() {
+		switch {
 		case e.Peer || !k.id.MatchString(e.ID()) || !k.variant.MatchString(e.Variant):
 		case k.skip && e.Status == result.Skip || !k.skip && e.Broken():
 			e.KnownFailure, needed = k.reason, true

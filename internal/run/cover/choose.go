@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -55,7 +56,7 @@ func choose(candidates []*candidate, usable func(*candidate) bool) (chosen []*ca
 }
 
 func withoutLarge(candidates []*candidate) []*candidate {
-	return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return isLarge(c.call) })
+	return lists.Except(candidates, func(c *candidate) bool { return isLarge(c.call) })
 }
 
 func isLarge(call *op.Call) bool {

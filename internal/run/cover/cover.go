@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
@@ -86,7 +87,8 @@ func (c *Cases) drawFor(ctx context.Context, o *library.Operator, v library.Vari
 		if err := s.run(ctx); err != nil {
 			return err
 		}
-		if chosen = choose(s.accepted, s.plans); len(chosen) > 0 {
+		chosen = choose(s.accepted, s.plans)
+		if len(chosen) > 0 {
 			break
 		}
 	}
@@ -145,5 +147,5 @@ func (c *Cases) Run(ctx context.Context, s *runner.Session, call *op.Call) ([]re
 			c.failures[key] = mostFailures
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(entries), skipped), err
+	return lists.Except(entries, skipped), err
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/demand"
@@ -13,7 +14,7 @@ import (
 func UserVariants(lib *library.Library) (variants []result.GivenVariant) {
 	for _, o := range lib.Operators {
 		for _, v := range o.Variants {
-			if v.Folder != "" {
+			if v.IsUsers() {
 				variants = append(variants, result.GivenVariant{Op: o.Name, Variant: v.Name})
 			}
 		}
@@ -23,8 +24,8 @@ func UserVariants(lib *library.Library) (variants []result.GivenVariant) {
 
 // OfVariant leaves a run to answer only for the variant that was asked for by name, if one was.
 func OfVariant(given result.Given, name string) result.Given {
-	if name != "" && name != result.AllVariants {
-		given.Variants = slices.DeleteFunc(slices.Clone(given.Variants), func(v result.GivenVariant) bool { return !demand.Names(name, v.Op, v.Variant) })
+	if result.IsOneVariant(name) {
+		given.Variants = lists.Filter(given.Variants, func(v result.GivenVariant) bool { return demand.Names(name, v.Op, v.Variant) })
 	}
 	return given
 }
@@ -37,14 +38,14 @@ func OfCases(given result.Given, selected []*op.Call) result.Given {
 		ids[call.Case.ID()], ops[call.Case.Op] = true, true
 	}
 	if !slices.ContainsFunc(selected, (*op.Call).IsModel) { // any variant may have a place in a model
-		reachable := slices.DeleteFunc(slices.Clone(given.Variants), func(v result.GivenVariant) bool { return !ops[v.Op] })
+		reachable := lists.Filter(given.Variants, func(v result.GivenVariant) bool { return ops[v.Op] })
 		if len(reachable) > 0 {
 			given.Variants = reachable
 		}
 	}
 	var paths []result.GivenPath
 	for _, p := range given.Paths {
-		p.Cases = slices.DeleteFunc(slices.Clone(p.Cases), func(id string) bool { return !ids[id] })
+		p.Cases = lists.Filter(p.Cases, func(id string) bool { return ids[id] })
 		if len(p.Cases) > 0 {
 			paths = append(paths, p)
 		}

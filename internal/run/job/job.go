@@ -20,8 +20,8 @@ type Job struct {
 	Settings result.Settings
 	Shard    result.Shard
 	Reverse  bool
-	// Step gives a case its entries. If it is nil, the session chooses the variants.
-	Step func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
+	// Step, if set, takes the place of RunCase.
+	Step Step
 
 	// Given is what the run must check to be green.
 	Given   result.Given
@@ -29,6 +29,14 @@ type Job struct {
 	// Baseline, if set, is what the results may not fall behind by more than Threshold.
 	Baseline  *compare.Side
 	Threshold float64
+}
+
+// Step gives a case its entries.
+type Step func(context.Context, *runner.Session, *op.Call) ([]result.Entry, error)
+
+// RunCase is the Step that lets the session choose the variants.
+func RunCase(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
+	return s.Run(ctx, call)
 }
 
 // Progress is told of each case in each browser.
@@ -63,9 +71,7 @@ func (j *Job) Software() bool {
 func (j *Job) Run(ctx context.Context, calls []*op.Call, progress Progress) error {
 	step := j.Step
 	if step == nil {
-		step = func(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
-			return s.Run(ctx, call)
-		}
+		step = RunCase
 	}
 	for i, call := range calls {
 		for turn := range j.Lanes {

@@ -48,8 +48,9 @@ type Line struct {
 	Text string
 }
 
-// Count runs a plan on its case's data. Read gives the bytes of data files.
-func Count(call *op.Call, p *plan.Plan, d device.Info, read gen.ReadFile) (*Variant, error) {
+// Count runs a plan on its case's data. Fetch gives the bytes of data files.
+func Count(call *op.Call, p *plan.Plan, d device.Info, fetch gen.Fetch) (*Variant, error) {
+	files := gen.Files{Fetch: fetch}
 	tensors, bytes := map[string]*casefile.Tensor{}, map[string]int{}
 	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs, p.Scratch) {
 		tensors[t.Name], bytes[t.Name] = &t, t.Bytes()
@@ -65,9 +66,9 @@ func Count(call *op.Call, p *plan.Plan, d device.Info, read gen.ReadFile) (*Vari
 			name = p.Start[i].From
 		}
 		if slices.ContainsFunc(call.Case.Inputs, func(t casefile.Tensor) bool { return t.Name == name }) {
-			repeat(data[:min(bytes[name], len(data))], firstElements(tensors[name], read))
+			repeat(data[:min(bytes[name], len(data))], firstElements(tensors[name], files.Read))
 		}
-		return data, nil
+		return data, files.Err
 	}
 	dispatches, err := sanitize.Count(p.AllSteps(), len(p.Prepare), cmp.Or(d.SubgroupMin, 32), bytes, contents)
 	if err != nil {

@@ -1,11 +1,10 @@
 package profile
 
 import (
-	"cmp"
-
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Request asks for one plan's counts. The page sends it to its Worker, since counting takes seconds.
@@ -26,16 +25,9 @@ type Answer struct {
 
 // Respond counts. As a method of Request it would bring the interpreter into the page's module,
 // since the linker keeps every exported method that a template could call.
-func Respond(r *Request, fetch func(url string, offset, n int) ([]byte, error)) Answer {
-	var unread error
-	v, err := Count(r.Call, r.Plan, r.Device, func(path string, offset, n int) []byte {
-		data, err := fetch(r.URLs[path], offset, n)
-		if err != nil {
-			unread, data = err, make([]byte, n)
-		}
-		return data
-	})
-	if err := cmp.Or(unread, err); err != nil {
+func Respond(r *Request, fetch gen.Fetch) Answer {
+	v, err := Count(r.Call, r.Plan, r.Device, func(path string, offset, n int) ([]byte, error) { return fetch(r.URLs[path], offset, n) })
+	if err != nil {
 		return Answer{Error: err.Error()}
 	}
 	return Answer{Lines: v.Lines, Facts: (&Profile{Call: r.Call, Device: r.Device}).Facts(v)}

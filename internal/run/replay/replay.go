@@ -28,8 +28,7 @@ type Script struct {
 func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool, steps ...*op.Call) (*Script, error) {
 	s := &Script{entries: map[string][]*result.Entry{}}
 	planned := false
-	for i := range f.Results {
-		e := &f.Results[i]
+	for _, e := range f.Entries() {
 		if e.Peer || e.Idle || !keep(e) {
 			continue
 		}

@@ -75,7 +75,7 @@ func (s *Session) prepare(call *op.Call) *preparation {
 
 // likelySteps leaves out whatever cannot be planned: the case's own turn will report it.
 func (s *Session) likelySteps(call *op.Call) (steps []program.Command) {
-	options := Survey(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
+	options := Survey(s.Library.Find(call.Case.Op), call, s.device())
 	ranking, _, _ := s.applyTuning(call, options, Ranking(options))
 	for _, o := range selected(options, ranking, s.Variant) {
 		if p, err := plan.Build(o.Request); err == nil {

@@ -21,8 +21,9 @@ func (s *Session) addCaveats(e *result.Entry, call *op.Call) {
 	e.Warnings = append(e.Warnings, e.UntimedWork()...)
 
 	// The built-in variants are tested on subgroups of several sizes.
-	users := slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.Name == e.Variant && v.Folder != "" })
-	if d := s.File.Environment.Info; users && e.Status == result.Pass && !wasSanitized(e) && slices.Contains(e.Plan.Features, "subgroups") {
+	v, _ := o.Variant(e.Variant)
+	d := s.device()
+	if v.IsUsers() && e.Status == result.Pass && !wasSanitized(e) && slices.Contains(e.Plan.Features, "subgroups") {
 		size := fmt.Sprint(d.SubgroupMin)
 		if d.SubgroupMax != d.SubgroupMin {
 			size = fmt.Sprintf("a size that the driver chose, from %d to %d", d.SubgroupMin, d.SubgroupMax)

@@ -5,8 +5,8 @@ import (
 
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -21,11 +21,7 @@ type Option struct {
 
 // Survey lists all of an operator's variants for a call, in the library's order.
 func Survey(o *library.Operator, call *op.Call, d device.Info) []Option {
-	options := make([]Option, len(o.Variants))
-	for i, v := range o.Variants {
-		options[i] = newOption(plan.Request{Call: call, Variant: v, Device: d})
-	}
-	return options
+	return lists.Map(o.Variants, func(v library.Variant) Option { return newOption(plan.Request{Call: call, Variant: v, Device: d}) })
 }
 
 func newOption(r plan.Request) Option {
@@ -52,12 +48,12 @@ func Ranking(options []Option) []Option {
 // userVariants lists what users' folders put beside the default: every variant that
 // does not prefer other cases. A folder's plain is left out if it has anything else.
 func userVariants(options []Option, chosen string) []Option {
-	return slices.DeleteFunc(slices.Clone(options), func(o Option) bool {
+	return lists.Except(options, func(o Option) bool {
 		hasOthers := slices.ContainsFunc(options, func(other Option) bool {
 			return other.Variant.Folder == o.Variant.Folder && other.Variant.Name != o.Variant.Name && other.Preferred
 		})
-		return o.Variant.Folder == "" || o.Variant.Name == chosen || o.Err == nil && !o.Preferred ||
-			o.Variant.Variant.Name == manifest.Plain && hasOthers
+		return !o.Variant.IsUsers() || o.Variant.Name == chosen || o.Err == nil && !o.Preferred ||
+			o.Variant.IsPlain() && hasOthers
 	})
 }
 
@@ -70,9 +66,7 @@ func selected(options, ranking []Option, variant string) []Option {
 		}
 		return append(ranking[:1:1], userVariants(options, ranking[0].Variant.Name)...)
 	case result.AllVariants:
-		return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return plan.IsUnfit(o.Err) })
+		return lists.Except(options, func(o Option) bool { return plan.IsUnfit(o.Err) })
 	}
-	return slices.DeleteFunc(slices.Clone(options), func(o Option) bool {
-		return o.Variant.Name != variant && o.Variant.Variant.Name != variant
-	})
+	return lists.Filter(options, func(o Option) bool { return o.Variant.IsCalled(variant) })
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report/wording"
@@ -114,9 +115,7 @@ func caseNotes(o *library.Operator, call *op.Call) (notes []string) {
 			notes = append(notes, fmt.Sprintf("the file declares %.0f %s a call; rates use the operator's count, %.0f", m.Value, unit, counted))
 		}
 	}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(call.Case.Tunables)), maps.Keys(call.Case.TunableSpace))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range lists.SortedSet(slices.Collect(maps.Keys(call.Case.Tunables)), slices.Collect(maps.Keys(call.Case.TunableSpace))) {
 		if !o.HasTunable(name) {
 			notes = append(notes, fmt.Sprintf("no variant has the file's tunable %s", name))
 		}

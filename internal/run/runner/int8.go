@@ -2,9 +2,9 @@ package runner
 
 import (
 	"context"
-	"slices"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -12,7 +12,7 @@ import (
 // tryWithInt8 is Try where some plans round to int8. A task has one bound, and plans are timed in turn only within
 // a task. So the others first pass the narrow bound by themselves, and then join the task with the wide one.
 func (s *Session) tryWithInt8(ctx context.Context, call *op.Call, plans []*plan.Plan, quick bool) ([]result.Entry, error) {
-	exact := slices.DeleteFunc(slices.Clone(plans), (*plan.Plan).RoundsToInt8)
+	exact := lists.Except(plans, (*plan.Plan).RoundsToInt8)
 	narrow := s.newTask(call)
 	narrow.Timed = false
 	checked, err := s.tryTask(ctx, narrow, exact, false)
@@ -27,7 +27,7 @@ func (s *Session) tryWithInt8(ctx context.Context, call *op.Call, plans []*plan.
 
 	wide := s.newTask(call.WithInt8())
 	wide.Quick = quick
-	later, err := s.tryTask(ctx, wide, slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return !goesOn(p) }), true)
+	later, err := s.tryTask(ctx, wide, lists.Filter(plans, goesOn), true)
 	var entries []result.Entry
 	for _, p := range plans {
 		e := verdicts[p]

@@ -21,7 +21,7 @@ const (
 // Fallback is the device on which a run checks a user's variant that the adapter cannot run: the interpreter, less
 // what the run leaves out on purpose. There is none for a timed run, or one that is on the interpreter already.
 func (s *Session) Fallback() (d device.Info, exists bool) {
-	own := s.File.Environment.Info
+	own := s.device()
 	d = interpreter.Narrowed(interpreter.Info(), s.Without, s.Limits == result.DefaultLimits)
 	d.Adapter, d.Software, d.Units = own.Adapter, own.Software, own.Units
 	return d, !s.Timed && own.Adapter != interpreter.Name
@@ -44,11 +44,11 @@ func (s *Session) leftToFallback(o *library.Operator, call *op.Call, ran []resul
 	all, reasons := Survey(o, call, d), map[string]error{}
 	for _, option := range selected(all, Ranking(all), s.Variant) {
 		hasRun := func(e result.Entry) bool { return e.Variant == option.Variant.Name && e.Plan != nil }
-		if option.Variant.Folder == "" || plan.IsUnfit(option.Err) || slices.ContainsFunc(ran, hasRun) {
+		if !option.Variant.IsUsers() || plan.IsUnfit(option.Err) || slices.ContainsFunc(ran, hasRun) {
 			continue
 		}
 		onAdapter := option.Request
-		onAdapter.Device = s.File.Environment.Info
+		onAdapter.Device = s.device()
 		if _, why := plan.Build(onAdapter); plan.IsUnfit(why) {
 			options, reasons[option.Variant.Name] = append(options, option), why
 		}

@@ -11,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -89,7 +90,7 @@ func (s *Session) modelFits(step *op.Call) error {
 }
 
 func (s *Session) assignAll(step *op.Call, refused refusedDefaults) []*variantAssignment {
-	if s.Variant != "" && s.Variant != result.AllVariants {
+	if result.IsOneVariant(s.Variant) {
 		a := s.assign(step, s.Variant, refused)
 		if a.err == nil && a.taken == 0 {
 			a.err = plan.UnfitError("no node of the model can take the variant " + s.Variant)
@@ -109,27 +110,17 @@ func (s *Session) assignAll(step *op.Call, refused refusedDefaults) []*variantAs
 // tryAssignments gives each assignment its entry, and then the peer, unless that is nil or nothing ran beside it.
 func (s *Session) tryAssignments(ctx context.Context, step *op.Call, assignments []*variantAssignment, peer *protocol.Model) (entries []result.Entry, err error) {
 	task := s.newTask(step)
-	for _, a := range assignments {
-		if a.err == nil {
-			task.Candidates = append(task.Candidates, protocol.Candidate{Step: &a.Step})
-		}
+	task.Candidates = lists.Map(assignments, func(a *variantAssignment) protocol.Candidate { return protocol.Candidate{Step: &a.Step} })
+	if peer != nil {
+		task.Candidates = append(task.Candidates, protocol.Candidate{Peer: peer})
 	}
-	var outcomes []protocol.Outcome
-	if len(task.Candidates) > 0 {
-		if peer != nil {
-			task.Candidates = append(task.Candidates, protocol.Candidate{Peer: peer})
+	outcomes, err := s.sendPlanned(ctx, task, lists.Map(assignments, func(a *variantAssignment) error { return a.err }))
+	for i, outcome := range outcomes {
+		if i < len(assignments) {
+			entries = append(entries, s.modelEntry(step, assignments[i], outcome))
+		} else {
+			entries = append(entries, s.peerEntry(step, outcome))
 		}
-		outcomes, err = s.send(ctx, task)
-	}
-	for _, a := range assignments {
-		if a.err != nil {
-			entries = append(entries, s.modelEntry(step, a, endedBy(a.err)))
-		} else if len(outcomes) > 0 {
-			entries, outcomes = append(entries, s.modelEntry(step, a, outcomes[0])), outcomes[1:]
-		}
-	}
-	if len(outcomes) > 0 {
-		entries = append(entries, s.peerEntry(step, outcomes[0]))
 	}
 	return entries, err
 }

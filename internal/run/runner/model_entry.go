@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/protocol"
-	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 )
@@ -86,7 +85,7 @@ func (s *Session) idleKernels(step *op.Call, a *variantAssignment) (notes []stri
 			continue
 		}
 		for _, v := range o.Variants {
-			if v.Folder != "" && v.Variant.Name != manifest.Plain && !slices.Contains(a.userVariants, v.Name) {
+			if v.IsUsers() && !v.IsPlain() && !slices.Contains(a.userVariants, v.Name) {
 				notes = append(notes, fmt.Sprintf("%s/%s ran no node: none of the model's calls meets its conditions", o.Name, v.Name))
 			}
 		}

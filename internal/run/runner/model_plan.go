@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/result"
@@ -60,7 +61,7 @@ func (p *assigner) choose(node op.Node) *choice {
 	if c := p.choices[node.Call]; c != nil {
 		return c
 	}
-	c := &choice{err: plan.Fits(node.Call, p.File.Environment.Info)}
+	c := &choice{err: plan.Fits(node.Call, p.device())}
 	p.choices[node.Call] = c
 	if c.err != nil {
 		return c
@@ -73,7 +74,7 @@ func (p *assigner) choose(node op.Node) *choice {
 		return c
 	}
 	o := p.Library.Of(node.Operator)
-	d := plan.DeviceFor(p.step.Case, p.File.Environment.Info)
+	d := plan.DeviceFor(p.step.Case, p.device())
 	options := Survey(o, node.Call, d)
 	candidates := Ranking(options)
 	if o.Fusion != nil && node.Replaces != nil { // a fusion is worth its place only where a variant of it is preferred
@@ -92,7 +93,7 @@ func (p *assigner) choose(node op.Node) *choice {
 			candidates = nil
 		}
 	}
-	wanted := slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return !p.wants(o) })
+	wanted := lists.Filter(options, p.wants)
 	c.err = p.whyNone(o, options)
 	for i, option := range slices.Concat(wanted, candidates) {
 		if p.refused[o.Name+"/"+option.Variant.Name] != "" && i >= len(wanted) {
@@ -108,13 +109,13 @@ func (p *assigner) choose(node op.Node) *choice {
 
 // runsBeside reports whether a user's variant would run beside the default, were the call a case.
 func (p *assigner) runsBeside(o Option) bool {
-	return o.Variant.Folder != "" && o.Variant.Variant.Name != manifest.Plain && !plan.IsUnfit(o.Err) &&
+	return o.Variant.IsUsers() && !o.Variant.IsPlain() && !plan.IsUnfit(o.Err) &&
 		(o.Preferred || o.Err != nil || p.Variant == result.AllVariants)
 }
 
 func (p *assigner) wants(o Option) bool {
 	if p.wanted == p.Variant { // it was asked for by name
-		return p.wanted != "" && (o.Variant.Name == p.wanted || o.Variant.Variant.Name == p.wanted)
+		return p.wanted != "" && o.Variant.IsCalled(p.wanted)
 	}
 	return o.Variant.Name == p.wanted && p.runsBeside(o)
 }
@@ -157,12 +158,11 @@ func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 			userVariants = append(userVariants, p.choose(node).userVariants...)
 		}
 	}
-	slices.Sort(userVariants)
-	return g, slices.Compact(userVariants)
+	return g, lists.SortedSet(userVariants)
 }
 
 func hasUsersVariant(o *library.Operator) bool {
-	return slices.ContainsFunc(o.Variants, func(v library.Variant) bool { return v.Folder != "" })
+	return slices.ContainsFunc(o.Variants, library.Variant.IsUsers)
 }
 
 // assign makes all that the engine needs to run a step, with the wanted variant wherever that can run.
@@ -211,7 +211,7 @@ func (s *Session) stepCall(call *op.Call, c *choice) (protocol.StepCall, error) 
 func (s *Session) TunedCases(calls []*op.Call) (cases []*op.Call) {
 	seen := map[string]bool{}
 	for _, call := range calls {
-		if !call.IsModel() || plan.Fits(call, s.File.Environment.Info) != nil {
+		if !call.IsModel() || plan.Fits(call, s.device()) != nil {
 			cases = append(cases, call)
 			continue
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // Profile counts the work of the variants that a run would choose. It needs no engine.
-func Profile(lib *library.Library, call *op.Call, d device.Info, variant string, read gen.ReadFile) (*profile.Profile, error) {
+func Profile(lib *library.Library, call *op.Call, d device.Info, variant string, fetch gen.Fetch) (*profile.Profile, error) {
 	if call.IsModel() {
 		return nil, errors.New("a model is many kernels; `wgslbench import` writes its calls as cases, and each of those can be profiled")
 	}
@@ -24,7 +24,7 @@ func Profile(lib *library.Library, call *op.Call, d device.Info, variant string,
 	options := Survey(lib.Find(call.Case.Op), call, d)
 	ranking := Ranking(options)
 	chosen := selected(options, ranking, variant)
-	if variant == "" && len(chosen) > 1 && chosen[0].Variant.Folder == "" {
+	if variant == "" && len(chosen) > 1 && !chosen[0].Variant.IsUsers() {
 		chosen = chosen[1:] // the user's own
 	}
 	if len(chosen) == 0 {
@@ -35,7 +35,7 @@ func Profile(lib *library.Library, call *op.Call, d device.Info, variant string,
 		if err != nil {
 			return nil, fmt.Errorf("the variant %s: %w", o.Variant.Name, err)
 		}
-		return profile.Count(call, built, d, read)
+		return profile.Count(call, built, d, fetch)
 	}
 	p := &profile.Profile{Call: call, Device: d}
 	for _, o := range chosen {

@@ -12,8 +12,8 @@ import (
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
@@ -36,29 +36,14 @@ type replayPlan struct {
 }
 
 // runRecording gives a recording an entry with the page's shaders, and one more for each name that users' variants of those have.
-func (s *Session) runRecording(ctx context.Context, call *op.Call) ([]result.Entry, error) {
+func (s *Session) runRecording(ctx context.Context, call *op.Call) (entries []result.Entry, err error) {
 	r, task := call.Recording(), s.newTask(call)
 	task.Recording, task.URLs = r, s.recordingURLs(r, call.Graph.Model.Folder)
-	var plans []*replayPlan
-	for _, variant := range s.replayVariants(r) {
-		p := s.planReplay(r, variant)
-		if p.err == nil {
-			task.Candidates = append(task.Candidates, protocol.Candidate{Replay: &p.Replay})
-		}
-		plans = append(plans, p)
-	}
-	var outcomes []protocol.Outcome
-	var err error
-	if len(task.Candidates) > 0 {
-		outcomes, err = s.send(ctx, task)
-	}
-	var entries []result.Entry
-	for _, p := range plans {
-		if p.err != nil {
-			entries = append(entries, s.replayEntry(call, p, endedBy(p.err)))
-		} else if len(outcomes) > 0 {
-			entries, outcomes = append(entries, s.replayEntry(call, p, outcomes[0])), outcomes[1:]
-		}
+	plans := lists.Map(s.replayVariants(r), func(variant string) *replayPlan { return s.planReplay(r, variant) })
+	task.Candidates = lists.Map(plans, func(p *replayPlan) protocol.Candidate { return protocol.Candidate{Replay: &p.Replay} })
+	outcomes, err := s.sendPlanned(ctx, task, lists.Map(plans, func(p *replayPlan) error { return p.err }))
+	for i, outcome := range outcomes {
+		entries = append(entries, s.replayEntry(call, plans[i], outcome))
 	}
 	return s.record(call, nil, entries), err
 }
@@ -82,14 +67,14 @@ func (s *Session) operatorOf(c *recording.Command) *library.Operator {
 }
 
 func (s *Session) replayVariants(r *recording.Recording) []string {
-	if s.Variant != "" && s.Variant != result.AllVariants {
+	if result.IsOneVariant(s.Variant) {
 		return []string{s.Variant}
 	}
 	names := []string{result.ModelVariant}
 	for i := range r.Commands {
 		if o := s.operatorOf(&r.Commands[i]); o != nil {
 			for _, v := range o.Variants {
-				if v.Variant.Name != manifest.Plain && !slices.Contains(names, v.Name) {
+				if !v.IsPlain() && !slices.Contains(names, v.Name) {
 					names = append(names, v.Name)
 				}
 			}
@@ -100,7 +85,7 @@ func (s *Session) replayVariants(r *recording.Recording) []string {
 
 func (s *Session) planReplay(r *recording.Recording, variant string) *replayPlan {
 	p := &replayPlan{variant: variant, dropped: map[string]bool{}}
-	d, shaders := s.File.Environment.Info, recording.Shaders{}
+	d, shaders := s.device(), recording.Shaders{}
 	for _, b := range r.Buffers {
 		if limit := d.Limits["maxBufferSize"]; b.Bytes > limit {
 			p.err = plan.UnfitError(fmt.Sprintf("%s has %d bytes, above the device's maxBufferSize of %d", cmp.Or(b.Label, b.Name), b.Bytes, limit))
@@ -143,11 +128,10 @@ func (s *Session) sanitizesReplay(variant string) bool {
 
 // planDispatch gives what runs in a dispatch's place, on the recording's buffers.
 func (s *Session) planDispatch(p *replayPlan, c *recording.Command, shaders recording.Shaders) (*plan.Plan, error) {
-	d := s.File.Environment.Info
+	d := s.device()
 	if o := s.operatorOf(c); o != nil {
-		i := slices.IndexFunc(o.Variants, func(v library.Variant) bool { return v.Name == p.variant })
-		if i >= 0 {
-			planned, err := p.planEdit(o, o.Variants[i], &c.Command, shaders.Operands(&c.Command), d)
+		if v, has := o.Variant(p.variant); has {
+			planned, err := p.planEdit(o, v, &c.Command, shaders.Operands(&c.Command), d)
 			if !plan.IsUnfit(err) {
 				return planned, err
 			}
@@ -159,10 +143,8 @@ func (s *Session) planDispatch(p *replayPlan, c *recording.Command, shaders reco
 	for _, extension := range dropped {
 		p.dropped[extension] = true
 	}
-	for _, feature := range planned.Features {
-		if !d.Has(feature) {
-			return nil, plan.UnfitError("it needs the feature " + feature)
-		}
+	if missing := d.Lacks(planned.Features); missing != nil {
+		return nil, plan.UnfitError("it needs the feature " + missing[0])
 	}
 	planned.Steps = []program.Command{step}
 	return planned, nil

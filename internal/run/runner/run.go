@@ -22,10 +22,10 @@ func (s *Session) Run(ctx context.Context, call *op.Call) ([]result.Entry, error
 		return s.runModel(ctx, call)
 	}
 	o := s.Library.Find(call.Case.Op)
-	if err := plan.Fits(call, s.File.Environment.Info); err != nil {
+	if err := plan.Fits(call, s.device()); err != nil {
 		return s.record(call, nil, []result.Entry{s.Unrun(call, "", err)}), nil
 	}
-	options := Survey(o, call, s.File.Environment.Info)
+	options := Survey(o, call, s.device())
 	ranking, tuningNote, tuningWarning := s.applyTuning(call, options, Ranking(options))
 	chosen := selected(options, ranking, s.Variant)
 	if len(chosen) == 0 {
@@ -74,7 +74,7 @@ func fallbackWarning(variant, reason string) string {
 
 // whyNone explains a selection that is left with no variant.
 func (s *Session) whyNone(o *library.Operator, options []Option) plan.UnfitError {
-	if s.Variant != "" && s.Variant != result.AllVariants {
+	if result.IsOneVariant(s.Variant) {
 		return plan.UnfitError(fmt.Sprintf("%s has no variant %s", o.Name, s.Variant))
 	}
 	reason := "no variant can run the case"

@@ -22,15 +22,13 @@ var subgroupSizes = []int{4, 8, 16, 32, 64, 128}
 func (s *Session) sanitizing(call *op.Call, p *plan.Plan) protocol.Sanitizing {
 	var variant library.Variant // which a replayed plan may lack
 	if o := s.Library.Find(call.Case.Op); o != nil {
-		if i := slices.IndexFunc(o.Variants, func(v library.Variant) bool { return v.Name == p.Variant }); i >= 0 {
-			variant = o.Variants[i]
-		}
+		variant, _ = o.Variant(p.Variant)
 	}
-	isBuiltin := variant.Variant != nil && variant.Folder == ""
+	isBuiltin := variant.Variant != nil && !variant.IsUsers()
 	if s.Sanitize == result.SanitizeOff || isBuiltin && s.Sanitize != result.SanitizeAll {
 		return nil
 	}
-	d := s.File.Environment.Info
+	d := s.device()
 	own := protocol.SanitizedProgram{SubgroupSizes: []int{cmp.Or(d.SubgroupMin, 32)}, Origins: originsOf(p)}
 	for size := 2 * own.SubgroupSizes[0]; size <= d.SubgroupMax; size *= 2 {
 		own.SubgroupSizes = append(own.SubgroupSizes, size)

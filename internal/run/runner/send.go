@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/wgslbench/internal/engine/protocol"
@@ -33,6 +34,25 @@ func (s *Session) send(ctx context.Context, task *protocol.Task) ([]protocol.Out
 		outcomes[i].Warnings = append(outcomes[i].Warnings, fmt.Sprintf("retried alone, since the first attempt at this case broke off: %v", together.broke))
 	}
 	return outcomes, nil
+}
+
+// sendPlanned is send where some of the first candidates could not be planned. Their errors are their outcomes, and they
+// are not sent. The peer, which may follow them, runs only beside another.
+func (s *Session) sendPlanned(ctx context.Context, task *protocol.Task, unplanned []error) (outcomes []protocol.Outcome, err error) {
+	for i, why := range slices.Backward(unplanned) {
+		if why != nil {
+			task.Candidates = slices.Delete(task.Candidates, i, i+1)
+		}
+	}
+	if slices.Contains(unplanned, nil) {
+		outcomes, err = s.send(ctx, task)
+	}
+	for i, why := range unplanned {
+		if why != nil && i <= len(outcomes) {
+			outcomes = slices.Insert(outcomes, i, endedBy(why))
+		}
+	}
+	return outcomes, err
 }
 
 // narrowed is the task for one of its candidates, which is then the last.

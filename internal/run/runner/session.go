@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
@@ -103,6 +104,8 @@ func (s *Session) open(ctx context.Context) (*result.Environment, error) {
 	}
 	return response.Environment, err
 }
+
+func (s *Session) device() device.Info { return s.File.Environment.Info }
 
 // Renew starts another run on the same device and ceilings. The last run's file is left as it is.
 func (s *Session) Renew() {

@@ -2,10 +2,8 @@ package runner
 
 import (
 	"context"
-	"slices"
 
 	"example.com/wgslbench/internal/cases/random"
-	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/result"
 )
@@ -24,10 +22,10 @@ func (s *Session) Shrink(ctx context.Context, failing random.Case, variant strin
 		if call == nil || call.Case.Unsupported != "" || ctx.Err() != nil {
 			return false
 		}
-		on, request := s, plan.Request{Call: call, Device: s.File.Environment.Info}
-		request.Variant = o.Variants[slices.IndexFunc(o.Variants, func(v library.Variant) bool { return v.Name == variant })]
+		on, request := s, plan.Request{Call: call, Device: s.device()}
+		request.Variant, _ = o.Variant(variant)
 		p, err := plan.Build(request)
-		if fallback, exists := s.Fallback(); plan.IsUnfit(err) && exists && request.Variant.Folder != "" {
+		if fallback, exists := s.Fallback(); plan.IsUnfit(err) && exists && request.Variant.IsUsers() {
 			on, request.Device = s.onFallback(), fallback
 			p, err = plan.Build(request)
 		}

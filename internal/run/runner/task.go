@@ -74,7 +74,7 @@ func (s *Session) references(call *op.Call, wantsPlain bool) (r protocol.Referen
 	o := s.Library.Find(call.Case.Op)
 	r.ONNX = onnxReference(o, call)
 	if r.ONNX == nil && wantsPlain {
-		r.Plain, err = plan.Reference(o, call, s.File.Environment.Info)
+		r.Plain, err = plan.Reference(o, call, s.device())
 	}
 	return r, err
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/tune"
@@ -34,7 +34,7 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) 
 		return tune.Outcome{Default: e, Best: e}, nil, nil
 	}
 	began := time.Now()
-	search := tune.Search{Starts: starts, Batch: options.Batch, OnlyRivals: !isSelected(starts[0].Variant, s.Variant)}
+	search := tune.Search{Starts: starts, Batch: options.Batch, OnlyRivals: result.IsOneVariant(s.Variant) && !starts[0].Variant.IsCalled(s.Variant)}
 	search.Spent = func() bool {
 		spent := float64(time.Since(began)) / float64(options.Budget)
 		return options.Stop != nil && options.Stop(spent) || spent >= 1
@@ -54,7 +54,7 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) 
 		return out, nil, err
 	}
 	// A candidate that does not compile is only ruled out.
-	wrong := slices.DeleteFunc(slices.Clone(out.Rejected), func(e result.Entry) bool { return e.Status != result.Fail })
+	wrong := lists.Filter(out.Rejected, func(e result.Entry) bool { return e.Status == result.Fail })
 	s.record(call, nil, append([]result.Entry{out.Best}, wrong...))
 	if out.Best.Status != result.Pass {
 		return out, nil, nil
@@ -66,19 +66,14 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) 
 	}, nil
 }
 
-// isSelected reports whether a run's choice of variant takes in one that is the default.
-func isSelected(v library.Variant, selection string) bool {
-	return slices.Contains([]string{"", result.AllVariants, v.Name, v.Variant.Name}, selection)
-}
-
 // Starts lists where a search for the fastest kernel begins: the default, then
 // the other variants that the run selects. A variant that declares a looser
 // accuracy takes part only if it is asked for by name.
 func (s *Session) Starts(call *op.Call) ([]plan.Request, error) {
-	if err := plan.Fits(call, s.File.Environment.Info); err != nil {
+	if err := plan.Fits(call, s.device()); err != nil {
 		return nil, err
 	}
-	options := Survey(s.Library.Find(call.Case.Op), call, s.File.Environment.Info)
+	options := Survey(s.Library.Find(call.Case.Op), call, s.device())
 	ranking := Ranking(options)
 	var starts []plan.Request
 	for _, o := range ranking {

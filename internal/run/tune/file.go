@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -105,7 +106,7 @@ func (c *Choice) suits(env *result.Environment) bool {
 // For lists the choices for a case, on any adapter.
 func (f *File) For(c *casefile.Case) []Choice {
 	signature := c.Signature()
-	return slices.DeleteFunc(slices.Clone(f.Choices), func(choice Choice) bool { return choice.Signature != signature })
+	return lists.Filter(f.Choices, func(choice Choice) bool { return choice.Signature == signature })
 }
 
 // Unused says why no case of a run had a choice. It is empty if one had.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -100,10 +101,7 @@ func (s *Search) enqueue(r plan.Request) {
 }
 
 func (s *Search) try(batch []*point, quick bool) error {
-	var plans []*plan.Plan
-	for _, p := range batch {
-		plans = append(plans, p.plan)
-	}
+	plans := lists.Map(batch, func(p *point) *plan.Plan { return p.plan })
 	entries, err := s.Try(plans, quick)
 	for i := range entries {
 		batch[i].entry = entries[i]
@@ -113,7 +111,7 @@ func (s *Search) try(batch []*point, quick bool) error {
 
 // fastest lists those of the points that passed, in order of time.
 func fastest(points []*point) []*point {
-	passed := slices.DeleteFunc(slices.Clone(points), func(p *point) bool { return p.entry.Status != result.Pass })
+	passed := lists.Filter(points, func(p *point) bool { return p.entry.Status == result.Pass })
 	slices.SortStableFunc(passed, func(a, b *point) int { return cmp.Compare(a.entry.MedianUs, b.entry.MedianUs) })
 	return passed
 }

@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"math/bits"
 
@@ -13,6 +15,25 @@ type Elements func(i int) uint64
 // ReadFile returns exactly n bytes of a data file, from an offset. It keeps any
 // failure to report itself, so that a reference's inner loop has no error path.
 type ReadFile func(path string, offset, n int) []byte
+
+// Fetch is ReadFile with its error.
+type Fetch func(path string, offset, n int) ([]byte, error)
+
+// Files makes a ReadFile of a Fetch. Err is its first failure.
+type Files struct {
+	Fetch Fetch
+	Err   error
+}
+
+// Read gives zeros on a failure.
+func (f *Files) Read(path string, offset, n int) []byte {
+	data, err := f.Fetch(path, offset, n)
+	if err != nil {
+		f.Err = cmp.Or(f.Err, fmt.Errorf("reading the data file %s: %w", path, err))
+		return make([]byte, n)
+	}
+	return data
+}
 
 // Elements returns the function that computes the tensor's elements. Only a
 // spec of kind File uses read.

@@ -21,9 +21,6 @@ func (e *Expr) Int(scope Scope) (int, error) { return (&Env{Scope: scope}).Int(e
 // Float evaluates to a number.
 func (e *Expr) Float(scope Scope) (float64, error) { return (&Env{Scope: scope}).Float(e) }
 
-// Holds evaluates a condition. An absent one holds.
-func (e *Expr) Holds(scope Scope) (bool, error) { return (&Env{Scope: scope}).Holds(e) }
-
 func (env *Env) eval(node ast.Node) (Value, error) {
 	if env.depth >= maxDepth {
 		return Value{}, fmt.Errorf("expressions and the values that they read nest deeper than the limit of %d", maxDepth)

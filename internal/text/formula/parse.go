@@ -12,8 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -32,19 +30,8 @@ type Expr struct {
 	root   ast.Node
 }
 
-// The first mostTrees sources keep their trees, which nothing changes. The built-in manifests come first, and are read again at each edit.
-var (
-	trees     sync.Map
-	treeCount atomic.Int64
-)
-
-const mostTrees = 4096
-
 // Parse reads an expression.
 func Parse(source string) (*Expr, error) {
-	if root, known := trees.Load(source); known {
-		return &Expr{Source: source, root: root.(ast.Node)}, nil
-	}
 	if len(source) > MaxLength {
 		return nil, fmt.Errorf("the expression has %d bytes; the limit is %d", len(source), MaxLength)
 	}
@@ -68,9 +55,6 @@ func Parse(source string) (*Expr, error) {
 		return nil, errors.New(strings.Replace(syntax.Message, "unexpected token EOF", "the expression ends too early", 1))
 	} else if err != nil {
 		return nil, err
-	}
-	if treeCount.Add(1) <= mostTrees {
-		trees.Store(source, tree.Node)
 	}
 	return &Expr{Source: source, root: tree.Node}, nil
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Kind tells what a Value holds.
@@ -149,16 +151,10 @@ func (v Value) String() string {
 		quoted, _ := json.Marshal(v.Str) // a string always marshals
 		return string(quoted)
 	case List:
-		parts := make([]string, len(v.Items))
-		for i, item := range v.Items {
-			parts[i] = item.String()
-		}
+		parts := lists.Map(v.Items, Value.String)
 		return "[" + strings.Join(parts, ", ") + "]"
 	case Record:
-		var parts []string
-		for _, name := range v.Fields.Names() {
-			parts = append(parts, Str(name).String()+": "+v.Fields[name].String())
-		}
+		parts := lists.Map(v.Fields.Names(), func(name string) string { return Str(name).String() + ": " + v.Fields[name].String() })
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	return "null"

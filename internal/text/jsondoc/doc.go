@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Limits on a file.
@@ -48,22 +50,14 @@ type Problems []Problem
 
 // Err returns the problems that are not warnings, or nil.
 func (ps Problems) Err() error {
-	if faults := slices.DeleteFunc(slices.Clone(ps), func(p Problem) bool { return p.Warning }); len(faults) > 0 {
+	if faults := lists.Except(ps, func(p Problem) bool { return p.Warning }); len(faults) > 0 {
 		return faults
 	}
 	return nil
 }
 
-// Warnings returns the problems that do not stop a run.
-func (ps Problems) Warnings() Problems {
-	return slices.DeleteFunc(slices.Clone(ps), func(p Problem) bool { return !p.Warning })
-}
-
 func (ps Problems) Error() string {
-	lines := make([]string, len(ps))
-	for i, p := range ps {
-		lines[i] = p.String()
-	}
+	lines := lists.Map(ps, Problem.String)
 	return strings.Join(lines, "\n")
 }
 

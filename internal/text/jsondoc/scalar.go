@@ -8,6 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/spell"
@@ -30,11 +31,7 @@ func (n Node) Text() string {
 
 // Texts reads a list of strings.
 func (n Node) Texts() []string {
-	var texts []string
-	for _, item := range n.Items() {
-		texts = append(texts, item.Text())
-	}
-	return texts
+	return lists.Map(n.Items(), Node.Text)
 }
 
 // Choice reads one of the given words, in any case, and returns it as listed.
@@ -100,11 +97,7 @@ func (n Node) Int(otherwise int) int {
 
 // Ints reads a list of whole numbers.
 func (n Node) Ints() []int {
-	var ints []int
-	for _, item := range n.Items() {
-		ints = append(ints, item.Required().Int(0))
-	}
-	return ints
+	return lists.Map(n.Items(), func(item Node) int { return item.Required().Int(0) })
 }
 
 // Version checks a file's format number against the newest that can be read.
@@ -122,10 +115,7 @@ func (n Node) DType() tensor.DType { return n.DTypeNamed(n.Text()) }
 func (n Node) DTypeNamed(name string) tensor.DType {
 	t, ok := tensor.ParseDType(name)
 	if !ok && n.IsText() {
-		var names []string
-		for _, known := range tensor.DTypes() {
-			names = append(names, known.String())
-		}
+		names := lists.Map(tensor.DTypes(), tensor.DType.String)
 		n.Errorf("unknown type %q%s", name, spell.Hint(name, names))
 	}
 	return t

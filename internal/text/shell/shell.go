@@ -2,19 +2,22 @@
 package shell
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 var bare = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// Join makes a command line of words, and quotes those that need it.
-func Join(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !bare.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+// Join makes a command line of words.
+func Join(words []string) string { return strings.Join(lists.Map(words, Quote), " ") }
+
+// Quote quotes a word that a shell would split or expand. On Windows, a path's backslashes need no quotes.
+func Quote(word string) string {
+	if bare.MatchString(filepath.ToSlash(word)) {
+		return word
 	}
-	return strings.Join(quoted, " ")
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/types"
 )
@@ -128,7 +129,7 @@ func (c *compiler) logical(e *types.Expr) register {
 	return c.apply(scalar.Select, scalar.Bool, decided, right, goesOn)
 }
 
-func (c *compiler) computation(e *types.Expr) (value []register) {
+func (c *compiler) computation(e *types.Expr) []register {
 	args := make([][]types.Operand, len(e.Args))
 	for i, arg := range e.Args {
 		for _, r := range c.value(arg) {
@@ -136,10 +137,7 @@ func (c *compiler) computation(e *types.Expr) (value []register) {
 		}
 	}
 	c.locate(e.Line)
-	for _, operand := range e.Expand(builder{c}, args) {
-		value = append(value, register(operand))
-	}
-	return value
+	return lists.Map(e.Expand(builder{c}, args), func(operand types.Operand) register { return register(operand) })
 }
 
 // builder turns the operations of a computation into instructions. Its operands are registers.
@@ -148,10 +146,7 @@ type builder struct{ *compiler }
 func (b builder) Constant(bits uint64) types.Operand { return types.Operand(b.constant(uint32(bits))) }
 
 func (b builder) Apply(op scalar.Op, k scalar.Kind, args ...types.Operand) types.Operand {
-	registers := make([]register, len(args))
-	for i, arg := range args {
-		registers[i] = register(arg)
-	}
+	registers := lists.Map(args, func(arg types.Operand) register { return register(arg) })
 	if k != scalar.F16 || op == scalar.Select || op == scalar.To(scalar.F32) {
 		return types.Operand(b.apply(op, k, registers...))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/types"
 )
@@ -28,13 +29,9 @@ func (c *compiler) matrixFunction(e *types.Expr) []register {
 	if e.Args[0].Type.Class == types.Pointer {
 		return c.matrixTransfer(e)
 	}
-	var args [][]register
-	for _, arg := range e.Args {
-		args = append(args, c.value(arg))
-	}
+	args := lists.Map(e.Args, c.value)
 	c.locate(e.Line)
 	c.noteSubgroups()
-	c.UsesMatrices = true
 	n := c.slots(e.Type)
 	switch e.Name {
 	case types.FillMatrix:
@@ -74,7 +71,6 @@ func (c *compiler) matrixTransfer(e *types.Expr) []register {
 	in.c = c.value(e.Args[last])[0]
 	c.locate(e.Line)
 	c.noteSubgroups()
-	c.UsesMatrices = true
 	c.emit(in)
 	return series(in.dst, c.slots(t.Type))
 }

@@ -51,7 +51,7 @@ type Shader struct {
 	// SubgroupSize is the one that it demands, or 0.
 	SubgroupSize int
 	// These say what its results may depend on, beyond its inputs.
-	UsesSubgroups, UsesMatrices, UsesAtomics, UsesStorageAtomics bool
+	UsesSubgroups, UsesAtomics, UsesStorageAtomics bool
 	// WritesHalves says that it may write float16 values to storage, and so only half of a word.
 	WritesHalves bool
 

@@ -67,6 +67,12 @@ func Words(code string) iter.Seq[Token] {
 	}
 }
 
+// TokenLength measures the token that code begins with. A block comment counts whole.
+func TokenLength(code string) int {
+	_, n := next(code)
+	return n
+}
+
 // longSymbols has the longest first.
 var longSymbols = strings.Fields("<<= >>= << >> <= >= == != && || ++ -- -> += -= *= /= %= &= |= ^=")
 
@@ -112,7 +118,8 @@ func blockComment(code string) int {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Error is a mistake in a shader, or something in it that is not supported.
@@ -205,10 +207,7 @@ type (
 // Spell writes an expression without spaces.
 func Spell(e Expr) string {
 	list := func(open string, items []Expr, end string) string {
-		var parts []string
-		for _, item := range items {
-			parts = append(parts, Spell(item))
-		}
+		parts := lists.Map(items, Spell)
 		return open + strings.Join(parts, ",") + end
 	}
 	switch e := e.(type) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
 )
@@ -47,10 +48,7 @@ func (s *Scope) callFunction(line int, fn *Function, args []*Expr) *Expr {
 }
 
 func noOverload(line int, name string, args []*Expr) {
-	var given []string
-	for _, arg := range args {
-		given = append(given, arg.Type.Name)
-	}
+	given := lists.Map(args, func(arg *Expr) string { return arg.Type.Name })
 	syntax.Fail(line, "'%s' does not take (%s)", name, strings.Join(given, ", "))
 }
 

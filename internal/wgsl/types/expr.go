@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
 )
@@ -13,11 +14,7 @@ import (
 func (s *Scope) value(e syntax.Expr) *Expr { return s.load(s.expr(e)) }
 
 func (s *Scope) values(list []syntax.Expr) []*Expr {
-	values := make([]*Expr, len(list))
-	for i, e := range list {
-		values[i] = s.value(e)
-	}
-	return values
+	return lists.Map(list, s.value)
 }
 
 func (s *Scope) load(e *Expr) *Expr {

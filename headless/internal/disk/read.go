@@ -1,0 +1,33 @@
+package disk
+
+import (
+	"io"
+	"os"
+
+	"example.com/wgslbench/internal/text/jsondoc"
+)
+
+// ReadLimited reads a JSON file, or enough of it to show that it is over the size limit.
+func ReadLimited(path string) ([]byte, error) { return ReadAtMost(path, jsondoc.MaxBytes+1) }
+
+// ReadAtMost reads the start of a file, or of a pipe.
+func ReadAtMost(path string, bytes int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	return io.ReadAll(io.LimitReader(f, bytes))
+}
+
+// ReadPart is a gen.Fetch.
+func ReadPart(path string, offset, n int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	data := make([]byte, n)
+	_, err = f.ReadAt(data, int64(offset))
+	return data, err
+}
