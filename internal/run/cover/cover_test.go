@@ -2,6 +2,7 @@ package cover_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -96,4 +97,18 @@ func TestTheSameCasesAreDrawnEachTime(t *testing.T) {
 			t.Errorf("%s differs", id)
 		}
 	}
+}
+
+// A case that needs no turn has no immediates either, and so fits a device that lacks them.
+func TestAVariantWithImmediatesGetsAllItsCases(t *testing.T) {
+	lib, problems := library.Load(library.Folder{Dir: "own", Files: fstest.MapFS{
+		"mine.wgsl": {Data: []byte("var<immediate> turn: u32; @compute @workgroup_size(1) fn main() { _ = turn; }")},
+		"manifest.json": {Data: []byte(`{"op": "EyeLike", "variants": [{"name": "mine", "steps": [{"repeat": "min(rows, 2) - 1", "steps": [
+			{"shader": "mine.wgsl", "writes": ["output"], "groups": 1, "immediates": [{"u32": 1}]}]}]}]}`)},
+	}})
+	cases, err := cover.Draw(t.Context(), lib, job.UserVariants(lib), cover.DefaultSeed)
+	if err := errors.Join(problems.Err(), err); err != nil {
+		t.Fatal(err)
+	}
+	wantSome(t, cases, "a turn", func(c *op.Call) bool { return c.Sizes["rows"].Num > 1 })
 }

@@ -20,6 +20,7 @@ func typicalDevices(v library.Variant) []device.Info {
 	modest, large, software := device.Desktop(), device.Desktop(), device.Desktop()
 	modest.Limits = device.Baseline().Limits
 	modest.Limits["maxComputeWorkgroupStorageSize"], modest.Limits["maxStorageBuffersPerShaderStage"] = 32<<10, 10
+	modest.Limits["maxImmediateSize"] = large.Limits["maxImmediateSize"] // like a feature, a variant needs it for every case or for none
 	software.Limits, software.Software, software.SubgroupMin, software.SubgroupMax = modest.Limits, true, 4, 4
 	devices := []device.Info{modest, large, software}
 	for i := range devices {
