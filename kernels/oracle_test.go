@@ -41,7 +41,7 @@ func TestReferencesAgreeWithTheOracle(t *testing.T) {
 		worst := 0.0
 		for _, call := range calls[o.Name] {
 			for _, out := range call.Case.Outputs {
-				want, got := call.Reference(optest.Inputs(call), out.Name), out.Data.Elements(out.DType, out.Count(), nil)
+				want, got := call.Reference(call.Readers(nil), out.Name), out.Data.Elements(out.DType, out.Count(), nil)
 				tally := check.NewTally(&out, check.NewRule(out.DType, call.Tolerance, nil), check.Poison, result.WrongElements)
 				for i := range out.Count() {
 					if out.DType.IsFloat() {

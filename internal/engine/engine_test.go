@@ -235,7 +235,7 @@ func TestThePeerMayRoundMoreButNotBeWrong(t *testing.T) {
 				b[2][i] = c.change(i, b[2][i])
 			}
 		})
-		o := r.run(protocol.Task{Timed: true, Candidates: []protocol.Candidate{{Peer: &protocol.Model{CaseModel: onnx.ModelOf(library.Builtin("Add"), r.call.Case)}}}})[0]
+		o := r.run(protocol.Task{Timed: true, Candidates: []protocol.Candidate{{Peer: &protocol.RuntimeModel{CaseModel: onnx.ModelOf(library.Builtin("Add"), r.call.Case)}}}})[0]
 		if r.expect(o, c.want); o.LessAccurate != c.lessAccurate || o.Check != nil && (o.Check.WorstShare > 1) != c.lessAccurate || o.Timed() != (c.want == "pass") || (len(o.Notes) == 1) != c.lessAccurate {
 			t.Errorf("%s: got %+v", name, o.Entry)
 		}

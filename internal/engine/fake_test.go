@@ -54,8 +54,8 @@ func (f *fake) Catch(work func() error) error          { return work() }
 func (f *fake) Lost() error                            { return f.lost }
 func (f *fake) Close()                                 {}
 
-func (f *fake) NewSession(string, gpu.Device, gpu.Model) (gpu.Session, error) { return f, nil }
-func (f *fake) Compute(_, _ []gpu.Tensor) error                               { return errors.ErrUnsupported }
+func (f *fake) NewSession(string, gpu.Device, gpu.SessionModel) (gpu.Session, error) { return f, nil }
+func (f *fake) Compute(_, _ []gpu.Tensor) error                                      { return errors.ErrUnsupported }
 
 func (f *fake) Record(inputs, outputs []gpu.Tensor) (gpu.Recording, error) {
 	f.shaders["peer"] = f.peer

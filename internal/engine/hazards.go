@@ -54,7 +54,7 @@ func isSmall(call *op.Call) bool {
 }
 
 func (k *checker) sanitizeProgram(c *candidate, own *compiled, wanted protocol.SanitizedProgram, failed bool, report *sanitize.Report, budget *sanitize.Budget) error {
-	job := sanitize.Job{Commands: own.AllSteps(), SubgroupSizes: wanted.SubgroupSizes, Failed: failed}
+	target := sanitize.Target{Commands: own.AllSteps(), SubgroupSizes: wanted.SubgroupSizes, Failed: failed}
 	device := &sanitizedCall{sanitizedInstance{k.harness, c.instance}, k, c}
 	if p := wanted.Program; p != nil { // this device cannot run its steps, but can give it its scratch and its starts
 		var held cleanup
@@ -63,14 +63,14 @@ func (k *checker) sanitizeProgram(c *candidate, own *compiled, wanted protocol.S
 		if device.instance, err = k.compile(&program.Program{Scratch: p.Scratch, Start: p.Start}).bind(&held, k.tensors); err != nil {
 			return err
 		}
-		job.Commands, job.Foreign = p.AllSteps(), true
+		target.Commands, target.Foreign = p.AllSteps(), true
 	}
-	for i := range min(len(job.Commands), len(wanted.Origins)) {
-		job.Commands[i].Origins = wanted.Origins[i]
+	for i := range min(len(target.Commands), len(wanted.Origins)) {
+		target.Commands[i].Origins = wanted.Origins[i]
 	}
-	job.Outputs = lists.Map(k.outputs, func(s *slot) string { return s.Name })
-	job.Device, job.Bytes = device, device.instance.tensors.sizes()
-	return report.Check(job, budget)
+	target.Outputs = lists.Map(k.outputs, func(s *slot) string { return s.Name })
+	target.Device, target.Bytes = device, device.instance.tensors.sizes()
+	return report.Check(target, budget)
 }
 
 // sizes gives each tensor's bytes.

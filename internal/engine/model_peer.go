@@ -16,7 +16,7 @@ import (
 )
 
 // recordPeer runs the model in ONNX Runtime Web, and holds its outputs to those of our own step.
-func (m *modelRun) recordPeer(model *protocol.Model, ours *assignment) *wholeStep {
+func (m *modelRun) recordPeer(model *protocol.RuntimeModel, ours *assignment) *wholeStep {
 	p := &wholeStep{}
 	if !ours.isOpen() {
 		p.endWithError(&result.Cause{Kind: result.PeerUnverified})

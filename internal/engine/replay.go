@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
@@ -166,11 +165,7 @@ func (p *playback) compareWith(comparison *recording.Comparison, got gpu.Resourc
 }
 
 func spellElement(e recording.Element, allowed float64) result.WrongElement {
-	got := check.Spell(e.DType, e.Got)
-	if check.IsPoison(e.DType, e.Got, check.Poison) {
-		got += " (the poison: never written)"
-	}
-	return result.WrongElement{Coords: []int{e.Index}, Got: got, Want: check.Spell(e.DType, e.Want), Bound: strconv.FormatFloat(allowed*e.Size, 'g', 3, 64)}
+	return check.WrongElement(e.DType, []int{e.Index}, e.Got, check.Poison, check.Spell(e.DType, e.Want), allowed*e.Size)
 }
 
 func failureOf(tensor string, c *recording.Comparison) *result.Failure {

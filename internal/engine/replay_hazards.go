@@ -18,21 +18,21 @@ import (
 func (p *playback) sanitizeDispatch(report *sanitize.Report, recorded *recording.Command, steps []program.Command, scratch []casefile.Tensor) error {
 	d := &sanitizedDispatch{playback: p, recorded: recorded, parts: slots{}, sources: map[string]gpu.Resource{}}
 	defer d.own.free()
-	job := sanitize.Job{Device: d, SubgroupSizes: []int{cmp.Or(p.Info.SubgroupMin, 32)}}
+	target := sanitize.Target{Device: d, SubgroupSizes: []int{cmp.Or(p.Info.SubgroupMin, 32)}}
 	p.newSlots(&d.own, d.parts, lists.Filter(scratch, func(t casefile.Tensor) bool { return program.Uses(steps, t.Name) }))
-	job.Commands = lists.Map(steps, d.narrowed)
-	job.Bytes = d.parts.sizes()
+	target.Commands = lists.Map(steps, d.narrowed)
+	target.Bytes = d.parts.sizes()
 	for _, w := range recorded.Writes {
 		if name := partName(recorded.Bindings[w.Binding]); d.parts[name] != nil {
-			job.Outputs = append(job.Outputs, name)
+			target.Outputs = append(target.Outputs, name)
 		}
 	}
-	in, err := p.compile(&program.Program{Steps: job.Commands}).instantiate(&d.own, d.parts)
+	in, err := p.compile(&program.Program{Steps: target.Commands}).instantiate(&d.own, d.parts)
 	if err != nil {
 		return err
 	}
 	d.sanitizedInstance = sanitizedInstance{p.harness, in}
-	return report.Check(job, sanitize.NewBudget(false))
+	return report.Check(target, sanitize.NewBudget(false))
 }
 
 // sanitizedDispatch implements sanitize.Device.

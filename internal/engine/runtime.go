@@ -16,7 +16,7 @@ import (
 // runtimeModel is a call as a model for ONNX Runtime Web, which serves as the peer and as a reference.
 type runtimeModel struct {
 	harness *harness
-	*protocol.Model
+	*protocol.RuntimeModel
 }
 
 // ready has nothing to wait for: the model is loaded when it is bound, since its weights are among the tensors.
@@ -26,7 +26,7 @@ func (runtimeModel) ready() (time.Duration, error) { return 0, nil }
 func (m runtimeModel) load(provider gpu.Provider, tensors slots) (gpu.Session, error) {
 	var held cleanup
 	defer held.free()
-	model := gpu.Model{Graph: m.Graph, Provider: provider}
+	model := gpu.SessionModel{Graph: m.Graph, Provider: provider}
 	for path, data := range m.Files {
 		model.Files = append(model.Files, gpu.DataFile{Path: path, Bytes: data})
 	}

@@ -104,15 +104,9 @@ func (h *harness) digest(s *slot) ([]byte, error) {
 
 // digestAll hashes several tensors. It is equal for bit-identical ones.
 func (h *harness) digestAll(all []*slot) (string, error) {
-	hash := sha256.New()
-	for _, s := range all {
-		digest, err := h.digest(s)
-		if err != nil {
-			return "", err
-		}
-		hash.Write(digest)
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:8]), nil
+	digests, err := lists.TryMap(all, h.digest)
+	sum := sha256.Sum256(slices.Concat(digests...))
+	return hex.EncodeToString(sum[:8]), err
 }
 
 // elements reads the bits of chosen elements.

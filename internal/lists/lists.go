@@ -15,6 +15,19 @@ func Map[T, U any](items []T, f func(T) U) []U {
 	return mapped
 }
 
+// TryMap is Map, and stops at the first error.
+func TryMap[T, U any](items []T, f func(T) (U, error)) ([]U, error) {
+	mapped := slices.Grow([]U(nil), len(items))
+	for _, item := range items {
+		one, err := f(item)
+		if err != nil {
+			return nil, err
+		}
+		mapped = append(mapped, one)
+	}
+	return mapped, nil
+}
+
 // Filter gives the items that match.
 func Filter[S ~[]T, T any](items S, match func(T) bool) (kept S) {
 	for _, item := range items {

@@ -1,7 +1,9 @@
 package lists
 
 import (
+	"errors"
 	"reflect"
+	"strconv"
 	"testing"
 )
 
@@ -11,7 +13,10 @@ func TestResults(t *testing.T) {
 	isLong := func(s string) bool { return len(s) > 1 }
 	first, found := Find(words, func(s string) bool { return s > "bee" })
 	_, foundInNone := Find(nil, isLong)
+	numbers, _ := TryMap([]string{"1", "2"}, strconv.Atoi)
+	_, err := TryMap(words, strconv.Atoi)
 	for name, pair := range map[string][2]any{
+		"TryMap":      {[]any{numbers, errors.Is(err, strconv.ErrSyntax)}, []any{[]int{1, 2}, true}},
 		"Map":         {Map(words, length), []int{3, 1, 3, 1}},
 		"Map of none": {Map([]string{}, length), []int(nil)},
 		"Filter":      {Filter(words, isLong), []string{"bee", "cow"}},

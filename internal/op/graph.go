@@ -1,6 +1,8 @@
 package op
 
 import (
+	"slices"
+
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/recording"
 )
@@ -65,10 +67,8 @@ func (c *Call) Recording() *recording.Recording {
 
 // ParamAt finds the parameter that has a place in an ONNX node.
 func ParamAt(params []Param, position int) (Param, bool) {
-	for i, at := range Positions(params) {
-		if at == position {
-			return params[i], true
-		}
+	if i := slices.Index(Positions(params), position); i >= 0 {
+		return params[i], true
 	}
 	return Param{}, false
 }

@@ -5,6 +5,7 @@ package op
 
 import (
 	"slices"
+	"strconv"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
@@ -159,14 +160,25 @@ func Scope(c *casefile.Case) formula.Scope {
 
 // Find returns the parameter that a case's tensor name stands for.
 func Find(params []Param, name string) (Param, bool) {
-	i := slices.IndexFunc(params, func(p Param) bool { return name == p.Name || name == p.ONNX && name != "" })
-	if i < 0 {
-		return Param{}, false
-	}
-	return params[i], true
+	return lists.Find(params, func(p Param) bool { return name == p.Name || name == p.ONNX && name != "" })
 }
 
 // Names lists the parameters' names.
 func Names(params []Param) []string {
 	return lists.Map(params, func(p Param) string { return p.Name })
 }
+
+// MostNumbered is how many tensors a list of inputs or outputs may have.
+const MostNumbered = 64
+
+// NumberedParams stands for a list of tensors, such as Concat's inputs: stem0, stem1 and so on.
+func NumberedParams(stem string) []Param {
+	params := make([]Param, MostNumbered)
+	for i := range params {
+		params[i] = Param{Name: NumberedName(stem, i), Optional: i > 0, Numbered: true}
+	}
+	return params
+}
+
+// NumberedName is the name of a list's tensor i.
+func NumberedName(stem string, i int) string { return stem + strconv.Itoa(i) }

@@ -13,12 +13,9 @@ import (
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-// RandomCase draws a seed's case number n, within the limits of random.Drawer if there are any.
-// It fails only on a mistake in a manifest.
-func (o *Operator) RandomCase(seed uint64, n int, limits ...int) (random.Case, error) {
-	d := random.NewDrawer(o.Name, seed, n)
-	d.Limits = limits
-	return o.Finish(d)
+// RandomCase draws a seed's case number n. It fails only on a mistake in a manifest.
+func (o *Operator) RandomCase(seed uint64, n int) (random.Case, error) {
+	return o.Finish(random.NewDrawer(o.Name, seed, n))
 }
 
 // Finish draws the case that a drawer has begun.

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -16,12 +17,9 @@ var usedBy = map[string]*regexp.Regexp{
 	"subgroups": regexp.MustCompile(`^(subgroup[A-Z]|quad(Broadcast|Swap)|subgroup_(size|id|invocation_id)$|num_subgroups$)`),
 }
 
-// featureOf gives the WebGPU feature that an extension needs.
+// featureOf takes the feature of an unknown extension to have its name.
 func featureOf(extension string) string {
-	if extension == "f16" {
-		return device.ShaderF16
-	}
-	return strings.ReplaceAll(extension, "_", "-")
+	return cmp.Or(device.FeatureOf[extension], strings.ReplaceAll(extension, "_", "-"))
 }
 
 // ForDevice drops the extensions that a shader enables but does not use, if the device lacks them: libraries enable all that

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path"
@@ -170,4 +171,18 @@ func align(out *strings.Builder, lines string, gap int, flags uint) {
 	table := tabwriter.NewWriter(out, 0, 0, gap, ' ', flags)
 	_, _ = table.Write([]byte(lines)) // a strings.Builder takes everything
 	_ = table.Flush()
+}
+
+// nouns take the place of headings that say too little outside their table.
+var nouns = map[string]string{"workgroup": "workgroup accesses", "conflicts": "bank conflicts", "float": "float ops", "integer": "integer ops"}
+
+// LineCounts spells a line's counts in brief, less those that are 0.
+func LineCounts(line *profile.Line) string {
+	var parts []string
+	for _, column := range profileColumns {
+		if text := column.text(&line.Counts); text != "-" {
+			parts = append(parts, text+" "+cmp.Or(nouns[column.heading], column.heading))
+		}
+	}
+	return strings.Join(parts, " · ")
 }

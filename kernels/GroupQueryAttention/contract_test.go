@@ -57,7 +57,7 @@ func TestWhatIsLackingIsNamed(t *testing.T) {
 
 func TestOpenLengthsFillTheCache(t *testing.T) {
 	call := valid.Call(t, "seqlensKT:i32:[2] totalSequenceLengthT:i32:[1]")
-	in := optest.Inputs(call)
+	in := call.Readers(nil)
 	if n, total := in("seqlensKT").At(1)+1, in("totalSequenceLengthT").At(0); n != 10 || total != 10 {
 		t.Errorf("got %v tokens of %v, want 10 of 10", n, total)
 	}
@@ -105,7 +105,7 @@ func TestTheNormComesBeforeTheRotation(t *testing.T) {
 func TestAMaskedKeyDoesNotWidenTheBound(t *testing.T) {
 	for _, mask := range []string{"-65504", "-3.4e38", `"-Infinity"`} {
 		call := tiny.Call(t, "attentionBiasT:f32:[1,1,1,2]:["+mask+",0]")
-		if e := call.Reference(optest.Inputs(call), "outputT")(0); e.Value != 1 || !(e.Slack < 1e-5) {
+		if e := call.Reference(call.Readers(nil), "outputT")(0); e.Value != 1 || !(e.Slack < 1e-5) {
 			t.Errorf("with a mask of %s, got %+v", mask, e)
 		}
 	}

@@ -26,7 +26,7 @@ func TestInvalidCallsAreRefused(t *testing.T) {
 // A bound that grew with every token would pass any kernel on a long prompt.
 func TestTheBoundStaysTightOverManyTokens(t *testing.T) {
 	call := valid.Call(t, "query:f32:[1,2048,256] key:f32:[1,2048,256] value:f32:[1,2048,2] decay:f32:[1,2048,2] beta:f32:[1,2048,2]")
-	if last := call.Reference(optest.Inputs(call), "output")(2*2048 - 1); last.Slack <= 0 || last.Slack > 1e-4 {
+	if last := call.Reference(call.Readers(nil), "output")(2*2048 - 1); last.Slack <= 0 || last.Slack > 1e-4 {
 		t.Errorf("the last output is %g, with a bound of %g", last.Value, last.Slack)
 	}
 }

@@ -31,7 +31,7 @@ func TestFloat32SumsUseUnderHalfTheBound(t *testing.T) {
 		call := optest.Call(t, `"op": "MatMulBnb4", "attrs": {"K": 4096, "N": 1, "block_size": 64, "quant_type": 1}, "inputs": {
 			"aT": {"dtype": "f32", "shape": [200, 4096], "min": `+least+`, "max": 1},
 			"bT": {"dtype": "u8", "shape": [2048], "dist": "constant", "value": 255}, "absmaxT": {"dtype": "f32", "shape": [64]}}`)
-		a, absmax, want := optest.Inputs(call)("aT"), optest.Inputs(call)("absmaxT"), call.Reference(optest.Inputs(call), "yT")
+		a, absmax, want := call.Readers(nil)("aT"), call.Readers(nil)("absmaxT"), call.Reference(call.Readers(nil), "yT")
 		worst := 0.0
 		for _, order := range [][]int{check.All(K), rand.New(rand.NewPCG(1, 2)).Perm(K)} {
 			for m := range 200 {

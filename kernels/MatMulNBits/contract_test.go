@@ -40,7 +40,7 @@ func TestAWorkedExample(t *testing.T) {
 // A kernel that subtracts the zero point after the inner sum rounds, even where every weight is zero.
 func TestZeroWeightsLeaveRoomForRounding(t *testing.T) {
 	call := valid.Call(t, "K=2 N=1 aT:f32:[2]:[0.1,0.7] bT:u8:[1,1,8]:[136,0,0,0,0,0,0,0] scalesT:f32:[1]:[1]")
-	if e := call.Reference(optest.Inputs(call), "yT")(0); e.Value != 0 || e.Slack < 0x1p-24*8*0.8 || e.Slack > 1e-5 {
+	if e := call.Reference(call.Readers(nil), "yT")(0); e.Value != 0 || e.Slack < 0x1p-24*8*0.8 || e.Slack > 1e-5 {
 		t.Errorf("got %+v", e)
 	}
 }

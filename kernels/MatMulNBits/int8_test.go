@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/op/optest"
 )
 
 // roundedSum is a sum as a kernel takes it that rounds blocks of 32 activations in its own way. It also gives the true sum and the bound.
@@ -64,7 +63,7 @@ func TestTheInt8BoundHoldsAndIsTight(t *testing.T) {
 }
 
 func TestOnlyLevel4PermitsInt8AndOnlyItsTakersGetTheWiderBound(t *testing.T) {
-	slack := func(call *op.Call) float64 { return call.Reference(optest.Inputs(call), "yT")(0).Slack }
+	slack := func(call *op.Call) float64 { return call.Reference(call.Readers(nil), "yT")(0).Slack }
 	exact := slack(valid.Call(t, ""))
 	for _, level := range strings.Fields("0 1 2 3 4") {
 		call := valid.Call(t, "accuracy_level="+level)

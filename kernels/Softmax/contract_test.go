@@ -26,7 +26,7 @@ func TestMinusInfinityGivesZeroWithAFiniteBound(t *testing.T) {
 	if y := optest.Output(call, "y"); !slices.Equal(y, []float64{1, 0.5, 0, 0.5}) {
 		t.Errorf("got %v", y)
 	}
-	if slack := call.Reference(optest.Inputs(call), "y")(2).Slack; slack != 0 {
+	if slack := call.Reference(call.Readers(nil), "y")(2).Slack; slack != 0 {
 		t.Errorf("the bound is %v", slack)
 	}
 }
@@ -56,7 +56,7 @@ func TestBeforeOpset13ARowHasAllLaterAxes(t *testing.T) {
 func TestTheBoundShowsSixteenDroppedTermsOfAVocabulary(t *testing.T) {
 	const width = 151936
 	call := valid.Call(t, `x:f32:[151936]:{"kind":"constant","value":1}`)
-	e := call.Reference(optest.Inputs(call), "y")(0)
+	e := call.Reference(call.Readers(nil), "y")(0)
 	if gap := math.Abs(1.0/(width-16) - e.Value); gap <= e.Slack {
 		t.Errorf("an error of %g is within the bound %g", gap, e.Slack)
 	}

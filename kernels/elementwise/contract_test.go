@@ -61,7 +61,7 @@ func TestIntegersThatDoNotFit(t *testing.T) {
 
 func TestTheBoundTellsGelusFormsApart(t *testing.T) {
 	exact, approximate := gelu.Call(t, "x:f32:[1]:[-2.7]"), gelu.Call(t, `x:f32:[1]:[-2.7] approximate="tanh"`)
-	e := exact.Reference(optest.Inputs(exact), "y")(0)
+	e := exact.Reference(exact.Readers(nil), "y")(0)
 	if gap := math.Abs(optest.Output(approximate, "y")[0] - e.Value); gap < 30*e.Slack {
 		t.Errorf("the forms differ by %g, and the bound is %g", gap, e.Slack)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
@@ -52,13 +53,9 @@ func (a *app) compare(f *compareFlags, args []string) error {
 	if len(args) < 2 {
 		return errors.New("compare needs at least two result files; see wgslbench compare --help")
 	}
-	var sides []compare.Side
-	for _, arg := range args {
-		side, err := a.readSide(arg)
-		if err != nil {
-			return err
-		}
-		sides = append(sides, side)
+	sides, err := lists.TryMap(args, func(arg string) (compare.Side, error) { return a.readSide(arg) })
+	if err != nil {
+		return err
 	}
 	if f.html != "" && filepath.Clean(f.html) == filepath.Clean(f.markdown) {
 		return fmt.Errorf("--markdown and --html both name %s", f.html)

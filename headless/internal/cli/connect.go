@@ -8,7 +8,9 @@ import (
 
 	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/module"
+	"example.com/wgslbench/headless/internal/native"
 	"example.com/wgslbench/headless/internal/server"
+	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/runner"
@@ -118,4 +120,15 @@ func (a *app) openDevice(ctx context.Context, f *deviceFlags, t target, lib *lib
 		return nil, err
 	}
 	return c, nil
+}
+
+var errNoTimes = errors.New("--adapter interpreter gives verdicts, not times; use it with `wgslbench test`")
+
+func openInterpreter(ctx context.Context, lib *library.Library, options runner.Options) (*connection, error) {
+	if options.Timed {
+		return nil, errNoTimes
+	}
+	options.DataURL = native.DataURL
+	session, err := runner.Open(ctx, native.New(interpreter.Info()), lib, options)
+	return &connection{Session: session}, err
 }

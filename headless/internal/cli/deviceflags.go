@@ -56,6 +56,9 @@ func (f *deviceFlags) registerBrowser(cmd *cobra.Command, browsers string) {
 	flags.StringVar(&f.capabilities, "capabilities", "", "with --webdriver, also ask for the capabilities in this `JSON` object")
 }
 
+// interprets reports whether the flags ask for the interpreter in place of a browser.
+func (f *deviceFlags) interprets() bool { return f.Adapter == interpreter.Name }
+
 // validate refuses a mistyped feature, which would otherwise quietly stay in.
 func (f *deviceFlags) validate(lib *library.Library) error {
 	known := slices.Clone(device.Features)
@@ -122,14 +125,10 @@ func argsFor(kind string, args []string) (own []string) {
 	return own
 }
 
-func (f *deviceFlags) sharedConfig() (browser.Config, error) {
-	c := f.Config
-	for _, text := range f.prefs {
-		pref, err := browser.ParsePref(text)
-		if err != nil {
-			return c, fmt.Errorf("--pref: %w", err)
-		}
-		c.Prefs = append(c.Prefs, pref)
+func (f *deviceFlags) sharedConfig() (c browser.Config, err error) {
+	c = f.Config
+	if c.Prefs, err = lists.TryMap(f.prefs, browser.ParsePref); err != nil {
+		return c, fmt.Errorf("--pref: %w", err)
 	}
 	if f.log != "" {
 		if err := expendable(f.log, false); err != nil {

@@ -125,7 +125,7 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	return in, err
 }
 
-func (a *app) addModel(s *suite.Suite, m suite.Model) {
+func (a *app) addModel(s *suite.Suite, m suite.ModelFile) {
 	m.Open = a.reads.Noting(m.Open)
 	s.AddModel(m)
 }

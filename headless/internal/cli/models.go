@@ -23,10 +23,6 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.dims, "dim", nil, "give a model's free size or scalar input a value, as `NAME=N`; may be repeated")
 }
 
-func registerNoFusion(cmd *cobra.Command, value *bool) {
-	cmd.Flags().BoolVar(value, "no-fusion", false, "run each node of a model by itself, with no fused operator")
-}
-
 func (f *modelFlags) sizes() (suite.Sizes, error) { return suite.ParseSizes(f.steps, f.dims) }
 
 // refuseIdleSizes refuses a --step or --dim that no model used, which would otherwise seem to have taken effect.

@@ -43,12 +43,9 @@ type runFlags struct {
 }
 
 func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
-	f.input.register(cmd)
-	f.device.register(cmd)
+	f.registerShared(cmd)
 	f.demands.register(cmd)
 	f.registerOutputs(cmd)
-	registerNoFusion(cmd, &f.options.NoFusion)
-	registerSanitize(cmd, &f.options.Sanitize)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Variant, "variant", defaultVariant, "run the variant `NAME`, or all that can run")
 	choiceFlag(cmd, &f.options.Cache, "cache", "time on the same buffers, or rotate among enough to defeat the cache", result.Warm, result.Cold)
@@ -59,6 +56,15 @@ func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
 	flags.StringVar(&f.replay, "replay", "", "run the very cases and shaders of the result `FILE`")
 	flags.StringVar(&f.dump, "dump", "", "write each variant's inputs, results and expected values as .npy files under `DIR`")
 	f.given, f.threshold = flags.Changed, compare.DefaultThreshold
+}
+
+// registerShared adds the flags that tune has too.
+func (f *runFlags) registerShared(cmd *cobra.Command) {
+	f.input.register(cmd)
+	f.device.register(cmd)
+	cmd.Flags().BoolVar(&f.options.NoFusion, "no-fusion", false, "run each node of a model by itself, with no fused operator")
+	choiceFlag(cmd, &f.options.Sanitize, "sanitize", "whose variants the interpreter searches for races and other hazards",
+		result.SanitizeUser, result.SanitizeAll, result.SanitizeOff)
 }
 
 // registerTimed adds the flags that only a timed run has.

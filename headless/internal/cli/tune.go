@@ -40,10 +40,7 @@ is faster beyond noise. The choices are added to the tuning file after each case
   wgslbench run --filter MatMulBnb4 --tuning tuning.json`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.tune(cmd.Context(), f, paths) },
 	}
-	f.input.register(cmd)
-	f.device.register(cmd)
-	registerNoFusion(cmd, &f.options.NoFusion)
-	registerSanitize(cmd, &f.options.Sanitize)
+	f.registerShared(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Variant, "variant", result.AllVariants, "search only the variant `NAME`, beside the default as it is")
 	choiceFlag(cmd, &f.options.Cache, "cache", "tune for a warm or a cold cache", result.Warm, result.Cold)

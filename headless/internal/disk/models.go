@@ -14,9 +14,9 @@ import (
 
 // Models finds the models among the paths, and returns the paths that may still have case files.
 // In a folder, they are its .onnx files at any depth, but for a kernel's own references, which have no data sets.
-func Models(paths []string, allowOutside bool) (models []suite.Model, others []string) {
+func Models(paths []string, allowOutside bool) (models []suite.ModelFile, others []string) {
 	seen := map[string]bool{}
-	add := func(m suite.Model) {
+	add := func(m suite.ModelFile) {
 		if !seen[identity(m.Name)] {
 			models = append(models, m)
 		}
@@ -48,10 +48,10 @@ func Models(paths []string, allowOutside bool) (models []suite.Model, others []s
 }
 
 // Model is an ONNX file with the data sets beside it. It is named unless it was met in a folder.
-func Model(path string, named, allowOutside bool) suite.Model {
+func Model(path string, named, allowOutside bool) suite.ModelFile {
 	absolute, _ := filepath.Abs(path) // without a working folder, opening it will say so
 	dir := filepath.Dir(absolute)
-	m := suite.Model{Name: path, Named: named, Folder: filepath.Base(dir), Open: modelOpener(absolute, allowOutside)}
+	m := suite.ModelFile{Name: path, Named: named, Folder: filepath.Base(dir), Open: modelOpener(absolute, allowOutside)}
 	beside, _ := fs.Glob(os.DirFS(dir), "*") // the patterns are valid
 	below, _ := fs.Glob(os.DirFS(dir), "*/*")
 	m.FindDataSets(append(beside, below...))

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 
+	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
@@ -30,4 +31,16 @@ func ReadPart(path string, offset, n int) ([]byte, error) {
 	data := make([]byte, n)
 	_, err = f.ReadAt(data, int64(offset))
 	return data, err
+}
+
+// KindOf says what a path holds. Anything but a readable file is of unknown kind.
+func KindOf(path string) filekind.Kind {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return filekind.Unknown
+	}
+	if kind := filekind.ByName(path); kind != filekind.Unknown {
+		return kind
+	}
+	data, _ := ReadLimited(path)
+	return filekind.ByContents(path, data)
 }

@@ -63,35 +63,31 @@ func Cached(ctx context.Context, log io.Writer) (Runtime, error) {
 	return In(dir)
 }
 
-// ServeHTTP serves the runtime's files by name, and nothing else in their folder.
-func (r Runtime) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	name := path.Base(request.URL.Path)
-	if !slices.Contains(Files, name) {
-		http.NotFound(w, request)
-		return
-	}
-	if path.Ext(name) == ".mjs" {
-		w.Header().Set("Content-Type", "text/javascript") // Windows' registry may say otherwise
-	}
-	http.ServeFile(w, request, filepath.Join(r.Dir, name))
-}
-
 // OnDemand serves a runtime that was chosen, or else the pinned release, which it fetches when a browser first asks for it.
 type OnDemand struct {
 	Chosen atomic.Pointer[Runtime]
 	Log    io.Writer
 }
 
+// ServeHTTP serves the runtime's files by name, and nothing else in their folder.
 func (d *OnDemand) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	name := path.Base(request.URL.Path)
-	if chosen := d.Chosen.Load(); chosen != nil {
-		chosen.ServeHTTP(w, request)
-	} else if !slices.Contains(Files, name) {
+	if !slices.Contains(Files, name) {
 		http.NotFound(w, request)
-	} else if r, err := Cached(request.Context(), d.Log); err != nil {
-		_, _ = fmt.Fprintln(d.Log, err)
-		http.Error(w, err.Error(), http.StatusBadGateway)
-	} else {
-		r.ServeHTTP(w, request)
+		return
 	}
+	r := d.Chosen.Load()
+	if r == nil {
+		pinned, err := Cached(request.Context(), d.Log)
+		if err != nil {
+			_, _ = fmt.Fprintln(d.Log, err)
+			http.Error(w, err.Error(), http.StatusBadGateway)
+			return
+		}
+		r = &pinned
+	}
+	if path.Ext(name) == ".mjs" {
+		w.Header().Set("Content-Type", "text/javascript") // Windows' registry may say otherwise
+	}
+	http.ServeFile(w, request, filepath.Join(r.Dir, name))
 }

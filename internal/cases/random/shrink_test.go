@@ -28,7 +28,7 @@ func TestShrinkFindsWhereAFaultBegins(t *testing.T) {
 				continue
 			}
 			shrunk++
-			got := random.Shrink(failing, 100, func(limits []int) (random.Case, error) { return o.RandomCase(1, n, limits...) }, fails)
+			got := random.Shrink(failing, 100, func(limits []int) (random.Case, error) { return o.Finish(failing.Again(limits...)) }, fails)
 			if !slices.Equal(got.Inputs["x"].Shape, c.want) {
 				t.Errorf("%s shrinks to %s, not %s", failing.Inputs["x"].Shape, got.Inputs["x"].Shape, c.want)
 			}

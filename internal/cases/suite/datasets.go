@@ -15,7 +15,7 @@ const FirstOutput = "output_0.pb"
 
 // FindDataSets gives the model the data sets beside it. The names are those in its folder, at least two levels
 // deep. The data sets are TestModel's if there is one, and else every model's there, so that none goes unused.
-func (m *Model) FindDataSets(names []string) {
+func (m *ModelFile) FindDataSets(names []string) {
 	own, models, modelFolders := filepath.Base(m.Name), 0, map[string]bool{}
 	if own != TestModel && slices.Contains(names, TestModel) {
 		return
@@ -46,7 +46,7 @@ func (m *Model) FindDataSets(names []string) {
 }
 
 // caseName is that of a data set's case.
-func (m *Model) caseName(set string) string {
+func (m *ModelFile) caseName(set string) string {
 	if set == "." {
 		return m.Folder
 	}

@@ -17,13 +17,8 @@ import (
 type evidence func(*library.Operator, *casefile.Case) bool
 
 // count is the number of cases that have the evidence.
-func (e evidence) count(o *library.Operator, drafts []casefile.Draft) (n int) {
-	for _, d := range drafts {
-		if e(o, d.Case) {
-			n++
-		}
-	}
-	return n
+func (e evidence) count(o *library.Operator, drafts []casefile.Draft) int {
+	return len(lists.Filter(drafts, func(d casefile.Draft) bool { return e(o, d.Case) }))
 }
 
 // best keeps the operators that the most cases point to. If no case points to any, it keeps them all.
@@ -82,12 +77,7 @@ func hasTensorsOf(o *library.Operator, c *casefile.Case) bool {
 			return false
 		}
 	}
-	missing := 0
-	for _, p := range o.Inputs {
-		if !p.Optional {
-			missing++
-		}
-	}
+	missing := len(lists.Except(o.Inputs, func(p op.Param) bool { return p.Optional }))
 	for _, t := range c.Inputs {
 		if p, known := op.Find(o.Inputs, t.Name); !known {
 			return false

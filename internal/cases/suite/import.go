@@ -18,12 +18,7 @@ import (
 // Import gives the distinct calls of models' steps as case files, by their names. Users' fused operators
 // get the calls that they would make too, since nothing else tells their authors a model's shapes.
 func Import(lib *library.Library, steps []*op.Call) map[string][]byte {
-	var fusions []*defined.Fusion
-	for _, o := range lib.Operators {
-		if o.Fusion != nil && !o.IsBuiltin() {
-			fusions = append(fusions, o.Fusion)
-		}
-	}
+	fusions, _ := lib.Fusions()
 	cases := map[*op.Operator][]string{}
 	for _, step := range steps {
 		fused := graph.Fuse(step.Graph, [][]*defined.Fusion{fusions}, func(op.Node, []op.Node) bool { return true }).Nodes

@@ -30,8 +30,8 @@ const (
 	DataSetPrefix = "test_data_set_"
 )
 
-// Model is an ONNX file, and perhaps the test folder around it.
-type Model struct {
+// ModelFile is an ONNX file, and perhaps the test folder around it.
+type ModelFile struct {
 	Name string
 	// Open opens the files in its folder: the model by the last part of its Name, its data files and its data sets.
 	// The error for an absent file wraps fs.ErrNotExist.
@@ -73,7 +73,7 @@ func ParseSizes(steps, dims []string) (Sizes, error) {
 }
 
 // AddModel adds a case for each of a model's data sets, or else for each step.
-func (s *Suite) AddModel(m Model) {
+func (s *Suite) AddModel(m ModelFile) {
 	base := filepath.Base(m.Name)
 	file, err := readWith(m.Open, base, func(f datafile.File) (*onnx.File, error) { return onnx.Read(f, m.Open) })
 	if err != nil {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -64,10 +65,5 @@ func spread(random *rand.Rand, size, n int) []int {
 	for len(picked) < n {
 		picked[random.IntN(size)] = true
 	}
-	numbers := make([]int, 0, len(picked))
-	for i := range picked {
-		numbers = append(numbers, i)
-	}
-	slices.Sort(numbers)
-	return numbers
+	return slices.Sorted(maps.Keys(picked))
 }

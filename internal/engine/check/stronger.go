@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
@@ -9,8 +10,8 @@ import (
 	"example.com/wgslbench/internal/tensor/gen"
 )
 
-// attempt is a guess at contents on which a weak reference shows more.
-type attempt struct {
+// dataGuess is contents on which a weak reference may show more.
+type dataGuess struct {
 	name   string
 	floats gen.Spec
 	// integers is for those that the case left open. Without a Kind, they stay in their range.
@@ -24,13 +25,13 @@ func uniform(least, most float64) gen.Spec { return gen.Spec{Kind: gen.Uniform, 
 var finiteBits = gen.Spec{Change: gen.Change{Kind: gen.FiniteBits}}
 
 // towardFinite suits roots and logarithms, exponentials, and packed weights with float scales in them.
-var towardFinite = []attempt{
+var towardFinite = []dataGuess{
 	{name: "values between 0 and 1", floats: uniform(0.05, 0.95), integers: finiteBits},
 	{name: "small values", floats: gen.Spec{Kind: gen.Normal, Scale: 0.01}, integers: finiteBits},
 	{name: "values between 1 and 2", floats: uniform(1.05, 1.95), integers: finiteBits},
 }
 
-var towardVaried = []attempt{
+var towardVaried = []dataGuess{
 	{name: "other random values", floats: gen.Any(tensor.Float32)},
 	{name: "large values", floats: gen.Spec{Kind: gen.Normal, Scale: 30}},
 	{name: "many equal values", floats: gen.Spec{Kind: gen.Whole, Min: -1, Max: 1}, integers: uniform(0, 2)},
@@ -40,7 +41,7 @@ var towardVaried = []attempt{
 }
 
 // towardBothBooleans suits tests for NaN, and reductions such as all and any.
-var towardBothBooleans = []attempt{
+var towardBothBooleans = []dataGuess{
 	{name: "NaN and infinite values", floats: gen.Spec{Kind: gen.Cycle}},
 	{name: "ones", floats: uniform(1, 1), integers: uniform(1, 1)},
 	{name: "zeros", floats: uniform(0, 0), integers: uniform(0, 0)},
@@ -48,26 +49,25 @@ var towardBothBooleans = []attempt{
 
 // StrongerData lists data to try, in order, when an output's reference is weak on the case's own: mostly not finite, or else too even.
 func StrongerData(call *op.Call, output *casefile.Tensor, notFinite bool) (sets []DataSet) {
-	groups := [][]attempt{towardVaried}
+	guesses := towardVaried
 	if notFinite {
-		groups = [][]attempt{towardFinite, towardVaried[:1]}
+		guesses = slices.Concat(towardFinite, towardVaried[:1])
 	} else if output.DType == tensor.Bool {
-		groups = append(groups, towardBothBooleans)
+		guesses = slices.Concat(towardVaried, towardBothBooleans)
 	}
-	for _, group := range groups {
-		for _, a := range group {
-			seed := uint64(len(sets) + 1)
-			if other := withInputs(call, func(t *casefile.Tensor) *gen.Spec { return a.contents(call, t, seed) }); other != nil {
-				other.Case.Extreme = true
-				sets = append(sets, DataSet{Call: other, Name: a.name})
-			}
+	for _, a := range guesses {
+		seed := uint64(len(sets) + 1)
+		other := withInputs(call, func(t *casefile.Tensor) *gen.Spec { return a.contents(call, t, seed) })
+		if other != nil {
+			other.Case.Extreme = true
+			sets = append(sets, DataSet{Call: other, Name: a.name})
 		}
 	}
 	return sets
 }
 
 // contents keeps to what the operator says is valid. Integers whose range only the case knows may be indices, and keep to that.
-func (a attempt) contents(call *op.Call, t *casefile.Tensor, seed uint64) *gen.Spec {
+func (a dataGuess) contents(call *op.Call, t *casefile.Tensor, seed uint64) *gen.Spec {
 	spec := *t.Data
 	switch valid, narrowed := call.Valid[t.Name]; {
 	case narrowed && t.DType.IsFloat():

@@ -82,16 +82,19 @@ func (t *Tally) Reject(i int, got uint64, want string, bound float64) {
 	if len(f.Elements) == ShownElements {
 		return
 	}
-	text := Spell(t.rule.DType, got)
-	if IsPoison(t.rule.DType, got, t.poison) {
+	f.Elements = append(f.Elements, WrongElement(t.rule.DType, f.Shape.Coords(i), got, t.poison, want, bound))
+}
+
+// WrongElement spells an element of a tensor that was filled with the given poison.
+func WrongElement(t tensor.DType, coords []int, got uint64, poison uint32, want string, bound float64) result.WrongElement {
+	text := Spell(t, got)
+	if IsPoison(t, got, poison) {
 		text += " (the poison: never written)"
 	}
 	if math.IsNaN(bound) {
 		bound = 0
 	}
-	f.Elements = append(f.Elements, result.WrongElement{
-		Coords: f.Shape.Coords(i), Got: text, Want: want, Bound: strconv.FormatFloat(bound, 'g', 3, 64),
-	})
+	return result.WrongElement{Coords: coords, Got: text, Want: want, Bound: strconv.FormatFloat(bound, 'g', 3, 64)}
 }
 
 // Failure describes the wrong elements. It is nil if there were none.

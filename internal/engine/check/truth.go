@@ -5,10 +5,10 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -29,9 +29,6 @@ func (d DataSet) Indices(output *casefile.Tensor) []int {
 // several times as fast as the engine, and can work ahead. They are packed, for JSON has no NaN.
 type Truths map[string][]byte
 
-// packedElement is an op.Element in Truths.
-const packedElement = 8 + 8 + 1 + 2
-
 // key tells an output on one set of data from all others of its task.
 func (d DataSet) key(output *casefile.Tensor) string {
 	inputs, _ := json.Marshal(d.Case.Inputs) // as they travel to the engine
@@ -40,23 +37,13 @@ func (d DataSet) key(output *casefile.Tensor) string {
 
 // Elements gives the elements at an output's Indices. It computes them unless they were sent along.
 func (t Truths) Elements(d DataSet, output *casefile.Tensor, indices []int, element func(int) op.Element) []op.Element {
-	var packed []byte
 	if len(t) > 0 {
-		packed = t[d.key(output)]
-	}
-	elements := make([]op.Element, len(indices))
-	for i, index := range indices {
-		if len(packed) != packedElement*len(indices) {
-			elements[i] = element(index)
-			continue
-		}
-		at := packed[packedElement*i:]
-		elements[i] = op.Element{
-			Value: math.Float64frombits(binary.LittleEndian.Uint64(at)), Slack: math.Float64frombits(binary.LittleEndian.Uint64(at[8:])), Exact: at[16] != 0,
-			Rest: int16(binary.LittleEndian.Uint16(at[17:])),
+		packed, sent := t[d.key(output)], make([]op.Element, len(indices))
+		if n, err := binary.Decode(packed, binary.LittleEndian, sent); err == nil && n == len(packed) {
+			return sent
 		}
 	}
-	return elements
+	return lists.Map(indices, element)
 }
 
 // ComputeTruths covers the data that a right kernel is checked on. It leaves to the engine
@@ -75,23 +62,9 @@ func ComputeTruths(contract *op.Operator, call *op.Call) Truths {
 		d := *round.Data
 		inputs := d.Readers(nil)
 		for _, output := range d.Case.Outputs {
-			element := d.Reference(inputs, output.Name)
-			var packed []byte
-			for _, index := range d.Indices(&output) {
-				packed = appendElement(packed, element(index))
-			}
-			truths[d.key(&output)] = packed
+			elements := lists.Map(d.Indices(&output), d.Reference(inputs, output.Name))
+			truths[d.key(&output)], _ = binary.Append(nil, binary.LittleEndian, elements) // their fields have fixed sizes
 		}
 	}
 	return truths
-}
-
-func appendElement(packed []byte, e op.Element) []byte {
-	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(e.Value))
-	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(e.Slack))
-	exact := byte(0)
-	if e.Exact {
-		exact = 1
-	}
-	return binary.LittleEndian.AppendUint16(append(packed, exact), uint16(e.Rest))
 }

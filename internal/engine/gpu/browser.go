@@ -12,7 +12,7 @@ type Browser interface {
 	// Fetch reads n bytes of a URL.
 	Fetch(url string, offset, n int) ([]byte, error)
 	// NewSession loads a model into ONNX Runtime Web, whose files are at a URL.
-	NewSession(runtimeURL string, d Device, m Model) (Session, error)
+	NewSession(runtimeURL string, d Device, m SessionModel) (Session, error)
 }
 
 // Options narrow what the device offers.

@@ -5,8 +5,8 @@ import (
 	"example.com/wgslbench/internal/tensor"
 )
 
-// Model is an ONNX model for ONNX Runtime Web.
-type Model struct {
+// SessionModel is an ONNX model for ONNX Runtime Web.
+type SessionModel struct {
 	Graph    []byte
 	Files    []DataFile
 	Provider Provider

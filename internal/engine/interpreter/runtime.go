@@ -9,7 +9,7 @@ import (
 )
 
 // NewSession loads a model for the CPU, if there is a browser to do so.
-func (h *Host) NewSession(runtimeURL string, _ gpu.Device, m gpu.Model) (gpu.Session, error) {
+func (h *Host) NewSession(runtimeURL string, _ gpu.Device, m gpu.SessionModel) (gpu.Session, error) {
 	if h.Runtime == nil || m.Provider != gpu.CPU {
 		return nil, plan.UnfitError("the reference is ONNX Runtime Web, which needs a browser's adapter and not the interpreter")
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 // Request has exactly one of its fields set.
@@ -75,15 +76,15 @@ type References struct {
 	// Plain is the plain variant with its bounds.
 	Plain *plan.Plan `json:"plain,omitempty"`
 	// ONNX, if set, takes the place of Plain, and runs on the CPU.
-	ONNX *Model `json:"onnx,omitempty"`
+	ONNX *RuntimeModel `json:"onnx,omitempty"`
 }
 
 // Candidate is one way to compute a task's outputs. It has exactly one of Plan, Step and Peer.
 type Candidate struct {
-	Plan   *plan.Plan `json:"plan,omitempty"`
-	Step   *Step      `json:"step,omitempty"`
-	Replay *Replay    `json:"replay,omitempty"`
-	Peer   *Model     `json:"peer,omitempty"`
+	Plan   *plan.Plan    `json:"plan,omitempty"`
+	Step   *Step         `json:"step,omitempty"`
+	Replay *Replay       `json:"replay,omitempty"`
+	Peer   *RuntimeModel `json:"peer,omitempty"`
 	// Sanitizing goes with Plan.
 	Sanitizing Sanitizing `json:"sanitizing,omitempty"`
 }
@@ -103,8 +104,8 @@ type StepCall struct {
 	Sanitizing Sanitizing `json:"sanitizing,omitempty"`
 }
 
-// Model is the call as a model for ONNX Runtime Web.
-type Model struct {
+// RuntimeModel is the call as a model for ONNX Runtime Web.
+type RuntimeModel struct {
 	// URL is the folder that has the runtime's files.
 	URL string `json:"url"`
 	// Name is what messages call a reference.
@@ -145,4 +146,17 @@ type Dump struct {
 	Expected []casefile.Tensor `json:"expected,omitempty"`
 	// Missing says why there are none.
 	Missing string `json:"missing,omitempty"`
+}
+
+// Sanitizing asks for a plan to be run on the interpreter too. The first item is for the plan itself,
+// and each other for what its variant becomes on devices with other subgroups.
+type Sanitizing []SanitizedProgram
+
+// SanitizedProgram is a program, and the subgroup sizes that it must be right for.
+type SanitizedProgram struct {
+	// Program is nil for the plan's own.
+	Program       *program.Program `json:"program,omitempty"`
+	SubgroupSizes []int            `json:"subgroupSizes"`
+	// Origins has those of each of AllSteps, which a command does not carry in JSON. A step lacks them if an earlier one has the same code.
+	Origins [][]wgsl.Origin `json:"origins"`
 }

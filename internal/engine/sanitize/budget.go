@@ -15,7 +15,7 @@ const (
 	leastWork = 3e7
 )
 
-// Budget is what the jobs of one entry may take together.
+// Budget is what the targets of one entry may take together.
 type Budget struct {
 	work, spent int64
 	deadline    time.Time
@@ -63,16 +63,16 @@ func (s share) used() float64 {
 	return max(work, elapsed) / s.fraction
 }
 
-// runner is a machine that draws on a budget.
-type runner struct {
+// meteredMachine is a machine that draws on a budget.
+type meteredMachine struct {
 	*interp.Machine
 	budget  *Budget
 	charged int64
 }
 
 // start makes a machine that gives errBudget once a share is spent.
-func start(shader *interp.Shader, d interp.Dispatch, most share) (*runner, error) {
-	r := &runner{budget: most.budget}
+func start(shader *interp.Shader, d interp.Dispatch, most share) (*meteredMachine, error) {
+	r := &meteredMachine{budget: most.budget}
 	d.Interrupt = func() error {
 		r.charge()
 		if most.used() >= 1 {
@@ -87,14 +87,14 @@ func start(shader *interp.Shader, d interp.Dispatch, most share) (*runner, error
 	return r, nil
 }
 
-func (r *runner) charge() {
+func (r *meteredMachine) charge() {
 	r.budget.work -= r.Work() - r.charged
 	r.budget.spent += r.Work() - r.charged
 	r.charged = r.Work()
 }
 
 // run runs a workgroup. Its error is errBudget, interp.ErrNeverEnds or an obstacle.
-func (r *runner) run(workgroup int) error {
+func (r *meteredMachine) run(workgroup int) error {
 	err := r.Run(workgroup)
 	r.charge()
 	if err == nil || errors.Is(err, errBudget) || errors.Is(err, interp.ErrNeverEnds) {

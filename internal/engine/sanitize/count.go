@@ -61,7 +61,7 @@ func Count(commands []program.Command, first, subgroupSize int, bytes map[string
 }
 
 // runSpread runs all of n workgroups if the first shows that they take at most the given work, and else a sample.
-func runSpread(r *runner, n int, work int64) (ran int, err error) {
+func runSpread(r *meteredMachine, n int, work int64) (ran int, err error) {
 	if n == 0 {
 		return 0, nil
 	}

@@ -19,14 +19,14 @@ type Device interface {
 	// Read gives all of a buffer, and Write replaces it.
 	Read(tensor string) ([]byte, error)
 	Write(tensor string, data []byte)
-	// Run carries out the job's commands from one up to another.
+	// Run carries out the target's commands from one up to another.
 	Run(from, to int)
 	// Judge says what is wrong with the outputs, or gives nil.
 	Judge() (*result.Failure, error)
 }
 
-// Job is a program and where it runs.
-type Job struct {
+// Target is a program and where it runs.
+type Target struct {
 	Commands []program.Command
 	// Bytes has the size of each tensor, which its buffer may exceed.
 	Bytes   map[string]int
@@ -40,7 +40,7 @@ type Job struct {
 	Failed bool
 }
 
-// Report is what the jobs of one entry came to.
+// Report is what the targets of one entry came to.
 type Report struct {
 	result.Coverage
 	found interp.Watch
@@ -66,23 +66,23 @@ func (r *Report) Hazards() (hazards []result.Hazard) {
 	return hazards
 }
 
-// Check adds a job to the report, unless that has failed already. Its error is the device's.
-func (r *Report) Check(job Job, budget *Budget) error {
+// Check adds a target to the report, unless that has failed already. Its error is the device's.
+func (r *Report) Check(target Target, budget *Budget) error {
 	if r.found.Failed() {
 		return nil
 	}
-	c := &checker{Job: job, report: r, budget: budget, start: map[string][]byte{}}
+	c := &checker{Target: target, report: r, budget: budget, start: map[string][]byte{}}
 	var err error
-	c.shaders, err = compileAll(job.Commands, slices.Min(job.SubgroupSizes))
+	c.shaders, err = compileAll(target.Commands, slices.Min(target.SubgroupSizes))
 	if err == nil {
 		c.Device.Reset()
 		err = c.checkWhole()
 	}
-	if errors.Is(err, errBudget) && !job.Foreign {
+	if errors.Is(err, errBudget) && !target.Foreign {
 		budget.narrow()
 		err = c.checkSamples()
 	}
-	if cause, is := errors.AsType[obstacle](err); is && !job.Foreign {
+	if cause, is := errors.AsType[obstacle](err); is && !target.Foreign {
 		r.Obstacle, err = cause.Error(), nil
 	} else if is || errors.Is(err, errBudget) {
 		err = nil
@@ -94,9 +94,9 @@ func (r *Report) Check(job Job, budget *Budget) error {
 // obstacle is why the interpreter cannot run a program.
 type obstacle struct{ error }
 
-// checker is one job on its way.
+// checker is one target on its way.
 type checker struct {
-	Job
+	Target
 	report  *Report
 	budget  *Budget
 	shaders []*interp.Shader // nil for a command that is no dispatch

@@ -84,7 +84,7 @@ func TestWholeRunsAndSamplesFindTheSame(t *testing.T) {
 			m.Run(0, 2)
 			m.right, _ = m.Read("y")
 			var r Report
-			err := r.Check(Job{Commands: commands, Bytes: sizes, Outputs: []string{"y"}, Device: m, SubgroupSizes: []int{32, 8}}, &Budget{work: work, deadline: time.Now().Add(time.Hour)})
+			err := r.Check(Target{Commands: commands, Bytes: sizes, Outputs: []string{"y"}, Device: m, SubgroupSizes: []int{32, 8}}, &Budget{work: work, deadline: time.Now().Add(time.Hour)})
 			got := ""
 			for _, h := range r.Hazards() {
 				got += map[bool]string{true: "warning: "}[h.Warning] + h.Kind + " " + h.File
@@ -98,7 +98,7 @@ func TestWholeRunsAndSamplesFindTheSame(t *testing.T) {
 
 func TestAShaderThatCannotBeInterpretedIsAnObstacle(t *testing.T) {
 	var r Report
-	err := r.Check(Job{Commands: twoSteps("\nprint(i);"), SubgroupSizes: []int{32}}, NewBudget(true))
+	err := r.Check(Target{Commands: twoSteps("\nprint(i);"), SubgroupSizes: []int{32}}, NewBudget(true))
 	if err != nil || !strings.HasPrefix(r.Obstacle, "1.wgsl:2: there is no function 'print'") {
 		t.Errorf("got %q, error %v", r.Obstacle, err)
 	}

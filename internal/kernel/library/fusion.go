@@ -56,6 +56,18 @@ func (l *Library) addUnfused(o *Operator) {
 	}
 }
 
+// Fusions lists those of the fused operators.
+func (l *Library) Fusions() (users, builtin []*defined.Fusion) {
+	for _, o := range l.Operators {
+		if o.Fusion != nil && o.IsBuiltin() {
+			builtin = append(builtin, o.Fusion)
+		} else if o.Fusion != nil {
+			users = append(users, o.Fusion)
+		}
+	}
+	return users, builtin
+}
+
 // PlainParts is the variant that runs the calls of a graph one after another, each by its plain variant.
 func (l *Library) PlainParts() Variant { return l.composed("plain parts", "") }
 

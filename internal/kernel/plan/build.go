@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,6 +24,12 @@ import (
 type UnfitError string
 
 func (e UnfitError) Error() string { return string(e) }
+
+// IsUnfit reports whether an error is, or wraps, an UnfitError.
+func IsUnfit(err error) bool {
+	_, ok := errors.AsType[UnfitError](err)
+	return ok
+}
 
 func unfit(format string, args ...any) error { return UnfitError(fmt.Sprintf(format, args...)) }
 
@@ -120,13 +127,9 @@ func (b *builder) choose() error {
 func (b *builder) scratch() error {
 	for _, s := range b.Variant.Scratch {
 		node := b.Variant.Field("scratch", s.Name)
-		name, err := b.env.Eval(s.DType)
+		dtype, err := b.env.DType(s.DType)
 		if err != nil {
 			return mistake(node.Get("dtype"), err)
-		}
-		dtype, known := tensor.ParseDType(name.Str)
-		if !known {
-			return mistake(node.Get("dtype"), fmt.Errorf("%s is not a type", name))
 		}
 		count, err := b.count(node.Get("count"), s.Count)
 		if err != nil {

@@ -10,17 +10,11 @@ import (
 	"example.com/wgslbench/internal/wgsl"
 )
 
-// featureOf gives the feature that each of WGSL's extensions needs.
-var featureOf = map[string]string{
-	"f16": device.ShaderF16, "subgroups": device.Subgroups, "chromium_experimental_subgroup_matrix": device.SubgroupMatrix,
-	"subgroup_size_control": device.SubgroupSizeControl,
-}
-
 // addFeatures records the features that a shader enables. On a device without
 // one it is then a skip and no compiler error, even if the manifest is silent.
 func (b *builder) addFeatures(module *wgsl.Module) error {
 	for _, extension := range module.Enables {
-		feature := featureOf[extension]
+		feature := device.FeatureOf[extension]
 		switch {
 		case feature == "" || slices.Contains(b.plan.Features, feature):
 		case !b.Device.Has(feature):

@@ -1,19 +1,12 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 )
-
-// IsUnfit reports whether an error is, or wraps, an UnfitError.
-func IsUnfit(err error) bool {
-	_, ok := errors.AsType[UnfitError](err)
-	return ok
-}
 
 // Reference plans an operator's plain variant with its error bounds, for others to be
 // compared with. It is nil if there is none, or if a user's own cannot run the case.

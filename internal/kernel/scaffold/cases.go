@@ -25,9 +25,9 @@ func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]b
 	starter, _ := fs.ReadFile(v.Files, "starter.json") // a missing file has no cases
 	builtin, _ := fs.ReadFile(cases.Files, o.Name+".json")
 	for i, data := range [][]byte{starter, builtin} {
-		s := suite.New(lib, o.Name)
-		s.Add(suite.File{Name: o.Name, Data: data})
-		calls := slices.DeleteFunc(s.Calls, func(call *op.Call) bool { return call.Case.Op != o.Name || !canRun(v, call) })
+		calls := lists.Filter(readCases(lib, o, data).Calls, func(call *op.Call) bool {
+			return call.Case.Op == o.Name && (canRun(v, call, device.Baseline()) || canRun(v, call, device.Desktop()))
+		})
 		if len(calls) == 0 {
 			continue
 		}
@@ -62,18 +62,17 @@ func keepCases(data []byte, operator string, names []string) (hujson.Value, erro
 // StartsOn reports whether a device can run the case that a copy of the variant begins with.
 func StartsOn(d device.Info, lib *library.Library, o *library.Operator, v library.Variant) bool {
 	data, _ := casesFor(lib, o, v) // on an error there is no case
-	s := suite.New(lib, o.Name)
-	s.Add(suite.File{Name: o.Name, Data: data})
-	if len(s.Calls) == 0 {
-		return false
-	}
-	_, err := plan.Choose(plan.Request{Call: s.Calls[0], Variant: v, Device: d})
-	return err == nil
+	calls := readCases(lib, o, data).Calls
+	return len(calls) > 0 && canRun(v, calls[0], d)
 }
 
-func canRun(v library.Variant, call *op.Call) bool {
-	return slices.ContainsFunc([]device.Info{device.Baseline(), device.Desktop()}, func(d device.Info) bool {
-		_, err := plan.Choose(plan.Request{Call: call, Variant: v, Device: d})
-		return err == nil
-	})
+func readCases(lib *library.Library, o *library.Operator, data []byte) *suite.Suite {
+	s := suite.New(lib, o.Name)
+	s.Add(suite.File{Name: casesName, Data: data})
+	return s
+}
+
+func canRun(v library.Variant, call *op.Call, d device.Info) bool {
+	_, err := plan.Choose(plan.Request{Call: call, Variant: v, Device: d})
+	return err == nil
 }

@@ -221,9 +221,8 @@ func (g *guess) dispatch() {
 	}
 	g.Groups = []string{g.ask("Workgroups along x", axes[0]), g.ask("Workgroups along y", axes[1])}
 
-	features := map[string]string{"f16": device.ShaderF16, "subgroups": device.Subgroups, "chromium_experimental_subgroup_matrix": device.SubgroupMatrix}
 	for _, name := range g.shader.Enables {
-		if feature, ok := features[name]; ok {
+		if feature, ok := device.FeatureOf[name]; ok {
 			g.Features = append(g.Features, feature)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"text/template"
 
 	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/lists"
@@ -100,16 +99,13 @@ func (g *guess) implement(lib *library.Library, o *library.Operator) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	s := suite.New(lib, o.Name)
-	s.Add(suite.File{Name: casesName, Data: cases})
+	s := readCases(lib, o, cases)
 	if len(s.Calls) == 0 {
 		return nil, errors.New(s.Problems.Error())
 	}
 	call := s.Calls[0]
-	names := func(tensors []casefile.Tensor) []string {
-		return lists.Map(tensors, func(t casefile.Tensor) string { return t.Name })
-	}
-	g.Op, g.Reads, g.Writes = o.Name, names(call.Case.Inputs), names(call.Case.Outputs)
+	name := func(t casefile.Tensor) string { return t.Name }
+	g.Op, g.Reads, g.Writes = o.Name, lists.Map(call.Case.Inputs, name), lists.Map(call.Case.Outputs, name)
 	for _, name := range call.Case.Attrs.Names() {
 		g.known[name] = "attrs." + name
 	}

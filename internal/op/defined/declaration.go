@@ -86,12 +86,6 @@ type evaluator struct {
 	env *formula.Env
 }
 
-func (e evaluator) value(what string, expr *formula.Expr) formula.Value {
-	v, err := e.env.Eval(expr)
-	e.report(what, expr, err)
-	return v
-}
-
 func (e evaluator) float(what string, expr *formula.Expr, otherwise float64) float64 {
 	if expr == nil {
 		return otherwise
@@ -135,18 +129,17 @@ func (d *Declaration) bind(b *op.Binder) {
 	e := evaluator{b, &formula.Env{Scope: op.Scope(b.Case)}}
 	maps.Copy(e.env.Scope, b.Sizes)
 	for _, check := range d.Checks {
-		if !e.value("check", check.That).Truth() && b.OK() {
+		holds, err := e.env.Holds(check.That)
+		e.report("check", check.That, err)
+		if !holds && b.OK() {
 			b.Fail(nil, "%s", check.Message)
 		}
 	}
 	for _, out := range d.Outputs {
-		shape, err := e.value("shape of "+out.Name, out.Shape).Shape()
+		shape, err := e.env.Shape(out.Shape)
 		e.report("shape of "+out.Name, out.Shape, err)
-		name := e.value("type of "+out.Name, out.DType)
-		dtype, known := tensor.ParseDType(name.Str)
-		if !known && b.OK() {
-			b.Fail(nil, "%s gives %s the type %s, which is unknown", d.Name, out.Name, name)
-		}
+		dtype, err := e.env.DType(out.DType)
+		e.report("type of "+out.Name, out.DType, err)
 		if !b.OK() {
 			return
 		}

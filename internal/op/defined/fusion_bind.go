@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -55,12 +56,7 @@ func (f *Fusion) bind(b *op.Binder) {
 
 func (f *Fusion) chosenForm(b *op.Binder) *Form {
 	for _, name := range f.Forms[0].Choices.Names() {
-		var values []string
-		for _, form := range f.Forms {
-			if value := form.Choices[name].Str; !slices.Contains(values, value) {
-				values = append(values, value)
-			}
-		}
+		values := lists.Distinct(lists.Map(f.Forms, func(form Form) string { return form.Choices[name].Str }))
 		if value := b.Case.Attrs[name]; !slices.Contains(values, value.Str) {
 			b.BadAttr(name, "%s is not one of its choices%s", value, spell.Hint(value.Str, values))
 			return nil
@@ -185,7 +181,7 @@ func (c *fusedCall) viewOf(p *Part, name string, written tensor.Shape) tensor.Sh
 		return written
 	}
 	e := evaluator{c.Binder, &formula.Env{Scope: op.Scope(c.Case)}}
-	shape, err := e.value("view of "+name, view).Shape()
+	shape, err := e.env.Shape(view)
 	e.report("view of "+name, view, err)
 	if c.OK() && shape.Count() != written.Count() {
 		c.Fail(nil, "%s has the shape %s, which cannot be seen as %s", name, written, shape)

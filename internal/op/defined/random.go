@@ -6,7 +6,6 @@ import (
 
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -109,19 +108,11 @@ func (in RandomInput) draw(d *random.Drawer, env *formula.Env) error {
 	if given, err := env.Holds(in.When); err != nil || !given {
 		return err
 	}
-	name, err := env.Eval(in.DType)
+	dtype, err := env.DType(in.DType)
 	if err != nil {
 		return err
 	}
-	dtype, known := tensor.ParseDType(name.Str)
-	if !known {
-		return fmt.Errorf("%s is not a type", name)
-	}
-	dims, err := env.Eval(in.Shape)
-	if err != nil {
-		return err
-	}
-	shape, err := dims.Shape()
+	shape, err := env.Shape(in.Shape)
 	d.Input(in.Name, dtype, shape...)
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Library is the built-in operators.
@@ -42,20 +41,9 @@ func only(t testing.TB, file string) *op.Call {
 	return s.Calls[0]
 }
 
-// Inputs reads a call's inputs as the engine does.
-func Inputs(call *op.Call) op.Inputs {
-	return func(name string) *gen.Reader {
-		t := call.Case.Tensor(name)
-		if t == nil {
-			return nil
-		}
-		return gen.NewReader(t.DType, t.Count(), t.Data.Elements(t.DType, t.Count(), nil))
-	}
-}
-
 // Output computes a whole output with the reference.
 func Output(call *op.Call, name string) []float64 {
-	element, values := call.Reference(Inputs(call), name), make([]float64, call.Case.Tensor(name).Count())
+	element, values := call.Reference(call.Readers(nil), name), make([]float64, call.Case.Tensor(name).Count())
 	for i := range values {
 		values[i] = element(i).Value
 	}

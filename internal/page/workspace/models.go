@@ -10,7 +10,7 @@ import (
 	"example.com/wgslbench/internal/text/filekind"
 )
 
-// Model is a suite.Model or a recording that can travel.
+// Model is a suite.ModelFile or a recording that can travel.
 type Model struct {
 	Name     string   `json:"name"`
 	Folder   string   `json:"folder,omitempty"`
@@ -23,7 +23,7 @@ func (m Model) loose() bool { return root(m.Name) == m.Name }
 
 // addModel takes in a dropped model. The names are those of all files in its dropped folder.
 func (w *Workspace) addModel(dir, name string, names []string) {
-	found := suite.Model{Name: path.Join(dir, name)}
+	found := suite.ModelFile{Name: path.Join(dir, name)}
 	var beside []string
 	for _, other := range names {
 		if rest, ok := strings.CutPrefix(other, strings.TrimSuffix(name, path.Base(name))); ok {
@@ -57,7 +57,7 @@ func (w *Workspace) LoadModels(lib *library.Library, sizes suite.Sizes, fetch Fe
 		if m.loose() {
 			dropped = nil // another model's weights may have the same name
 		}
-		s.AddModel(suite.Model{Name: m.Name, Folder: m.Folder, DataSets: m.DataSets, Open: opener(m.Name, m.Named, dropped, l.URLs, fetch)})
+		s.AddModel(suite.ModelFile{Name: m.Name, Folder: m.Folder, DataSets: m.DataSets, Open: opener(m.Name, m.Named, dropped, l.URLs, fetch)})
 	}
 	l.Calls, l.Problems = s.Calls, s.Problems
 	return l

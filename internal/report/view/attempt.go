@@ -2,11 +2,9 @@ package view
 
 import (
 	"cmp"
-	"math"
 	"reflect"
 	"slices"
 
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/wording"
@@ -153,9 +151,8 @@ func sameSteps(x, y *result.Entry) bool {
 
 // meanTime is a geometric mean, and 0 if any entry is missing or has no time.
 func meanTime(entries []*result.Entry) float64 {
-	if len(entries) == 0 || slices.ContainsFunc(entries, func(e *result.Entry) bool { return e == nil || !e.Timed() }) {
+	if slices.ContainsFunc(entries, func(e *result.Entry) bool { return e == nil || !e.Timed() }) {
 		return 0
 	}
-	sum := lists.Sum(entries, func(e *result.Entry) float64 { return math.Log(e.MedianUs) })
-	return math.Exp(sum / float64(len(entries)))
+	return result.GeometricMean(entries, func(e *result.Entry) float64 { return e.MedianUs })
 }

@@ -35,7 +35,7 @@ type Cases struct {
 	Gaps []Gap
 
 	variants map[*op.Call]string
-	failures map[attempt]int
+	failures map[variantInLane]int
 }
 
 // Gap is a variant that got few cases or none.
@@ -46,15 +46,14 @@ type Gap struct {
 	NoRecipe bool
 }
 
-// attempt is one variant in one browser.
-type attempt struct {
+type variantInLane struct {
 	session     *runner.Session
 	op, variant string
 }
 
 // Draw gives cases to those of the variants that something can check. It fails on a mistake in a manifest, or when the context ends.
 func Draw(ctx context.Context, lib *library.Library, variants []result.GivenVariant, seed uint64) (*Cases, error) {
-	c := &Cases{Drawn: map[string]random.Case{}, variants: map[*op.Call]string{}, failures: map[attempt]int{}}
+	c := &Cases{Drawn: map[string]random.Case{}, variants: map[*op.Call]string{}, failures: map[variantInLane]int{}}
 	for _, given := range variants {
 		o := lib.Find(given.Op)
 		v, _ := o.Variant(given.Variant)
@@ -128,7 +127,7 @@ func (c *Cases) Run(ctx context.Context, s *runner.Session, call *op.Call) ([]re
 	if !drawn {
 		return s.Run(ctx, call)
 	}
-	key := attempt{s, call.Case.Op, variant}
+	key := variantInLane{s, call.Case.Op, variant}
 	if c.failures[key] >= mostFailures {
 		return nil, nil
 	}

@@ -108,7 +108,7 @@ func (s *Session) assignAll(step *op.Call, refused refusedDefaults) []*variantAs
 }
 
 // tryAssignments gives each assignment its entry, and then the peer, unless that is nil or nothing ran beside it.
-func (s *Session) tryAssignments(ctx context.Context, step *op.Call, assignments []*variantAssignment, peer *protocol.Model) (entries []result.Entry, err error) {
+func (s *Session) tryAssignments(ctx context.Context, step *op.Call, assignments []*variantAssignment, peer *protocol.RuntimeModel) (entries []result.Entry, err error) {
 	task := s.newTask(step)
 	task.Candidates = lists.Map(assignments, func(a *variantAssignment) protocol.Candidate { return protocol.Candidate{Step: &a.Step} })
 	if peer != nil {

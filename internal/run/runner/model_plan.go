@@ -125,12 +125,8 @@ func (p *assigner) wants(o Option) bool {
 func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 	isWanted := func(node op.Node) bool { return p.wanted != "" && p.choose(node).wanted }
 	var users, builtin []*defined.Fusion
-	for _, o := range p.Library.Operators {
-		if o.Fusion != nil && !p.NoFusion && o.IsBuiltin() {
-			builtin = append(builtin, o.Fusion)
-		} else if o.Fusion != nil && !p.NoFusion {
-			users = append(users, o.Fusion)
-		}
+	if !p.NoFusion {
+		users, builtin = p.Library.Fusions()
 	}
 	g = p.step.Graph
 	if !p.NoFusion && p.wanted == "" {

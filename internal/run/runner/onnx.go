@@ -14,16 +14,16 @@ import (
 const RuntimePath = "peer/"
 
 // onnxReference is the model that computes a call's expected outputs, or nil if its operator has none.
-func onnxReference(o *library.Operator, call *op.Call) *protocol.Model {
+func onnxReference(o *library.Operator, call *op.Call) *protocol.RuntimeModel {
 	if o.ONNX == nil {
 		return nil
 	}
-	return &protocol.Model{URL: RuntimePath, Name: o.ONNX.Name, CaseModel: onnx.ModelOf(o.Operator, call.Case)}
+	return &protocol.RuntimeModel{URL: RuntimePath, Name: o.ONNX.Name, CaseModel: onnx.ModelOf(o.Operator, call.Case)}
 }
 
 // peer is the model that the peer runs for a call, or else an UnfitError that says why there is none.
 // Both are nil unless the run has a peer.
-func (s *Session) peer(call *op.Call) (*protocol.Model, error) {
+func (s *Session) peer(call *op.Call) (*protocol.RuntimeModel, error) {
 	switch o := s.Library.Find(call.Case.Op); {
 	case s.PeerURL == "":
 		return nil, nil
@@ -32,12 +32,12 @@ func (s *Session) peer(call *op.Call) (*protocol.Model, error) {
 	case !o.IsBuiltin() && o.ONNX == nil:
 		return nil, plan.UnfitError(`there is no peer: ` + o.Name + `'s "define" has no "reference" to say which ONNX operator or model it is`)
 	default:
-		return &protocol.Model{URL: s.PeerURL, CaseModel: onnx.ModelOf(o.Operator, call.Case)}, nil
+		return &protocol.RuntimeModel{URL: s.PeerURL, CaseModel: onnx.ModelOf(o.Operator, call.Case)}, nil
 	}
 }
 
 // modelPeer is a whole model for the peer, or nil unless the run has one. Integers stay on the CPU, as an application would pass them.
-func (s *Session) modelPeer(step *op.Call) *protocol.Model {
+func (s *Session) modelPeer(step *op.Call) *protocol.RuntimeModel {
 	if s.PeerURL == "" {
 		return nil
 	}
@@ -54,5 +54,5 @@ func (s *Session) modelPeer(step *op.Call) *protocol.Model {
 	for _, t := range step.Case.Outputs {
 		peer.Outputs = append(peer.Outputs, onnx.Port{Name: t.Name, Tensor: t.Name, InPlaceOf: inPlaceOf[t.Name]})
 	}
-	return &protocol.Model{URL: s.PeerURL, CaseModel: peer, Feeds: model.Feeds}
+	return &protocol.RuntimeModel{URL: s.PeerURL, CaseModel: peer, Feeds: model.Feeds}
 }

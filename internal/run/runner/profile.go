@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/run/profile"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -38,14 +39,10 @@ func Profile(lib *library.Library, call *op.Call, d device.Info, variant string,
 		return profile.Count(call, built, d, fetch)
 	}
 	p := &profile.Profile{Call: call, Device: d}
-	for _, o := range chosen {
-		v, err := count(o)
-		if err != nil {
-			return nil, err
-		}
-		p.Variants = append(p.Variants, v)
-	}
 	var err error
+	if p.Variants, err = lists.TryMap(chosen, count); err != nil {
+		return nil, err
+	}
 	if len(ranking) > 0 && !slices.ContainsFunc(chosen, func(o Option) bool { return o.Variant.Name == ranking[0].Variant.Name }) {
 		p.Default, err = count(ranking[0])
 	}

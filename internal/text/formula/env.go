@@ -1,6 +1,10 @@
 package formula
 
-import "fmt"
+import (
+	"fmt"
+
+	"example.com/wgslbench/internal/tensor"
+)
 
 // Limits on one Env. A step is an operator, a name, a number, or an item of a list that is made or compared.
 const (
@@ -22,21 +26,23 @@ type Env struct {
 func (env *Env) Eval(e *Expr) (Value, error) { return env.eval(e.root) }
 
 // Int evaluates to a whole number.
-func (env *Env) Int(e *Expr) (int, error) {
-	v, err := env.Eval(e)
-	if err != nil {
-		return 0, err
-	}
-	return v.Int()
-}
+func (env *Env) Int(e *Expr) (int, error) { return evalAs(env, e, Value.Int) }
 
 // Float evaluates to a number.
-func (env *Env) Float(e *Expr) (float64, error) {
+func (env *Env) Float(e *Expr) (float64, error) { return evalAs(env, e, Value.Float) }
+
+// Shape evaluates to a tensor's shape.
+func (env *Env) Shape(e *Expr) (tensor.Shape, error) { return evalAs(env, e, Value.Shape) }
+
+// DType evaluates to the name of a type.
+func (env *Env) DType(e *Expr) (tensor.DType, error) { return evalAs(env, e, Value.DType) }
+
+func evalAs[T any](env *Env, e *Expr, convert func(Value) (T, error)) (value T, err error) {
 	v, err := env.Eval(e)
 	if err != nil {
-		return 0, err
+		return value, err
 	}
-	return v.Float()
+	return convert(v)
 }
 
 // Holds evaluates a condition. An absent one holds.

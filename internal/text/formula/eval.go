@@ -9,6 +9,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/spell"
 )
 
@@ -67,16 +68,7 @@ func (env *Env) eval(node ast.Node) (Value, error) {
 	return Value{}, fmt.Errorf("%q is not part of the expression language", node.String())
 }
 
-func (env *Env) evalAll(nodes ...ast.Node) ([]Value, error) {
-	values := make([]Value, len(nodes))
-	for i, node := range nodes {
-		var err error
-		if values[i], err = env.eval(node); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
+func (env *Env) evalAll(nodes ...ast.Node) ([]Value, error) { return lists.TryMap(nodes, env.eval) }
 
 func (env *Env) list(n *ast.ArrayNode) (Value, error) {
 	items, err := env.evalAll(n.Nodes...)

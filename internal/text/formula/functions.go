@@ -8,6 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/spell"
 )
@@ -67,12 +68,9 @@ func (env *Env) call(name string, arguments []ast.Node) (Value, error) {
 
 func numeric(f func([]float64) float64) func([]Value) (Value, error) {
 	return func(args []Value) (Value, error) {
-		x := make([]float64, len(args))
-		for i, arg := range args {
-			var err error
-			if x[i], err = arg.Float(); err != nil {
-				return Value{}, err
-			}
+		x, err := lists.TryMap(args, Value.Float)
+		if err != nil {
+			return Value{}, err
 		}
 		return finite(f(x))
 	}
@@ -143,12 +141,18 @@ func dim(args []Value) (Value, error) {
 	return list.Items[(axis+n)%n], nil
 }
 
-func dtypeBytes(args []Value) (Value, error) {
-	t, ok := tensor.ParseDType(args[0].Str)
+// DType reads the name of a type.
+func (v Value) DType() (tensor.DType, error) {
+	t, ok := tensor.ParseDType(v.Str)
 	if !ok {
-		return Value{}, fmt.Errorf("%s is not a type", args[0])
+		return 0, fmt.Errorf("%s is not a type", v)
 	}
-	return Num(float64(t.Bits()) / 8), nil
+	return t, nil
+}
+
+func dtypeBytes(args []Value) (Value, error) {
+	t, err := args[0].DType()
+	return Num(float64(t.Bits()) / 8), err
 }
 
 // broadcast gives the shape that its arguments broadcast to, by NumPy's rule.

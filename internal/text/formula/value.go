@@ -99,14 +99,8 @@ func (v Value) IntList() ([]int, error) {
 	if v.Kind != List {
 		return nil, fmt.Errorf("%s is %s, not a list", v, v.Kind)
 	}
-	ns := make([]int, len(v.Items))
-	for i, item := range v.Items {
-		var err error
-		if ns[i], err = item.Int(); err != nil {
-			return nil, err
-		}
-	}
-	return ns, nil
+	ns, err := lists.TryMap(v.Items, Value.Int)
+	return append([]int{}, ns...), err // a scalar's shape is [] in JSON, and not null
 }
 
 // Equal compares by value; true equals 1.

@@ -66,23 +66,17 @@ func (n Node) Where() Problem {
 }
 
 // Errorf records a fault at this place.
-func (n Node) Errorf(format string, args ...any) {
-	p := n.Where()
-	p.Message = fmt.Sprintf(format, args...)
-	n.doc.add(p)
-}
+func (n Node) Errorf(format string, args ...any) { n.report(false, false, format, args...) }
 
 // Warnf records a warning at this place.
-func (n Node) Warnf(format string, args ...any) {
-	p := n.Where()
-	p.Message, p.Warning = fmt.Sprintf(format, args...), true
-	n.doc.add(p)
-}
+func (n Node) Warnf(format string, args ...any) { n.report(true, false, format, args...) }
 
 // Notef records a note at this place.
-func (n Node) Notef(format string, args ...any) {
+func (n Node) Notef(format string, args ...any) { n.report(true, true, format, args...) }
+
+func (n Node) report(warning, note bool, format string, args ...any) {
 	p := n.Where()
-	p.Message, p.Warning, p.Note = fmt.Sprintf(format, args...), true, true
+	p.Message, p.Warning, p.Note = fmt.Sprintf(format, args...), warning, note
 	n.doc.add(p)
 }
 

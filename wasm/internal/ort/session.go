@@ -46,7 +46,7 @@ func load(folder string, provider gpu.Provider) (js.Value, error) {
 }
 
 // NewSession loads a model.
-func NewSession(folder string, d *webgpu.Device, m gpu.Model) (gpu.Session, error) {
+func NewSession(folder string, d *webgpu.Device, m gpu.SessionModel) (gpu.Session, error) {
 	const logFatalOnly = 4
 	runtime, err := load(folder, m.Provider)
 	if err != nil {

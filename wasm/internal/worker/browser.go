@@ -44,6 +44,6 @@ func (browser) Fetch(url string, offset, n int) ([]byte, error) {
 	return promise.Bytes(body), nil
 }
 
-func (browser) NewSession(runtimeURL string, d gpu.Device, m gpu.Model) (gpu.Session, error) {
+func (browser) NewSession(runtimeURL string, d gpu.Device, m gpu.SessionModel) (gpu.Session, error) {
 	return ort.NewSession(runtimeURL, d.(*webgpu.Device), m)
 }
