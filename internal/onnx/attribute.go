@@ -86,7 +86,7 @@ func asConstant(dtype tensor.DType, numbers []uint64, isList bool) Attr {
 		t.Shape = tensor.Shape{len(numbers)}
 	}
 	numbers = append(numbers, 0) // a zero may be left unwritten
-	t.Data = &gen.Spec{Kind: gen.Values, Packed: gen.Elements(func(i int) uint64 { return numbers[i] }).Pack(dtype, 0, t.Shape.Count())}
+	t.Data = gen.Listed(dtype, t.Shape.Count(), func(i int) uint64 { return numbers[i] })
 	return Attr{Name: constantValue, Tensor: t}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -67,12 +68,8 @@ func (t *Tensor) Bytes() int { return t.DType.Bytes(t.Shape.Count()) }
 
 // Attr finds an attribute, or returns the zero Attr.
 func (n *Node) Attr(name string) Attr {
-	for _, a := range n.Attrs {
-		if a.Name == name {
-			return a
-		}
-	}
-	return Attr{}
+	a, _ := lists.Find(n.Attrs, func(a Attr) bool { return a.Name == name })
+	return a
 }
 
 // Standard reports whether the node's operator is one of ONNX's own.

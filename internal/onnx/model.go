@@ -153,8 +153,7 @@ func (w *nodeWriter) addAttr(a op.Attr, value formula.Value) {
 	if value.Kind == formula.List {
 		t.Shape = tensor.Shape{len(items)}
 	}
-	elements := gen.Elements(func(i int) uint64 { return t.DType.Encode(items[i].Num) })
-	t.Data = &gen.Spec{Kind: gen.Values, Packed: elements.Pack(t.DType, 0, len(items))}
+	t.Data = gen.Listed(t.DType, len(items), func(i int) uint64 { return t.DType.Encode(items[i].Num) })
 	w.file.Initializers = append(w.file.Initializers, t)
 	w.node.Inputs = place(w.node.Inputs, a.Input, a.Name)
 }

@@ -105,8 +105,7 @@ func (r reader) contents(t *Tensor, stored storage) *gen.Spec {
 		r.fail("the tensor %s lists %d values, but shape %s needs %d", t.Name, len(stored.listed), t.Shape, need)
 		return nil
 	}
-	packed := gen.Elements(func(i int) uint64 { return stored.listed[i] }).Pack(unit, 0, len(stored.listed))
-	return &gen.Spec{Kind: gen.Values, Packed: packed}
+	return gen.Listed(unit, len(stored.listed), func(i int) uint64 { return stored.listed[i] })
 }
 
 // locate holds a small tensor in memory, and leaves a large one in its file.
@@ -171,7 +170,7 @@ func (e *externalFiles) get(name string) (*decoder, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("its data file %w", err)
 	}
-	e.latest = (&decoder{file: f})
+	e.latest = &decoder{file: f}
 	if datafile.IsLFSPointer(e.latest.peek(span{0, min(f.Size, 64)})) {
 		return nil, fmt.Errorf("its data file %s is a Git LFS pointer; `git lfs pull` fetches the weights", name)
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/x448/float16"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // DType is an element type. The zero value is no type.
@@ -91,12 +93,7 @@ func ParseDType(name string) (DType, bool) {
 
 // FromONNX returns the type with the given ONNX type code.
 func FromONNX(code int) (DType, bool) {
-	for _, t := range DTypes() {
-		if t.ONNX() == code {
-			return t, true
-		}
-	}
-	return 0, false
+	return lists.Find(DTypes(), func(t DType) bool { return t.ONNX() == code })
 }
 
 func (t DType) String() string { return dtypes[t].name }

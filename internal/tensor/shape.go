@@ -58,8 +58,7 @@ func (s Shape) Coords(index int) []int {
 }
 
 func (s Shape) String() string {
-	parts := lists.Map(s, strconv.Itoa)
-	return "[" + strings.Join(parts, ", ") + "]"
+	return "[" + strings.Join(lists.Map(s, strconv.Itoa), ", ") + "]"
 }
 
 // CeilDiv is how many blocks of size b it takes to hold a things.

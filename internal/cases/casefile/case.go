@@ -99,10 +99,7 @@ func (c *Case) Tensor(name string) *Tensor {
 
 // Signature describes the call without its name or data: cases with one signature run the same shaders.
 func (c *Case) Signature() string {
-	parts := []string{c.Op}
-	for _, name := range c.Attrs.Names() {
-		parts = append(parts, name+"="+c.Attrs[name].String())
-	}
+	parts := append([]string{c.Op}, c.Attrs.Pairs()...)
 	for _, t := range c.Inputs {
 		parts = append(parts, t.String())
 	}

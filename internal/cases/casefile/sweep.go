@@ -65,8 +65,7 @@ func label(v formula.Value) string {
 	if v.Kind != formula.List {
 		return cmp.Or(v.Str, v.String())
 	}
-	parts := lists.Map(v.Items, label)
-	return strings.Join(parts, "x")
+	return strings.Join(lists.Map(v.Items, label), "x")
 }
 
 // readsArgs tells an expression from plain text, such as an attribute may have.
@@ -78,11 +77,7 @@ func readsArgs(node jsondoc.Node) bool {
 func resolve(c *Case, node jsondoc.Node) formula.Value {
 	switch {
 	case node.IsList() && slices.ContainsFunc(node.Items(), readsArgs):
-		list := formula.Value{Kind: formula.List}
-		for _, item := range node.Items() {
-			list.Items = append(list.Items, resolve(c, item))
-		}
-		return list
+		return formula.ListOf(node.Items(), func(item jsondoc.Node) formula.Value { return resolve(c, item) })
 	case !readsArgs(node):
 		return node.Value()
 	}

@@ -149,8 +149,7 @@ func (w *writer) weight(name string, dtype tensor.DType, shape ...int) string {
 }
 
 func (w *writer) integers(name string, shape tensor.Shape, values ...int) string {
-	packed := gen.Elements(func(i int) uint64 { return uint64(values[i]) }).Pack(tensor.Int64, 0, len(values))
-	data := &gen.Spec{Kind: gen.Values, Packed: packed}
+	data := gen.Listed(tensor.Int64, len(values), func(i int) uint64 { return uint64(values[i]) })
 	w.file.Initializers = append(w.file.Initializers, onnx.Tensor{Name: name, DType: tensor.Int64, Shape: shape, Data: data})
 	return name
 }

@@ -77,14 +77,10 @@ func (d Info) Scope() formula.Scope {
 	for name, n := range d.Limits {
 		limits[name] = formula.Num(n)
 	}
-	features := formula.Value{Kind: formula.List}
-	for _, name := range d.Features {
-		features.Items = append(features.Items, formula.Str(name))
-	}
 	m := d.LargestMatrix("f16", "f32")
 	all, largest := d.matrixValues()
 	return formula.Scope{
-		"limits": formula.Nested(limits), "features": features,
+		"limits": formula.Nested(limits), "features": formula.ListOf(d.Features, formula.Str),
 		"software": formula.Bool(d.Software), "vendor": formula.Str(d.Vendor), "units": formula.Num(cmp.Or(d.Units, typicalUnits)),
 		"subgroupMin": formula.Num(d.SubgroupMin), "subgroupMax": formula.Num(d.SubgroupMax),
 		"matrixM": formula.Num(m.M), "matrixN": formula.Num(m.N), "matrixK": formula.Num(m.K),

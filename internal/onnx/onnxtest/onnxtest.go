@@ -107,8 +107,8 @@ func constant(name string, value formula.Value) onnx.Tensor {
 
 // Tensor lists a tensor's values.
 func Tensor(name string, dtype tensor.DType, shape tensor.Shape, values ...float64) onnx.Tensor {
-	packed := gen.Elements(func(i int) uint64 { return dtype.Encode(values[i]) }).Pack(dtype, 0, len(values))
-	return onnx.Tensor{Name: name, DType: dtype, Shape: shape, Data: &gen.Spec{Kind: gen.Values, Packed: packed}}
+	data := gen.Listed(dtype, len(values), func(i int) uint64 { return dtype.Encode(values[i]) })
+	return onnx.Tensor{Name: name, DType: dtype, Shape: shape, Data: data}
 }
 
 // Folder is files in memory, by name.

@@ -176,9 +176,8 @@ func (c Chart) lines(x scale, points []Point) (shown []Line) {
 		}
 	}
 	for _, line := range lines {
-		through := lists.Filter(line.Through, c.shows)
-		line.Through = through
-		if len(through) > 1 {
+		line.Through = lists.Filter(line.Through, c.shows)
+		if len(line.Through) > 1 {
 			shown = append(shown, line)
 		}
 	}

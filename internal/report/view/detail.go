@@ -65,14 +65,11 @@ func tensorFacts(e *result.Entry, c *casefile.Case) (f facts) {
 	for _, t := range tensors {
 		f.add(t.Name, fmt.Sprintf("%s %s", t.DType, t.Shape))
 	}
-	var attrs, declared []string
-	for _, name := range c.Attrs.Names() {
-		attrs = append(attrs, name+"="+c.Attrs[name].String())
-	}
-	f.add("Attributes", strings.Join(attrs, " "))
+	f.add("Attributes", strings.Join(c.Attrs.Pairs(), " "))
 	if e.Work.Bytes > 0 {
 		f.add("Counted work", report.Count(int(e.Work.Bytes), "byte")+", "+report.Count(int(e.Work.Flops), "operation"))
 	}
+	var declared []string
 	for _, m := range c.Metrics {
 		unit := "operation"
 		if m.Type == casefile.Bandwidth {

@@ -64,9 +64,7 @@ func kind(c *casefile.Case) string {
 	if len(c.Outputs) > 0 {
 		parts = append(parts, c.Outputs[0].DType.String())
 	}
-	for _, name := range c.Attrs.Names() {
-		parts = append(parts, name+"="+c.Attrs[name].String())
-	}
+	parts = append(parts, c.Attrs.Pairs()...)
 	inputs := lists.Map(c.Inputs, func(t casefile.Tensor) string { return t.Name + " " + shortTypes.Replace(t.DType.String()) })
 	return strings.Join(parts, " ") + " (" + strings.Join(inputs, ", ") + ")"
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -81,14 +82,9 @@ func NewLineup(source *compare.Lineup) *Lineup {
 	for i, side := range source.Sides {
 		l.Headings = append(l.Headings, SideHeading{i + 1, report.Printable(side.Name), place(side)})
 	}
-	warned := map[string]bool{}
 	for i, c := range source.Comparisons {
 		l.Verdicts = append(l.Verdicts, NewSideVerdict(c))
-		for _, warning := range c.Warnings {
-			if !warned[warning] {
-				warned[warning], l.Warnings = true, append(l.Warnings, warning)
-			}
-		}
+		l.Warnings = lists.Distinct(l.Warnings, c.Warnings)
 		for _, m := range c.Means {
 			l.group(m.Op).Means[i+1] = times(m.Ratio)
 		}

@@ -69,6 +69,11 @@ type Spec struct {
 	Change    Change     `json:"change,omitzero"`
 }
 
+// Listed is the spec that holds the first count of some elements.
+func Listed(t tensor.DType, count int, element Elements) *Spec {
+	return &Spec{Kind: Values, Packed: element.Pack(t, 0, count)}
+}
+
 // Patterned reports whether the elements follow a rule so regular that a kernel
 // could read the wrong one and still find the right value.
 func (s Spec) Patterned() bool { return s.Kind == LinearMod || s.Kind == Cycle }

@@ -45,6 +45,11 @@ type Scope map[string]Value
 // Names lists the scope's names in order.
 func (s Scope) Names() []string { return slices.Sorted(maps.Keys(s)) }
 
+// Pairs spells each value as name=value, in the order of the names.
+func (s Scope) Pairs() []string {
+	return lists.Map(s.Names(), func(name string) string { return name + "=" + s[name].String() })
+}
+
 // Num makes a number.
 func Num[T int | float64](n T) Value { return Value{Kind: Number, Num: float64(n)} }
 
@@ -59,14 +64,13 @@ func Bool(b bool) Value {
 	return Value{Kind: Boolean}
 }
 
-// Ints makes a list of numbers.
-func Ints(ns []int) Value {
-	items := make([]Value, len(ns))
-	for i, n := range ns {
-		items[i] = Num(n)
-	}
-	return Value{Kind: List, Items: items}
+// ListOf makes a list of the values that f gives for some items.
+func ListOf[T any](items []T, f func(T) Value) Value {
+	return Value{Kind: List, Items: lists.Map(items, f)}
 }
+
+// Ints makes a list of numbers.
+func Ints(ns []int) Value { return ListOf(ns, Num) }
 
 // Nested makes a value whose fields are read with a dot.
 func Nested(fields Scope) Value { return Value{Kind: Record, Fields: fields} }

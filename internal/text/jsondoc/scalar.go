@@ -131,11 +131,7 @@ func (n Node) Value() formula.Value {
 	case 't', 'f':
 		return formula.Bool(n.Bool())
 	case '[':
-		list := formula.Value{Kind: formula.List}
-		for _, item := range n.Items() {
-			list.Items = append(list.Items, item.Value())
-		}
-		return list
+		return formula.ListOf(n.Items(), Node.Value)
 	case '{':
 		return formula.Nested(n.Scope())
 	}

@@ -2,6 +2,7 @@ package types
 
 import (
 	"math"
+	"slices"
 
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
@@ -90,12 +91,7 @@ func (s *Scope) compute(line int, result *Type, expand expander, args ...*Expr) 
 }
 
 func allConstant(args []*Expr) bool {
-	for _, arg := range args {
-		if arg.Form != Constant {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(args, func(arg *Expr) bool { return arg.Form != Constant })
 }
 
 func (s *Scope) zero(line int, t *Type) *Expr {

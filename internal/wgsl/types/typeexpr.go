@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
 )
@@ -74,11 +75,8 @@ func (s *Scope) instantiate(name *syntax.Ident) *Type {
 			return &Type{Class: Atomic, Name: "atomic<" + elem.Name + ">", Kind: elem.Kind, Elem: elem, Size: 4, Align: 4, Scalars: 1}
 		}
 	case name.Name == "ptr" && len(args) >= 2:
-		words := []string{syntax.Spell(args[0])}
-		for _, access := range args[2:] {
-			words = append(words, syntax.Spell(access))
-		}
-		return view(name.Line(), Pointer, s.typeOf(args[1]), words)
+		spaceAndAccess := slices.Concat(args[:1], args[2:])
+		return view(name.Line(), Pointer, s.typeOf(args[1]), lists.Map(spaceAndAccess, syntax.Spell))
 	case isMatrix && len(args) == 3 && slices.Contains([]string{"left", "right", "result"}, role):
 		s.need(name.Line(), matrixExtension)
 		return s.subgroupMatrix(role, args[0], s.count(args[1], 1, 256), s.count(args[2], 1, 256))
