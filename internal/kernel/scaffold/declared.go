@@ -71,24 +71,36 @@ func (b *buffer) describe(t *types.Type) {
 	b.count = size / t.Kind.Size()
 }
 
-// unsetOverrides names those that have no default.
-func (d *declared) unsetOverrides() (names []string) {
+// unsetOverrides gives those that have no default, under the names by which they are set.
+func (d *declared) unsetOverrides() (unset []wgsl.Word) {
+	checker := types.NewChecker(d.file, types.Config{Loose: true})
 	i := 0
 	for _, declaration := range d.file.Declarations {
 		if v, ok := declaration.(*syntax.Variable); ok && v.Keyword == "override" {
 			if v.Value == nil {
-				names = append(names, d.Overrides[i])
+				w := wgsl.Word{Name: d.Overrides[i], Kind: scalar.U32}
+				if t, err := checker.TypeOf(v); err == nil {
+					w.Kind = t.Kind
+				}
+				unset = append(unset, w)
 			}
 			i++
 		}
 	}
-	return names
+	return unset
+}
+
+// sizesWorkgroup reports whether an override has a say in the number of threads.
+func (d *declared) sizesWorkgroup(name string) bool {
+	doubled := d.placeholders()
+	doubled[name] *= 2
+	return d.Workgroup(d.Entries[0], doubled).Size != d.Workgroup(d.Entries[0], d.placeholders()).Size
 }
 
 func (d *declared) placeholders() map[string]float64 {
 	values := map[string]float64{}
-	for _, name := range d.unsetOverrides() {
-		values[name] = 1
+	for _, w := range d.unsetOverrides() {
+		values[w.Name] = 1
 	}
 	return values
 }

@@ -203,10 +203,10 @@ func (g *guess) covered() string {
 // dispatch guesses the constants and the workgroups, and asks for the features that the shader enables.
 func (g *guess) dispatch() {
 	overrides := map[string]float64{}
-	for _, name := range g.shader.unsetOverrides() {
-		value := g.ask("override "+name, "64")
-		overrides[name], _ = strconv.ParseFloat(value, 64) // an expression leaves the workgroup's size unknown
-		g.Constants = append(g.Constants, named{name, value})
+	for _, w := range g.shader.unsetOverrides() {
+		value := g.ask("override "+w.Name, g.overrideValue(w))
+		overrides[w.Name], _ = strconv.ParseFloat(value, 64) // an expression leaves the workgroup's size unknown
+		g.Constants = append(g.Constants, named{w.Name, value})
 	}
 	sizes, width := g.shader.Workgroup(g.shader.Entries[0], overrides).Size, 1
 	for i, b := range g.shader.buffers {

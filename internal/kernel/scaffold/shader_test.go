@@ -68,6 +68,22 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 	}
 }
 
+func TestOverridesAreGuessedByTheirUse(t *testing.T) {
+	builtin, _ := library.Load()
+	_, questions, err := Paste{Folder: "my-op", Code: `override threads: u32; override K: u32; override N: u32; override epsilon: f32;
+		@group(0) @binding(0) var<storage, read_write> y: array<f32>;
+		@compute @workgroup_size(threads) fn main() { y[K + N] = epsilon; }`}.Files(builtin)
+	var got []string
+	for _, q := range questions {
+		if strings.HasPrefix(q.Text, "override") {
+			got = append(got, q.Value)
+		}
+	}
+	if strings.Join(got, " ") != "64 128 128 1e-5" {
+		t.Errorf("got %v (%v)", got, err)
+	}
+}
+
 func TestAShaderCanBePastedForEveryOperator(t *testing.T) {
 	builtin, _ := library.Load()
 	for _, o := range builtin.Operators {

@@ -82,11 +82,23 @@ func (g *guess) value(member string, w wgsl.Word) string {
 	return side
 }
 
-var axisName = regexp.MustCompile(`(?i)\.(m|k|rows|cols|width|height)$`)
+// overrideValue guesses as for a uniform, unless the override sizes the workgroup.
+func (g *guess) overrideValue(w wgsl.Word) string {
+	switch {
+	case g.shader.sizesWorkgroup(w.Name):
+		return "64"
+	case w.Kind.IsFloat():
+		w.Kind = scalar.F32 // it is given as a number, and not as the bits of a word
+	}
+	return g.value(spell.Fold(w.Name), w)
+}
 
-// hasAxes reports whether the uniforms give the sizes of axes, so that an N among them is one too.
+var axisName = regexp.MustCompile(`(?i)(^|\.)(m|k|rows|cols|width|height)$`)
+
+// hasAxes reports whether the uniforms or overrides give the sizes of axes, so that an N among them is one too.
 func (g *guess) hasAxes() bool {
-	return slices.ContainsFunc(g.shader.buffers, func(b buffer) bool {
-		return b.Uniform && slices.ContainsFunc(g.shader.Layout(b.Name), func(w wgsl.Word) bool { return axisName.MatchString(w.Name) })
+	isAxis := func(w wgsl.Word) bool { return axisName.MatchString(w.Name) }
+	return slices.ContainsFunc(g.shader.unsetOverrides(), isAxis) || slices.ContainsFunc(g.shader.buffers, func(b buffer) bool {
+		return b.Uniform && slices.ContainsFunc(g.shader.Layout(b.Name), isAxis)
 	})
 }
