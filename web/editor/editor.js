@@ -16,6 +16,7 @@ import { notes, setMessages } from "./notes.js";
  * @property {boolean} focus
  * @property {number} line Where the cursor goes, unless it is 0.
  * @property {boolean} search
+ * @property {boolean} reveal Scrolls to the first message, unless one is in view.
  */
 
 /** @typedef {(key: string, text: string) => void} OnChange */
@@ -50,6 +51,17 @@ view.scrollDOM.addEventListener("scroll", () => {
   if (view.dom.isConnected) scroll = view.scrollSnapshot();
 });
 
+/** @param {import("./notes.js").Message[]} messages */
+function reveal(messages) {
+  const { doc } = view.state;
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const lines = messages.filter(({ line }) => line <= doc.lines).map(({ line }) => view.lineBlockAt(doc.line(line).from));
+  if (lines.length > 0 && !lines.some(({ top, bottom }) => top >= scrollTop && bottom < scrollTop + clientHeight)) {
+    const first = Math.min(...lines.map(({ from }) => from));
+    view.dispatch({ effects: EditorView.scrollIntoView(first, { y: "center" }) });
+  }
+}
+
 /**
  * Brings the editor up to date, inside an element.
  * @param {HTMLElement} parent
@@ -75,6 +87,7 @@ export function show(parent, sheet, onChange) {
     const { from } = view.state.doc.line(Math.min(sheet.line, view.state.doc.lines));
     view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
   }
+  if (sheet.reveal) reveal(sheet.messages ?? []);
   if (sheet.focus) view.focus();
   if (sheet.search) openSearchPanel(view);
 }

@@ -1,6 +1,13 @@
 package page
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
 
 const reversal = `@group(0) @binding(0) var<storage, read> x: array<f32, 256>;
 @group(0) @binding(1) var<storage, read_write> y: array<f32, 256>;
@@ -25,7 +32,11 @@ func TestARaceIsFoundAndMendedWithoutWebGPU(t *testing.T) {
 	p.counts(".wrong", 0)
 
 	t.Log("the counts of each line, until it is changed")
+	p.retype("@compute", "@compute")
+	must(chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: strings.Repeat("\n", 200)}))
+	p.press(kb.Home)
 	p.click("[data-do=counts]")
+	p.inView("[data-message]")
 	p.sees("[data-message^='1.00 KiB asked · 1.00 KiB moved']", "x[id.x]")
 	p.sees("[data-message='4 barriers']", "workgroupBarrier")
 	p.retype("63 - lane", "lane")

@@ -59,11 +59,21 @@ func keepCases(data []byte, operator string, names []string) (hujson.Value, erro
 	return root, nil
 }
 
-// StartsOn reports whether a device can run the case that a copy of the variant begins with.
-func StartsOn(d device.Info, lib *library.Library, o *library.Operator, v library.Variant) bool {
+// StartingShaders names those that run for the case that a copy of the variant begins with. There are none if the device cannot run it.
+func StartingShaders(d device.Info, lib *library.Library, o *library.Operator, v library.Variant) (shaders []string) {
 	data, _ := casesFor(lib, o, v) // on an error there is no case
 	calls := readCases(lib, o, data).Calls
-	return len(calls) > 0 && canRun(v, calls[0], d)
+	if len(calls) == 0 {
+		return nil
+	}
+	p, err := plan.Build(plan.Request{Call: calls[0], Variant: v, Device: d})
+	if err != nil {
+		return nil
+	}
+	for _, step := range p.Steps {
+		shaders = append(shaders, step.Shader)
+	}
+	return shaders
 }
 
 func readCases(lib *library.Library, o *library.Operator, data []byte) *suite.Suite {

@@ -86,7 +86,7 @@ func New(host Host, address string) *App {
 	s.mu.Lock() // reading a draft goes on in the background
 	defer s.mu.Unlock()
 
-	a := &App{shell: s, renderer: view.NewRenderer()}
+	a := &App{shell: s, renderer: view.NewRenderer(advice)}
 	a.files = newUserFiles(s)
 	a.driver = &driver{shell: s}
 	a.picker = &picker{shell: s, files: a.files, driver: a.driver}
@@ -99,7 +99,7 @@ func New(host Host, address string) *App {
 	a.results = newResultsTab(a.picker, a.sides, a.launcher)
 	a.models = &modelsTab{picker: a.picker, drafts: a.drafts, launcher: a.launcher, table: &a.results.table}
 	a.compare = &compareTab{sides: a.sides, launcher: a.launcher}
-	a.starter = &starter{drafts: a.drafts, driver: a.driver}
+	a.starter = &starter{drafts: a.drafts, driver: a.driver, running: map[string][]string{}}
 	a.edit = newEditTab(a.starter)
 	a.tune = newTuneTab(a.picker, a.drafts)
 

@@ -97,7 +97,7 @@ func TestDrops(t *testing.T) {
 		"the file is empty":                         {"empty.json", ""},
 		"needs a manifest.json":                     {"a.wgsl", "fn main() {}", "b.wgsl", ""},
 		"fn lone() {}</textarea>":                   {"lone.wgsl", "fn lone() {}"},
-		"no case file":                              {"photos/a.jpg", "x"},
+		"There was no case":                         {"photos/a.jpg", "x"},
 		"k/manifest.json:1":                         {"k/manifest.json", `{"op": "EyeLik", "variants": []}`},
 		"cut.json: the result file is truncated":    {"cut.json", `{"format": 1, "complete": true, "resu`},
 		"sorted.json: the result file is truncated": {"sorted.json", `{"ceilings": {"copyGBs": 1`},

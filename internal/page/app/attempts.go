@@ -79,6 +79,7 @@ func (s *attempts) try(l *loadedDraft) {
 		s.driver.runCases(t, calls, result.Given{}, func(f *result.File) {
 			at.results = view.NewResults(f)
 			at.verdict = at.results.Attempt(l.variantsOf)
+			at.verdict.Reason = strings.ReplaceAll(at.verdict.Reason, l.draft.Name+"/", "") // as the editor names its files
 			at.messages = messagesIn(f, l.draft.Name, l.files)
 		})
 	}

@@ -60,10 +60,26 @@ func (c *counts) start(l *loadedDraft) {
 				c.notify(warning, refused, answer.Error)
 			} else if err == nil {
 				c.countedFiles, c.countedCase, c.messages = l.files, caseID, countMessages(answer, l)
+				c.reveal()
 			}
 		})
 		return err
 	})
+}
+
+// reveal brings counts into view, turning to the file with most of them if the open one has none.
+func (c *counts) reveal() {
+	d, lines := c.current(), map[string]int{}
+	if d == nil || c.shown() == nil {
+		return
+	}
+	for _, m := range c.messages {
+		lines[m.File]++
+	}
+	if lines[d.Shown] == 0 {
+		d.Shown = slices.MaxFunc(d.Files.Names(), func(x, y string) int { return lines[x] - lines[y] })
+	}
+	c.cursor.Reveal = true
 }
 
 // count takes the draft's first variant that can run the call. It fails only if the engine did not answer.
@@ -78,7 +94,11 @@ func (c *counts) count(ctx context.Context, s *runner.Session, l *loadedDraft, c
 	if err != nil {
 		return profile.Answer{Error: err.Error()}, nil
 	}
-	return c.host.Count(ctx, &profile.Request{Call: call, Plan: built, Device: device, URLs: l.URLs})
+	request := &profile.Request{Call: call, Plan: built, Device: device, URLs: l.URLs}
+	for _, step := range built.AllSteps() {
+		request.Origins = append(request.Origins, step.Origins)
+	}
+	return c.host.Count(ctx, request)
 }
 
 // countMessages has each line's counts, and what stands out as warnings.

@@ -64,17 +64,19 @@ func (a *App) take(given *workspace.Workspace) {
 	a.files.reload(func() { a.files.dropped = after }, func() {
 		const refused = "Not everything could be opened."
 		a.dismiss(refused)
-		unused := len(given.Kernels)+len(results)+len(after.Models) == 0 && !hasCases && !a.files.loaded.GivesCases && a.query.View != query.EditView
+		unused := len(given.Kernels)+len(results)+len(after.Models) == 0 && !a.files.loaded.GivesCases && a.query.View != query.EditView
 		if problems != nil {
 			a.notify(failure, refused, problems.Error())
 		} else if unused && a.files.loaded.Problems == nil {
-			a.notify(warning, refused, "There was no case file, result file, model, recording or kernel folder among the files.")
+			a.notify(warning, refused, "There was no case, result file, model, recording or kernel folder among the files.")
 		}
 		a.offerUndo(before, loaded)
 		if a.drafts.current() != nil {
 			a.drafts.load(nil) // it may have lacked a data file
 		}
 		switch {
+		case hasCases && !a.files.loaded.GivesCases:
+			a.setView("cases")
 		case hasCases:
 			a.changeQuery(func(q *query.Query) {
 				q.Widen()
@@ -115,6 +117,9 @@ func (a *App) offerUndo(before *workspace.Workspace, loaded *workspace.Loaded) {
 	if len(gone) == 0 {
 		return
 	}
-	text := report.Count(len(gone), "case") + " went with it, such as " + gone[0] + "."
-	a.notify(neutral, title, text).Undo = func() { go a.files.reload(func() { a.files.dropped = before }, func() {}) }
+	text := gone[0]
+	if len(gone) > 1 {
+		text += " and " + report.Count(len(gone)-1, "other case")
+	}
+	a.notify(neutral, title, text+" went with it.").Undo = func() { go a.files.reload(func() { a.files.dropped = before }, func() {}) }
 }

@@ -243,6 +243,36 @@ func TestCountsHoldOnlyForTheFilesThatWereCounted(t *testing.T) {
 	s.sees("There are no counts.")
 }
 
+func TestTheOpenFileIsOneThatRunsAndIsKept(t *testing.T) {
+	s := begin(t, newHost(), "?view=edit")
+	open := func(file string) string { return `data-value="` + file + `" aria-current` }
+	for _, copied := range []struct{ operator, variant, file string }{{"Softmax", "rows", "rows.wgsl"}, {"Add", "plain", "binary_plain.wgsl"}} {
+		s.do("from-operator", copied.operator)
+		s.do("from-variant", copied.variant)
+		s.do("copy-variant", "")
+		s.sees(open(copied.file))
+	}
+	s.do("file", "cases.json")
+	s.write("cases.json", "// typed")
+	s = s.reloaded()
+	s.do("draft", "add-plain")
+	s.sees(open("cases.json"))
+}
+
+func TestCountsAreAtTheLinesThatWereWritten(t *testing.T) {
+	s := editing(t)
+	s.do("answer", "long.wgsl")
+	s.do("add-file", "")
+	s.write("long.wgsl", "const a = 1;\nconst b = 2;\nconst c = 3;")
+	s.Handle(Event{Name: "text", Key: s.keyOf(shader), Value: `{{include "long.wgsl"}}
+		@compute @workgroup_size(64) fn main() {
+			workgroupBarrier();
+		}`})
+	s.do("counts", "")
+	s.sees("Kind:counts") // the editor has turned to the file that has them
+	s.sees("{File:plain.wgsl Line:3 Text:")
+}
+
 func TestTheVariantOfferedFirstRunsOnTheDevice(t *testing.T) {
 	s := begin(t, newHost(), "?view=edit") // whose device has no optional feature
 	for _, operator := range []string{"MatMul", "MatMulNBits", "GroupQueryAttention"} {

@@ -24,7 +24,6 @@ type editTab struct {
 
 	// The rest is about this draft, and starts afresh for another.
 	about *draft.Draft
-	file  string
 	// asking names the small form that is unfolded, and answer is what has been typed in it.
 	asking, answer string
 	// refusal says why the answer was not taken.
@@ -54,7 +53,7 @@ const (
 func (t *editTab) handlers() handlers {
 	h := handlers{
 		"text":       func(e Event) { t.takeText(e.Key, e.Value) },
-		"file":       func(e Event) { t.file, t.asking = e.Value, "" },
+		"file":       func(e Event) { t.open(e.Value) },
 		"go-to-line": func(e Event) { t.goToMessage(e.Value) },
 		"draft": func(e Event) {
 			if i := slices.IndexFunc(t.list, func(d *draft.Draft) bool { return d.Name == e.Value }); i >= 0 {
@@ -81,7 +80,7 @@ func (t *editTab) handlers() handlers {
 		"counts":          func(Event) { t.counts.toggle() },
 		"search":          func(Event) { t.cursor.Search = true },
 		"editor-loaded":   func(e Event) { t.noEditor = !e.On },
-		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.file)) },
+		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.current().Shown)) },
 		"download-draft":  func(Event) { t.downloadZip() },
 		"share":           func(Event) { t.share() },
 		"delete-draft":    func(Event) { t.deleteCurrent() },
@@ -103,17 +102,19 @@ func (t *editTab) handlers() handlers {
 func (t *editTab) follow() bool {
 	d := t.current()
 	if d != t.about {
-		t.about, t.file, t.asking = d, "", ""
+		t.about, t.asking = d, ""
 		t.numbers[d] = cmp.Or(t.numbers[d], len(t.numbers)+1)
 	}
 	if d == nil {
 		return false
 	}
-	if _, ok := d.Files[t.file]; !ok {
-		t.file = d.Files.Names()[0]
+	if _, ok := d.Files[d.Shown]; !ok {
+		d.Shown = d.Files.Names()[0]
 	}
 	return true
 }
+
+func (t *editTab) open(file string) { t.current().Shown, t.asking = file, "" }
 
 // onAttempt makes a handler for an event whose value is an attempt's number.
 func (t *editTab) onAttempt(act func(*attempt)) func(Event) {
@@ -153,7 +154,7 @@ func (t *editTab) addFile(name string) error {
 		return err
 	}
 	files := t.current().Files
-	t.file = name
+	t.current().Shown = name
 	t.replaceFiles(files.With(name, files[name]))
 	return nil
 }
@@ -166,7 +167,7 @@ func (t *editTab) messages() []message {
 func (t *editTab) goToMessage(index string) {
 	messages := t.messages()
 	if i, err := strconv.Atoi(index); err == nil && i >= 0 && i < len(messages) {
-		t.file = messages[i].File
+		t.open(messages[i].File)
 		t.focusEditor(messages[i].Line)
 	}
 }
@@ -202,8 +203,8 @@ func (t *editTab) view() *editView {
 	d, driver := t.current(), t.attempts.driver
 	v := &editView{
 		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Refusal: t.refusal, NoEditor: t.noEditor, Linked: t.linked == d, Copied: t.copied,
-		Ready: driver.ready() || driver.noDevice != "", Untimed: driver.noDevice != "", Counted: t.counts.shown() != nil, Busy: driver.task != nil, Messages: t.messages(), Attempts: t.attempts.rows(),
-		CanRemoveFile: t.file != manifest.FileName && d.Files[t.file] == "",
+		Ready: driver.ready() || driver.noDevice != "", Untimed: driver.noDevice != "", Counted: t.counts.shown() != nil, Busy: driver.task != nil,
+		Messages: t.messages(), Attempts: t.attempts.rows(), CanRemoveFile: d.Shown != manifest.FileName && d.Files[d.Shown] == "",
 	}
 	for _, other := range t.list {
 		v.Drafts = append(v.Drafts, named(other.Name, other == d))

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -103,8 +104,17 @@ func (*fakeHost) Describe(bool) (*result.Environment, error) {
 
 func (*fakeHost) LoadEngine(context.Context) error { return nil }
 
+// Count takes the request through JSON, as on its way to a Worker.
 func (h *fakeHost) Count(_ context.Context, r *profile.Request) (profile.Answer, error) {
-	return profile.Respond(r, h.Fetch), nil
+	var received profile.Request
+	sent, err := json.Marshal(r)
+	if err == nil {
+		err = json.Unmarshal(sent, &received)
+	}
+	if err != nil {
+		return profile.Answer{}, err
+	}
+	return profile.Respond(&received, h.Fetch), nil
 }
 
 func (h *fakeHost) URLOf(data []byte) string {

@@ -104,7 +104,7 @@ func TestCasesThatAFileReplacedCanBeBroughtBack(t *testing.T) {
 	s := begin(t, newHost(), "")
 	s.drop("bench.json", cases(3))
 	s.drop("bench.json", cases(1))
-	s.sees("2 cases went with it", "1 of 1 case")
+	s.sees("EyeLike/c1 and 1 other case went with it", "1 of 1 case")
 	s.do("undo", "What you opened took the place of an earlier file.")
 	s.sees("3 of 3 cases")
 }
@@ -113,5 +113,11 @@ func TestWhatIsNoCaseFileLeavesTheBuiltInCases(t *testing.T) {
 	s := begin(t, newHost(), "")
 	s.Paste(" \n")
 	s.drop("photo.png", "\x89PNG\r\n")
-	s.sees("no case file", "Quick run")
+	s.sees("There was no case", "Quick run")
+	for text, message := range map[string]string{"hello": "broken JSON", "{}": "not a case file", `{"cases": []}`: "There was no case"} {
+		s.Paste(text)
+		s.sees(message, "Quick run")
+	}
+	s.drop("empty.json", "")
+	s.sees("the file is empty", "Quick run")
 }

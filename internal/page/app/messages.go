@@ -12,7 +12,6 @@ import (
 	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -50,9 +49,9 @@ func messageAt(file string, line int, text, dir string, files draft.Files) messa
 		name = scaffold.PastedShader // which is the one to mend
 	}
 	if code, ok := files[name]; ok && line > 0 {
-		return message{File: name, Line: line, Text: view.Advice(text), Kind: errorKind, source: lineOf(code, line)}
+		return message{File: name, Line: line, Text: advice(text), Kind: errorKind, source: lineOf(code, line)}
 	}
-	return message{Text: view.Advice(text), Kind: errorKind}
+	return message{Text: advice(text), Kind: errorKind}
 }
 
 var place = regexp.MustCompile(`([^\s:]+):(\d+)(?::\d+)?: `)
@@ -65,7 +64,7 @@ func locate(text, dir string, files draft.Files) message {
 			return found
 		}
 	}
-	return message{Text: view.Advice(text), Kind: errorKind}
+	return message{Text: advice(text), Kind: errorKind}
 }
 
 func lineOf(code string, number int) string {

@@ -12,7 +12,6 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -46,7 +45,7 @@ type loadedModels struct {
 	source modelSource
 	// own has the library that both run with.
 	own     *workspace.Loaded
-	builtin []*op.Call
+	builtin *suite.Suite
 }
 
 func (t *modelsTab) handlers() handlers {
@@ -90,11 +89,11 @@ func (t *modelsTab) load(then func(*loadedModels)) {
 		then(t.loaded)
 		return
 	}
-	w, q := t.files.all(), t.query
+	w, q, last := t.files.all(), t.query, t.loaded
 	t.wanted = source
 	go func() {
 		time.Sleep(paintTime)
-		models := readModels(source, w, q, t.host.Fetch)
+		models := readModels(source, w, q, last, t.host.Fetch)
 		t.update(func() {
 			if t.wanted == source {
 				t.loaded = models
@@ -104,20 +103,25 @@ func (t *modelsTab) load(then func(*loadedModels)) {
 	}()
 }
 
-func readModels(source modelSource, w *workspace.Workspace, q query.Query, fetch workspace.Fetch) *loadedModels {
+// readModels keeps the built-in models of the last reading if they still hold, since they take seconds to build.
+func readModels(source modelSource, w *workspace.Workspace, q query.Query, last *loadedModels, fetch workspace.Fetch) *loadedModels {
 	lib, problems := source.files.Library, jsondoc.Problems(nil)
 	if source.draft != nil {
 		lib, problems = w.With(&workspace.Workspace{Kernels: source.draft.kernels}).Library()
 	}
 	sizes, err := suite.ParseSizes(q.Steps, q.Dims)
 	if err != nil {
-		return &loadedModels{source: source, own: &workspace.Loaded{Problems: jsondoc.Problems{{Message: err.Error()}}}}
+		return &loadedModels{source: source, builtin: &suite.Suite{}, own: &workspace.Loaded{Problems: jsondoc.Problems{{Message: err.Error()}}}}
 	}
 	own, builtin := w.LoadModels(lib, sizes, fetch), suite.New(lib, "")
-	builtin.Sizes = sizes
-	builtin.AddBuiltinModels()
+	if last != nil && last.own.Library == lib && last.source.sizes == source.sizes {
+		builtin = last.builtin
+	} else {
+		builtin.Sizes = sizes
+		builtin.AddBuiltinModels()
+	}
 	own.Problems = slices.Concat(problems, own.Problems, builtin.Problems)
-	return &loadedModels{source: source, own: own, builtin: builtin.Calls}
+	return &loadedModels{source: source, own: own, builtin: builtin}
 }
 
 // run takes a step by its OP/NAME, or all of them if that is "". It unfolds the row of a step that runs alone.
@@ -125,7 +129,7 @@ func (t *modelsTab) run(id string, builtin, rerun bool) {
 	start := func(models *loadedModels) {
 		calls := models.own.Calls
 		if builtin {
-			calls = models.builtin
+			calls = models.builtin.Calls
 		}
 		calls = slices.DeleteFunc(slices.Clone(calls), func(call *op.Call) bool { return id != "" && call.Case.ID() != id })
 		if len(calls) == 1 {
@@ -181,7 +185,7 @@ func (t *modelsTab) view() *modelsView {
 	for _, call := range own[:len(own)-v.More] {
 		v.Own = append(v.Own, t.row("run-model", call))
 	}
-	for _, call := range t.loaded.builtin {
+	for _, call := range t.loaded.builtin.Calls {
 		v.Builtin = append(v.Builtin, t.row("run-builtin-model", call))
 	}
 	return v
@@ -190,7 +194,7 @@ func (t *modelsTab) view() *modelsView {
 func (t *modelsTab) row(event string, call *op.Call) modelRow {
 	c := call.Case
 	row := modelRow{
-		Event: event, ID: c.ID(), Name: report.Printable(c.Name), Note: view.Advice(c.Notes), Unfit: t.unfit(call), Ready: t.driver.ready(),
+		Event: event, ID: c.ID(), Name: report.Printable(c.Name), Note: advice(c.Notes), Unfit: t.unfit(call), Ready: t.driver.ready(),
 		About: report.Bytes(float64(query.Memory(call))),
 	}
 	if !call.IsModel() {
@@ -199,6 +203,10 @@ func (t *modelsTab) row(event string, call *op.Call) modelRow {
 	}
 	if call.Recording() != nil {
 		row.About, row.Recording = describeRecording(call)
+		return row
+	}
+	if c.Unsupported != "" {
+		row.About = "" // it has no nodes
 		return row
 	}
 	model := call.Graph.Model

@@ -8,7 +8,6 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
-	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -71,7 +70,7 @@ func (p *picker) unfit(call *op.Call) string {
 		info = device.Baseline()
 	}
 	if err := plan.Fits(call, info); err != nil {
-		return view.Advice(err.Error())
+		return advice(err.Error())
 	}
 	return ""
 }

@@ -21,6 +21,8 @@ type cursor struct {
 	// Line is where the cursor goes, unless it is 0.
 	Line   int  `json:"line"`
 	Search bool `json:"search"`
+	// Reveal scrolls to the first message, unless one is in view.
+	Reveal bool `json:"reveal"`
 }
 
 func (s *drafts) focusEditor(line int) {
@@ -38,10 +40,10 @@ func (t *editTab) takeText(key, text string) {
 
 func (t *editTab) sheet(messages []message) *Sheet {
 	d := t.current()
-	s := &Sheet{Key: t.keyOf(t.file), File: t.file, Text: d.Files[t.file], cursor: t.cursor}
+	s := &Sheet{Key: t.keyOf(d.Shown), File: d.Shown, Text: d.Files[d.Shown], cursor: t.cursor}
 	t.cursor = cursor{}
 	for _, m := range messages {
-		if m.File == t.file {
+		if m.File == d.Shown {
 			s.Messages = append(s.Messages, m)
 		}
 	}
@@ -51,7 +53,7 @@ func (t *editTab) sheet(messages []message) *Sheet {
 // fileTabs count each file's errors.
 func (t *editTab) fileTabs(messages []message) (tabs []option) {
 	for _, name := range t.current().Files.Names() {
-		tab := named(name, name == t.file)
+		tab := named(name, name == t.current().Shown)
 		for _, m := range messages {
 			if m.File == name && m.Kind == errorKind {
 				tab.Count++

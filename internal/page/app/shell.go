@@ -9,7 +9,6 @@ import (
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/report"
-	"example.com/wgslbench/internal/report/view"
 )
 
 // shell is what every part of the page shares: the lock, the browser, the URL and the notices.
@@ -111,7 +110,7 @@ func (s *shell) notify(tone tone, title, text string) *notice {
 		s.target = banners
 	}
 	s.dismiss(title)
-	s.notices = append(s.notices, notice{Tone: tone, Title: title, Text: view.Advice(text)})
+	s.notices = append(s.notices, notice{Tone: tone, Title: title, Text: advice(text)})
 	return s.notice(title)
 }
 

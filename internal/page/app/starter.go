@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/scaffold"
 	"example.com/wgslbench/internal/page/draft"
@@ -14,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/text/jsondoc"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // starter is the form that starts a draft.
@@ -25,8 +27,8 @@ type starter struct {
 	operator, variant, name string
 	// shader is pasted code, which computes shaderOp or else a new operator.
 	shader, shaderOp string
-	// startable keeps the answers of starts, by OP/VARIANT, since each rendering asks.
-	startable map[string]bool
+	// running keeps the answers of startingShaders, by OP/VARIANT, since each rendering asks.
+	running map[string][]string
 }
 
 func (s *starter) handlers() handlers {
@@ -80,23 +82,38 @@ func (s *starter) chosenVariant() (*library.Operator, library.Variant) {
 	if v, ok := o.Variant(s.variant); ok && v.Parts == nil {
 		return o, v
 	}
-	runs := func(v library.Variant) bool { return v.Parts == nil && s.lacking(v) == "" && s.starts(o, v) }
+	runs := func(v library.Variant) bool {
+		return v.Parts == nil && s.lacking(v) == "" && (!s.driver.ready() || s.startingShaders(o, v) != nil)
+	}
 	return o, o.Variants[max(slices.IndexFunc(o.Variants, runs), 0)]
 }
 
-// starts reports whether a copy's first case is within the device's limits. It is true until the device is known.
-func (s *starter) starts(o *library.Operator, v library.Variant) bool {
+// startingShaders are those that a copy's first case runs: on the device, or on any if there is none.
+func (s *starter) startingShaders(o *library.Operator, v library.Variant) []string {
 	if !s.driver.ready() {
-		return true
+		return scaffold.StartingShaders(device.Baseline(), s.files.builtin, o, v)
 	}
 	id := o.Name + "/" + v.Name
-	if s.startable == nil {
-		s.startable = map[string]bool{}
+	if _, known := s.running[id]; !known {
+		s.running[id] = scaffold.StartingShaders(s.driver.environment.Info, s.files.builtin, o, v)
 	}
-	if _, known := s.startable[id]; !known {
-		s.startable[id] = scaffold.StartsOn(s.driver.environment.Info, s.files.builtin, o, v)
+	return s.running[id]
+}
+
+// mainShader is the file of a copy that is most worth editing: one that runs, and if possible is named after the variant.
+func (s *starter) mainShader(o *library.Operator, v library.Variant, files draft.Files) string {
+	names := files.Names()
+	if running := s.startingShaders(o, v); running != nil {
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return !slices.ContainsFunc(running, func(shader string) bool { return strings.HasSuffix(shader, "/"+name) })
+		})
 	}
-	return s.startable[id]
+	for _, name := range names {
+		if strings.Contains(spell.Fold(name), spell.Fold(v.Name)) {
+			return name
+		}
+	}
+	return append(names, "")[0]
 }
 
 // lacking names a feature that a variant needs and the device lacks, if there is one. The interpreter lacks none.
@@ -121,6 +138,11 @@ func (s *starter) copyVariant(operator, variant, caseID string) {
 	files, name, err := scaffold.Variant(s.files.builtin, operator+"/"+variant)
 	d := draft.New(strings.ToLower(operator)+"-"+strings.TrimPrefix(name, "my-"), files)
 	d.Case = caseID
+	if err == nil {
+		o := s.files.builtin.Find(operator)
+		v, _ := o.Variant(variant)
+		d.Shown = s.mainShader(o, v, d.Files)
+	}
 	s.begin(d, err)
 }
 

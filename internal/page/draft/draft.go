@@ -36,6 +36,8 @@ type Draft struct {
 	Attached map[string]workspace.DataFile `json:"-"`
 	// Case is the OP/NAME that attempts take, or AllCases. If there is no such case, they take the first.
 	Case string `json:"case,omitempty"`
+	// Shown is the file that the editor has open. If there is no such file, it opens the first.
+	Shown string `json:"shown,omitempty"`
 	// Paste is set if the draft began as a pasted shader. It is never changed in place.
 	Paste *scaffold.Paste `json:"paste,omitempty"`
 	// Used is when it was last shown or changed, in Unix milliseconds.

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"example.com/wgslbench/internal/cases/suite"
@@ -148,8 +149,13 @@ func idsOf(calls []*op.Call) (ids []string) {
 	return ids
 }
 
-// Library reads the kernels.
+var builtinLibrary = sync.OnceValues(func() (*library.Library, jsondoc.Problems) { return library.Load() })
+
+// Library reads the kernels. All workspaces that have none share one.
 func (w *Workspace) Library() (*library.Library, jsondoc.Problems) {
+	if len(w.Kernels) == 0 {
+		return builtinLibrary()
+	}
 	var folders []library.Folder
 	for _, k := range w.Kernels {
 		files := fstest.MapFS{}
@@ -183,10 +189,18 @@ func (w *Workspace) Load(fetch Fetch) *Loaded {
 		calls, problems := len(s.Calls), len(s.Problems)
 		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: opener(f.Name, f.Named, w.Dropped, l.URLs, fetch)})
 		l.caseIDs[f.Name], l.HasErrors[f.Name] = idsOf(s.Calls[calls:]), s.Problems[problems:].Err() != nil
-		l.GivesCases = l.GivesCases || !f.Optional || len(s.Calls) > calls || len(s.Problems) > problems
+		l.GivesCases = l.GivesCases || len(s.Calls) > calls || f.meantToHaveCases(len(s.Problems) > problems)
 	}
 	l.Calls, l.Problems = s.Calls, slices.Concat(w.Problems, problems, s.Problems)
 	return l
+}
+
+// meantToHaveCases is for a file that gave none. Stray text that was dropped or pasted is no reason to hide the built-in ones.
+func (f CaseFile) meantToHaveCases(hasProblems bool) bool {
+	if f.given != "" {
+		return hasProblems && filekind.ByContents(f.Name, f.Data) == filekind.Cases
+	}
+	return hasProblems || !f.Optional
 }
 
 // opener opens the files that a file names: those that came with it, or else any dropped beside it. It notes their URLs.

@@ -26,14 +26,14 @@ type part struct {
 }
 
 var parsed = sync.OnceValue(func() *template.Template {
-	functions := template.FuncMap{"memo": (*Renderer)(nil).memo, "count": report.Count, "text": report.Printable, "advice": Advice}
+	functions := template.FuncMap{"memo": (*Renderer)(nil).memo, "count": report.Count, "text": report.Printable, "advice": report.Printable}
 	return template.Must(template.New("").Funcs(functions).ParseFS(web.Templates, "templates/*.html"))
 })
 
-// NewRenderer makes a renderer, for one goroutine at a time.
-func NewRenderer() *Renderer {
+// NewRenderer makes a renderer, for one goroutine at a time. Advice makes printable the messages that may name a flag of the command.
+func NewRenderer(advice func(string) string) *Renderer {
 	r := &Renderer{templates: template.Must(parsed().Clone()), next: map[part]template.HTML{}}
-	r.templates.Funcs(template.FuncMap{"memo": r.memo})
+	r.templates.Funcs(template.FuncMap{"memo": r.memo, "advice": advice})
 	return r
 }
 

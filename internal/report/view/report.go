@@ -54,7 +54,7 @@ type document struct {
 
 // HTML writes a report that needs no other file and runs no script.
 func HTML(w io.Writer, f *result.File) error {
-	r, renderer := NewResults(f), NewRenderer()
+	r, renderer := NewResults(f), NewRenderer(report.Printable)
 	d := document{
 		head:     newHead(cmp.Or(f.Label, report.Adapter(&f.Environment))),
 		Complete: f.Complete, Device: NewDevice(&f.Environment), Overview: r.Overview(), Table: r.Table(TableOptions{Static: true}),
@@ -105,7 +105,7 @@ func (r *Results) addDetails(renderer *Renderer, rows []Row) (bare int, err erro
 // LineupHTML writes a line-up as the page shows it, in a file that needs no other and runs no script.
 func LineupHTML(w io.Writer, source *compare.Lineup) error {
 	l := NewLineup(source)
-	return NewRenderer().Render(w, "lineup-report", struct {
+	return NewRenderer(report.Printable).Render(w, "lineup-report", struct {
 		head
 		Table LineupTable
 		Trend *plot.Figure

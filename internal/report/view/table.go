@@ -109,9 +109,6 @@ func (r *Results) Table(o TableOptions) Table {
 		}
 		row := Row{ID: RowID(i), Index: i, Cells: r.cells(e, l), Reason: report.Printable(e.Reason)}
 		row.Cells.ID, row.Cells.Open = row.ID, open
-		if !o.Static {
-			row.Reason = Advice(e.Reason)
-		}
 		if o.Sort != "" {
 			row.Cells.Op = report.Printable(e.Op)
 		} else if e.Op != op {

@@ -52,15 +52,6 @@ func gigaTick(v float64) string { return plot.Scaled(v*1e9, "", " k", " M", " G"
 
 func byteTick(n float64) string { return plot.Scaled(n, " B", " kB", " MB", " GB", " TB") }
 
-// flagsOnThePage has the page's words for the flags that messages name.
-var flagsOnThePage = strings.NewReplacer(
-	" or pass --op", "", "--kernels DIR", "a kernel folder", "with --dim ", "under Sizes, as ", "--dim", "Sizes",
-	"--step sets", "Steps sets", "--step ", "step ", "--timeout raises", "timeout=10m in the page's URL raises", "--json", "wgslbench run --json",
-)
-
-// Advice makes a message printable, and rewords what it says of the command's flags.
-func Advice(message string) string { return report.Printable(flagsOnThePage.Replace(message)) }
-
 // When spells a result file's start in the local time zone, or gives "" if it has none.
 func When(started string) string {
 	t, err := time.Parse(time.RFC3339, started)
