@@ -56,12 +56,17 @@ func (v Variant) IsCalled(name string) bool { return v.Name == name || v.Variant
 
 // Load returns the built-in operators together with what the folders add.
 func Load(folders ...Folder) (*Library, jsondoc.Problems) {
-	base, problems := builtin()
-	return base.with(folders, problems)
+	builtin.once.Do(func() { builtin.library, builtin.problems = readBuiltin(kernels.Files) })
+	return builtin.library.with(folders, builtin.problems)
 }
 
-// builtin is read once, since the page loads its folders again at each edit.
-var builtin = sync.OnceValues(func() (*Library, jsondoc.Problems) { return readBuiltin(kernels.Files) })
+// builtin is read once, since the page loads its folders again at each edit. With sync.OnceValues
+// the engine's module, which loads no library, would still link all the code that reads one.
+var builtin struct {
+	once     sync.Once
+	library  *Library
+	problems jsondoc.Problems
+}
 
 // LoadWith is Load with other files in place of the built-in variants.
 func LoadWith(files fs.FS, folders ...Folder) (*Library, jsondoc.Problems) {
