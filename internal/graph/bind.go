@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (b *builder) bind(n *onnx.Node, o *op.Operator, inputs []*value) (*op.Call,
 	if o.Upgrade != nil {
 		o.Upgrade(c, b.File.Opsets[n.Domain])
 	}
-	key := boundCase{o, callKey(c)}
+	key := boundCase{o, c.Key()}
 	if call := b.calls[key]; call != nil {
 		return call, nil
 	}
@@ -47,8 +48,6 @@ func (b *builder) bindToRun(n *onnx.Node, o *op.Operator, inputs []*value) (*op.
 	return call, err
 }
 
-func callKey(c *casefile.Case) string { return c.Key() }
-
 // refusalOf tells a model that is wrong, whose shapes disagree, from one with types or options that the operator lacks.
 // ONNX Runtime's own operators gain options from release to release, so no value of an attribute makes those wrong.
 func refusalOf(o *op.Operator, faults []op.Fault) error {
@@ -56,15 +55,29 @@ func refusalOf(o *op.Operator, faults []op.Fault) error {
 	mayBeValid, onlyOptions := false, o.Domain == op.MicrosoftDomain
 	for _, f := range faults {
 		mayBeValid = mayBeValid || f.MayBeValid
-		onlyOptions = onlyOptions && len(f.Field) == 2 && f.Field[0] == "attrs"
+		onlyOptions = onlyOptions && f.InAttr()
 		field := f.Field[min(len(f.Field), 1):]
 		texts = append(texts, strings.TrimSpace(strings.Join(field, " ")+" "+f.Message))
 	}
 	text := strings.Join(texts, "; ")
 	if mayBeValid || onlyOptions {
-		return lackError(text)
+		return refusal{lackError(text), faults}
 	}
-	return fmt.Errorf("shapes disagree, or an attribute is wrong: %s", text)
+	return refusal{fmt.Errorf("shapes disagree, or an attribute is wrong: %s", text), faults}
+}
+
+// refusal is a contract's.
+type refusal struct {
+	error
+	faults []op.Fault
+}
+
+func (r refusal) Unwrap() error { return r.error }
+
+// faultsOf is empty for an error that is no refusal.
+func faultsOf(err error) []op.Fault {
+	r, _ := errors.AsType[refusal](err)
+	return r.faults
 }
 
 // checkIndices refuses a Gather whose known indices are out of range, as ONNX Runtime does. That is how a step too long for a model's positions shows.

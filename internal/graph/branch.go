@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 )
@@ -15,10 +16,8 @@ import (
 type names map[string]bool
 
 // ownNames lists the tensors that a graph itself gives.
-func ownNames(g *onnx.File) (list []string) {
-	for _, v := range g.Inputs {
-		list = append(list, v.Name)
-	}
+func ownNames(g *onnx.File) []string {
+	list := lists.Map(g.Inputs, func(v onnx.Value) string { return v.Name })
 	for _, t := range g.Initializers {
 		list = append(list, t.Name)
 	}

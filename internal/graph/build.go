@@ -6,13 +6,14 @@ package graph
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
-	"example.com/wgslbench/internal/text/formula"
 )
 
 // ModelOp stands in a model's case where others have their operator.
@@ -58,6 +59,22 @@ type builder struct {
 	folder  folder
 	weights weightMaker
 	lacks   lacks
+	// reached is where the work has got to, and so where it met any fault.
+	reached site
+}
+
+// site is a node with its inputs, or an output of the model.
+type site struct {
+	name    string
+	tensors []*value
+}
+
+// isSameFault reports whether two sizings of a model failed for one reason: in an attribute of one node, or there on the same shapes.
+func isSameFault(a, b site, err error) bool {
+	faults := faultsOf(err)
+	inAttrs := len(faults) > 0 && len(lists.Except(faults, op.Fault.InAttr)) == 0
+	sameShape := func(x, y *value) bool { return x == nil || y == nil || slices.Equal(x.shape, y.shape) }
+	return a.name == b.name && (inAttrs || slices.EqualFunc(a.tensors, b.tensors, sameShape))
 }
 
 // Build makes the call of a model's step. If the library lacks some of its nodes, or a free size has no value,
@@ -84,17 +101,19 @@ func Build(r Request) (*op.Call, error) {
 // fault changes with the sizes that were guessed, the model may be valid for others.
 func buildSized(r Request, nodes []*onnx.Node) (*op.Call, error) {
 	var first error
+	var firstSite site
 	dependsOnSizes := false
 	sizings := r.sizings()
 	for _, s := range sizings {
-		call, err := newBuilder(r, s).build(nodes)
+		b := newBuilder(r, s)
+		call, err := b.build(nodes)
 		if err == nil {
 			return call, nil
 		}
 		if first == nil {
-			first = err
+			first, firstSite = err, b.reached
 		}
-		dependsOnSizes = dependsOnSizes || err.Error() != first.Error()
+		dependsOnSizes = dependsOnSizes || !isSameFault(firstSite, b.reached, err)
 	}
 	if r.Step != nil || !dependsOnSizes {
 		return nil, first
@@ -142,19 +161,19 @@ func (b *builder) build(nodes []*onnx.Node) (*op.Call, error) {
 func (b *builder) finish() {
 	g, c := b.call.Graph, b.call.Case
 	read := map[string]bool{}
-	use := func(place op.Place) {
-		if t := b.source(place.Tensor); t != nil && !read[t.Name] {
+	use := func(name string) {
+		if t := b.source(name); t != nil && !read[t.Name] {
 			b.weights.fill(t, nil, "")
 			read[t.Name], c.Inputs = true, append(c.Inputs, *t)
 		}
 	}
 	for _, node := range g.Nodes {
-		for _, t := range node.Call.Case.Inputs {
-			use(node.Tensors[t.Name])
+		for _, name := range node.Reads() {
+			use(name)
 		}
 	}
 	for _, t := range c.Outputs {
-		use(g.Results[t.Name])
+		use(g.Results[t.Name].Tensor)
 	}
 	b.describeForPeer()
 	maps.DeleteFunc(b.model.Constant, func(name string, constant bool) bool { return !constant || !read[name] })
@@ -163,10 +182,7 @@ func (b *builder) finish() {
 			b.model.Generated++
 		}
 	}
-	c.Attrs = formula.Scope{}
-	for name, size := range b.dims {
-		c.Attrs[name] = formula.Num(size)
-	}
+	c.Attrs = b.scope()
 	if IsDecoder(b.File) {
 		tokens, _ := lookUp(b.dims, newTokenNames)
 		b.model.Tokens = max(b.dims[batchSize], 1) * tokens

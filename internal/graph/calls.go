@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 )
@@ -54,17 +55,11 @@ type Use struct {
 
 // Distinct lists a graph's calls in the order of their first use. Each is a case that can run by itself, named after the step.
 func Distinct(name string, nodes []op.Node) (uses []Use) {
-	index := map[*op.Call]int{}
-	for _, node := range nodes {
-		if _, seen := index[node.Call]; !seen {
-			index[node.Call] = len(uses)
-			call, c := *node.Call, *node.Call.Case
-			c.Name, call.Case = fmt.Sprintf("%s-%d", name, len(uses)+1), &c
-			use := Use{Node: node}
-			use.Call = &call
-			uses = append(uses, use)
-		}
-		uses[index[node.Call]].Count++
+	for i, alike := range lists.GroupBy(nodes, func(n op.Node) *op.Call { return n.Call }) {
+		use := Use{alike[0], len(alike)}
+		call, c := *use.Call, *use.Call.Case
+		c.Name, call.Case, use.Call = fmt.Sprintf("%s-%d", name, i+1), &c, &call
+		uses = append(uses, use)
 	}
 	return uses
 }

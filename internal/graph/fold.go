@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 
+	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -113,17 +115,14 @@ func (f *folder) fold(call *op.Call, o *op.Operator, inputs []*value, rootOf fun
 	if outputs, ok := f.done[key]; ok {
 		return outputs, true
 	}
-	elements := 0
-	for _, t := range call.Case.Outputs {
-		elements += t.Count()
-	}
+	elements := lists.Sum(call.Case.Outputs, func(t casefile.Tensor) int { return t.Count() })
 	if !f.afford(elements, call.Terms) {
 		return nil, false
 	}
 	outputs := map[string]value{}
 	for _, t := range call.Case.Outputs {
 		element := call.Reference(func(name string) *gen.Reader { return readers[name] }, t.Name)
-		data := listed(t.DType, t.Count(), func(i int) uint64 { return element(i).Bits(t.DType) })
+		data := gen.Listed(t.DType, t.Count(), func(i int) uint64 { return element(i).Bits(t.DType) })
 		outputs[t.Name] = value{dtype: t.DType, shape: t.Shape, root: rootOf(t.Name), data: data, origin: latest(inputs)}
 	}
 	if f.done == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -39,10 +40,7 @@ func Fuse(g *op.Graph, groups [][]*defined.Fusion, accept Accept) *op.Graph {
 }
 
 func newFuser(g *op.Graph, accept Accept) *fuser {
-	f := &fuser{writer: map[string]int{}, readers: map[string][]int{}, results: map[string]bool{}, calls: map[string]*op.Call{}, accept: accept}
-	for _, place := range g.Results {
-		f.results[place.Tensor] = true
-	}
+	f := &fuser{writer: map[string]int{}, readers: map[string][]int{}, results: g.ResultTensors(), calls: map[string]*op.Call{}, accept: accept}
 	f.nodes = make([]*op.Node, len(g.Nodes))
 	for i := range g.Nodes {
 		f.put(i, &g.Nodes[i])
@@ -63,12 +61,11 @@ func (f *fuser) graph(g *op.Graph) *op.Graph {
 
 func (f *fuser) put(i int, node *op.Node) {
 	f.nodes[i] = node
-	for _, t := range node.Call.Case.Inputs {
-		name := node.Tensors[t.Name].Tensor
+	for _, name := range node.Reads() {
 		f.readers[name] = append(f.readers[name], i)
 	}
-	for _, t := range node.Call.Case.Outputs {
-		f.writer[node.Tensors[t.Name].Tensor] = i
+	for _, name := range node.Writes() {
+		f.writer[name] = i
 	}
 }
 
@@ -111,7 +108,7 @@ func (f *fuser) complete(p *pattern, m match) bool {
 
 // bind gives equal cases one call. It is nil where the operator's checks refuse the case.
 func (f *fuser) bind(o *op.Operator, c *casefile.Case) *op.Call {
-	key := callKey(c)
+	key := c.Key()
 	if _, tried := f.calls[key]; !tried {
 		f.calls[key], _ = o.Bind(c)
 	}
@@ -123,10 +120,8 @@ func (f *fuser) bind(o *op.Operator, c *casefile.Case) *op.Call {
 
 // caseOf makes the fused operator's case. It fails if the model needs a tensor that the operator keeps to itself.
 func (f *fuser) caseOf(p *pattern, m match) (*casefile.Case, bool) {
-	c := &casefile.Case{Op: p.fusion.Operator.Name, Name: f.nodes[m.heaviest(f.nodes)].Name, Attrs: maps.Clone(p.form.Choices)}
-	if c.Attrs == nil {
-		c.Attrs = formula.Scope{}
-	}
+	c := &casefile.Case{Op: p.fusion.Operator.Name, Name: f.nodes[m.heaviest(f.nodes)].Name, Attrs: formula.Scope{}}
+	maps.Copy(c.Attrs, p.form.Choices)
 	inside := m.indices()
 	for i, step := range m.steps {
 		part, node := &p.form.Parts[p.order[i]], f.nodes[step.node]
@@ -137,7 +132,8 @@ func (f *fuser) caseOf(p *pattern, m match) (*casefile.Case, bool) {
 		}
 		for _, t := range node.Call.Case.Inputs {
 			from, written := f.writer[node.Tensors[t.Name].Tensor]
-			if t.Name = part.Tensors[step.param(node, t.Name)]; p.written[t.Name] || c.Tensor(t.Name) != nil {
+			t.Name = part.Tensors[step.param(node, t.Name)]
+			if p.written[t.Name] || c.Tensor(t.Name) != nil {
 				continue
 			} else if written && slices.Contains(inside, from) {
 				return nil, false
@@ -160,19 +156,21 @@ func (f *fuser) caseOf(p *pattern, m match) (*casefile.Case, bool) {
 }
 
 func (f *fuser) neededOutside(tensor string, inside []int) bool {
-	return f.results[tensor] || slices.ContainsFunc(f.readers[tensor], func(i int) bool { return f.nodes[i] != nil && !slices.Contains(inside, i) })
+	return f.results[tensor] || len(f.readersOutside(tensor, inside)) > 0
+}
+
+func (f *fuser) readersOutside(tensor string, inside []int) []int {
+	return lists.Filter(f.readers[tensor], func(i int) bool { return f.nodes[i] != nil && !slices.Contains(inside, i) })
 }
 
 // placeFor puts a fused node where its last part was, or else its first, if the order of all reads and writes then holds.
 func (f *fuser) placeFor(node *op.Node, inside []int) (int, bool) {
 	first, last := slices.Min(inside), slices.Max(inside)
-	readEarly := slices.ContainsFunc(node.Call.Case.Outputs, func(t casefile.Tensor) bool {
-		return slices.ContainsFunc(f.readers[node.Tensors[t.Name].Tensor], func(i int) bool {
-			return i < last && f.nodes[i] != nil && !slices.Contains(inside, i)
-		})
+	readEarly := slices.ContainsFunc(node.Writes(), func(name string) bool {
+		return slices.ContainsFunc(f.readersOutside(name, inside), func(i int) bool { return i < last })
 	})
 	if !readEarly {
 		return last, true
 	}
-	return first, !slices.ContainsFunc(node.Call.Case.Inputs, func(t casefile.Tensor) bool { return f.writer[node.Tensors[t.Name].Tensor] > first })
+	return first, !slices.ContainsFunc(node.Reads(), func(name string) bool { return f.writer[name] > first })
 }

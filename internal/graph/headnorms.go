@@ -45,7 +45,8 @@ func (f *fuser) absorbNorms(at int) {
 		c.Inputs = append(c.Inputs, casefile.Tensor{Name: side.weights, DType: scale.DType, Shape: scale.Shape})
 		node.Tensors[side.heads], node.Tensors[side.weights] = side.norm.Tensors["x"], side.norm.Tensors["scale"]
 	}
-	if node.Call = f.bind(node.Operator, &c); node.Call != nil {
+	node.Call = f.bind(node.Operator, &c)
+	if node.Call != nil {
 		f.nodes[q], f.nodes[k] = nil, nil
 		f.put(at, &node)
 	}

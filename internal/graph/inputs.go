@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // findFeeds lists the model's inputs. Old files list their weights among them too, and a data set may give those other values.
@@ -55,10 +57,9 @@ func (b *builder) addInputs() error {
 
 // pick finds a data set's tensor by its name, or else by its place.
 func pick(tensors []onnx.Tensor, name string, place int) onnx.Tensor {
-	if tensors[place].Name != name {
-		if i := slices.IndexFunc(tensors, func(t onnx.Tensor) bool { return t.Name == name }); i >= 0 {
-			return tensors[i]
-		}
+	named, found := lists.Find(tensors, func(t onnx.Tensor) bool { return t.Name == name })
+	if found && tensors[place].Name != name {
+		return named
 	}
 	return tensors[place]
 }
@@ -93,7 +94,7 @@ func (b *builder) addSizedInput(v *onnx.Value) error {
 	case isMask(v):
 		t.Data = filled(t.DType, shape.Count(), t.DType.Encode(1))
 	case isPositions(v) && shape.Count() <= mostFolded:
-		t.Data = listed(t.DType, shape.Count(), func(i int) uint64 { return t.DType.Encode(float64(b.Step.past() + i%shape.Last())) })
+		t.Data = gen.Listed(t.DType, shape.Count(), func(i int) uint64 { return t.DType.Encode(float64(b.Step.past() + i%shape.Last())) })
 	}
 	b.addSource(t, originOf(v))
 	return nil
@@ -119,7 +120,8 @@ func originOf(v *onnx.Value) origin {
 func declaredText(v *onnx.Value) string {
 	parts := make([]string, len(v.Dims))
 	for axis, d := range v.Dims {
-		if parts[axis] = cmp.Or(d.Name, "?"); d.Size >= 0 {
+		parts[axis] = cmp.Or(d.Name, "?")
+		if d.Size >= 0 {
 			parts[axis] = strconv.Itoa(d.Size)
 		}
 	}

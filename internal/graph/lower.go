@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -77,7 +78,7 @@ func (l *lowering) constant(dtype tensor.DType, shape tensor.Shape, data *gen.Sp
 }
 
 func (l *lowering) integers(shape tensor.Shape, values ...int) string {
-	return l.constant(tensor.Int64, shape, listed(tensor.Int64, len(values), func(i int) uint64 { return uint64(values[i]) }))
+	return l.constant(tensor.Int64, shape, gen.Listed(tensor.Int64, len(values), func(i int) uint64 { return uint64(values[i]) }))
 }
 
 // countTo gives the numbers below n.
@@ -95,11 +96,6 @@ func listAttr(name string, list ...int) onnx.Attr {
 	return onnx.Attr{Name: name, Value: formula.Ints(list)}
 }
 
-// attrsWithout lists the node's attributes, apart from those that a test picks.
-func (l *lowering) attrsWithout(dropped func(onnx.Attr) bool) []onnx.Attr {
-	return slices.DeleteFunc(slices.Clone(l.node.Attrs), dropped)
-}
-
 // rotaryEmbedding is com.microsoft's. Without positions, its tables have a row for each token of each batch.
 func (l *lowering) rotaryEmbedding() {
 	cos, sin, positions := l.input(1), l.input(2), l.input(3)
@@ -115,7 +111,7 @@ func (l *lowering) rotaryEmbedding() {
 	if len(l.inputs[0].shape) == 4 {
 		heads = l.size(0, 1)
 	}
-	attrs := l.attrsWithout(func(a onnx.Attr) bool { return a.Name == "num_heads" })
+	attrs := lists.Except(l.node.Attrs, func(a onnx.Attr) bool { return a.Name == "num_heads" })
 	attrs = append(attrs, numberAttr("num_heads", heads), numberAttr("is_packed_batching", 1))
 	l.addMicrosoft("RotaryEmbedding", l.node.Outputs, []string{l.input(0), positions, cos, sin}, attrs)
 }
@@ -142,7 +138,7 @@ func (l *lowering) projectedAttention() {
 			outputs = append(outputs, l.temporary())
 		}
 	}
-	attrs := l.attrsWithout(func(a onnx.Attr) bool {
+	attrs := lists.Except(l.node.Attrs, func(a onnx.Attr) bool {
 		isOff := slices.Contains([]string{"do_rotary", "past_present_share_buffer"}, a.Name) && !a.Value.Truth()
 		return isOff || a.Name == "qkv_hidden_sizes" || a.Name == "rotary_embedding_dim"
 	})

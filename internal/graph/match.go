@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/text/formula"
@@ -49,7 +50,8 @@ func newPattern(fusion *defined.Fusion, form *defined.Form) *pattern {
 			_, isOutput := op.Find(part.Operator.Outputs, param)
 			met[name], p.written[name] = true, p.written[name] || isOutput
 		}
-		if i = next(func(o *op.Operator) []op.Param { return o.Outputs }); i < 0 {
+		i = next(func(o *op.Operator) []op.Param { return o.Outputs })
+		if i < 0 {
 			i = next(func(o *op.Operator) []op.Param { return o.Inputs })
 		}
 	}
@@ -93,11 +95,7 @@ func (p pairing) makes(part *op.Call, nodes []*op.Node) bool {
 }
 
 func (m match) indices() []int {
-	indices := make([]int, len(m.steps))
-	for i, step := range m.steps {
-		indices[i] = step.node
-	}
-	return indices
+	return lists.Map(m.steps, func(step pairing) int { return step.node })
 }
 
 // heaviest is the matched node with the most work, whose name the fused node takes.

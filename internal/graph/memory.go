@@ -50,18 +50,15 @@ type allocator struct {
 func NewSchedule(step *casefile.Case, g *op.Graph, planned func(op.Node) (int, *plan.Plan)) *Schedule {
 	a := &allocator{
 		Schedule: &Schedule{Results: g.Results, BufferOf: map[string]int{}, InPlace: map[string]string{}},
-		free:     map[int][]int{}, lastRead: map[string]int{}, kept: map[string]bool{}, bytes: map[string]int{},
+		free:     map[int][]int{}, lastRead: map[string]int{}, kept: g.ResultTensors(), bytes: map[string]int{},
 		constant: constants(g.Nodes, g.Model.Constant),
 	}
 	for _, t := range step.Inputs {
 		a.bytes[t.Name] = t.Bytes()
 	}
-	for _, place := range g.Results {
-		a.kept[place.Tensor] = true
-	}
 	for i, node := range g.Nodes {
-		for _, t := range node.Call.Case.Inputs {
-			a.lastRead[node.Tensors[t.Name].Tensor] = i
+		for _, name := range node.Reads() {
+			a.lastRead[name] = i
 		}
 	}
 	for _, node := range g.Nodes {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 )
@@ -68,6 +69,7 @@ func (b *builder) addNode(n *onnx.Node) error {
 	if err != nil {
 		return err
 	}
+	b.reached = site{nameOf(n), inputs}
 	if parts := b.rewritten(n, inputs); parts != nil {
 		for _, part := range parts {
 			if err := b.addNode(part); err != nil {
@@ -80,17 +82,13 @@ func (b *builder) addNode(n *onnx.Node) error {
 }
 
 func (b *builder) inputsOf(n *onnx.Node) ([]*value, error) {
-	inputs := make([]*value, len(n.Inputs))
-	for i, name := range n.Inputs {
-		var err error
-		if inputs[i], err = b.value(name); err != nil {
-			return nil, err
+	return lists.TryMap(n.Inputs, func(name string) (*value, error) {
+		v, err := b.value(name)
+		if err == nil && v == nil && name != "" {
+			err = fmt.Errorf("it reads %s, which nothing gives", name)
 		}
-		if inputs[i] == nil && name != "" {
-			return nil, fmt.Errorf("it reads %s, which nothing gives", name)
-		}
-	}
-	return inputs, nil
+		return v, err
+	})
 }
 
 // conclude returns a node's error if that makes the model invalid. Otherwise it sees to it that
@@ -157,7 +155,7 @@ func (b *builder) addCallOfUnsized(n *onnx.Node, o *op.Operator, inputs []*value
 	const largest = 1024
 	_, open := b.shapeOf(inputs[slices.IndexFunc(inputs, isUnsized)].unsized)
 	var accepted []int
-	var refusal error
+	var mildest error
 	for size := 1; size <= largest && len(accepted) < 2; size++ {
 		b.dims[open[0]] = size
 		trial, ok := b.sizedForTrial(inputs)
@@ -167,13 +165,13 @@ func (b *builder) addCallOfUnsized(n *onnx.Node, o *op.Operator, inputs []*value
 		}
 		if _, err := b.bindToRun(n, o, trial); err == nil {
 			accepted = append(accepted, size)
-		} else if refusal == nil || len(err.Error()) < len(refusal.Error()) { // the shortest has the fewest faults
-			refusal = err
+		} else if mildest == nil || len(faultsOf(err)) < len(faultsOf(mildest)) {
+			mildest = err
 		}
 	}
 	switch len(accepted) {
 	case 0:
-		return refusal
+		return mildest
 	case 1:
 		b.dims[open[0]] = accepted[0]
 		return b.addNode(n)

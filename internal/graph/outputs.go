@@ -17,6 +17,7 @@ func (b *builder) addOutputs() error {
 	for i := range b.File.Outputs {
 		declared := &b.File.Outputs[i]
 		v, err := b.value(declared.Name)
+		b.reached = site{declared.Name, []*value{v}}
 		switch {
 		case err != nil:
 			return err

@@ -91,7 +91,7 @@ func (b *builder) view(n *onnx.Node, inputs []*value) (*value, error) {
 }
 
 func sizesValue(shape tensor.Shape, sizes ...int) *value {
-	data := listed(tensor.Int64, len(sizes), func(i int) uint64 { return uint64(sizes[i]) })
+	data := gen.Listed(tensor.Int64, len(sizes), func(i int) uint64 { return uint64(sizes[i]) })
 	return &value{dtype: tensor.Int64, shape: shape, data: data, origin: ofSizes}
 }
 
@@ -162,5 +162,5 @@ func (b *builder) rangeOf(_ *onnx.Node, inputs []*value) (*value, error) {
 	case length > mostFolded || !b.folder.afford(int(length), 1):
 		return nil, lackError(fmt.Sprintf("of %.0f elements, more than can be worked out beforehand", length))
 	}
-	return &value{dtype: dtype, shape: tensor.Shape{int(length)}, data: listed(dtype, int(length), element), origin: latest(inputs)}, nil
+	return &value{dtype: dtype, shape: tensor.Shape{int(length)}, data: gen.Listed(dtype, int(length), element), origin: latest(inputs)}, nil
 }

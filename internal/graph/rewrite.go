@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -81,7 +82,7 @@ func (b *builder) withAttrsAsInputs(n *onnx.Node, dtype tensor.DType, attrs ...s
 	}
 	newer := *n
 	newer.Inputs = slices.Concat(n.Inputs[:1], make([]string, len(attrs)-1))
-	newer.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), isMoved)
+	newer.Attrs = lists.Except(n.Attrs, isMoved)
 	for _, a := range n.Attrs {
 		if isMoved(a) {
 			name := b.names.fresh(a.Name + " of " + nameOf(n))

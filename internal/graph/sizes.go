@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -52,15 +53,11 @@ func (b *builder) dimension(v *onnx.Value, axis int) (int, bool) {
 	if size, ok := b.dims[name]; ok || !isFormula(name) {
 		return size, ok
 	}
-	scope := formula.Scope{}
-	for name, size := range b.dims {
-		scope[name] = formula.Num(size)
-	}
 	e, err := formula.Parse(name)
 	if err != nil {
 		return 0, false
 	}
-	size, err := e.Int(scope)
+	size, err := e.Int(b.scope())
 	return size, err == nil && size >= 0
 }
 
@@ -85,5 +82,5 @@ func (b *builder) openSizes() (names []string) {
 			names = append(names, open...)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.SortedSet(names)
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/formula"
 )
 
 // sizing gives values to a model's free sizes and scalar inputs.
@@ -21,6 +23,14 @@ func (s sizing) with(name string, size int) sizing {
 	s = sizing{maps.Clone(s.dims), maps.Clone(s.assumed)}
 	s.dims[name], s.assumed[name] = size, true
 	return s
+}
+
+func (s sizing) scope() formula.Scope {
+	scope := formula.Scope{}
+	for name, size := range s.dims {
+		scope[name] = formula.Num(size)
+	}
+	return scope
 }
 
 func (s sizing) assumedText() string {
@@ -79,7 +89,7 @@ func (r Request) sizings() []sizing {
 	}
 	free := freeSizes(r.File)
 	for k, kind := range usualSizes {
-		names := slices.DeleteFunc(slices.Clone(free), func(name string) bool {
+		names := lists.Except(free, func(name string) bool {
 			_, set := list[0].dims[name]
 			return set || kindOf(name) != k
 		})

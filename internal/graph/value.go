@@ -75,17 +75,13 @@ func latest(inputs []*value) (o origin) {
 	return o
 }
 
-func listed(dtype tensor.DType, count int, bits gen.Elements) *gen.Spec {
-	return &gen.Spec{Kind: gen.Values, Packed: bits.Pack(dtype, 0, count)}
-}
-
 // filled gives a tensor whose elements are all alike. A large one takes no memory.
 func filled(dtype tensor.DType, count int, bits uint64) *gen.Spec {
 	element := func(int) uint64 { return bits }
 	if count <= mostListed {
-		return listed(dtype, count, element)
+		return gen.Listed(dtype, count, element)
 	}
-	return &gen.Spec{Kind: gen.Cycle, Packed: listed(dtype, 1, element).Packed, Period: 1}
+	return &gen.Spec{Kind: gen.Cycle, Packed: gen.Listed(dtype, 1, element).Packed, Period: 1}
 }
 
 // value looks a tensor up, and sizes an input whose free sizes have got values since. It is nil for an empty name.

@@ -71,7 +71,8 @@ func unsqueeze(_ *onnx.Node, shape tensor.Shape, axes []int) (tensor.Shape, erro
 	to := make(tensor.Shape, len(shape)+len(axes))
 	added, err := axisSet(axes, len(to))
 	for axis := 0; axis < len(to) && err == nil; axis++ {
-		if to[axis] = 1; !added[axis] {
+		to[axis] = 1
+		if !added[axis] {
 			to[axis], shape = shape[0], shape[1:]
 		}
 	}
@@ -142,22 +143,18 @@ func WithViews(g *op.Graph, keep func(op.Node) bool) *op.Graph {
 		}
 		return places
 	}
-	results := map[string]bool{}
-	for _, place := range g.Results {
-		results[place.Tensor] = true
-	}
+	results := g.ResultTensors()
 	with := &op.Graph{Model: g.Model, Results: g.Results}
 	for _, node := range g.Nodes {
 		node.Tensors = resolved(node.Tensors)
-		outputs := node.Call.Case.Outputs
 		offsets, ok := asViews(node)
-		if !ok || keep(node) || slices.ContainsFunc(outputs, func(t casefile.Tensor) bool { return results[node.Tensors[t.Name].Tensor] }) {
+		if !ok || keep(node) || slices.ContainsFunc(node.Writes(), func(name string) bool { return results[name] }) {
 			with.Nodes = append(with.Nodes, node)
 			continue
 		}
 		from := node.Tensors[node.Call.Case.Inputs[0].Name]
-		for i, t := range outputs {
-			views[node.Tensors[t.Name].Tensor] = op.Place{Tensor: from.Tensor, Offset: from.Offset + offsets[i]}
+		for i, name := range node.Writes() {
+			views[name] = op.Place{Tensor: from.Tensor, Offset: from.Offset + offsets[i]}
 		}
 	}
 	return with

@@ -61,12 +61,7 @@ func (w *weightMaker) gain(call *op.Call) float64 {
 		return gain
 	}
 	output := call.Case.Outputs[0]
-	element := call.Reference(func(name string) *gen.Reader {
-		if t := call.Case.Tensor(name); t != nil {
-			return gen.NewReader(t.DType, t.Count(), t.Data.Elements(t.DType, t.Count(), nil))
-		}
-		return nil
-	}, output.Name)
+	element := call.Reference(call.Readers(nil), output.Name)
 	values := make([]float64, min(samples, output.Count()))
 	for i := range values {
 		values[i] = element(i).Value

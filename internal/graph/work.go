@@ -4,18 +4,14 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 )
 
 // countWork leaves out the tensors between nodes, which a perfect kernel would never store.
 func countWork(call *op.Call) {
-	outer, matrixFlops := map[string]bool{}, 0.0
+	outer, matrixFlops := call.Graph.ResultTensors(), 0.0
 	for _, t := range call.Case.Inputs {
 		outer[t.Name] = true
-	}
-	for _, place := range call.Graph.Results {
-		outer[place.Tensor] = true
 	}
 	constant := constants(call.Graph.Nodes, call.Graph.Model.Constant)
 	for _, node := range call.Graph.Nodes {
@@ -41,8 +37,8 @@ func constants(nodes []op.Node, weights map[string]bool) map[string]bool {
 	constant := maps.Clone(weights)
 	for _, node := range nodes {
 		if readsOnly(node, constant) {
-			for _, t := range node.Call.Case.Outputs {
-				constant[node.Tensors[t.Name].Tensor] = true
+			for _, name := range node.Writes() {
+				constant[name] = true
 			}
 		}
 	}
@@ -50,5 +46,5 @@ func constants(nodes []op.Node, weights map[string]bool) map[string]bool {
 }
 
 func readsOnly(node op.Node, tensors map[string]bool) bool {
-	return !slices.ContainsFunc(node.Call.Case.Inputs, func(t casefile.Tensor) bool { return !tensors[node.Tensors[t.Name].Tensor] })
+	return !slices.ContainsFunc(node.Reads(), func(name string) bool { return !tensors[name] })
 }

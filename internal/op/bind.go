@@ -20,6 +20,9 @@ type Fault struct {
 	MayBeValid bool
 }
 
+// InAttr reports whether the fault lies in the value of an attribute.
+func (f Fault) InAttr() bool { return len(f.Field) == 2 && f.Field[0] == "attrs" }
+
 // Bind checks a case against the contract. The case itself is not changed.
 func (o *Operator) Bind(given *casefile.Case) (*Call, []Fault) {
 	c := *given

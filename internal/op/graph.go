@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 )
 
@@ -27,6 +28,23 @@ type Node struct {
 	Tensors map[string]Place
 	// Replaces names the nodes of a model that a fused node stands for.
 	Replaces []string
+}
+
+// Reads names the graph's tensors that the node has as inputs.
+func (n *Node) Reads() []string { return lists.Map(n.Call.Case.Inputs, n.nameInGraph) }
+
+// Writes names those that it has as outputs.
+func (n *Node) Writes() []string { return lists.Map(n.Call.Case.Outputs, n.nameInGraph) }
+
+func (n *Node) nameInGraph(t casefile.Tensor) string { return n.Tensors[t.Name].Tensor }
+
+// ResultTensors is the set of the tensors in which the outputs lie.
+func (g *Graph) ResultTensors() map[string]bool {
+	tensors := map[string]bool{}
+	for _, place := range g.Results {
+		tensors[place.Tensor] = true
+	}
+	return tensors
 }
 
 // Place is a tensor of a graph, or the part of it that starts at a byte. Its reader gives it a shape.
