@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
@@ -72,7 +73,7 @@ func (h *harness) differences(got, want *slot, rule check.Rule, fault result.Fau
 // describe makes a failure of a comparison that found wrong elements, and lists the first of them.
 func (h *harness) describe(c comparison, tally *check.Tally) error {
 	const window = 4096
-	dtype, indices := c.got.DType, check.All(min(window, c.got.Count()-c.first))
+	dtype, indices := c.got.DType, lists.Indices(min(window, c.got.Count()-c.first))
 	for i := range indices {
 		indices[i] += c.first
 	}

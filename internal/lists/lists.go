@@ -6,6 +6,15 @@ import (
 	"slices"
 )
 
+// Indices gives 0, 1 and so on, up to count-1.
+func Indices(count int) []int {
+	indices := slices.Grow([]int(nil), count)
+	for i := range count {
+		indices = append(indices, i)
+	}
+	return indices
+}
+
 // Map gives what f makes of each item.
 func Map[T, U any](items []T, f func(T) U) []U {
 	mapped := slices.Grow([]U(nil), len(items))

@@ -17,6 +17,7 @@ func TestResults(t *testing.T) {
 	_, err := TryMap(words, strconv.Atoi)
 	for name, pair := range map[string][2]any{
 		"TryMap":      {[]any{numbers, errors.Is(err, strconv.ErrSyntax)}, []any{[]int{1, 2}, true}},
+		"Indices":     {Indices(3), []int{0, 1, 2}},
 		"Map":         {Map(words, length), []int{3, 1, 3, 1}},
 		"Map of none": {Map([]string{}, length), []int(nil)},
 		"Filter":      {Filter(words, isLong), []string{"bee", "cow"}},

@@ -67,6 +67,15 @@ func (b *Binder) Number(name string) float64 {
 	return f
 }
 
+// Float32 reads a number, rounded as a shader gets it.
+func (b *Binder) Float32(name string) float64 {
+	f := float64(float32(b.Number(name)))
+	if math.IsInf(f, 0) {
+		b.BadAttr(name, "does not fit in a float32")
+	}
+	return f
+}
+
 // Integer reads a whole-number attribute.
 func (b *Binder) Integer(name string) int {
 	f := b.Number(name)
@@ -101,6 +110,15 @@ func (b *Binder) Between(name string, lo, hi int) int {
 // OneOf reads an integer attribute that must be one of the choices.
 func (b *Binder) OneOf(name string, choices ...int) int {
 	return b.IntegerIf(name, alternatives(choices, strconv.Itoa), func(n int) bool { return slices.Contains(choices, n) })
+}
+
+// Choice reads a text attribute that must be one of the choices.
+func (b *Binder) Choice(name string, choices ...string) string {
+	value := b.Case.Attrs[name]
+	if !slices.Contains(choices, value.Str) {
+		b.BadAttr(name, "must be %s, not %s", alternatives(choices, strconv.Quote), value)
+	}
+	return value.Str
 }
 
 func alternatives[T any](choices []T, spell func(T) string) string {
@@ -172,6 +190,13 @@ func (b *Binder) Define(sizes map[string]int, flags map[string]bool) {
 	}
 	for name, flag := range flags {
 		b.Sizes[name] = formula.Bool(flag)
+	}
+}
+
+// DefineLists is Define for lists of sizes.
+func (b *Binder) DefineLists(sizes map[string][]int) {
+	for name, list := range sizes {
+		b.Sizes[name] = formula.Ints(list)
 	}
 }
 

@@ -1,6 +1,8 @@
 package op
 
 import (
+	"math"
+
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 )
@@ -33,3 +35,21 @@ func Wrapped(dtype tensor.DType, n int64) Element { return FromBits(dtype, uint6
 
 // Bits gives the element as a type stores it.
 func (e Element) Bits(dtype tensor.DType) uint64 { return dtype.Encode(e.Value) + uint64(e.Rest) }
+
+// Remember keeps every result of f, such as what the elements of a row share.
+func Remember[T any](f func(int) T) func(int) T { return RememberUpTo(math.MaxInt, f) }
+
+// RememberUpTo is Remember for large results. It forgets all when it has the most that it may keep.
+func RememberUpTo[T any](most int, f func(int) T) func(int) T {
+	known := map[int]T{}
+	return func(i int) T {
+		if result, ok := known[i]; ok {
+			return result
+		}
+		if len(known) >= most {
+			clear(known)
+		}
+		known[i] = f(i)
+		return known[i]
+	}
+}

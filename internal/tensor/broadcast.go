@@ -19,6 +19,12 @@ func Broadcast(a, b Shape) (joined Shape, ok bool) {
 	return joined, true
 }
 
+// BroadcastsTo reports whether a tensor of shape s can stand for one of another shape.
+func (s Shape) BroadcastsTo(other Shape) bool {
+	joined, ok := Broadcast(s, other)
+	return ok && slices.Equal(joined, other)
+}
+
 // Strides gives, for each axis of a shape that s broadcasts to, how far a step
 // along it moves in a tensor of shape s: 0 where that is broadcast or has size 1.
 func (s Shape) Strides(to Shape) []int {

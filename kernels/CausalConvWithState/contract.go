@@ -41,15 +41,12 @@ type call struct {
 }
 
 func bind(b *op.Binder) {
-	activation := b.Case.Attrs["activation"]
-	if !slices.Contains([]string{"none", "silu", "swish"}, activation.Str) {
-		b.BadAttr("activation", `must be "none", "silu" or "swish", not %s`, activation)
-	}
+	activation := b.Choice("activation", "none", "silu", "swish")
 	b.OneOf("ndim", 1)
 	window := b.Between("state_window", 0, 8)
 	c := call{
 		dilation: b.Between("dilation", 1, tensor.MaxElements), slots: max(window, 1), window: window > 0,
-		channelsLast: b.OneOf("channels_last", 0, 1) == 1, silu: activation.Str != "none",
+		channelsLast: b.OneOf("channels_last", 0, 1) == 1, silu: activation != "none",
 	}
 	input := b.Input("inputT", op.FloatTypes...)
 	weight, bias, past := b.InputLike("weightT", input), b.InputLike("biasT", input), b.InputLike("pastStateT", input)

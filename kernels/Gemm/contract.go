@@ -2,9 +2,6 @@
 package gemm
 
 import (
-	"math"
-	"slices"
-
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -49,7 +46,7 @@ func bind(b *op.Binder) {
 	left := b.FloatInput("a")
 	right, added := b.InputLike("b", left), b.InputLike("c", left)
 	transA, transB := b.Integer("transA") != 0, b.Integer("transB") != 0
-	c := call{a: operand(b, left, transA), b: operand(b, right, transB), alpha: factor(b, "alpha"), beta: factor(b, "beta")}
+	c := call{a: operand(b, left, transA), b: operand(b, right, transB), alpha: b.Float32("alpha"), beta: b.Float32("beta")}
 	if b.OK() && c.a.columns != c.b.rows {
 		b.BadTensor(right, "shape", "%s gives %d rows, but %s of a gives %d columns", right.Shape, c.b.rows, left.Shape, c.a.columns)
 	}
@@ -60,7 +57,7 @@ func bind(b *op.Binder) {
 	shape := tensor.Shape{M, N}
 	c.c.steps = []int{0, 0}
 	if added != nil {
-		if joined, ok := tensor.Broadcast(added.Shape, shape); !ok || !slices.Equal(joined, shape) {
+		if !added.Shape.BroadcastsTo(shape) {
 			b.BadTensor(added, "shape", "must broadcast to %s, which %s does not", shape, added.Shape)
 			return
 		}
@@ -87,14 +84,6 @@ func operand(b *op.Binder, t *casefile.Tensor, transposed bool) matrix {
 		return matrix{t.Shape[1], t.Shape[0], []int{1, t.Shape[1]}}
 	}
 	return matrix{t.Shape[0], t.Shape[1], []int{t.Shape[1], 1}}
-}
-
-func factor(b *op.Binder, name string) float64 {
-	value := b.Number(name)
-	if math.Abs(value) > math.MaxFloat32 {
-		b.BadAttr(name, "must be a float32, not %g", value)
-	}
-	return float64(float32(value))
 }
 
 func (c call) reference(in op.Inputs, _ string) func(int) op.Element {

@@ -99,7 +99,7 @@ const mostHeads = 1 << 16
 func bind(b *op.Binder) {
 	c := &call{
 		H: b.Between("num_heads", 1, mostHeads), G: b.Between("kv_num_heads", 1, mostHeads),
-		scale: float32Attr(b, "scale"), softcap: float32Attr(b, "softcap"), epsilon: float32Attr(b, "qk_norm_epsilon"),
+		scale: b.Float32("scale"), softcap: b.Float32("softcap"), epsilon: b.Float32("qk_norm_epsilon"),
 		interleaved: b.OneOf("rotary_interleaved", 0, 1) == 1,
 	}
 	window := b.Between("local_window_size", -1, math.MaxInt32)
@@ -142,14 +142,6 @@ func bind(b *op.Binder) {
 	c.countWork(b, query.DType, lengths)
 	c.markUnusedRows(b, lengths)
 	b.Reference = c.reference
-}
-
-func float32Attr(b *op.Binder, name string) float64 {
-	f := float64(float32(b.Number(name)))
-	if math.IsInf(f, 0) {
-		b.BadAttr(name, "does not fit in a float32")
-	}
-	return f
 }
 
 // both returns two inputs of the queries' type that come together or not at all.

@@ -3,6 +3,7 @@ package attention
 import (
 	"math"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/kernels/internal/attend"
@@ -17,7 +18,7 @@ type reference struct {
 	seqlens, cos, sin  *gen.Reader
 	bias               *gen.Reader
 
-	rows map[int]*cacheRow
+	row func(id int) cacheRow // remembers readRow
 }
 
 // headReader reads the new heads of one kind.
@@ -45,8 +46,8 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 
 		pastKey: in("pastKeyT"), pastValue: in("pastValueT"),
 		seqlens: in("seqlensKT"), cos: in("cosCacheT"), sin: in("sinCacheT"), bias: in("attentionBiasT"),
-		rows: map[int]*cacheRow{},
 	}
+	r.row = op.RememberUpTo(mostCachedChannels/c.D, r.readRow)
 	switch output {
 	case "presentKeyT":
 		return r.present(r.pastKey, func(token, head, position int) []op.Element { return r.prepare(r.key, token, head, position) })
@@ -56,7 +57,7 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 	if c.blind {
 		return func(int) op.Element { return op.Element{Exact: true} }
 	}
-	weights := attend.RememberLast(r.weigh)
+	weights := op.RememberUpTo(1, r.weigh)
 	return func(i int) op.Element { return weights(i / c.D).Channel(i % c.D) }
 }
 
@@ -100,7 +101,7 @@ func (r *reference) prepare(from headReader, token, head, position int) []op.Ele
 
 // present gives the elements of a present cache, from the past one and the new heads.
 func (r *reference) present(past *gen.Reader, newHead func(token, head, position int) []op.Element) func(int) op.Element {
-	newRow := attend.RememberLast(func(row int) []op.Element {
+	newRow := op.RememberUpTo(1, func(row int) []op.Element {
 		batch, position := row/r.capacity/r.G, row%r.capacity
 		return newHead(batch*r.S+position-r.pastTokens(batch), row/r.capacity%r.G, position)
 	})
@@ -116,15 +117,9 @@ func (r *reference) present(past *gen.Reader, newHead func(token, head, position
 	}
 }
 
-// row gives a row of the present cache, not rounded.
-func (r *reference) row(batch, head, position int) *cacheRow {
-	id := (batch*r.G+head)*r.capacity + position
-	if row := r.rows[id]; row != nil {
-		return row
-	}
-	if len(r.rows)*r.D > mostCachedChannels {
-		clear(r.rows)
-	}
+// readRow gives a row of the present cache, not rounded. Rows are counted through all batches and heads.
+func (r *reference) readRow(id int) cacheRow {
+	batch, head, position := id/r.capacity/r.G, id/r.capacity%r.G, id%r.capacity
 	key, value := make([]float64, r.D), make([]float32, r.D)
 	if token := position - r.pastTokens(batch); token >= 0 {
 		key = valuesOf(r.prepare(r.key, batch*r.S+token, head, position))
@@ -137,16 +132,11 @@ func (r *reference) row(batch, head, position int) *cacheRow {
 			key[i], value[i] = r.pastKey.At(start+i), float32(r.pastValue.At(start+i))
 		}
 	}
-	r.rows[id] = &cacheRow{attend.NewVector(key), value}
-	return r.rows[id]
+	return cacheRow{attend.NewVector(key), value}
 }
 
 func valuesOf(elements []op.Element) []float64 {
-	values := make([]float64, len(elements))
-	for i, e := range elements {
-		values[i] = e.Value
-	}
-	return values
+	return lists.Map(elements, func(e op.Element) float64 { return e.Value })
 }
 
 // weigh computes the softmax of one of the output's B*S*H heads.
@@ -158,8 +148,9 @@ func (r *reference) weigh(outputHead int) *attend.Softmax {
 	s := &attend.Softmax{Float16: r.float16, Keys: make([]attend.Key, r.seenBy(position))}
 	scoring := attend.Scoring{Scale: r.scale, Softcap: r.softcap, Float16: r.float16}
 	biasRow := batch*r.biasBatchStride + head*r.biasHeadStride + token%r.S*r.biasTokenStride
+	firstRow := (batch*r.G + head/(r.H/r.G)) * r.capacity
 	for i := range s.Keys {
-		row, bias := r.row(batch, head/(r.H/r.G), position-i), 0.0
+		row, bias := r.row(firstRow+position-i), 0.0
 		if r.hasBias {
 			bias = max(r.bias.At(biasRow+position-i), -math.MaxFloat32) // a mask may be infinite
 		}

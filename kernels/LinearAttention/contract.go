@@ -9,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/kernels/internal/attend"
 )
 
 // Operator is the contract.
@@ -51,21 +52,14 @@ type call struct {
 
 func bind(b *op.Binder) {
 	c := &call{H: b.Between("q_num_heads", 1, tensor.MaxElements), G: b.Between("kv_num_heads", 1, tensor.MaxElements)}
-	rule := b.Case.Attrs["update_rule"]
-	if !slices.Contains(rules, rule.Str) {
-		b.BadAttr("update_rule", `must be "linear", "gated", "delta" or "gated_delta", not %s`, rule)
-	}
-	c.gated, c.delta = rule.Str == "gated" || rule.Str == "gated_delta", rule.Str == "delta" || rule.Str == "gated_delta"
+	rule := b.Choice("update_rule", rules...)
+	c.gated, c.delta = rule == "gated" || rule == "gated_delta", rule == "delta" || rule == "gated_delta"
 	if !b.OK() || !c.readHeads(b) {
 		return
 	}
 	c.decays = c.readGate(b, "decay", c.gated, c.G, c.G*c.D)
 	c.betas = c.readGate(b, "beta", c.delta, c.G, 1)
-	if c.scale = float64(float32(b.Number("scale"))); c.scale == 0 {
-		c.scale = 1 / math.Sqrt(float64(c.D))
-	} else if math.IsInf(c.scale, 0) {
-		b.BadAttr("scale", "does not fit in a float32")
-	}
+	c.scale = attend.Scale(b, c.D)
 	dtype, past := b.Input("query").DType, b.Input("pastState", op.FloatTypes...)
 	b.Shape(past, c.B, c.G, c.D, c.Dv)
 	b.Output("output", dtype, tensor.Shape{c.B, c.T, c.G * c.readers * c.Dv})
@@ -88,7 +82,8 @@ func (c *call) readHeads(b *op.Binder) bool {
 		}
 		return t.Shape.Last() / parts
 	}
-	if c.D = widthOf("query", c.H); !b.OK() {
+	c.D = widthOf("query", c.H)
+	if !b.OK() {
 		return false
 	}
 	c.B, c.T, c.keyHeads, c.Dv = query.Shape[0], query.Shape[1], widthOf("key", c.D), widthOf("value", c.G)

@@ -12,7 +12,6 @@ import (
 type reference struct {
 	*call
 	query, key, value, past, decay, beta *gen.Reader
-	columns                              map[int]*column
 }
 
 // column is one column of a state, after the tokens so far.
@@ -27,27 +26,24 @@ type column struct {
 const mostCachedElements = 2 << 20
 
 func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
-	r := &reference{c, in("query"), in("key"), in("value"), in("pastState"), in("decay"), in("beta"), map[int]*column{}}
+	r := &reference{c, in("query"), in("key"), in("value"), in("pastState"), in("decay"), in("beta")}
+	columnAt := op.RememberUpTo(mostCachedElements/(c.D+c.T*c.readers), r.column)
 	if output == "presentState" {
 		return func(i int) op.Element {
-			s := r.column(i/(c.D*c.Dv), i%c.Dv)
+			s := columnAt(i/(c.D*c.Dv)*c.Dv + i%c.Dv)
 			return op.Element{Value: s.state[i/c.Dv%c.D], Slack: s.noise + s.drift}
 		}
 	}
 	return func(i int) op.Element {
 		head, token := i/c.Dv%(c.G*c.readers), i/(c.Dv*c.G*c.readers)
-		return r.column(token/c.T*c.G+head/c.readers, i%c.Dv).outputs[token%c.T*c.readers+head%c.readers]
+		state := token/c.T*c.G + head/c.readers
+		return columnAt(state*c.Dv + i%c.Dv).outputs[token%c.T*c.readers+head%c.readers]
 	}
 }
 
-// column runs all tokens. States are counted through all batches.
-func (r *reference) column(state, channel int) *column {
-	if s := r.columns[state*r.Dv+channel]; s != nil {
-		return s
-	}
-	if len(r.columns)*(r.D+r.T*r.readers) > mostCachedElements {
-		clear(r.columns)
-	}
+// column runs all tokens. Columns are counted through all states of all batches.
+func (r *reference) column(id int) *column {
+	state, channel := id/r.Dv, id%r.Dv
 	s, key := &column{state: make([]float64, r.D)}, make([]float64, r.D)
 	for d := 0; d < r.D && r.past != nil; d++ {
 		s.state[d] = r.past.At((state*r.D+d)*r.Dv + channel)
@@ -69,7 +65,6 @@ func (r *reference) column(state, channel int) *column {
 			s.outputs = append(s.outputs, r.read(s, (token*r.H+head*r.H/r.G+reader)*r.D))
 		}
 	}
-	r.columns[state*r.Dv+channel] = s
 	return s
 }
 

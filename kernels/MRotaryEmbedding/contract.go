@@ -88,7 +88,8 @@ func bindOnePosition(b *op.Binder) {
 	}
 	m.scale = 1 // ONNX Runtime takes the attribute, and ignores it
 	positions := b.Input("positionIds")
-	if m.consecutive = len(positions.Shape) < 2 && positions.Count() == 1; !m.consecutive {
+	m.consecutive = len(positions.Shape) < 2 && positions.Count() == 1
+	if !m.consecutive {
 		b.Shape(positions, m.B, m.S)
 	}
 	m.section, m.wideTables = []int{m.pairs, 0, 0}, b.Input("cos").Shape[1] == m.D/2
@@ -98,10 +99,7 @@ func bindOnePosition(b *op.Binder) {
 // readSizes reports whether the shapes of x and cos make sense. With headsFromTables,
 // a case of rank 3 may leave out num_heads if it rotates whole heads.
 func (m *call) readSizes(b *op.Binder, headsFromTables bool) bool {
-	m.interleaved, m.scale = b.Integer("interleaved") == 1, float64(float32(b.Number("scale")))
-	if math.IsInf(m.scale, 0) {
-		b.BadAttr("scale", "does not fit in a float32")
-	}
+	m.interleaved, m.scale = b.Integer("interleaved") == 1, b.Float32("scale")
 	rotary, numHeads := b.Between("rotary_embedding_dim", 0, tensor.MaxElements), b.Between("num_heads", 0, tensor.MaxElements)
 	x := b.Input("x", op.FloatTypes...)
 	b.Input("positionIds", op.IndexTypes...)

@@ -6,7 +6,6 @@ import (
 
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/text/formula"
 )
 
 // Operator is the contract.
@@ -71,7 +70,7 @@ func bind(b *op.Binder) {
 	c.batchShape, c.aSteps, c.bSteps = batchShape, aBatch.Strides(batchShape), bBatch.Strides(batchShape)
 	b.Define(map[string]int{"M": c.M, "K": c.K, "N": c.N, "batches": batchShape.Count(), "batchRank": len(batchShape)},
 		map[string]bool{"float16": c.half})
-	b.Sizes["batchShape"], b.Sizes["aSteps"], b.Sizes["bSteps"] = formula.Ints(batchShape), formula.Ints(c.aSteps), formula.Ints(c.bSteps)
+	b.DefineLists(map[string][]int{"batchShape": batchShape, "aSteps": c.aSteps, "bSteps": c.bSteps})
 	b.Bytes = b.SizeOf("a", "b", "y")
 	b.Flops, b.MatrixUnits = 2*float64(batchShape.Count())*float64(c.M)*float64(c.K)*float64(c.N), c.half
 	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"a"}, Linear: true}

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"example.com/wgslbench/internal/engine/check"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op/optest"
 )
 
@@ -33,7 +33,7 @@ func TestFloat32SumsUseUnderHalfTheBound(t *testing.T) {
 			"bT": {"dtype": "u8", "shape": [2048], "dist": "constant", "value": 255}, "absmaxT": {"dtype": "f32", "shape": [64]}}`)
 		a, absmax, want := call.Readers(nil)("aT"), call.Readers(nil)("absmaxT"), call.Reference(call.Readers(nil), "yT")
 		worst := 0.0
-		for _, order := range [][]int{check.All(K), rand.New(rand.NewPCG(1, 2)).Perm(K)} {
+		for _, order := range [][]int{lists.Indices(K), rand.New(rand.NewPCG(1, 2)).Perm(K)} {
 			for m := range 200 {
 				var sum float32
 				for _, k := range order {

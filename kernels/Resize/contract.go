@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
-	"example.com/wgslbench/internal/text/spell"
 )
 
 // Operator is the contract.
@@ -57,14 +57,6 @@ var (
 	policies   = []string{"stretch", "not_larger", "not_smaller"}
 )
 
-func choice(b *op.Binder, name string, choices ...string) string {
-	value := b.Case.Attrs[name]
-	if !slices.Contains(choices, value.Str) {
-		b.BadAttr(name, "%s is not one of its choices%s", value, spell.Hint(value.Str, choices))
-	}
-	return value.Str
-}
-
 // mostTaps keeps an element within the turns that every adapter allows a loop.
 const mostTaps = 65000
 
@@ -78,8 +70,8 @@ type call struct {
 func bind(b *op.Binder) {
 	const cropping = "tf_crop_and_resize"
 	x := b.FloatInput("x")
-	c := call{mode: choice(b, "mode", modes...), cubicA: b.Number("cubic_coeff_a"), excludesOutside: b.OneOf("exclude_outside", 0, 1) == 1}
-	placement, rounding := choice(b, "coordinate_transformation_mode", append(placements, cropping)...), choice(b, "nearest_mode", roundings...)
+	c := call{mode: b.Choice("mode", modes...), cubicA: b.Number("cubic_coeff_a"), excludesOutside: b.OneOf("exclude_outside", 0, 1) == 1}
+	placement, rounding := b.Choice("coordinate_transformation_mode", append(placements, cropping)...), b.Choice("nearest_mode", roundings...)
 	antialias := b.OneOf("antialias", 0, 1) == 1
 	if math.Abs(c.cubicA) > 2 {
 		b.Lacks("cubic_coeff_a = %g", c.cubicA)
@@ -117,13 +109,10 @@ func bind(b *op.Binder) {
 // scaledAxes gives each axis its scale and the size of its output.
 func scaledAxes(b *op.Binder, x *casefile.Tensor) []axis {
 	rank := len(x.Shape)
-	axes, listed := make([]axis, rank), make([]int, rank)
-	for i, size := range x.Shape {
-		axes[i], listed[i] = axis{in: size, out: size, scale: fraction{1, 1}}, i
-	}
-	listed = b.Integers("axes", listed)
+	axes := lists.Map(x.Shape, func(size int) axis { return axis{in: size, out: size, scale: fraction{1, 1}} })
+	listed := b.Integers("axes", lists.Indices(rank))
 	scales, sizes := b.Case.Attrs["scales"].Items, b.Integers("sizes", nil)
-	policy := choice(b, "keep_aspect_ratio_policy", policies...)
+	policy := b.Choice("keep_aspect_ratio_policy", policies...)
 	switch {
 	case rank == 0:
 		b.BadTensor(x, "shape", "must have an axis, not be a scalar")
@@ -158,13 +147,7 @@ func outOfRange(scale formula.Value) bool {
 	return scale.Kind != formula.Number || scale.Num < 0x1p-20 || scale.Num > 0x1p20
 }
 
-func (c call) list(of func(axis) int) tensor.Shape {
-	values := make(tensor.Shape, len(c.axes))
-	for i, a := range c.axes {
-		values[i] = of(a)
-	}
-	return values
-}
+func (c call) list(of func(axis) int) tensor.Shape { return lists.Map(c.axes, of) }
 
 func (c call) define(b *op.Binder) {
 	for name, of := range map[string]func(axis) int{
@@ -177,10 +160,7 @@ func (c call) define(b *op.Binder) {
 	} {
 		b.Sizes[name] = formula.Ints(c.list(of))
 	}
-	narrowing := formula.Value{Kind: formula.List}
-	for _, a := range c.axes {
-		narrowing.Items = append(narrowing.Items, formula.Num(a.narrowing))
-	}
+	narrowing := formula.ListOf(c.axes, func(a axis) formula.Value { return formula.Num(a.narrowing) })
 	b.Sizes["narrowing"], b.Sizes["cubicA"] = narrowing, formula.Num(c.cubicA)
 	b.Define(map[string]int{"rank": len(c.axes), "spanned": c.list(axis.span).Count()},
 		map[string]bool{"nearest": c.mode == "nearest", "cubic": c.mode == "cubic", "excludesOutside": c.excludesOutside})

@@ -50,10 +50,4 @@ func drawMode(d *random.Drawer) {
 	}
 }
 
-func floats(values ...float64) formula.Value {
-	list := formula.Value{Kind: formula.List}
-	for _, value := range values {
-		list.Items = append(list.Items, formula.Num(value))
-	}
-	return list
-}
+func floats(values ...float64) formula.Value { return formula.ListOf(values, formula.Num) }

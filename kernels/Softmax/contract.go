@@ -73,14 +73,10 @@ func bind(b *op.Binder, logarithm bool) {
 }
 
 func (c call) reference(in op.Inputs, _ string) func(int) op.Element {
-	x, rows := in("x"), map[int]row{}
+	x := in("x")
+	rowFrom := op.Remember(func(first int) row { return c.measure(x, first) })
 	return func(i int) op.Element {
-		first := i - i/c.inner%c.width*c.inner
-		r, known := rows[first]
-		if !known {
-			r = c.measure(x, first)
-			rows[first] = r
-		}
+		r := rowFrom(i - i/c.inner%c.width*c.inner)
 		below := r.top - x.At(i)
 		if c.logarithm {
 			return c.logOf(r, below)

@@ -2,8 +2,6 @@
 package attentions
 
 import (
-	"math"
-
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -89,15 +87,6 @@ func (c *call) readHeads(b *op.Binder) bool {
 	return b.OK()
 }
 
-// readScale takes an absent scale, or one of 0, for the usual one.
-func (c *call) readScale(b *op.Binder) {
-	if c.Scale = float64(float32(b.Number("scale"))); c.Scale == 0 {
-		c.Scale = 1 / math.Sqrt(float64(c.D))
-	} else if math.IsInf(c.Scale, 0) {
-		b.BadAttr("scale", "does not fit in a float32")
-	}
-}
-
 // readMask takes a mask that broadcasts to the scores, or that ends before the last keys.
 func (c *call) readMask(b *op.Binder) {
 	c.maskSteps, c.maskKeys = make([]int, 4), c.T
@@ -109,7 +98,7 @@ func (c *call) readMask(b *op.Binder) {
 		c.maskKeys = last
 	}
 	scores := tensor.Shape{c.B, c.H, c.S, c.maskKeys}
-	if joined, ok := tensor.Broadcast(mask.Shape, scores); !ok || joined.String() != scores.String() {
+	if !mask.Shape.BroadcastsTo(scores) {
 		b.BadTensor(mask, "shape", "%s does not broadcast to the scores' %s", mask.Shape, tensor.Shape{c.B, c.H, c.S, c.T})
 		return
 	}
@@ -122,7 +111,8 @@ func (c *call) readMask(b *op.Binder) {
 // define declares the outputs, with the present ones wherever there is a past, and describes the call.
 func (c *call) define(b *op.Binder) {
 	query := b.Input("query")
-	if c.output = tokensFirst(c.H, c.S, c.Dv); len(query.Shape) == 3 {
+	if len(query.Shape) == 3 {
+		c.output = tokensFirst(c.H, c.S, c.Dv)
 		b.Output("output", query.DType, tensor.Shape{c.B, c.S, c.H * c.Dv})
 	} else {
 		c.output = headsFirst(c.H, c.S, c.Dv)
@@ -139,11 +129,9 @@ func (c *call) define(b *op.Binder) {
 	}, map[string]bool{
 		"causal": c.causal, "float16": c.Float16, "hasPresent": hasPresent, "hasMask": b.Input("mask") != nil, "hasBias": b.Input("bias") != nil,
 	})
-	for name, steps := range map[string][]int{
+	b.DefineLists(map[string][]int{
 		"querySteps": c.query[:], "keySteps": c.key[:], "valueSteps": c.value[:], "outputSteps": c.output[:], "maskSteps": c.maskSteps,
-	} {
-		b.Sizes[name] = formula.Ints(steps)
-	}
+	})
 	b.Sizes["scale"], b.Sizes["softcap"] = formula.Num(c.Scale), formula.Num(c.Softcap)
 	c.padding.define(b)
 

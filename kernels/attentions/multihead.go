@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/kernels/internal/attend"
 )
 
 var multiHead = &op.Operator{
@@ -59,7 +60,7 @@ func bindMultiHead(b *op.Binder) {
 		c.keyBias, c.valueBias = c.H*c.D, 2*c.H*c.D
 	}
 	b.InputLike("mask", query)
-	c.readScale(b)
+	c.Scale = attend.Scale(b, c.D)
 	c.readMask(b)
 	c.readPadding(b)
 	if b.OK() {

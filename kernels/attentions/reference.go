@@ -3,6 +3,7 @@ package attentions
 import (
 	"math"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -57,7 +58,7 @@ type reference struct {
 	*call
 	queries, keys, values source
 	mask, paddingMask     *gen.Reader
-	cached                map[int]*cachedHead
+	head                  func(id int) cachedHead // remembers readHead
 }
 
 type cachedHead struct {
@@ -74,15 +75,16 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 		queries: source{c.query, c.H, c.D, 0, nil, in("query"), in("bias"), 0},
 		keys:    source{c.key, c.G, c.D, c.P, in("pastKey"), in("key"), in("bias"), c.keyBias},
 		values:  source{c.value, c.G, c.Dv, c.P, in("pastValue"), in("value"), in("bias"), c.valueBias},
-		mask:    in("mask"), paddingMask: in("paddingMask"), cached: map[int]*cachedHead{},
+		mask:    in("mask"), paddingMask: in("paddingMask"),
 	}
+	r.head = op.RememberUpTo(mostCachedChannels/(c.T*max(c.D, c.Dv)), r.readHead)
 	switch output {
 	case "presentKey":
 		return r.keys.present(c.T)
 	case "presentValue":
 		return r.values.present(c.T)
 	}
-	weights := attend.RememberLast(r.weigh)
+	weights := op.RememberUpTo(1, r.weigh)
 	return func(i int) op.Element {
 		if s := weights(i / c.Dv); s != nil {
 			return s.Channel(i % c.Dv)
@@ -91,21 +93,14 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 	}
 }
 
-func (r *reference) head(batch, head int) *cachedHead {
-	if cached := r.cached[batch*r.G+head]; cached != nil {
-		return cached
-	}
-	if len(r.cached)*r.T*max(r.D, r.Dv) > mostCachedChannels {
-		clear(r.cached)
-	}
-	cached := &cachedHead{make([]attend.Vector, r.T), make([][]float32, r.T)}
+// readHead counts heads through all batches.
+func (r *reference) readHead(id int) cachedHead {
+	batch, head := id/r.G, id%r.G
+	cached := cachedHead{make([]attend.Vector, r.T), make([][]float32, r.T)}
 	for position := range r.T {
-		cached.keys[position], cached.values[position] = attend.NewVector(r.keys.row(batch, head, position)), make([]float32, r.Dv)
-		for channel, value := range r.values.row(batch, head, position) {
-			cached.values[position][channel] = float32(value)
-		}
+		cached.keys[position] = attend.NewVector(r.keys.row(batch, head, position))
+		cached.values[position] = lists.Map(r.values.row(batch, head, position), func(value float64) float32 { return float32(value) })
 	}
-	r.cached[batch*r.G+head] = cached
 	return cached
 }
 
@@ -141,7 +136,7 @@ func (r *reference) weigh(row int) *attend.Softmax {
 		end = min(end, r.P+token+1)
 	}
 	const drifts = 2 // the query and the key may each be rounded, with their bias or their scale
-	query, cached := attend.NewVector(r.queries.row(batch, head, token)), r.head(batch, head/(r.H/r.G))
+	query, cached := attend.NewVector(r.queries.row(batch, head, token)), r.head(batch*r.G+head/(r.H/r.G))
 	s, seesAny := &attend.Softmax{Float16: r.Float16, Keys: make([]attend.Key, end)}, false
 	for position := range s.Keys {
 		bias := r.biasOf(batch, head, token, position)

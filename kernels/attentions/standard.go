@@ -4,6 +4,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/kernels/internal/attend"
 )
 
 var unlimited = []formula.Value{formula.Num(-1)}
@@ -50,7 +51,7 @@ func bindStandard(b *op.Binder) {
 		return
 	}
 	b.Input("mask", b.Input("query").DType, tensor.Bool)
-	c.readScale(b)
+	c.Scale = attend.Scale(b, c.D)
 	c.readMask(b)
 	if b.OK() {
 		c.define(b)

@@ -7,7 +7,6 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/text/formula"
 )
 
 // Operators lists the contracts.
@@ -33,12 +32,6 @@ func defineCopy(b *op.Binder, data *casefile.Tensor, counts ...int) {
 	b.Define(map[string]int{"elementBytes": elementBytes, "grain": all & -all}, nil)
 	for _, t := range b.Case.Outputs {
 		b.Bytes += 2 * float64(t.Bytes())
-	}
-}
-
-func defineLists(b *op.Binder, lists map[string][]int) {
-	for name, list := range lists {
-		b.Sizes[name] = formula.Ints(list)
 	}
 }
 

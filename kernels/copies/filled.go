@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -48,11 +49,7 @@ func bindPad(b *op.Binder) {
 	if filler != nil && filler.Count() != 1 {
 		b.BadTensor(filler, "shape", "must have one element, not be %s", filler.Shape)
 	}
-	mode := b.Case.Attrs["mode"]
-	if !slices.Contains(padModes, mode.Str) {
-		b.BadAttr("mode", `must be "constant", "edge", "reflect" or "wrap", not %s`, mode)
-	}
-	p, shape := paddingOf(b, data, mode.Str)
+	p, shape := paddingOf(b, data, b.Choice("mode", padModes...))
 	if !b.OK() {
 		return
 	}
@@ -64,7 +61,7 @@ func bindPad(b *op.Binder) {
 	}
 	defineCopy(b, data, together...)
 	b.Define(map[string]int{"rank": len(p.dims), "first": p.first, "inner": p.inner}, map[string]bool{"hasFiller": filler != nil})
-	defineLists(b, map[string][]int{"dims": p.dims, "dataDims": p.kept, "before": p.before, "dataStrides": p.strides})
+	b.DefineLists(map[string][]int{"dims": p.dims, "dataDims": p.kept, "before": p.before, "dataStrides": p.strides})
 	if p.mode != "constant" {
 		b.Unread = []string{"filler"}
 	}
@@ -89,7 +86,7 @@ func paddingOf(b *op.Binder, data *casefile.Tensor, mode string) (padding, tenso
 	if len(own) == 0 {
 		b.BadTensor(data, "shape", "must have an axis, not be a scalar")
 	}
-	pads, axes := b.Integers("pads", nil), distinctAxes(b, data, b.Integers("axes", firstAxes(len(own))))
+	pads, axes := b.Integers("pads", nil), distinctAxes(b, data, b.Integers("axes", lists.Indices(len(own))))
 	tooFar := func(pad int) bool { return max(pad, -pad) > tensor.MaxElements }
 	if b.OK() && (len(pads) != 2*len(axes) || slices.ContainsFunc(pads, tooFar)) {
 		b.BadAttr("pads", "must have two sizes for each of %d axes, not be %s", len(axes), b.Case.Attrs["pads"])

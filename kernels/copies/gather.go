@@ -80,7 +80,7 @@ func bindGatherElements(b *op.Binder) {
 	walk := op.NewWalk(indices.Shape, withSize(data.Shape.Strides(data.Shape), axis, 0))
 	defineCopy(b, data, 1)
 	b.Define(map[string]int{"rows": rows, "inner": inner, "rank": len(walk.Dims)}, nil)
-	defineLists(b, map[string][]int{"dims": walk.Dims, "dataStrides": walk.Strides[0]})
+	b.DefineLists(map[string][]int{"dims": walk.Dims, "dataStrides": walk.Strides[0]})
 	defineIndices(b, rows)
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data, indices := in("data"), in("indices")
@@ -114,7 +114,7 @@ func bindGatherND(b *op.Binder) {
 	inner, indexCount := rest.Count(), tuples[batchAxes:].Count()
 	defineCopy(b, data, inner)
 	b.Define(map[string]int{"inner": inner, "indexCount": indexCount, "rank": depth, "places": indexed.Count()}, nil)
-	defineLists(b, map[string][]int{"dataDims": indexed})
+	b.DefineLists(map[string][]int{"dataDims": indexed})
 	defineIndices(b, slices.Min(indexed))
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data, indices := in("data"), in("indices")

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -45,7 +46,7 @@ func defineParts(b *op.Binder, like *casefile.Tensor, axis int, sizes []int) (st
 	}
 	defineCopy(b, like, starts...)
 	b.Define(map[string]int{"outer": like.Shape[:axis].Count(), "width": starts[len(sizes)], "parts": len(sizes)}, nil)
-	defineLists(b, map[string][]int{"columns": starts})
+	b.DefineLists(map[string][]int{"columns": starts})
 	return starts
 }
 
@@ -132,10 +133,7 @@ func splitSizes(b *op.Binder, total int) []int {
 	case parts > op.MostNumbered:
 		b.Lacks("%d outputs; the limit is %d", parts, op.MostNumbered)
 	case listed:
-		sum := 0
-		for _, size := range sizes {
-			sum += min(size, total+1)
-		}
+		sum := lists.Sum(sizes, func(size int) int { return min(size, total+1) })
 		if slices.Min(sizes) < 0 || sum != total {
 			b.BadAttr("split", "must be sizes that add up to %d, not %s", total, b.Case.Attrs["split"])
 		}

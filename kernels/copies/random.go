@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -62,7 +63,7 @@ func drawSlice(d *random.Drawer) {
 		starts, ends, steps = append(starts, start), append(ends, end), append(steps, step)
 	}
 	d.Attrs["starts"], d.Attrs["ends"] = formula.Ints(starts), formula.Ints(ends)
-	if !slices.Equal(axes, firstAxes(len(axes))) {
+	if !slices.Equal(axes, lists.Indices(len(axes))) {
 		d.Attrs["axes"] = formula.Ints(axes)
 	}
 	if !d.Common {
@@ -150,7 +151,7 @@ func drawTile(d *random.Drawer) {
 // drawPad draws the output, and takes margins off it. A negative one makes the data larger.
 func drawPad(d *random.Drawer) {
 	shape, _ := drawShape(d)
-	axes := firstAxes(len(shape))
+	axes := lists.Indices(len(shape))
 	if d.OneIn(3) {
 		axes = d.Perm(len(shape))[:1+d.IntN(len(shape))]
 		d.Attrs["axes"] = formula.Ints(axes)

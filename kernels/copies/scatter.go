@@ -30,7 +30,7 @@ func bindScatterND(b *op.Binder) {
 	inner := rest.Count()
 	defineCopy(b, data, inner)
 	b.Define(map[string]int{"inner": inner, "indexCount": tuples.Count(), "rank": depth, "places": indexed.Count()}, nil)
-	defineLists(b, map[string][]int{"dataDims": indexed})
+	b.DefineLists(map[string][]int{"dataDims": indexed})
 	defineIndices(b, slices.Min(indexed))
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		lastTuple := map[int]int{}

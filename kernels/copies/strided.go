@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -59,21 +60,12 @@ var depthToSpace = &op.Operator{
 	Draw:     drawDepthToSpace,
 }
 
-// firstAxes is 0, 1, ... n-1.
-func firstAxes(n int) []int {
-	axes := make([]int, n)
-	for i := range axes {
-		axes[i] = i
-	}
-	return axes
-}
-
 func bindTranspose(b *op.Binder) {
 	data := moved(b, "data")
-	reversed := firstAxes(len(data.Shape))
+	reversed := lists.Indices(len(data.Shape))
 	slices.Reverse(reversed)
 	perm := b.Integers("perm", reversed)
-	if b.OK() && !slices.Equal(slices.Sorted(slices.Values(perm)), firstAxes(len(data.Shape))) {
+	if b.OK() && !slices.Equal(slices.Sorted(slices.Values(perm)), lists.Indices(len(data.Shape))) {
 		b.BadAttr("perm", "must have each of the %d axes of data once, counted from 0, not %s", len(data.Shape), b.Case.Attrs["perm"])
 	}
 	if !b.OK() {
@@ -90,7 +82,7 @@ func bindTranspose(b *op.Binder) {
 func bindSlice(b *op.Binder) {
 	data := moved(b, "data")
 	starts, ends := b.Integers("starts", nil), b.Integers("ends", nil)
-	axes, steps := b.Integers("axes", firstAxes(len(starts))), b.Integers("steps", slices.Repeat([]int{1}, len(starts)))
+	axes, steps := b.Integers("axes", lists.Indices(len(starts))), b.Integers("steps", slices.Repeat([]int{1}, len(starts)))
 	for i, list := range [][]int{ends, axes, steps} {
 		if b.OK() && len(list) != len(starts) {
 			b.BadAttr([]string{"ends", "axes", "steps"}[i], "must have %d values, like starts, not %d", len(starts), len(list))
@@ -150,11 +142,8 @@ func bindTile(b *op.Binder) {
 
 // bindDepthToSpace sees the output's height and width each as two axes: the data's, and the place within a block.
 func bindDepthToSpace(b *op.Binder) {
-	data, mode := moved(b, "data"), b.Case.Attrs["mode"]
+	data, mode := moved(b, "data"), b.Choice("mode", "DCR", "CRD")
 	block := b.Between("blocksize", 1, 1<<20)
-	if mode.Str != "DCR" && mode.Str != "CRD" {
-		b.BadAttr("mode", `must be "DCR" or "CRD", not %s`, mode)
-	}
 	if b.OK() && (len(data.Shape) != 4 || data.Shape[1]%(block*block) != 0) {
 		b.BadTensor(data, "shape", "must have four axes, of which the second is a multiple of %d, not be %s", block*block, data.Shape)
 	}
@@ -163,7 +152,7 @@ func bindDepthToSpace(b *op.Binder) {
 	}
 	batch, channels, height, width := data.Shape[0], data.Shape[1]/(block*block), data.Shape[2], data.Shape[3]
 	channelStep, blockStep := height*width, channels*height*width
-	if mode.Str == "CRD" {
+	if mode == "CRD" {
 		channelStep, blockStep = block*block*height*width, height*width
 	}
 	b.Output("output", data.DType, tensor.Shape{batch, channels, height * block, width * block})
@@ -201,7 +190,7 @@ func defineStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, stri
 		down, between = walk.Dims[axis], tensor.Shape(walk.Dims[axis+1:last]).Count()
 	}
 	b.Define(map[string]int{"down": down, "between": between, "across": walk.Dims[last]}, nil)
-	defineLists(b, map[string][]int{"dims": walk.Dims, "dataStrides": strides})
+	b.DefineLists(map[string][]int{"dims": walk.Dims, "dataStrides": strides})
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		data := in("data")
 		return func(i int) op.Element { return op.CopyOf(data, first+walk.Offset(0, i)) }

@@ -162,19 +162,12 @@ func (r row) settings(b *op.Binder) (set settings) {
 		case a.Default.Kind == formula.Missing:
 			continue
 		case a.Type == op.String:
-			form := b.Case.Attrs[a.Name]
-			set.approximate = form.Str == "tanh"
-			if !set.approximate && form.Str != "none" {
-				b.BadAttr(a.Name, `must be "none" or "tanh", not %s`, form)
-			}
+			set.approximate = b.Choice(a.Name, "none", "tanh") == "tanh"
 			continue
 		case a.Type == op.Float:
-			*next = float64(float32(b.Number(a.Name)))
+			*next = b.Float32(a.Name)
 		default:
 			*next = float64(b.OneOf(a.Name, 0, 1))
-		}
-		if math.IsInf(*next, 0) {
-			b.BadAttr(a.Name, "must be a float32")
 		}
 		b.Sizes[a.Name], next = formula.Num(*next), &set.beta
 	}

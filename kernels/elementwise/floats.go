@@ -65,11 +65,8 @@ func (b bound) element(v floats, y float64) op.Element {
 
 // terms lists the bound for shaders.
 func (b bound) terms() formula.Value {
-	list := formula.Value{Kind: formula.List}
-	for _, term := range []float64{b.absolute, b.perInput, b.ulps, b.ulpsPerB, b.ulpsPerLog, float64(flag(b.ofSigmoid)), float64(flag(b.exact))} {
-		list.Items = append(list.Items, formula.Num(term))
-	}
-	return list
+	terms := []float64{b.absolute, b.perInput, b.ulps, b.ulpsPerB, b.ulpsPerLog, float64(flag(b.ofSigmoid)), float64(flag(b.exact))}
+	return formula.ListOf(terms, formula.Num)
 }
 
 func of(function func(float64) float64) func(floats) float64 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -48,7 +49,7 @@ var drawnAsFloats = []string{"Add", "Sub", "Mul", "Div", "Cast"}
 
 func (r row) drawType(d *random.Drawer) tensor.DType {
 	types := r.inputTypes()
-	others := slices.DeleteFunc(slices.Clone(types), tensor.DType.IsFloat)
+	others := lists.Except(types, tensor.DType.IsFloat)
 	takesFloats := len(others) < len(types) && r.name != "Mod"
 	if takesFloats && (len(others) == 0 || slices.Contains(drawnAsFloats, r.name) || d.OneIn(2)) {
 		return d.FloatType()

@@ -109,7 +109,7 @@ func (c *call) bindFrom(b *op.Binder, axis int) {
 	shape := c.addends[0].Shape
 	var strides [][]int
 	for _, t := range c.weights() {
-		if joined, ok := tensor.Broadcast(t.Shape, shape); !ok || !slices.Equal(joined, shape) {
+		if !t.Shape.BroadcastsTo(shape) {
 			b.BadTensor(t, "shape", "must be %s, or broadcast to %s, not %s", shape[axis:], shape, t.Shape)
 			return
 		}
@@ -131,7 +131,7 @@ func (c *call) bindRows(b *op.Binder, rows, width int) {
 	b.Define(map[string]int{"rows": rows, "width": width, "rank": len(c.walk.Dims)},
 		map[string]bool{"hasSkip": len(c.addends) > 1, "hasBias": len(c.addends) > 2, "hasResidual": b.Case.Tensor("residualT") != nil})
 	b.Sizes["epsilon"] = formula.Num(c.epsilon)
-	b.Sizes["dims"], b.Sizes["scaleStrides"] = formula.Ints(c.walk.Dims), formula.Ints(c.walk.Strides[0])
+	b.DefineLists(map[string][]int{"dims": c.walk.Dims, "scaleStrides": c.walk.Strides[0]})
 	if c.centred {
 		b.Define(nil, map[string]bool{
 			"hasShift": c.shift != nil, "hasMean": b.Case.Tensor("mean") != nil, "hasInvStdDev": b.Case.Tensor("invStdDev") != nil,

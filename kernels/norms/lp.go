@@ -34,18 +34,16 @@ func bindLp(b *op.Binder) {
 }
 
 func (c lpCall) reference(in op.Inputs, _ string) func(int) op.Element {
-	x, sums, power := in("x"), map[int]op.Element{}, float64(c.power)
-	return func(i int) op.Element {
-		first := i - i/c.inner%c.width*c.inner
-		sum, known := sums[first]
-		if !known {
-			var total op.Sum
-			for column := range c.width {
-				total.Add(math.Pow(math.Abs(x.At(first+column*c.inner)), power))
-			}
-			sum = total.Element(c.width)
-			sums[first] = sum
+	x, power := in("x"), float64(c.power)
+	sumFrom := op.Remember(func(first int) op.Element {
+		var total op.Sum
+		for column := range c.width {
+			total.Add(math.Pow(math.Abs(x.At(first+column*c.inner)), power))
 		}
+		return total.Element(c.width)
+	})
+	return func(i int) op.Element {
+		sum := sumFrom(i - i/c.inner%c.width*c.inner)
 		if sum.Value == 0 {
 			return op.Element{}
 		}

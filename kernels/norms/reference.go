@@ -22,15 +22,7 @@ func (c *call) reference(in op.Inputs, output string) func(int) op.Element {
 	if output == "residualT" {
 		return sum
 	}
-	measured := map[int]row{}
-	rowAt := func(n int) row {
-		r, known := measured[n]
-		if !known {
-			r = c.measure(sum, n*c.width)
-			measured[n] = r
-		}
-		return r
-	}
+	rowAt := op.Remember(func(n int) row { return c.measure(sum, n*c.width) })
 	switch output {
 	case "mean":
 		return func(n int) op.Element { return rowAt(n).mean }

@@ -90,7 +90,8 @@ func (p integerProduct) bind(b *op.Binder) {
 	if !b.OK() {
 		return
 	}
-	if b.Case.Unsupported = call.Case.Unsupported; b.Case.Unsupported != "" {
+	b.Case.Unsupported = call.Case.Unsupported
+	if b.Case.Unsupported != "" {
 		return
 	}
 	maps.Copy(b.Sizes, call.Sizes)

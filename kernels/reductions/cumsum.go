@@ -36,14 +36,12 @@ func bindCumSum(b *op.Binder) {
 		b.LongSum = op.LongSum{Terms: rows.width, Factors: []string{"x"}}
 	}
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
-		values, known := in("x"), map[int][]op.Element{}
+		sumsFrom := op.Remember(func(first int) []op.Element {
+			return row{layout: rows, values: in("x"), first: first, dtype: x.DType}.runningSums(exclusive, reverse)
+		})
 		return func(i int) op.Element {
 			column := i / inner % rows.width
-			first := i - column*inner
-			if known[first] == nil {
-				known[first] = row{layout: rows, values: values, first: first, dtype: x.DType}.runningSums(exclusive, reverse)
-			}
-			return known[first][column]
+			return sumsFrom(i - column*inner)[column]
 		}
 	}
 }

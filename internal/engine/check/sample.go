@@ -25,22 +25,13 @@ func Small(call *op.Call) bool {
 	return call.Origin == op.InGo && elements <= smallElements && elements*call.Terms <= smallProducts
 }
 
-// All lists every index of a tensor.
-func All(count int) []int {
-	indices := make([]int, count)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
-}
-
 // Sample picks at least n elements in order, or all if there are no more. They
 // lie on a grid of rows and columns, with the first and last of each, because a
 // reference can then reuse what it read for a row or a column.
 func Sample(shape tensor.Shape, n int) []int {
 	count := shape.Count()
 	if count <= n {
-		return All(count)
+		return lists.Indices(count)
 	}
 	random := rand.New(rand.NewPCG(uint64(count), uint64(n)))
 	cols := shape.Last()
@@ -59,7 +50,7 @@ func Sample(shape tensor.Shape, n int) []int {
 // spread picks n distinct numbers below size, in order, with those at both ends.
 func spread(random *rand.Rand, size, n int) []int {
 	if size <= max(n, 4) {
-		return All(size)
+		return lists.Indices(size)
 	}
 	picked := map[int]bool{0: true, 1: true, size - 2: true, size - 1: true}
 	for len(picked) < n {

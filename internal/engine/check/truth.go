@@ -20,7 +20,7 @@ func (d DataSet) Indices(output *casefile.Tensor) []int {
 	case d.Sampled:
 		return Sample(output.Shape, PrecisionSamples)
 	case Small(d.Call):
-		return All(output.Count())
+		return lists.Indices(output.Count())
 	}
 	return Sample(output.Shape, Samples)
 }

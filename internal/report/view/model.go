@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
@@ -147,14 +148,11 @@ func tokenRate(e *result.Entry) string {
 
 // order has the calls' indices: any that went wrong, and then from the slowest down.
 func (b *breakdown) order() []int {
-	rank, order := make([]int, len(b.Calls)), make([]int, len(b.Calls))
+	rank, order := make([]int, len(b.Calls)), lists.Indices(len(b.Calls))
 	for _, n := range b.Nodes {
 		if broken(n) {
 			rank[n.Call] = -1
 		}
-	}
-	for i := range order {
-		order[i] = i
 	}
 	slices.SortStableFunc(order, func(x, y int) int {
 		return cmp.Or(rank[x]-rank[y], cmp.Compare(b.Calls[y].TotalUs(), b.Calls[x].TotalUs()))

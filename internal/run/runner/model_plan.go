@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
@@ -147,7 +146,7 @@ func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 		}
 	}
 	g = graph.WithViews(g, func(node op.Node) bool {
-		return isWanted(node) || slices.ContainsFunc(node.Call.Case.Outputs, func(t casefile.Tensor) bool { return started[node.Tensors[t.Name].Tensor] })
+		return isWanted(node) || slices.ContainsFunc(node.Writes(), func(name string) bool { return started[name] })
 	})
 	if slices.ContainsFunc(p.Library.Operators, hasUsersVariant) {
 		for _, node := range p.step.Graph.Nodes {

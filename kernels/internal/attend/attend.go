@@ -2,6 +2,7 @@
 package attend
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/wgslbench/internal/op"
@@ -131,14 +132,7 @@ func (s *Softmax) scoreSlack(channel int, mean float64) float64 {
 	return min(farthest, (together+4*math.Sqrt(squares))*math.Exp(2*s.topError))
 }
 
-// RememberLast keeps the last result of f, since the elements of one head follow each other.
-func RememberLast[T any](f func(int) T) func(int) T {
-	last := -1
-	var result T
-	return func(i int) T {
-		if i != last {
-			last, result = i, f(i)
-		}
-		return result
-	}
+// Scale reads the factor of a product of a query and a key. None, or 0, stands for the usual one.
+func Scale(b *op.Binder, channels int) float64 {
+	return cmp.Or(b.Float32("scale"), 1/math.Sqrt(float64(channels)))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
@@ -148,13 +149,7 @@ func Spreading(b *op.Binder, x *casefile.Tensor, taps []int) Window {
 	return Window{Axes: axes, Transposed: true}
 }
 
-func (w Window) list(of func(Axis) int) tensor.Shape {
-	values := make(tensor.Shape, len(w.Axes))
-	for i, a := range w.Axes {
-		values[i] = of(a)
-	}
-	return values
-}
+func (w Window) list(of func(Axis) int) tensor.Shape { return lists.Map(w.Axes, of) }
 
 // Input is the spatial shape of the input.
 func (w Window) Input() tensor.Shape { return w.list(func(a Axis) int { return a.In }) }
@@ -169,15 +164,13 @@ func (w Window) Size() tensor.Shape { return w.list(func(a Axis) int { return a.
 func (w Window) Define(b *op.Binder) {
 	unit := Axis{In: 1, Out: 1, Taps: 1, Stride: 1, Dilation: 1}
 	full := Window{Axes: append(slices.Repeat([]Axis{unit}, max(mostAxes-len(w.Axes), 0)), w.Axes...)}
-	for name, values := range map[string]tensor.Shape{
+	b.DefineLists(map[string][]int{
 		"inputSize": full.Input(), "outputSize": full.Output(), "windowSize": full.Size(),
 		"windowSteps": full.list(func(a Axis) int { return a.Stride }),
 		"tapSteps":    full.list(func(a Axis) int { return a.Dilation }),
 		"padsBefore":  full.list(func(a Axis) int { return a.Before }),
 		"padsAfter":   full.list(func(a Axis) int { return a.After }),
-	} {
-		b.Sizes[name] = formula.Ints(values)
-	}
+	})
 	b.Define(map[string]int{"inPixels": w.Input().Count(), "outPixels": w.Output().Count(), "taps": w.Size().Count()},
 		map[string]bool{"transposed": w.Transposed})
 }
