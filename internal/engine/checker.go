@@ -46,7 +46,7 @@ func (h *harness) checkCall(task *protocol.Task, stored *storedData, sources ref
 	for _, round := range check.Sequence(contract, call) {
 		k.runRound(&round)
 	}
-	for _, c := range stillOpen(candidates) {
+	for _, c := range lists.Filter(candidates, (*candidate).isOpen) {
 		c.unvouched = cmp.Or(c.unvouched, c.weak.cause(call))
 		c.conclude(task.TimeUnchecked)
 	}
@@ -72,7 +72,7 @@ func (k *checker) free() {
 }
 
 func (k *checker) runRound(round *check.Round) {
-	chosen := slices.DeleteFunc(stillOpen(k.candidates), func(c *candidate) bool { return !c.takesPart(round) })
+	chosen := lists.Filter(k.candidates, func(c *candidate) bool { return c.isOpen() && c.takesPart(round) })
 	if len(chosen) == 0 {
 		return
 	}

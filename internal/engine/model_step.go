@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/wgsl"
 )
 
 func bufferName(number int) string { return fmt.Sprintf("buffer %d of the step", number) }
@@ -182,7 +182,8 @@ func (m *modelRun) explainDifference(a *assignment, atOutputs error) error {
 		return atOutputs
 	}
 	usesAtomics := slices.ContainsFunc(a.callOf(at.node).Plan.AllSteps(), func(c program.Command) bool {
-		return strings.Contains(c.Code, "atomicAdd") || strings.Contains(c.Code, "atomicCompareExchangeWeak")
+		names := wgsl.Mentions(c.Code)
+		return names["atomicAdd"] || names["atomicCompareExchangeWeak"]
 	})
 	if !isFailure(err) || !usesAtomics || nearly != nil {
 		return err

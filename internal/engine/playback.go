@@ -5,6 +5,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 )
@@ -87,10 +88,8 @@ func (h *harness) copyOf(held *cleanup, r gpu.Resource) gpu.Resource {
 // visitChunks reads parts of one size side by side.
 func visitChunks(visit func(at int, chunks [][]byte), parts ...gpu.Resource) error {
 	for at := 0; at < parts[0].Size; at += chunkBytes {
-		var readings []gpu.Reading
-		for _, part := range parts {
-			readings = append(readings, part.Buffer.Read(part.Offset+at, min(chunkBytes, parts[0].Size-at)))
-		}
+		size := min(chunkBytes, parts[0].Size-at)
+		readings := lists.Map(parts, func(part gpu.Resource) gpu.Reading { return part.Buffer.Read(part.Offset+at, size) })
 		chunks, errs := make([][]byte, len(parts)), make([]error, len(parts))
 		for i, reading := range readings {
 			chunks[i], errs[i] = reading.Wait()

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
@@ -22,10 +23,7 @@ const mostTracedBytes, mostWriteBytes = 32 << 20, 256 << 20
 func (h *harness) trace(t *protocol.Trace) (traced []protocol.Traced, err error) {
 	p := h.newPlayback(t.Recording, t.URLs)
 	defer p.held.free()
-	whole := &program.Program{}
-	for _, c := range p.Commands {
-		whole.Steps = append(whole.Steps, c.Command)
-	}
+	whole := &program.Program{Steps: lists.Map(p.Commands, func(c recording.Command) program.Command { return c.Command })}
 	k := h.compile(whole)
 	err = h.Catch(func() error {
 		_, err := k.ready()

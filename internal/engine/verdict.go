@@ -5,7 +5,6 @@ import (
 
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/engine/timing"
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -19,11 +18,6 @@ type verdict struct {
 }
 
 func (v *verdict) isOpen() bool { return v.Status == "" }
-
-// stillOpen leaves out the candidates that have their verdict.
-func stillOpen(candidates []*candidate) []*candidate {
-	return lists.Filter(candidates, (*candidate).isOpen)
-}
 
 // endWithError does nothing if there is none. Whatever time and evidence the outcome had goes.
 func (v *verdict) endWithError(err error) {

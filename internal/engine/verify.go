@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
@@ -44,7 +43,7 @@ func (v *verifier) verify() error {
 
 func (v *verifier) againstAll(s *slot, rule check.Rule) error {
 	sampled := v.againstFloat64(s, rule)
-	if _, wrong := errors.AsType[*result.Failure](sampled); v.ofPlain || sampled != nil && (!wrong || v.plain == nil) {
+	if v.ofPlain || sampled != nil && (!isFailure(sampled) || v.plain == nil) {
 		return sampled
 	}
 	if v.plainFault != nil {
