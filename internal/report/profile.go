@@ -155,9 +155,9 @@ func ProfileFact(f profile.Fact) string {
 	case profile.IdleLanes:
 		return fmt.Sprintf("%s leaves %s of its lanes idle", line, Percent(f.Value/f.Of))
 	case profile.FewWorkgroups:
-		return fmt.Sprintf("%s has %s for %s, so some have nothing to do", f.At.File, Count(int(f.Value), "workgroup"), Count(int(f.Of), "unit"))
+		return fmt.Sprintf("%s has %s for %s, so some have nothing to do", path.Base(f.At.File), Count(int(f.Value), "workgroup"), Count(int(f.Of), "unit"))
 	case profile.SmallWorkgroup:
-		return fmt.Sprintf("%s has workgroups of %s, but a GPU runs %d at a time", f.At.File, Count(int(f.Value), "thread"), int(f.Of))
+		return fmt.Sprintf("%s has workgroups of %s, but a GPU runs %d at a time", path.Base(f.At.File), Count(int(f.Value), "thread"), int(f.Of))
 	case profile.ExtraBytes:
 		return fmt.Sprintf("it moves %s the bytes that the operator needs, and so counts on the cache", times)
 	case profile.ExtraFlops:
