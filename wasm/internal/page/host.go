@@ -4,7 +4,6 @@ package page
 
 import (
 	"errors"
-	"fmt"
 	"syscall/js"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/wasm/internal/fetch"
 	"example.com/wgslbench/wasm/internal/promise"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
@@ -31,24 +31,7 @@ func (*host) Describe(software bool) (*result.Environment, error) {
 
 func (*host) Storage() (storage.Storage, storage.Storage) { return local{}, database{} }
 
-func (*host) Fetch(url string, offset, n int) ([]byte, error) {
-	headers := map[string]any{}
-	if n > 0 {
-		headers["Range"] = fmt.Sprintf("bytes=%d-%d", offset, offset+n-1)
-	}
-	response, err := promise.Await(window.Call("fetch", url, map[string]any{"headers": headers, "cache": "no-store"}))
-	if err != nil {
-		return nil, err
-	}
-	if !response.Get("ok").Bool() {
-		return nil, fmt.Errorf("status %d", response.Get("status").Int())
-	}
-	body, err := promise.Await(response.Call("arrayBuffer"))
-	if err != nil {
-		return nil, err
-	}
-	return promise.Bytes(body), nil
-}
+func (*host) Fetch(url string, offset, n int) ([]byte, error) { return fetch.Bytes(url, offset, n) }
 
 func (*host) SetQuery(query string, step bool) {
 	method := "replaceState"

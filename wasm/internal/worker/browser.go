@@ -3,12 +3,11 @@
 package worker
 
 import (
-	"fmt"
 	"syscall/js"
 
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/wasm/internal/fetch"
 	"example.com/wgslbench/wasm/internal/ort"
-	"example.com/wgslbench/wasm/internal/promise"
 	"example.com/wgslbench/wasm/internal/webgpu"
 )
 
@@ -28,21 +27,7 @@ func (browser) HeapBytes() int {
 	return 0
 }
 
-func (browser) Fetch(url string, offset, n int) ([]byte, error) {
-	headers := map[string]any{"Range": fmt.Sprintf("bytes=%d-%d", offset, offset+n-1)}
-	response, err := promise.Await(js.Global().Call("fetch", url, map[string]any{"headers": headers, "cache": "no-store"}))
-	if err != nil {
-		return nil, err
-	}
-	body, err := promise.Await(response.Call("arrayBuffer"))
-	if err != nil {
-		return nil, err
-	}
-	if got := body.Get("byteLength").Int(); !response.Get("ok").Bool() || got != n {
-		return nil, fmt.Errorf("asked for %d bytes at %d, and got %d with status %d", n, offset, got, response.Get("status").Int())
-	}
-	return promise.Bytes(body), nil
-}
+func (browser) Fetch(url string, offset, n int) ([]byte, error) { return fetch.Bytes(url, offset, n) }
 
 func (browser) NewSession(runtimeURL string, d gpu.Device, m gpu.SessionModel) (gpu.Session, error) {
 	return ort.NewSession(runtimeURL, d.(*webgpu.Device), m)
