@@ -25,10 +25,10 @@ func family(t *testing.T, prefix string) []*op.Call {
 }
 
 // The families: sizes in bytes that 4 does not divide, tensors without elements, rows with an odd
-// number of blocks or blocks across rows, and partial sums that would overflow float16.
+// number of blocks or blocks across rows, partial sums that would overflow float16, and a few weights that decide a long sum.
 func TestAwkwardCasesPass(t *testing.T) {
 	s := open(t, everyVariant)
-	for _, prefix := range []string{"odd-bytes", "empty", "blocks", "overflow"} {
+	for _, prefix := range []string{"odd-bytes", "empty", "blocks", "overflow", "peaked"} {
 		for _, call := range family(t, prefix) {
 			t.Run(call.Case.Name, func(t *testing.T) { pass(t, s, call) })
 		}

@@ -30,10 +30,15 @@ type composer struct {
 	plan *Plan
 	// written has the tensors that the parts so far have written.
 	written map[string]casefile.Tensor
+	// carrying has those of them whose bounds include an earlier part's, and so may be far more than a rounding.
+	carrying map[string]bool
 }
 
 func compose(r Request) (*Plan, error) {
-	c := &composer{Request: r, plan: &Plan{Variant: r.Variant.Name, Preferred: true}, written: map[string]casefile.Tensor{}}
+	c := &composer{
+		Request: r, plan: &Plan{Variant: r.Variant.Name, Preferred: true},
+		written: map[string]casefile.Tensor{}, carrying: map[string]bool{},
+	}
 	for _, node := range r.Call.Graph.Nodes {
 		part, err := c.planPart(node)
 		if err != nil {
@@ -148,6 +153,9 @@ func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string
 	for i := range computed {
 		c.runMoved(node, part, names, computed[i:i+1], outputs)
 	}
+	for _, t := range outputs {
+		c.carrying[names[t.Name]] = len(computed) > 0
+	}
 	// The errors of int8 are so large that the product of two counts, where both factors are near zero.
 	if c.Call.Int8.Taken && len(computed) > 1 {
 		c.runMoved(node, part, names, computed, outputs)
@@ -169,7 +177,7 @@ func (c *composer) runMoved(node op.Node, part *Plan, names map[string]string, i
 	c.add(node, part, moved)
 	again := slices.Clone(c.plan.Steps[before:])
 	c.plan.Steps = c.plan.Steps[:before]
-	for _, m := range movesFor(node.Call, inputs[0].DType) {
+	for _, m := range movesFor(node.Call, inputs[0].DType, c.carrying[names[inputs[0].Name]]) {
 		for _, input := range inputs {
 			x := c.written[names[input.Name]]
 			c.between("perturb", x, BoundName(x.Name), moved[input.Name], m.reach, 0)
@@ -189,14 +197,20 @@ type move struct{ reach, weight float64 }
 // a long product already allows for rounding its terms. Where a few inputs meet in one output, as in a short filter or
 // a softmax, their moves can cancel. Eight more, of random sizes, all cancel for an estimated one element in a billion.
 // They reach far, so that float16 can tell their sizes apart.
-func movesFor(call *op.Call, input tensor.DType) []move {
+//
+// A long product needs them too if its terms carry more than a rounding, as a softmax's weights do. Such a bound
+// has been widened once already, so the eight then count as one.
+func movesFor(call *op.Call, input tensor.DType, carrying bool) []move {
 	const more, reach, longProduct = 8, 16, 64
-	moves := []move{{0, 1}}
+	whole := []move{{0, 1}}
 	allowsRounding := call.Flops > longProduct*float64(call.Case.Outputs[0].Count()) && (call.MatrixUnits || input != tensor.Float16)
-	if call.Terms > 1 && !allowsRounding {
-		moves = append(moves, slices.Repeat([]move{{reach, 0.5 / reach}}, more)...)
+	switch {
+	case call.Terms > 1 && !allowsRounding:
+		return append(whole, slices.Repeat([]move{{reach, 0.5 / reach}}, more)...)
+	case call.Terms > 1 && carrying:
+		return append(whole, slices.Repeat([]move{{reach, 1.0 / more / reach}}, more)...)
 	}
-	return moves
+	return whole
 }
 
 func (c *composer) scratchLike(t casefile.Tensor, name string) string {
