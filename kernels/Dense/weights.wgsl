@@ -1,1 +1,2 @@
-{{include "product/dense_weights.wgsl"}}
+{{include "product/dense_weights.wgsl" "firstB=0u"}}
+fn prepareWeights(lane: u32, batch: u32) {}
