@@ -15,6 +15,8 @@ const stageRounds = (stagedSteps + together * threads - 1) / (together * threads
 // Threads read `quads` apart. An odd distance has no bank conflicts, so an even one is padded.
 var<workgroup> staged: array<Quad, stagedSlots>;
 var<workgroup> taps: array<vec4f, tapRounds * threads>;
+// Staged too, since compilers would else load it after the barrier, and wait.
+var<workgroup> biases: array<f32, threads>;
 
 fn slot(quad: u32) -> u32 { return quad + quad / quads * padding; }
 
@@ -35,7 +37,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   @unroll for (var r = 0u; r < stageRounds; r++) {
     loaded[r] = fetch(row, i32(start + together * (lane + r * threads)) - 4 * back, together * r * threads < 4 * back);
   }
-  let initial = vec4(bias(row));
+  @fold if (hasBias) { biases[lane] = bias(row); }
   @unroll for (var r = 0u; r < tapRounds; r++) {
     let first = 4 * (lane + r * threads);
     taps[first / 4] = vec4(tap(row, first), tap(row, first + 1), tap(row, first + 2), tap(row, first + 3));
@@ -56,6 +58,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   }
 
   let own = lane * (quads + padding); // with constants added, Chrome can tell the range and does not clamp
+  var initial = vec4f();
+  @fold if (hasBias) { initial = vec4(biases[0]); }
   var x: array<vec4f, back + quads + 1>;
   var even: array<vec4f, quads>;
   var odd: array<vec4f, quads>;
