@@ -13,11 +13,11 @@ import (
 func TestModelsGetFastAttention(t *testing.T) {
 	const states = "q_num_heads=16 kv_num_heads=16 query:f16:[1,512,2048] key:f16:[1,512,2048] value:f16:[1,512,2048] "
 	for _, row := range []struct{ op, words, variant string }{
-		{"Attention", "query:f32:[1,12,128,32] key:f32:[1,12,128,32] value:f32:[1,12,128,32]", "tiles"},
-		{"Attention", "query:f32:[1,12,197,64] key:f32:[1,12,197,64] value:f32:[1,12,197,64]", "tiles"},
-		{"Attention", "query:f32:[1,8,1500,64] key:f32:[1,8,1500,64] value:f32:[1,8,1500,64]", "tiles"},
-		{"Attention", "query:f16:[1,32,1,128] key:f16:[1,8,4096,128] value:f16:[1,8,4096,128]", "tiles"},
-		{"MultiHeadAttention", "num_heads=16 query:f16:[1,4096,1152] key:f16:[1,4096,1152] value:f16:[1,4096,1152]", "tiles"},
+		{"Attention", "query:f32:[1,12,128,32] key:f32:[1,12,128,32] value:f32:[1,12,128,32]", "tiled"},
+		{"Attention", "query:f32:[1,12,197,64] key:f32:[1,12,197,64] value:f32:[1,12,197,64]", "tiled"},
+		{"Attention", "query:f32:[1,8,1500,64] key:f32:[1,8,1500,64] value:f32:[1,8,1500,64]", "tiled"},
+		{"Attention", "query:f16:[1,32,1,128] key:f16:[1,8,4096,128] value:f16:[1,8,4096,128]", "tiled"},
+		{"MultiHeadAttention", "num_heads=16 query:f16:[1,4096,1152] key:f16:[1,4096,1152] value:f16:[1,4096,1152]", "tiled"},
 		{"LinearAttention", states + "decay:f16:[1,512,16] beta:f16:[1,512,16]", "columns"},
 	} {
 		call := optest.Words{Op: row.op}.Call(t, row.words)

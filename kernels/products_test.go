@@ -87,6 +87,30 @@ func TestEveryTileOfTheMatrixUnitsFitsItsMemory(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfDenseTileMeetsItsConditions(t *testing.T) {
+	var calls []*op.Call
+	for _, m := range []int{17, 50, 197, 1500} {
+		for _, k := range []int{1, 9, 100, 768, 3072} {
+			for _, n := range []int{5, 49, 384, 3000} {
+				calls = append(calls,
+					optest.Words{Op: "MatMul"}.Call(t, fmt.Sprintf("a:f32:[%d,%d] b:f32:[%[2]d,%d]", m, k, n)),
+					optest.Words{Op: "Conv"}.Call(t, fmt.Sprintf("strides=[2] x:f16:[1,%d,%d] w:f16:[%d,%[1]d,1]", k, 2*n, m)))
+			}
+		}
+	}
+	for _, size := range []struct{ units, memory int }{{132, 48 << 10}, {10, 32 << 10}} {
+		d := device.Baseline()
+		d.Units, d.Limits["maxComputeWorkgroupStorageSize"] = size.units, size.memory
+		for _, call := range calls {
+			for _, o := range runner.Survey(optest.Library().Find(call.Case.Op), call, d) {
+				if o.Variant.Name == "tiled" && o.Err != nil {
+					t.Errorf("%s on %+v: %v", call.Case.Signature(), size, o.Err)
+				}
+			}
+		}
+	}
+}
+
 // A last round of workgroups that leaves most units idle, or a tile that is half outside the output, can cost a third of the speed or more.
 func TestTilesFitTheUnitsAndTheOutput(t *testing.T) {
 	const nBits = "K=1536 N=8960 block_size=32 bT:u8:[8960,48,16] scalesT:f16:[8960,48] "

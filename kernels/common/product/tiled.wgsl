@@ -1,34 +1,33 @@
-// For many rows. A workgroup stages a tile of A and a tile of decoded weights,
-// so each weight is decoded once for tileM rows, and each thread keeps a block
-// of outputs in registers. The next tile's loads are in flight while this one is
-// multiplied. Weights are loaded two turns ahead, since compilers move loads to the turn's end.
+// For many rows. A workgroup stages a tile of A and a tile of decoded weights, so each weight is decoded once for tileM
+// rows, and each thread keeps a block of outputs in registers. The next tile's loads are in flight while this one is
+// multiplied. Compilers move loads to the turn's end, so they are either pinned, or the weights are loaded two turns ahead.
 // A small product has too few outputs to fill the GPU, so its threads also take slices of K, and add up at the end.
 
 {{include "product/share.wgsl"}}
 {{include "product/staged_weights.wgsl"}}
+{{include "product/pin.wgsl" "Chunks=TileW" "chunkCount=loadsW"}}
 const stepQuads = tileK / 4;
 const itemsA = tileM * stepQuads;
 const loadsA = (itemsA + workgroupSize - 1) / workgroupSize;
 const owners = rowLanes * columnLanes;
 const sliceSteps = tileK / slices;
 const columnsPerThread = 4 * quads;
-// A thread's rows are dealt out in fours, and what is left of them singly.
-const rowsInFours = rowsPerThread / 4 * 4;
 
 // Four neighbouring rows or columns at one step along K. It is an array, because
 // threads may not write parts of one vector; compilers still read it at once.
 alias Quad = array<f32, 4>;
 // A sheet is one slice of one side.
-var<workgroup> stagedA: array<array<array<Quad, pitch>, sliceSteps>, buffers * slices>;
 var<workgroup> stagedW: array<array<array<Quad, tileN / 4>, sliceSteps>, buffers * slices>;
 
 fn sheetOf(side: u32, k: u32) -> u32 { return side * slices + k / sliceSteps % slices; }
 
 alias TileA = array<vec4f, loadsA>;
+alias StepOfA = array<f32, rowsPerThread>;
 alias Sums = array<Quad, rowsPerThread * quads>; // fours of columns, row by row
 
-// An item of A is four steps of a row. Up to four neighbouring threads share a row; more would meet in the banks.
-const inRow = select(stepQuads, 4, stepQuads % 4 == 0);
+// Either file declares stagedA, inRow, rowOf, stageItem and addSlice.
+{{if .transposesA}}{{include "product/tiled_by_step.wgsl"}}{{else}}{{include "product/tiled_by_row.wgsl"}}{{end}}
+// An item of A is four steps of a row.
 fn rowOfItem(item: u32) -> u32 { return item / inRow % tileM; }
 fn stepOfItem(item: u32) -> u32 { return (item / (inRow * tileM) % (stepQuads / inRow) * inRow + item % inRow) * 4; }
 
@@ -42,10 +41,7 @@ fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
 }
 
 fn stageA(side: u32, item: u32, values: vec4f) {
-  if (!hasItem(item, itemsA)) { return; }
-  let row = rowOfItem(item);
-  let k = stepOfItem(item);
-  @unroll for (var j = 0u; j < 4; j++) { stagedA[sheetOf(side, k)][k / 4 % (sliceSteps / 4) * 4 + j][row / 4][row % 4] = values[j]; }
+  if (hasItem(item, itemsA)) { stageItem(side, rowOfItem(item), stepOfItem(item), values); }
 }
 
 fn stageW(side: u32, at: ChunkPlace, chunk: Chunk) {
@@ -63,21 +59,20 @@ fn stageW(side: u32, at: ChunkPlace, chunk: Chunk) {
   }
 }
 
+// See pin.wgsl.
+fn useLoads(lane: u32, a: TileA, chunks: TileW) {
+  var used = useChunks(chunks, lane);
+  @unroll for (var i = 0u; i < loadsA; i++) { used = scramble(used, bitcast<vec4u>(a[i])); }
+  stagedW[0][0][0] = quadOf(bitcast<vec4f>(used));
+}
+
 // Two neighbouring threads share their columns, which halves the reads of stagedW.
 fn columnLaneOf(lane: u32) -> u32 { return lane / 2 % columnLanes; }
 fn rowLaneOf(lane: u32) -> u32 { return lane / (2 * columnLanes) % (rowLanes / 2) * 2 + lane % 2; }
 
 // Adds the products of step k of a sheet.
-fn addStep(sums: ptr<function, Sums>, sheet: u32, k: u32, rowLane: u32, columnLane: u32) {
-  var a: array<f32, rowsPerThread>;
+fn addStep(sums: ptr<function, Sums>, a: StepOfA, sheet: u32, k: u32, columnLane: u32) {
   var w: array<f32, columnsPerThread>;
-  @unroll for (var m = 0u; m < rowsPerThread; m++) {
-    if (m < rowsInFours) {
-      a[m] = stagedA[sheet][k][m / 4 * rowLanes + rowLane][m % 4];
-    } else {
-      a[m] = stagedA[sheet][k][(m * rowLanes + rowLane) >> 2][(m * rowLanes + rowLane) & 3];
-    }
-  }
   @unroll for (var n = 0u; n < columnsPerThread; n++) { w[n] = stagedW[sheet][k][n / 4 * columnLanes + columnLane][n % 4]; }
   // Going to and fro, each multiply-add shares an operand with the one before, which spares the
   // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
@@ -92,9 +87,7 @@ fn addStep(sums: ptr<function, Sums>, sheet: u32, k: u32, rowLane: u32, columnLa
 
 // Stores sum i of a thread of the first slice.
 fn storeSum(share: Share, owner: u32, i: u32, values: vec4f) {
-  let m = i / quads;
-  let row = select(m * rowLanes + rowLaneOf(owner), (m / 4 * rowLanes + rowLaneOf(owner)) * 4 + m % 4, m < rowsInFours);
-  store(share, row, (i % quads * columnLanes + columnLaneOf(owner)) * 4, values);
+  store(share, rowOf(i / quads, rowLaneOf(owner)), (i % quads * columnLanes + columnLaneOf(owner)) * 4, values);
 }
 
 fn vector(quad: Quad) -> vec4f { return vec4(quad[0], quad[1], quad[2], quad[3]); }
@@ -109,7 +102,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var nextA = fetchA(lane, share.m0, firstK(share), raggedK);
   var nextW = fetchW(lane, share.n0, firstK(share), raggedK);
   var laterW = nextW;
-  @fold if (turns > 1) { laterW = fetchW(lane, share.n0, laterK(share, 1), false); }
+  @fold if (turns > 1 && pinned == 0) { laterW = fetchW(lane, share.n0, laterK(share, 1), false); }
   var sums = Sums();
   @fold if (weightsNeedBarrier) { workgroupBarrier(); }
 
@@ -120,10 +113,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     workgroupBarrier();
     @fold if (turns > 1) {
       nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false);
-      nextW = laterW;
-      laterW = fetchW(lane, share.n0, laterK(share, turn + 2), false);
+      @fold if (pinned == 1) {
+        nextW = fetchW(lane, share.n0, laterK(share, turn + 1), false);
+        if (group.z > 0) { useLoads(lane, nextA, nextW); }
+      } else {
+        nextW = laterW;
+        laterW = fetchW(lane, share.n0, laterK(share, turn + 2), false);
+      }
     }
-    @unroll for (var k = 0u; k < sliceSteps; k++) { addStep(&sums, side * slices + slice, k, rowLaneOf(lane), columnLaneOf(lane)); }
+    addSlice(&sums, side, slice, rowLaneOf(lane), columnLaneOf(lane));
     @fold if (buffers == 1) { workgroupBarrier(); }
   }
 
