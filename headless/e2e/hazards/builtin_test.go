@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/op/optest"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
 )
@@ -84,6 +85,42 @@ func TestEveryBuiltinVariantIsSanitizedForEachVendor(t *testing.T) {
 			if !ran[o.Name+"/"+v.Name] {
 				t.Errorf("no small random case suits %s/%s on any vendor's profile", o.Name, v.Name)
 			}
+		}
+	}
+}
+
+// A GPU's tiles depend on the work for each unit, so with few units small cases reach those of large ones.
+func TestTheTilesOfAGPUAreSanitized(t *testing.T) {
+	lib := optest.Library()
+	s, err := runner.Open(t.Context(), native.New(devicetest.Profiles()["nvidia"]), lib, runner.Options{Settings: result.Settings{Sanitize: result.SanitizeAll, Units: 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range []struct{ op, words string }{
+		{"MatMul", "a:f32:[21,260] b:f32:[260,37]"},
+		{"MatMul", "a:f32:[45,131] b:f32:[131,50]"},
+		{"MatMul", "a:f32:[23,580] b:f32:[580,60]"},
+		{"MatMul", "a:f32:[70,45] b:f32:[45,68]"},
+		{"MatMul", "a:f32:[35,390] b:f32:[390,100]"},
+		{"MatMul", "a:f32:[100,35] b:f32:[35,80]"},
+		{"MatMul", "a:f32:[97,35] b:f32:[35,120]"},
+		{"MatMul", "a:f32:[125,35] b:f32:[35,120]"},
+		{"Conv", "pads=[1,1,1,1] x:f32:[1,9,5,5] w:f32:[50,9,3,3]"},
+		{"Conv", "x:f32:[1,5,11,11] w:f32:[70,5,3,3]"},
+		{"Attention", "query:f32:[1,2,37,20] key:f32:[1,1,70,20] value:f32:[1,1,70,12]"},
+		{"Attention", "query:f32:[1,1,70,64] key:f32:[1,1,130,64] value:f32:[1,1,130,64]"},
+	} {
+		call := optest.Words{Op: row.op}.Call(t, row.words)
+		p, err := plan.Build(runner.Ranking(runner.Survey(lib.Find(row.op), call, s.File.Environment.Info))[0].Request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		entries, err := s.Try(t.Context(), call, []*plan.Plan{p}, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e := entries[0]; e.Variant != "tiled" || e.Status != result.Pass {
+			t.Errorf("%s: %s with %v: %s %s", call.Case.Signature(), e.Variant, p.Tunables, e.Status, e.Reason)
 		}
 	}
 }
