@@ -17,6 +17,9 @@ func TestModelsGetFastAttention(t *testing.T) {
 		{"Attention", "query:f32:[1,12,197,64] key:f32:[1,12,197,64] value:f32:[1,12,197,64]", "tiled"},
 		{"Attention", "query:f32:[1,8,1500,64] key:f32:[1,8,1500,64] value:f32:[1,8,1500,64]", "tiled"},
 		{"Attention", "query:f16:[1,32,1,128] key:f16:[1,8,4096,128] value:f16:[1,8,4096,128]", "tiled"},
+		{"Attention", "query:f16:[1,16,2048,80] key:f16:[1,16,2048,80] value:f16:[1,16,2048,80]", "tiled"},
+		{"Attention", "query:f16:[1,16,2048,96] key:f16:[1,16,2048,96] value:f16:[1,16,2048,96]", "tiled"},
+		{"Attention", "query:f32:[1,8,900,40] key:f32:[1,8,900,40] value:f32:[1,8,900,40]", "tiled"},
 		{"MultiHeadAttention", "num_heads=16 query:f16:[1,4096,1152] key:f16:[1,4096,1152] value:f16:[1,4096,1152]", "tiled"},
 		{"LinearAttention", states + "decay:f16:[1,512,16] beta:f16:[1,512,16]", "columns"},
 	} {

@@ -109,6 +109,7 @@ func TestTheTilesOfAGPUAreSanitized(t *testing.T) {
 		{"Conv", "x:f32:[1,5,11,11] w:f32:[70,5,3,3]"},
 		{"Attention", "query:f32:[1,2,37,20] key:f32:[1,1,70,20] value:f32:[1,1,70,12]"},
 		{"Attention", "query:f32:[1,1,70,64] key:f32:[1,1,130,64] value:f32:[1,1,130,64]"},
+		{"Attention", "query:f16:[1,1,70,72] key:f16:[1,1,110,72] value:f16:[1,1,110,72]"},
 	} {
 		call := optest.Words{Op: row.op}.Call(t, row.words)
 		p, err := plan.Build(runner.Ranking(runner.Survey(lib.Find(row.op), call, s.File.Environment.Info))[0].Request)
