@@ -34,21 +34,32 @@ func (h *harness) sizeFor(hardware, software int) int {
 	return hardware
 }
 
-// The shape of fma.wgsl, which only multiplies and adds.
+// The shape of fma.wgsl and dot.wgsl, which only multiply and add.
 const fmaChains, fmaRounds, fmaUnrolled, fmaSinkBytes = 16, 32, 32, 64
 
-func fmaStep() *program.Command {
-	return harnessStep("fma.wgsl", struct{ Rounds, Unrolled int }{fmaRounds, fmaUnrolled}, program.ReadWrite)
+// arithmetic is one of those shaders, and the operations of each of its instructions.
+type arithmetic struct {
+	shader                       string
+	Rounds, Unrolled, operations int
 }
 
-// fmaProgram returns a program of that shader, and its operations a call.
-func (h *harness) fmaProgram(held *cleanup, groups int) (gpu.Program, float64, error) {
-	program, err := h.harnessProgram(fmaStep(), [3]int{groups, 1, 1}, held.keep(h.NewBuffer(fmaSinkBytes)))
-	return program, 2 * float64(fmaChains*fmaRounds*fmaUnrolled*threadsPerGroup*groups), err
+var floatProducts = arithmetic{"fma.wgsl", fmaRounds, fmaUnrolled, 2}
+
+// byteProducts unrolls nothing on a software adapter, which spells each product out, and would compile for long.
+func (h *harness) byteProducts() arithmetic {
+	return arithmetic{"dot.wgsl", fmaRounds, h.sizeFor(fmaUnrolled, 1), 8}
+}
+
+func (a arithmetic) step() *program.Command { return harnessStep(a.shader, a, program.ReadWrite) }
+
+// arithmeticProgram also gives the operations of a call.
+func (h *harness) arithmeticProgram(held *cleanup, a arithmetic, groups int) (gpu.Program, float64, error) {
+	program, err := h.harnessProgram(a.step(), [3]int{groups, 1, 1}, held.keep(h.NewBuffer(fmaSinkBytes)))
+	return program, float64(a.operations) * float64(fmaChains*a.Rounds*a.Unrolled*threadsPerGroup*groups), err
 }
 
 func (h *harness) calibrate() error {
-	program, _, err := h.fmaProgram(&cleanup{}, h.sizeFor(1024, 2)) // lives as long as the device
+	program, _, err := h.arithmeticProgram(&cleanup{}, floatProducts, h.sizeFor(1024, 2)) // lives as long as the device
 	if err != nil {
 		return err
 	}
@@ -73,9 +84,11 @@ func (h *harness) ceilings() (*result.Ceilings, error) {
 		var errs [5]error
 		c.DispatchUs, errs[0] = h.dispatchTime(&held, c)
 		c.CopyGBs, errs[1] = h.copyRate(&held, c)
-		c.F32Gflops, errs[2] = h.fmaRate(&held, c)
+		c.F32Gflops, errs[2] = h.arithmeticRate(&held, c, floatProducts, h.sizeFor(8192, 64))
 		c.MatrixGflops, errs[3] = h.matrixRate(&held, c)
-		c.Int8Gflops, errs[4] = h.int8Rate(&held, c)
+		if h.Info.Has(device.Int8) {
+			c.Int8Gflops, errs[4] = h.arithmeticRate(&held, c, h.byteProducts(), h.sizeFor(4096, 8))
+		}
 		return cmp.Or(errs[:]...)
 	})
 }
@@ -124,8 +137,8 @@ func (h *harness) copyRate(held *cleanup, c *result.Ceilings) (float64, error) {
 	return 2 * float64(size) / us / 1e3, err
 }
 
-func (h *harness) fmaRate(held *cleanup, c *result.Ceilings) (float64, error) {
-	program, flops, err := h.fmaProgram(held, h.sizeFor(8192, 64))
+func (h *harness) arithmeticRate(held *cleanup, c *result.Ceilings, a arithmetic, groups int) (float64, error) {
+	program, flops, err := h.arithmeticProgram(held, a, groups)
 	if err != nil {
 		return 0, err
 	}
@@ -165,27 +178,6 @@ func (h *harness) matrixRate(held *cleanup, c *result.Ceilings) (float64, error)
 	return 2 * float64(products*shape.M*shape.N*shape.K) / us / 1e3, nil
 }
 
-// dotProgram is fmaProgram for products of bytes, of which each instruction does four.
-func (h *harness) dotProgram(held *cleanup, groups int) (gpu.Program, float64, error) {
-	unrolled := h.sizeFor(fmaUnrolled, 1) // a software adapter spells each product out, and would compile for long
-	step := harnessStep("dot.wgsl", struct{ Rounds, Unrolled int }{fmaRounds, unrolled}, program.ReadWrite)
-	dots, err := h.harnessProgram(step, [3]int{groups, 1, 1}, held.keep(h.NewBuffer(fmaSinkBytes)))
-	return dots, 8 * float64(fmaChains*fmaRounds*unrolled*threadsPerGroup*groups), err
-}
-
-// int8Rate is 0 without the feature.
-func (h *harness) int8Rate(held *cleanup, c *result.Ceilings) (float64, error) {
-	if !h.Info.Has(device.Int8) {
-		return 0, nil
-	}
-	dots, operations, err := h.dotProgram(held, h.sizeFor(4096, 8))
-	if err != nil {
-		return 0, err
-	}
-	us, err := h.fastest(c, dots)
-	return operations / us / 1e3, err
-}
-
 // compareInt8 sets Info.FastInt8. Every browser offers the products of bytes, but spells them out where the GPU has none.
 func (h *harness) compareInt8() error {
 	// The int8 product reaches about the same share of its ceiling as that in float32, but must round A first.
@@ -196,8 +188,8 @@ func (h *harness) compareInt8() error {
 	var held cleanup
 	defer held.free()
 	groups := 4 * h.Info.Units
-	fmas, fmaOperations, errFMA := h.fmaProgram(&held, groups)
-	dots, dotOperations, errDot := h.dotProgram(&held, groups)
+	fmas, fmaOperations, errFMA := h.arithmeticProgram(&held, floatProducts, groups)
+	dots, dotOperations, errDot := h.arithmeticProgram(&held, h.byteProducts(), groups)
 	if err := cmp.Or(errFMA, errDot); err != nil {
 		return err
 	}

@@ -3,18 +3,12 @@ package engine
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/tensor"
 )
-
-// noSlack marks an exact element, as all are that have no bounds.
-const noSlack = -1
 
 // comparison is what the GPU found on comparing every element.
 type comparison struct {
@@ -73,54 +67,15 @@ func (h *harness) differences(got, want *slot, rule check.Rule, fault result.Fau
 // describe makes a failure of a comparison that found wrong elements, and lists the first of them.
 func (h *harness) describe(c comparison, tally *check.Tally) error {
 	const window = 4096
-	dtype, indices := c.got.DType, lists.Indices(min(window, c.got.Count()-c.first))
-	for i := range indices {
-		indices[i] += c.first
-	}
-	gotBits, errGot := h.elements(c.got, indices)
-	wantBits, errWant := h.elements(c.want, indices)
-	slack, errSlack := h.slackAt(c.bounds, indices)
-	if err := cmp.Or(errGot, errWant, errSlack); err != nil {
-		return err
-	}
-	for i, index := range indices {
-		tally.AddBits(index, gotBits[i], wantBits[i], slack[i])
-		if i == 0 && tally.Failure() == nil { // the GPU's rounding put it just over the bound
-			bound := c.rule.Bound(op.Element{Value: dtype.Decode(wantBits[0]), Slack: slack[0]})
-			tally.Reject(index, gotBits[0], check.Spell(dtype, wantBits[0]), bound)
+	got, want, bounds := c.got.cursor(), c.want.cursor(), c.bounds.cursor()
+	for i := c.first; i < min(c.first+window, got.Count()); i++ {
+		tally.AddBits(i, got.bits(i), want.bits(i), bounds.slack(i))
+		if tally.Failure() == nil { // the GPU's rounding put the first just over the bound
+			bound := c.rule.Bound(op.Element{Value: want.value(i), Slack: bounds.slack(i)})
+			tally.Reject(i, got.bits(i), check.Spell(got.DType, want.bits(i)), bound)
 		}
 	}
 	failure := tally.Failure()
-	failure.Wrong, failure.Compared, failure.Map = c.wrong, c.got.Count(), c.cells
-	return failure
-}
-
-// slackAt reads plain's bounds, which may be nil, for some elements.
-func (h *harness) slackAt(bounds *slot, indices []int) ([]float64, error) {
-	slack := slices.Repeat([]float64{noSlack}, len(indices))
-	if bounds == nil {
-		return slack, nil
-	}
-	bits, err := h.elements(bounds, indices)
-	for i := range bits {
-		slack[i] = decodeSlack(bounds.DType, bits[i])
-	}
-	return slack, err
-}
-
-// readSlack reads a chunk of plain's bounds, which may be nil.
-func readSlack(bounds *slot, first, end int) (func(i int) float64, error) {
-	if bounds == nil {
-		return func(int) float64 { return noSlack }, nil
-	}
-	data, err := bounds.readChunk(first, end)
-	return func(i int) float64 { return decodeSlack(bounds.DType, bounds.DType.Get(data, i)) }, err
-}
-
-// decodeSlack takes a bound that plain never wrote for none.
-func decodeSlack(t tensor.DType, bits uint64) float64 {
-	if slack := t.Decode(bits); !math.IsNaN(slack) {
-		return slack
-	}
-	return noSlack
+	failure.Wrong, failure.Compared, failure.Map = c.wrong, got.Count(), c.cells
+	return cmp.Or(errorOf(got, want, bounds), error(failure))
 }

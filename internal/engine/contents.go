@@ -5,43 +5,10 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/tensor"
 )
-
-// chunkBytes is the most of a tensor that Go holds at once.
-const chunkBytes = 4 << 20
-
-// chunks calls visit for each run of elements that fits chunkBytes.
-func chunks(t *casefile.Tensor, visit func(first, end int) error) error {
-	perChunk := chunkBytes * 8 / t.DType.Bits()
-	for first := 0; first < t.Count(); first += perChunk {
-		if err := visit(first, min(first+perChunk, t.Count())); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// chunkReader gives the packed bytes of a tensor's elements from first up to end.
-type chunkReader func(first, end int) ([]byte, error)
-
-// visitPairs visits each element of a buffer, with its counterpart in another tensor.
-func visitPairs(s *slot, readOther chunkReader, visit func(i int, own, other float64)) error {
-	return chunks(s.Tensor, func(first, end int) error {
-		own, errOwn := s.readChunk(first, end)
-		other, errOther := readOther(first, end)
-		if err := cmp.Or(errOwn, errOther); err != nil {
-			return err
-		}
-		for i := range end - first {
-			visit(first+i, s.DType.Decode(s.DType.Get(own, i)), s.DType.Decode(s.DType.Get(other, i)))
-		}
-		return nil
-	})
-}
 
 // load gives an input its contents: on the GPU where a recipe or another buffer allows, else from Go.
 func (h *harness) load(s *slot, stored *storedData) error {
@@ -57,14 +24,16 @@ func (h *harness) load(s *slot, stored *storedData) error {
 		h.Run(gpu.Copy{From: gpu.Resource{Buffer: source, Size: 4 * s.words()}, To: gpu.Whole(s.buffer)})
 		return nil
 	}
-	return chunks(s.Tensor, func(first, end int) error {
-		data := stored.chunk(s.Tensor, first, end)
-		s.buffer.Write(s.DType.Bytes(first), append(data, make([]byte, -len(data)&3)...))
-		if end < s.Count() {
-			return cmp.Or(h.Idle(), stored.Err) // the browser would otherwise hold every chunk at once
+	for first := 0; first < s.Count() && stored.Err == nil; first += perChunk(s.Tensor) {
+		if first > 0 { // the browser would otherwise hold every chunk at once
+			if err := h.Idle(); err != nil {
+				return err
+			}
 		}
-		return stored.Err
-	})
+		data := stored.chunk(s.Tensor, first, min(first+perChunk(s.Tensor), s.Count()))
+		s.buffer.Write(s.DType.Bytes(first), append(data, make([]byte, -len(data)&3)...))
+	}
+	return stored.Err
 }
 
 // writeGuard writes an input's guard words, and the part of its last word that holds no element.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -72,19 +73,15 @@ func (v *verifier) tiesDiagnosis(s *slot) *result.Diagnosis {
 
 // visitWanted visits the elements of an output, with the value that each of its references has for them.
 func (v *verifier) visitWanted(s *slot, visit func(i int, got, want float64)) error {
-	sampled := v.truth[s.Name].sample
-	bits, err := v.elements(s, sampled.indices)
-	if err != nil {
-		return err
-	}
-	for i, index := range sampled.indices {
-		visit(index, s.DType.Decode(bits[i]), sampled.elements[i].Value)
+	var errs [3]error
+	if v.truth != nil {
+		errs[0] = v.visitSample(s, func(i int, got uint64, want op.Element) { visit(i, s.DType.Decode(got), want.Value) })
 	}
 	if plain := v.plain[s.Name]; plain != nil {
-		err = visitPairs(s, plain.readChunk, visit)
+		errs[1] = visitPairs(s, plain.cursor(), visit)
 	}
-	if s.Data != nil && err == nil {
-		err = visitPairs(s, v.stored.reader(s.Tensor), visit)
+	if s.Data != nil {
+		errs[2] = visitPairs(s, v.stored.cursor(s.Tensor), visit)
 	}
-	return err
+	return cmp.Or(errs[:]...)
 }

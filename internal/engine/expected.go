@@ -25,25 +25,31 @@ func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 		return nil
 	}
 	output := expectedOutput{s, expectedRule(v.call, s, accuracy), v.call.Unused[s.Name]}
-	within := func(rule check.Rule, slackOf slackReader) error {
+	within := func(rule check.Rule, slack func(i int) float64) error {
 		tally := v.newTally(s, rule, result.UnlikeExpected)
 		tally.InputSensitivity = v.sensitivity.of(s)
-		return cmp.Or(output.addTo(tally, v.stored, slackOf), v.conclude(tally))
+		return cmp.Or(output.addTo(tally, v.stored, slack), v.conclude(tally))
 	}
-	bounds := func(first, end int) (func(int) float64, error) { return v.slackOfChunk(s, first, end) }
+	bounds, truth := v.plain[plan.BoundName(s.Name)].cursor(), v.truth[s.Name].elements
+	slack := func(i int) float64 { // from whichever reference covers all elements
+		switch {
+		case len(truth) < s.Count():
+			return bounds.slack(i)
+		case truth[i].Exact:
+			return noSlack
+		}
+		return truth[i].Slack
+	}
 	var err error
 	if s.Tolerance == nil {
-		err = within(output.rule, bounds)
+		err = within(output.rule, slack)
 	} else {
 		err = within(output.rule, withoutSlack)
 	}
 	if isFailure(err) && s.Tolerance != nil && s.Tolerance.OrBound {
-		err = within(check.RuleFor(v.call, s.DType, accuracy).Twice(), func(first, end int) (func(int) float64, error) {
-			slack, errSlack := bounds(first, end)
-			want, errWant := v.stored.reader(s.Tensor)(first, end)
-			return func(i int) float64 { // the rule doubles it
-				return max(slack(i), output.rule.Bound(check.Stored(s.DType, s.DType.Get(want, i), noSlack))/2)
-			}, cmp.Or(errSlack, errWant)
+		want := v.stored.cursor(s.Tensor)
+		err = within(check.RuleFor(v.call, s.DType, accuracy).Twice(), func(i int) float64 {
+			return max(slack(i), output.rule.Bound(want.element(i, nil))/2) // the rule doubles it
 		})
 	}
 	if isFailure(err) && check.PermitsInt8(v.call) {
@@ -54,26 +60,10 @@ func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 		err = r.judge([]expectedOutput{output}, true, &v.evidence)
 	}
 	v.evidence.ExpectedElements += s.Count()
-	return err
+	return cmp.Or(errorOf(bounds), err)
 }
 
-// slackOfChunk gives each element's bound from whichever reference covers them all.
-func (v *verifier) slackOfChunk(s *slot, first, end int) (func(i int) float64, error) {
-	if truth := v.truth[s.Name]; len(truth.elements) == s.Count() {
-		return func(i int) float64 {
-			if e := truth.elements[first+i]; !e.Exact {
-				return e.Slack
-			}
-			return noSlack
-		}, nil
-	}
-	return readSlack(v.plain[plan.BoundName(s.Name)], first, end)
-}
-
-// slackReader gives the slack of a chunk's elements, which it counts from the first.
-type slackReader func(first, end int) (func(i int) float64, error)
-
-func withoutSlack(first, end int) (func(int) float64, error) { return readSlack(nil, first, end) }
+func withoutSlack(int) float64 { return noSlack }
 
 // expectedOutput is an output with its rule, and with the parts that are not held to it.
 type expectedOutput struct {
@@ -83,19 +73,12 @@ type expectedOutput struct {
 }
 
 // addTo adds the elements to a tally, each with its expected value.
-func (s expectedOutput) addTo(tally *check.Tally, stored *storedData, slackOf slackReader) error {
-	return chunks(s.Tensor, func(first, end int) error {
-		got, errGot := s.readChunk(first, end)
-		want, errWant := stored.reader(s.Tensor)(first, end)
-		slack, errSlack := slackOf(first, end)
-		if err := cmp.Or(errGot, errWant, errSlack); err != nil {
-			return err
+func (s expectedOutput) addTo(tally *check.Tally, stored *storedData, slack func(i int) float64) error {
+	got, want := s.cursor(), stored.cursor(s.Tensor)
+	for i := range s.Count() {
+		if !s.unused.Covers(i) {
+			tally.AddBits(i, got.bits(i), want.bits(i), slack(i))
 		}
-		for i := range end - first {
-			if !s.unused.Covers(first + i) {
-				tally.AddBits(first+i, s.DType.Get(got, i), s.DType.Get(want, i), slack(i))
-			}
-		}
-		return nil
-	})
+	}
+	return errorOf(got, want)
 }

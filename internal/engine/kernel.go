@@ -10,6 +10,7 @@ import (
 
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
@@ -91,6 +92,15 @@ func (k *compiled) bind(held *cleanup, tensors slots) (*instance, error) {
 	in.scratch = scratch
 	k.harness.prepare(in)
 	return in, nil
+}
+
+// bindApart binds a kernel to a call's inputs, and to poisoned outputs of its own.
+func (h *harness) bindApart(held *cleanup, k kernel, call *op.Call, tensors slots) (in *instance, outputs []*slot, err error) {
+	tensors = maps.Clone(tensors)
+	outputs = h.newSlots(held, tensors, call.Case.Outputs)
+	h.poison(check.Poison, outputs...)
+	in, err = k.bind(held, tensors)
+	return in, outputs, err
 }
 
 // prepare leaves nothing of an earlier call in the scratch.

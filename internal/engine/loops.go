@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,9 +55,7 @@ func (o *operands) isCut(p *program.Program) bool {
 		if _, err := probing.ready(); err != nil {
 			return err
 		}
-		tensors := maps.Clone(o.tensors)
-		o.newSlots(&held, tensors, o.call.Case.Outputs)
-		in, err := probing.bind(&held, tensors)
+		in, _, err := o.bindApart(&held, probing, o.call, o.tensors)
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
@@ -77,9 +76,7 @@ func (m *modelRun) againstPlain(a *assignment, node ranNode) error {
 	}
 	var held cleanup
 	defer held.free()
-	tensors := maps.Clone(node.tensors)
-	m.poison(check.Poison, m.newSlots(&held, tensors, call.Call.Case.Outputs)...)
-	plain, err := call.plain.bind(&held, tensors)
+	plain, _, err := m.bindApart(&held, call.plain, call.Call, node.tensors)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
@@ -143,22 +144,17 @@ type sampledErrors struct {
 
 func sampleErrors(r *references) (e sampledErrors, err error) {
 	for _, s := range r.outputs {
-		wanted, errWanted := r.wantedSample(s)
-		got, errGot := r.elements(s, wanted.indices)
-		if err := cmp.Or(errWanted, errGot); err != nil {
-			return e, err
-		}
 		rule := check.RuleFor(r.call, s.DType, nil)
-		var squares, largest float64
-		for i, want := range wanted.elements {
-			if difference := math.Abs(s.DType.Decode(got[i]) - want.Value); !math.IsNaN(difference) && !math.IsInf(want.Value, 0) {
+		var squares, largest, count float64
+		err = cmp.Or(err, r.visitSample(s, func(_ int, got uint64, want op.Element) {
+			if difference := math.Abs(s.DType.Decode(got) - want.Value); !math.IsNaN(difference) && !math.IsInf(want.Value, 0) {
 				squares, largest = squares+want.Value*want.Value, max(largest, difference)
 			}
-			e.share = min(max(e.share, rule.Share(got[i], want)), math.MaxFloat32)
-		}
-		if rms := math.Sqrt(squares / float64(len(got))); rms > 0 && s.DType.IsFloat() {
+			e.share, count = min(max(e.share, rule.Share(got, want)), math.MaxFloat32), count+1
+		}))
+		if rms := math.Sqrt(squares / count); rms > 0 && s.DType.IsFloat() {
 			e.typical, e.worst = min(cmp.Or(e.typical, rms), rms), max(e.worst, largest/rms)
 		}
 	}
-	return e, nil
+	return e, err
 }

@@ -61,25 +61,13 @@ func (v *verifier) findPoison(s *slot, rule check.Rule) error {
 // firstWrong goes through the elements that differ from plain's, from a given one on, and returns the first that
 // nothing excuses. It returns the output's count if there is none.
 func (v *verifier) firstWrong(s *slot, rule check.Rule, from int) (int, error) {
-	found := s.Count()
-	err := chunks(s.Tensor, func(first, end int) error {
-		if end <= from || found < s.Count() {
-			return nil
+	got, plain, bounds := s.cursor(), v.plain[s.Name].cursor(), v.plain[plan.BoundName(s.Name)].cursor()
+	for i := from; i < s.Count(); i++ {
+		if right, err := v.excused(s, rule, i, got.bits(i), plain.bits(i), bounds.slack(i)); !right {
+			return i, cmp.Or(errorOf(got, plain, bounds), err, v.sensitivity.err)
 		}
-		gotChunk, errGot := s.readChunk(first, end)
-		plainChunk, errPlain := v.plain[s.Name].readChunk(first, end)
-		slack, errSlack := readSlack(v.plain[plan.BoundName(s.Name)], first, end)
-		err := cmp.Or(errGot, errPlain, errSlack)
-		for i := max(from-first, 0); i < end-first && err == nil && found == s.Count(); i++ {
-			var right bool
-			right, err = v.excused(s, rule, first+i, s.DType.Get(gotChunk, i), s.DType.Get(plainChunk, i), slack(i))
-			if !right {
-				found = first + i
-			}
-		}
-		return err
-	})
-	return found, cmp.Or(err, v.sensitivity.err)
+	}
+	return s.Count(), cmp.Or(errorOf(got, plain, bounds), v.sensitivity.err)
 }
 
 // excused reports whether an element is right although it may differ from plain's. Where there is a float64

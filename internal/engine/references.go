@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
@@ -104,10 +103,7 @@ func (r *references) runPlain() error {
 	if err != nil {
 		return err
 	}
-	tensors := maps.Clone(r.tensors)
-	outputs := r.newSlots(&r.plainHeld, tensors, r.call.Case.Outputs)
-	r.poison(check.Poison, outputs...)
-	in, err := r.plainKernel.bind(&r.plainHeld, tensors)
+	in, outputs, err := r.bindApart(&r.plainHeld, r.plainKernel, r.call, r.tensors)
 	if err != nil {
 		return err
 	}
@@ -161,22 +157,24 @@ func (r *references) wantedSample(s *slot) (sample, error) {
 	return wanted, nil
 }
 
+// visitSample visits an output's elements for which wantedSample has a value.
+func (r *references) visitSample(s *slot, visit func(i int, got uint64, want op.Element)) error {
+	wanted, errWanted := r.wantedSample(s)
+	got, errGot := r.elements(s, wanted.indices)
+	for i, index := range wanted.indices {
+		visit(index, got[i], wanted.elements[i])
+	}
+	return cmp.Or(errWanted, errGot)
+}
+
 // errorAgainstPlain measures the outputs' error on a sample, where plain is the only reference.
 func (r *references) errorAgainstPlain() (worst float64, err error) {
 	for _, s := range r.outputs {
-		if r.truth != nil || s.Data != nil || !s.DType.IsFloat() {
-			continue
+		if r.truth == nil && s.Data == nil && s.DType.IsFloat() {
+			var squares check.Squares
+			err = cmp.Or(err, r.visitSample(s, func(_ int, got uint64, want op.Element) { squares.Add(s.DType.Decode(got), want.Value) }))
+			worst = max(worst, squares.RelativeError())
 		}
-		wanted, errWanted := r.wantedSample(s)
-		got, errGot := r.elements(s, wanted.indices)
-		if err := cmp.Or(errWanted, errGot); err != nil {
-			return 0, err
-		}
-		var squares check.Squares
-		for i, want := range wanted.elements {
-			squares.Add(s.DType.Decode(got[i]), want.Value)
-		}
-		worst = max(worst, squares.RelativeError())
 	}
-	return worst, nil
+	return worst, err
 }

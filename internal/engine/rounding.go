@@ -32,7 +32,7 @@ func (r roundingCheck) judge(outputs []expectedOutput, int8 bool, evidence *resu
 	for i, s := range outputs {
 		tally := check.NewTally(s.Tensor, s.rule, check.Poison, result.UnlikeExpected)
 		judge := spreads[i].Judge(tally)
-		err := visitPairs(s.slot, r.stored.reader(s.Tensor), func(i int, got, want float64) {
+		err := visitPairs(s.slot, r.stored.cursor(s.Tensor), func(i int, got, want float64) {
 			if !s.unused.Covers(i) {
 				judge.Add(i, got, want)
 			}
@@ -59,7 +59,7 @@ func (r roundingCheck) measureSpreads(outputs []expectedOutput, int8 bool) ([]*c
 	for run := range check.NoisyRuns {
 		noisy, err := r.noisyRun(&held, n)
 		for i := 0; i < len(outputs) && err == nil; i++ {
-			err = visitPairs(outputs[i].slot, noisy[outputs[i].Name].readChunk, func(element int, clean, noisy float64) {
+			err = visitPairs(outputs[i].slot, noisy[outputs[i].Name].cursor(), func(element int, clean, noisy float64) {
 				spreads[i].Add(run, element, clean, noisy)
 			})
 		}

@@ -123,18 +123,16 @@ func (n *sensitivity) toSumOrder(s *slot) check.InputSensitivity {
 
 // leaveOverflowsOpen gives infinite sensitivity where plain's result is not finite.
 func (n *sensitivity) leaveOverflowsOpen(s *slot, sensitivity []float32) error {
-	return chunks(s.Tensor, func(first, end int) error {
-		data, err := n.refs.plain[s.Name].readChunk(first, end)
-		for i := first; i < end && err == nil; i++ {
-			if value := s.DType.Decode(s.DType.Get(data, i-first)); math.IsNaN(value) || math.IsInf(value, 0) {
-				sensitivity[i] = float32(math.Inf(1))
-				if s.DType == tensor.Float16 && i^1 < s.Count() {
-					sensitivity[i^1] = sensitivity[i]
-				}
+	plain := n.refs.plain[s.Name].cursor()
+	for i := range s.Count() {
+		if value := plain.value(i); math.IsNaN(value) || math.IsInf(value, 0) {
+			sensitivity[i] = float32(math.Inf(1))
+			if s.DType == tensor.Float16 && i^1 < s.Count() {
+				sensitivity[i^1] = sensitivity[i]
 			}
 		}
-		return err
-	})
+	}
+	return plain.err
 }
 
 // compareRerun visits each element of an output with plain's values for it on the present data and on a call's.
@@ -145,7 +143,7 @@ func (n *sensitivity) compareRerun(call *op.Call, s *slot, visit func(i int, own
 	defer rerun.plainHeld.free()
 	err := rerun.compute(o.inputs, false)
 	if err == nil {
-		err = visitPairs(n.refs.plain[s.Name], rerun.plain[s.Name].readChunk, visit)
+		err = visitPairs(n.refs.plain[s.Name], rerun.plain[s.Name].cursor(), visit)
 	}
 	n.err = cmp.Or(n.err, err)
 }

@@ -59,13 +59,6 @@ func (d *storedData) chunk(t *casefile.Tensor, first, end int) []byte {
 	return t.Data.Elements(t.DType, t.Count(), d.Read).Pack(t.DType, first, end)
 }
 
-func (d *storedData) reader(t *casefile.Tensor) chunkReader {
-	return func(first, end int) ([]byte, error) {
-		data := d.chunk(t, first, end)
-		return data, d.Err
-	}
-}
-
 func (d *storedData) fetch(path string, offset, n int) ([]byte, error) {
 	if b := d.onGPU[path]; b != nil {
 		return d.fetchFromGPU(b, offset, n)

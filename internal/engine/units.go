@@ -30,7 +30,7 @@ func (h *harness) countUnits() error {
 	}
 	var held cleanup
 	defer held.free()
-	b := unitsBench{h.Device, h.pipelines.get(fmaStep()), held.keep(h.NewBuffer(fmaSinkBytes))}
+	b := unitsBench{h.Device, h.pipelines.get(floatProducts.step()), held.keep(h.NewBuffer(fmaSinkBytes))}
 	err := b.pipeline.Wait()
 	if err == nil {
 		h.Info.Units, err = timing.CountUnits(b)

@@ -61,25 +61,20 @@ func (v *verifier) againstFloat64(s *slot, rule check.Rule) error {
 	if !ok {
 		return nil
 	}
-	got, err := v.elements(s, truth.indices)
-	if err != nil {
-		return err
-	}
 	fault := result.WrongElements
 	if len(truth.indices) < s.Count() {
 		fault = result.WrongSamples
 	}
 	tally := v.newTally(s, rule, fault)
 	tally.InputSensitivity = v.sensitivity.of(s)
-	for i, index := range truth.indices {
-		want := truth.elements[i]
-		tally.Add(index, got[i], want)
-		if s.Data == nil && s.overTolerance(got[i], want.Value) {
+	err := v.visitSample(s, func(i int, got uint64, want op.Element) {
+		tally.Add(i, got, want)
+		if s.Data == nil && s.overTolerance(got, want.Value) {
 			v.evidence.OverFileTolerance++
 		}
-	}
-	v.evidence.Float64Elements += len(got)
-	return v.conclude(tally)
+	})
+	v.evidence.Float64Elements += len(truth.indices)
+	return cmp.Or(err, v.conclude(tally))
 }
 
 // overTolerance reports whether an element is outside the case file's tolerance, if it gives one.

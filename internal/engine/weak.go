@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
@@ -98,23 +97,15 @@ func (r *references) surveyReference(s *slot, accuracy *manifest.Accuracy) (chec
 	for _, want := range sample.elements {
 		survey.Add(want)
 	}
-	plain := r.plain[s.Name]
+	plain, bounds := r.plain[s.Name].cursor(), r.plain[plan.BoundName(s.Name)].cursor()
 	if err != nil || survey.Weakness() == "" || plain == nil || len(sample.elements) == s.Count() || r.truth != nil && survey.Exact() {
 		return survey, err
 	}
 	survey = check.NewSurvey(rule, s.Count())
-	err = chunks(s.Tensor, func(first, end int) error {
-		data, errData := plain.readChunk(first, end)
-		slack, errSlack := readSlack(r.plain[plan.BoundName(s.Name)], first, end)
-		if err := cmp.Or(errData, errSlack); err != nil {
-			return err
-		}
-		for i := range end - first {
-			survey.Add(check.Stored(s.DType, s.DType.Get(data, i), slack(i)))
-		}
-		return nil
-	})
-	return survey, err
+	for i := range s.Count() {
+		survey.Add(plain.element(i, bounds))
+	}
+	return survey, errorOf(plain, bounds)
 }
 
 // readsAnInput is false for an operator whose result follows from shapes and attributes alone.
