@@ -46,9 +46,11 @@ func (s *Session) planEntry(call *op.Call, p, plain *plan.Plan, outcome protocol
 	return e
 }
 
-func (s *Session) peerEntry(call *op.Call, outcome protocol.Outcome) result.Entry {
-	outcome.LeastBytes, outcome.Peer = nil, true // its rate is of the operator's count, as ours is by default
-	return s.newEntry(call, onnx.Variant, outcome)
+func (s *Session) peerEntrant(call *op.Call, model *protocol.RuntimeModel, unplanned error) entrant {
+	return entrant{protocol.Candidate{Peer: model}, unplanned, func(outcome protocol.Outcome) result.Entry {
+		outcome.LeastBytes, outcome.Peer = nil, true // its rate is of the operator's count, as ours is by default
+		return s.newEntry(call, onnx.Variant, outcome)
+	}}
 }
 
 // locateMessages gives a compiler's messages the lines of the author's own files.

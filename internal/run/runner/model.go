@@ -27,7 +27,11 @@ func (s *Session) runModel(ctx context.Context, step *op.Call) ([]result.Entry, 
 	refused := refusedDefaults{}
 	for {
 		assignments := s.assignAll(step, refused)
-		entries, err := s.tryAssignments(ctx, step, assignments, s.modelPeer(step))
+		entrants := lists.Map(assignments, func(a *variantAssignment) entrant { return s.modelEntrant(step, a) })
+		if s.PeerURL != "" {
+			entrants = append(entrants, s.peerEntrant(step, s.modelPeer(step), nil))
+		}
+		entries, err := s.enter(ctx, s.newTask(step), entrants)
 		if err == nil && refused.add(assignments, entries) {
 			continue
 		}
@@ -107,20 +111,6 @@ func (s *Session) assignAll(step *op.Call, refused refusedDefaults) []*variantAs
 	return assignments
 }
 
-// tryAssignments gives each assignment its entry, and then the peer, unless that is nil or nothing ran beside it.
-func (s *Session) tryAssignments(ctx context.Context, step *op.Call, assignments []*variantAssignment, peer *protocol.RuntimeModel) (entries []result.Entry, err error) {
-	task := s.newTask(step)
-	task.Candidates = lists.Map(assignments, func(a *variantAssignment) protocol.Candidate { return protocol.Candidate{Step: &a.Step} })
-	if peer != nil {
-		task.Candidates = append(task.Candidates, protocol.Candidate{Peer: peer})
-	}
-	outcomes, err := s.sendPlanned(ctx, task, lists.Map(assignments, func(a *variantAssignment) error { return a.err }))
-	for i, outcome := range outcomes {
-		if i < len(assignments) {
-			entries = append(entries, s.modelEntry(step, assignments[i], outcome))
-		} else {
-			entries = append(entries, s.peerEntry(step, outcome))
-		}
-	}
-	return entries, err
+func (s *Session) modelEntrant(step *op.Call, a *variantAssignment) entrant {
+	return entrant{protocol.Candidate{Step: &a.Step}, a.err, func(o protocol.Outcome) result.Entry { return s.modelEntry(step, a, o) }}
 }

@@ -3,7 +3,6 @@ package runner
 import (
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
-	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
@@ -13,20 +12,9 @@ import (
 // RuntimePath is where the local server has ONNX Runtime Web's files, beside the engine's own.
 const RuntimePath = "peer/"
 
-// onnxReference is the model that computes a call's expected outputs, or nil if its operator has none.
-func onnxReference(o *library.Operator, call *op.Call) *protocol.RuntimeModel {
-	if o.ONNX == nil {
-		return nil
-	}
-	return &protocol.RuntimeModel{URL: RuntimePath, Name: o.ONNX.Name, CaseModel: onnx.ModelOf(o.Operator, call.Case)}
-}
-
 // peer is the model that the peer runs for a call, or else an UnfitError that says why there is none.
-// Both are nil unless the run has a peer.
 func (s *Session) peer(call *op.Call) (*protocol.RuntimeModel, error) {
 	switch o := s.Library.Find(call.Case.Op); {
-	case s.PeerURL == "":
-		return nil, nil
 	case o.Fusion != nil:
 		return nil, plan.UnfitError("there is no peer: " + o.Name + " is a fusion of several operators, and no ONNX node")
 	case !o.IsBuiltin() && o.ONNX == nil:
@@ -36,11 +24,8 @@ func (s *Session) peer(call *op.Call) (*protocol.RuntimeModel, error) {
 	}
 }
 
-// modelPeer is a whole model for the peer, or nil unless the run has one. Integers stay on the CPU, as an application would pass them.
+// modelPeer is a whole model for the peer. Integers stay on the CPU, as an application would pass them.
 func (s *Session) modelPeer(step *op.Call) *protocol.RuntimeModel {
-	if s.PeerURL == "" {
-		return nil
-	}
 	model, inPlaceOf := step.Graph.Model, graph.UpdatedInPlace(step)
 	peer := &onnx.CaseModel{Graph: model.Encode()}
 	for _, t := range step.Case.Inputs {

@@ -36,15 +36,13 @@ type replayPlan struct {
 }
 
 // runRecording gives a recording an entry with the page's shaders, and one more for each name that users' variants of those have.
-func (s *Session) runRecording(ctx context.Context, call *op.Call) (entries []result.Entry, err error) {
+func (s *Session) runRecording(ctx context.Context, call *op.Call) ([]result.Entry, error) {
 	r, task := call.Recording(), s.newTask(call)
 	task.Recording, task.URLs = r, s.recordingURLs(r, call.Graph.Model.Folder)
-	plans := lists.Map(s.replayVariants(r), func(variant string) *replayPlan { return s.planReplay(r, variant) })
-	task.Candidates = lists.Map(plans, func(p *replayPlan) protocol.Candidate { return protocol.Candidate{Replay: &p.Replay} })
-	outcomes, err := s.sendPlanned(ctx, task, lists.Map(plans, func(p *replayPlan) error { return p.err }))
-	for i, outcome := range outcomes {
-		entries = append(entries, s.replayEntry(call, plans[i], outcome))
-	}
+	entries, err := s.enter(ctx, task, lists.Map(s.replayVariants(r), func(variant string) entrant {
+		p := s.planReplay(r, variant)
+		return entrant{protocol.Candidate{Replay: &p.Replay}, p.err, func(o protocol.Outcome) result.Entry { return s.replayEntry(call, p, o) }}
+	}))
 	return s.record(call, nil, entries), err
 }
 

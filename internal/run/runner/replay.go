@@ -63,7 +63,7 @@ func (s *Session) tryAgain(ctx context.Context, call *op.Call, earlier []*result
 	if !call.IsModel() {
 		return s.Try(ctx, call, lists.Map(earlier, func(e *result.Entry) *plan.Plan { return e.Plan }), false)
 	}
-	var assignments []*variantAssignment
+	var entrants []entrant
 	for _, e := range earlier {
 		p := &assigner{Session: s, step: call, recorded: map[string]*plan.Plan{}}
 		if e.Variant != result.ModelVariant {
@@ -72,7 +72,7 @@ func (s *Session) tryAgain(ctx context.Context, call *op.Call, earlier []*result
 		for _, c := range e.Model.Calls {
 			p.recorded[c.Case.Key()] = c.Plan
 		}
-		assignments = append(assignments, p.assignment())
+		entrants = append(entrants, s.modelEntrant(call, p.assignment()))
 	}
-	return s.tryAssignments(ctx, call, assignments, nil)
+	return s.enter(ctx, s.newTask(call), entrants)
 }

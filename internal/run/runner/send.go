@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -36,23 +36,37 @@ func (s *Session) send(ctx context.Context, task *protocol.Task) ([]protocol.Out
 	return outcomes, nil
 }
 
-// sendPlanned is send where some of the first candidates could not be planned. Their errors are their outcomes, and they
-// are not sent. The peer, which may follow them, runs only beside another.
-func (s *Session) sendPlanned(ctx context.Context, task *protocol.Task, unplanned []error) (outcomes []protocol.Outcome, err error) {
-	for i, why := range slices.Backward(unplanned) {
-		if why != nil {
-			task.Candidates = slices.Delete(task.Candidates, i, i+1)
+// entrant is a candidate for a task, with what makes an entry of its outcome.
+type entrant struct {
+	protocol.Candidate
+	// unplanned, if set, is its outcome, and it is not sent.
+	unplanned error
+	entry     func(protocol.Outcome) result.Entry
+}
+
+// enter is the one way from a case, a model or a recording to the engine. It gives each entrant its entry, in order.
+// The peer comes last, and runs only beside another. On an error the last entries may be missing.
+func (s *Session) enter(ctx context.Context, task *protocol.Task, entrants []entrant) (entries []result.Entry, err error) {
+	for _, e := range entrants {
+		if e.unplanned == nil && (e.Peer == nil || task.Candidates != nil) {
+			task.Candidates = append(task.Candidates, e.Candidate)
 		}
 	}
-	if slices.Contains(unplanned, nil) {
+	var outcomes []protocol.Outcome
+	if task.Candidates != nil {
 		outcomes, err = s.send(ctx, task)
 	}
-	for i, why := range unplanned {
-		if why != nil && i <= len(outcomes) {
-			outcomes = slices.Insert(outcomes, i, endedBy(why))
+	for _, e := range entrants {
+		switch {
+		case e.unplanned != nil:
+			entries = append(entries, e.entry(endedBy(e.unplanned)))
+		case len(outcomes) == 0:
+			return entries, err
+		default:
+			entries, outcomes = append(entries, e.entry(outcomes[0])), outcomes[1:]
 		}
 	}
-	return outcomes, err
+	return entries, err
 }
 
 // narrowed is the task for one of its candidates, which is then the last.
@@ -78,29 +92,23 @@ func (s *Session) attempt(ctx context.Context, task *protocol.Task) (attempt, er
 	if err == nil && len(response.Outcomes) != len(task.Candidates) {
 		err = errors.New("the engine's answer does not match its task: is it of another version?")
 	}
-	broken, isBroken := errors.AsType[brokenError](err)
-	switch {
-	case err == nil:
+	if err == nil {
 		return attempt{outcomes: response.Outcomes}, nil
-	case ctx.Err() != nil:
-		return attempt{}, ctx.Err()
-	case isBroken:
-		return attempt{allEndedBy(task, err), err}, s.recover(ctx, broken)
 	}
-	return attempt{outcomes: allEndedBy(task, err)}, nil
+	if ctx.Err() != nil {
+		return attempt{}, ctx.Err()
+	}
+	ended := lists.Map(task.Candidates, func(protocol.Candidate) protocol.Outcome { return endedBy(err) })
+	if broken, ok := errors.AsType[brokenError](err); ok {
+		return attempt{ended, err}, s.recover(ctx, broken)
+	}
+	return attempt{outcomes: ended}, nil
 }
 
 // endedBy is the outcome of a candidate that the engine did not get to the end of.
 func endedBy(err error) protocol.Outcome {
 	cause := result.CauseOf(err)
 	return protocol.Outcome{Entry: result.Entry{Status: cause.Kind.Status(), Cause: cause}}
-}
-
-func allEndedBy(task *protocol.Task, err error) (outcomes []protocol.Outcome) {
-	for range task.Candidates {
-		outcomes = append(outcomes, endedBy(err))
-	}
-	return outcomes
 }
 
 // brokenError is a failure after which the device cannot be used.

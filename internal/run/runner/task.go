@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -25,41 +27,28 @@ func (s *Session) Try(ctx context.Context, call *op.Call, plans []*plan.Plan, qu
 }
 
 // tryTask makes the plans a task's candidates, and sends it.
-func (s *Session) tryTask(ctx context.Context, task *protocol.Task, plans []*plan.Plan, withPeer bool) (entries []result.Entry, err error) {
+func (s *Session) tryTask(ctx context.Context, task *protocol.Task, plans []*plan.Plan, withPeer bool) ([]result.Entry, error) {
 	if len(plans) == 0 {
 		return nil, nil
 	}
 	call := task.Call
-	for _, p := range plans {
-		candidate := protocol.Candidate{Plan: p}
-		if !task.Quick {
-			candidate.Sanitizing = s.sanitizing(call, p)
-		}
-		task.Candidates = append(task.Candidates, candidate)
-	}
-	peer, noPeer := s.peer(call)
-	if withPeer && peer != nil {
-		task.Candidates = append(task.Candidates, protocol.Candidate{Peer: peer})
-	}
-	var outcomes []protocol.Outcome
 	var unplanned error
-	if task.References, unplanned = s.references(call, !check.Small(call)); unplanned != nil {
-		outcomes = allEndedBy(task, unplanned)
-	} else {
-		s.workAhead(ctx, task)
-		outcomes, err = s.send(ctx, task)
-	}
-	for i, outcome := range outcomes {
-		if i < len(plans) {
-			entries = append(entries, s.planEntry(call, plans[i], task.Plain, outcome))
-		} else {
-			entries = append(entries, s.peerEntry(call, outcome))
+	task.References, unplanned = s.references(call, !check.Small(call))
+	entrants := lists.Map(plans, func(p *plan.Plan) entrant {
+		e := entrant{protocol.Candidate{Plan: p}, unplanned, func(o protocol.Outcome) result.Entry { return s.planEntry(call, p, task.Plain, o) }}
+		if !task.Quick {
+			e.Sanitizing = s.sanitizing(call, p)
 		}
+		return e
+	})
+	if withPeer && s.PeerURL != "" {
+		peer, noPeer := s.peer(call)
+		entrants = append(entrants, s.peerEntrant(call, peer, cmp.Or(noPeer, unplanned)))
 	}
-	if err == nil && withPeer && noPeer != nil {
-		entries = append(entries, s.peerEntry(call, endedBy(noPeer)))
+	if unplanned == nil {
+		s.workAhead(ctx, task)
 	}
-	return entries, err
+	return s.enter(ctx, task, entrants)
 }
 
 // newTask has the run's settings, and no candidates yet.
@@ -73,8 +62,9 @@ func (s *Session) newTask(call *op.Call) *protocol.Task {
 // references gives a call's ONNX reference if it has one, and else its plain variant if that is wanted.
 func (s *Session) references(call *op.Call, wantsPlain bool) (r protocol.References, err error) {
 	o := s.Library.Find(call.Case.Op)
-	r.ONNX = onnxReference(o, call)
-	if r.ONNX == nil && wantsPlain {
+	if o.ONNX != nil {
+		r.ONNX = &protocol.RuntimeModel{URL: RuntimePath, Name: o.ONNX.Name, CaseModel: onnx.ModelOf(o.Operator, call.Case)}
+	} else if wantsPlain {
 		r.Plain, err = plan.Reference(o, call, s.device())
 	}
 	return r, err
