@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -40,10 +41,7 @@ func (a Axis) fit(values []float64) scale {
 	if a.Places > 0 {
 		return scale{a, 0.6, float64(a.Places) + 0.4}
 	}
-	s := scale{a, math.Inf(1), math.Inf(-1)}
-	for _, v := range values {
-		s.low, s.high = min(s.low, a.transform(v)), max(s.high, a.transform(v))
-	}
+	s := scale{a, a.transform(slices.Min(values)), a.transform(slices.Max(values))}
 	least := 0.1
 	if a.Linear {
 		least = max(math.Abs(s.high)/100, 1e-9)
@@ -55,6 +53,14 @@ func (a Axis) fit(values []float64) scale {
 
 func (s scale) at(v float64) float64 { return (s.transform(v) - s.low) / (s.high - s.low) }
 
+// ends gives the values at which the axis starts and stops.
+func (s scale) ends() (low, high float64) {
+	if s.Linear {
+		return s.low, s.high
+	}
+	return math.Pow(10, s.low), math.Pow(10, s.high)
+}
+
 const mostTicks = 6
 
 func (s scale) ticks() []float64 {
@@ -65,11 +71,8 @@ func (s scale) ticks() []float64 {
 		}
 		return ticks
 	}
-	if s.Linear {
-		return evenTicks(s.low, s.high)
-	}
-	if s.high-s.low < 0.9 {
-		return evenTicks(math.Pow(10, s.low), math.Pow(10, s.high))
+	if s.Linear || s.high-s.low < 0.9 {
+		return evenTicks(s.ends())
 	}
 	stride := math.Ceil((s.high - s.low) / mostTicks)
 	multiples := []float64{1}

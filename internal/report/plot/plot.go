@@ -3,7 +3,6 @@
 package plot
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,9 +28,12 @@ type Point struct {
 	Row string
 }
 
-// Line joins values.
+// Line joins values, or else keeps a Level across the chart.
 type Line struct {
 	Through []XY
+	Level   float64
+	// Slope makes a level a roof, which rises to it. It does not show left of From.
+	Slope, From float64
 	// Class is its style.
 	Class string
 	// Series, if set, gives it the colour of that series' points.
@@ -47,10 +49,8 @@ type Chart struct {
 	Points      []Point
 	// Series fixes the first styles, so that several charts can agree on them.
 	Series []string
-	// Lines is given the ends of the X axis, which spans the points and Also. The Y axis spans the lines too.
-	Lines func(left, right float64) []Line
-	// Also lists values that the X axis must reach.
-	Also []float64
+	// The X axis spans the points and the knees of roofs. The Y axis spans all lines too.
+	Lines []Line
 }
 
 // Figure is a chart that has been laid out.
@@ -88,22 +88,14 @@ type Key struct {
 
 // Layout returns nil if the axes can show none of the points.
 func (c Chart) Layout() *Figure {
-	var points []Point
-	var xs, ys []float64
-	for _, p := range c.Points {
-		if c.shows(p.XY) {
-			points, xs, ys = append(points, p), append(xs, p.X), append(ys, p.Y)
-		}
-	}
+	points := lists.Filter(c.Points, func(p Point) bool { return c.shows(p.XY) })
 	if points == nil {
 		return nil
 	}
-	for _, v := range c.Also {
-		if c.X.shows(v) {
-			xs = append(xs, v)
-		}
-	}
-	x := c.X.fit(xs)
+	xs, ys := lists.Map(points, func(p Point) float64 { return p.X }), lists.Map(points, func(p Point) float64 { return p.Y })
+	const kneeRoom = 3 // so that a roof's level part shows
+	pastKnees := lists.Map(c.Lines, func(l Line) float64 { return kneeRoom * l.Level / l.Slope })
+	x := c.X.fit(append(xs, lists.Filter(pastKnees, c.X.shows)...))
 	points, note := c.thin(points, x, c.Y.fit(ys))
 	lines := c.lines(x, points)
 	for _, line := range lines {
@@ -117,21 +109,26 @@ func (c Chart) Layout() *Figure {
 	across := func(v float64) string { return percent(x.at(v)) }
 	down := func(v float64) string { return percent(1 - y.at(v)) }
 	f.XTicks, f.YTicks = x.labelled(across), y.labelled(down)
-	styles := c.styles(f, points)
+	shown := lists.Distinct(lists.Map(points, func(p Point) string { return p.Series }))
+	series := lists.Distinct(c.Series, shown)
+	style := func(name string) int { return slices.Index(series, name) % Styles }
+	for _, name := range shown {
+		if name != "" {
+			f.Legend = append(f.Legend, Key{name, style(name)})
+		}
+	}
 	for _, line := range lines {
 		if line.Series != "" {
-			line.Class += " s" + strconv.Itoa(styles[line.Series])
+			line.Class += " s" + strconv.Itoa(style(line.Series))
 		}
 		for i, to := range line.Through[1:] {
 			from := line.Through[i]
 			f.Segments = append(f.Segments, Segment{across(from.X), down(from.Y), across(to.X), down(to.Y), line.Class})
 		}
-		if line.Key != "" {
-			f.Keyed = append(f.Keyed, line)
-		}
 	}
+	f.Keyed = lists.Filter(lines, func(l Line) bool { return l.Key != "" })
 	for _, p := range points {
-		m := Mark{X: across(p.X), Y: down(p.Y), Style: styles[p.Series], Tip: p.Tip, Row: p.Row, Side: "right"}
+		m := Mark{X: across(p.X), Y: down(p.Y), Style: style(p.Series), Tip: p.Tip, Row: p.Row, Side: "right"}
 		if x.at(p.X) > 0.5 {
 			m.Side = "left"
 		}
@@ -164,19 +161,14 @@ func (c Chart) shows(p XY) bool { return c.X.shows(p.X) && c.Y.shows(p.Y) }
 
 // lines gives the chart's lines and the points' intervals, less what the axes cannot show.
 func (c Chart) lines(x scale, points []Point) (shown []Line) {
-	var lines []Line
-	if c.Lines != nil && x.Linear {
-		lines = c.Lines(x.low, x.high)
-	} else if c.Lines != nil {
-		lines = c.Lines(math.Pow(10, x.low), math.Pow(10, x.high))
-	}
+	lines := slices.Clone(c.Lines)
 	for _, p := range points {
 		if p.High > p.Low {
 			lines = append(lines, Line{Through: []XY{{p.X, p.Low}, {p.X, p.High}}, Class: "interval"})
 		}
 	}
 	for _, line := range lines {
-		line.Through = lists.Filter(line.Through, c.shows)
+		line.Through = lists.Filter(line.corners(x.ends()), c.shows)
 		if len(line.Through) > 1 {
 			shown = append(shown, line)
 		}
@@ -184,25 +176,17 @@ func (c Chart) lines(x scale, points []Point) (shown []Line) {
 	return shown
 }
 
-// styles numbers the series, and lists in the legend those that have a point.
-func (c Chart) styles(f *Figure, points []Point) map[string]int {
-	styles, listed := map[string]int{}, map[string]bool{"": true}
-	assign := func(name string) {
-		if _, ok := styles[name]; !ok {
-			styles[name] = len(styles) % Styles
-		}
+// corners gives the values that a line joins, in a chart with these ends.
+func (l Line) corners(left, right float64) []XY {
+	switch {
+	case l.Level == 0:
+		return l.Through
+	case l.Slope == 0:
+		return []XY{{left, l.Level}, {right, l.Level}}
 	}
-	for _, name := range c.Series {
-		assign(name)
-	}
-	for _, p := range points {
-		assign(p.Series)
-		if !listed[p.Series] {
-			listed[p.Series] = true
-			f.Legend = append(f.Legend, Key{p.Series, styles[p.Series]})
-		}
-	}
-	return styles
+	left = max(left, l.From)
+	knee := min(max(l.Level/l.Slope, left), right)
+	return lists.Map([]float64{left, knee, right}, func(x float64) XY { return XY{x, min(x*l.Slope, l.Level)} })
 }
 
 func (s scale) labelled(place func(float64) string) []Tick {

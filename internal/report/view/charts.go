@@ -21,32 +21,20 @@ func (r *Results) point(index int, x, y float64) plot.Point {
 	return p
 }
 
-// roof is a ceiling that rises with the given slope until it reaches its height.
-func roof(left, right, slope, height float64, class, key string) plot.Line {
-	knee := min(max(height/slope, left), right)
-	return plot.Line{Class: class, Key: key, Through: []plot.XY{
-		{X: left, Y: min(left*slope, height)}, {X: knee, Y: min(knee*slope, height)}, {X: right, Y: min(right*slope, height)},
-	}}
-}
-
-// kneeRoom is how far past a roof's knee the axis reaches, so that its level part shows.
-const kneeRoom = 3
-
 func (r *Results) roofline() *plot.Figure {
 	c := r.File.Ceilings
 	if c.CopyGBs <= 0 {
 		return nil
 	}
 	chart := plot.Chart{
-		Title: "Roofline", Series: r.ops, Also: []float64{kneeRoom * max(c.F32Gflops, c.MatrixGflops) / c.CopyGBs},
+		Title: "Roofline", Series: r.ops,
 		X: plot.Axis{Title: "operations per byte"}, Y: plot.Axis{Title: "FLOP/s", Label: gigaTick},
-		Lines: func(left, right float64) []plot.Line {
-			lines := []plot.Line{roof(left, right, c.CopyGBs, c.F32Gflops, "roof", "float32 "+flopRate(c.F32Gflops))}
-			if c.MatrixGflops > c.F32Gflops {
-				lines = append(lines, roof(max(left, c.F32Gflops/c.CopyGBs), right, c.CopyGBs, c.MatrixGflops, "roof upper", "matrix units "+flopRate(c.MatrixGflops)))
-			}
-			return lines
-		},
+		Lines: []plot.Line{{Class: "roof", Key: "float32 " + flopRate(c.F32Gflops), Level: c.F32Gflops, Slope: c.CopyGBs}},
+	}
+	if c.MatrixGflops > c.F32Gflops {
+		chart.Lines = append(chart.Lines, plot.Line{
+			Class: "roof upper", Key: "matrix units " + flopRate(c.MatrixGflops), Level: c.MatrixGflops, Slope: c.CopyGBs, From: c.F32Gflops / c.CopyGBs,
+		})
 	}
 	idle := 0
 	for i := range r.File.Results {
@@ -70,13 +58,10 @@ func (r *Results) bandwidth() *plot.Figure {
 	if c.CopyGBs <= 0 || c.DispatchUs <= 0 {
 		return nil
 	}
-	slope := 1 / (c.DispatchUs * 1e3)
 	chart := plot.Chart{
-		Title: "Bandwidth", Note: "cases that compute does not limit", Series: r.ops, Also: []float64{kneeRoom * c.CopyGBs / slope},
+		Title: "Bandwidth", Note: "cases that compute does not limit", Series: r.ops,
 		X: plot.Axis{Title: "bytes moved by a call", Label: byteTick}, Y: plot.Axis{Title: "bytes per second", Label: func(v float64) string { return byteTick(v * 1e9) }},
-		Lines: func(left, right float64) []plot.Line {
-			return []plot.Line{roof(left, right, slope, c.CopyGBs, "roof", "copy "+byteRate(c.CopyGBs))}
-		},
+		Lines: []plot.Line{{Class: "roof", Key: "copy " + byteRate(c.CopyGBs), Level: c.CopyGBs, Slope: 1 / (c.DispatchUs * 1e3)}},
 	}
 	for i := range r.File.Results {
 		if e := &r.File.Results[i]; e.Timed() && !e.Peer && !e.OfModel() && !r.computeBound(e) {
@@ -90,9 +75,7 @@ func samples(e *result.Entry) *plot.Figure {
 	chart := plot.Chart{
 		Title: "Samples", Note: "in the order taken",
 		X: plot.Axis{Title: "sample", Linear: true}, Y: plot.Axis{Title: "time of a call", Linear: true, Label: timeTick},
-		Lines: func(left, right float64) []plot.Line {
-			return []plot.Line{{Class: "floor", Key: "median", Through: []plot.XY{{X: left, Y: e.MedianUs}, {X: right, Y: e.MedianUs}}}}
-		},
+		Lines: []plot.Line{{Class: "floor", Key: "median", Level: e.MedianUs}},
 	}
 	for i, us := range e.SamplesUs {
 		chart.Points = append(chart.Points, plot.Point{XY: plot.XY{X: float64(i + 1), Y: us}, Tip: fmt.Sprintf("sample %d: %s", i+1, report.Duration(us))})

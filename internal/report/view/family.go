@@ -154,14 +154,12 @@ func (r *Results) Scaling(f *Family) *plot.Figure {
 			chart.Points = append(chart.Points, p)
 		}
 	}
-	var lines []plot.Line
 	if f.alike { // other cases lie on no one curve
-		lines = []plot.Line{floor, taken}
+		chart.Lines = []plot.Line{floor, taken}
 	}
-	for _, line := range lines {
+	for _, line := range chart.Lines {
 		slices.SortStableFunc(line.Through, func(a, b plot.XY) int { return cmp.Compare(a.X, b.X) })
 	}
-	chart.Lines = func(_, _ float64) []plot.Line { return lines }
 	f.figure = chart.Layout()
 	return f.figure
 }

@@ -16,11 +16,9 @@ import (
 func ratioTick(v float64) string { return plot.Short(v) + "×" }
 
 // thresholds draws no change, and the least change that counts either way.
-func thresholds(threshold, left, right float64) []plot.Line {
-	level := func(ratio float64, class, key string) plot.Line {
-		return plot.Line{Class: class, Key: key, Through: []plot.XY{{X: left, Y: ratio}, {X: right, Y: ratio}}}
-	}
-	return []plot.Line{level(1, "level", ""), level(1+threshold, "floor", "threshold"), level(1/(1+threshold), "floor", "")}
+func (l *Lineup) thresholds() []plot.Line {
+	slower := 1 + l.source.Comparisons[0].Threshold
+	return []plot.Line{{Class: "level", Level: 1}, {Class: "floor", Key: "threshold", Level: slower}, {Class: "floor", Level: 1 / slower}}
 }
 
 // ratios plots the second side against the base.
@@ -30,9 +28,7 @@ func (l *Lineup) ratios() *plot.Figure {
 		X: plot.Axis{Title: "time in the base", Label: timeTick}, Y: plot.Axis{Title: "time over the base's", Label: ratioTick},
 		// In this order, faster is green and slower is red.
 		Series: []string{string(compare.Same), string(compare.Noisy), string(compare.Faster), string(compare.Slower)},
-		Lines: func(left, right float64) []plot.Line {
-			return thresholds(l.source.Comparisons[0].Threshold, left, right)
-		},
+		Lines:  l.thresholds(),
 	}
 	for _, line := range l.Lines {
 		if r := line.source.Rows[1]; r != nil {
@@ -71,7 +67,7 @@ func (l *Lineup) sideAxis() plot.Axis {
 func (l *Lineup) overallTrend() *plot.Figure {
 	const mostMovers, mean = 4, "geometric mean"
 	chart := plot.Chart{Title: "Time over runs", Note: "all cases, and those that moved most", X: l.sideAxis(), Y: plot.Axis{Title: "time over the base's", Label: ratioTick}}
-	var lines []plot.Line
+	chart.Lines = l.thresholds()
 	add := func(series, row string, ratioOf func(side int) float64) {
 		joining := plot.Line{Class: "trend", Series: series}
 		for side, heading := range l.Headings {
@@ -82,7 +78,7 @@ func (l *Lineup) overallTrend() *plot.Figure {
 			joining.Through = append(joining.Through, at)
 			chart.Points = append(chart.Points, plot.Point{XY: at, Series: series, Row: row, Tip: series + "\n" + joined(heading.Name, times(at.Y))})
 		}
-		lines = append(lines, joining)
+		chart.Lines = append(chart.Lines, joining)
 	}
 	if l.Overall == nil {
 		return nil
@@ -97,9 +93,6 @@ func (l *Lineup) overallTrend() *plot.Figure {
 	slices.SortStableFunc(movers, func(a, b *Line) int { return cmp.Compare(b.movement(), a.movement()) })
 	for _, line := range movers[:min(len(movers), mostMovers)] {
 		add(joined(line.Case, line.Variant), line.ID, func(side int) float64 { return cmp.Or(line.source.Rows[side], &compare.Row{}).Ratio })
-	}
-	chart.Lines = func(left, right float64) []plot.Line {
-		return append(thresholds(l.source.Comparisons[0].Threshold, left, right), lines...)
 	}
 	return chart.Layout()
 }
@@ -138,6 +131,6 @@ func (l *Lineup) lineTrend(line *Line) *plot.Figure {
 			})
 		}
 	}
-	chart.Lines = func(_, _ float64) []plot.Line { return []plot.Line{joining} }
+	chart.Lines = []plot.Line{joining}
 	return chart.Layout()
 }

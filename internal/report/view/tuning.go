@@ -164,11 +164,11 @@ func (s *Search) figure() *plot.Figure {
 			best.Through = append(best.Through, plot.XY{X: at.X, Y: last}, at)
 		}
 	}
-	chart.Lines = func(left, right float64) []plot.Line {
-		best.Through = append(best.Through, plot.XY{X: float64(len(s.Tried)), Y: best.Through[len(best.Through)-1].Y})
-		standard := s.Tried[0].MedianUs
-		return []plot.Line{best, {Class: "floor", Key: "default", Through: []plot.XY{{X: left, Y: standard}, {X: right, Y: standard}}}}
+	if best.Through == nil {
+		return nil
 	}
+	best.Through = append(best.Through, plot.XY{X: float64(len(s.Tried)), Y: best.Through[len(best.Through)-1].Y})
+	chart.Lines = []plot.Line{best, {Class: "floor", Key: "default", Level: s.Tried[0].MedianUs}}
 	return chart.Layout()
 }
 
