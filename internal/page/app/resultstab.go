@@ -89,7 +89,6 @@ type resultsView struct {
 	Overview *view.Overview
 	Families []option
 	Scaling  *plot.Figure
-	Troubled bool
 	Table    view.Table
 }
 
@@ -103,7 +102,7 @@ func (t *resultsTab) view() *resultsView {
 	t.table.Limit = t.limit
 	v := &resultsView{
 		Formats: runFormats, Stopped: !f.Complete && !t.launcher.isRunning(shown), Verdict: t.verdictOn(shown),
-		Overview: results.Overview(), Troubled: t.table.Troubled, Table: t.table.view(results),
+		Overview: results.Overview(), Table: t.table.view(results),
 	}
 	if own := t.picker.driver.environment; own == nil || report.Adapter(own) != report.Adapter(&f.Environment) {
 		v.Device = new(view.NewDevice(&f.Environment))
@@ -117,7 +116,7 @@ func (t *resultsTab) view() *resultsView {
 		v.Families = append(v.Families, named(family.Name, i == chosen))
 	}
 	if len(families) > 0 {
-		v.Scaling = results.Scaling(families[chosen])
+		v.Scaling = families[chosen].Scaling()
 	}
 	return v
 }

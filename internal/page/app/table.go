@@ -8,12 +8,11 @@ import (
 // entryTable is how the user has left a table of results. Results and Edit each have one.
 type entryTable struct {
 	view.TableOptions
-	// entries are those that it showed last.
-	entries []result.Entry
+	shown *view.Results
 }
 
 func (t *entryTable) view(r *view.Results) view.Table {
-	t.entries = r.File.Results
+	t.shown = r
 	return r.Table(t.TableOptions)
 }
 
@@ -36,10 +35,10 @@ func (t *entryTable) handlers(s *shell) handlers {
 }
 
 func (t *entryTable) entry(rowID string) *result.Entry {
-	if i, ok := view.RowIndex(rowID); ok && i < len(t.entries) {
-		return &t.entries[i]
+	if t.shown == nil {
+		return nil
 	}
-	return nil
+	return t.shown.EntryAt(rowID)
 }
 
 func (t *entryTable) setOpen(e *result.Entry, open bool) {

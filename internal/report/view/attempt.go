@@ -35,13 +35,9 @@ func (r *Results) Attempt(own func(op string) []string) Attempt {
 	severity := func(e *result.Entry) int {
 		return slices.Index([]result.Status{result.Pass, result.Skip, result.Error, result.Fail}, e.Status)
 	}
-	for i := range r.File.Results {
-		if !r.leads(i) {
-			continue
-		}
+	for _, lead := range r.leads {
 		var subject, rival *result.Entry
-		for _, j := range r.byCase[r.File.Results[i].ID()] {
-			e := &r.File.Results[j]
+		for _, e := range r.byCase[lead.ID()] {
 			isOwn := e.Variant == "" || slices.Contains(own(e.Op), e.Variant)
 			if isOwn && subject == nil {
 				subject = e

@@ -8,15 +8,14 @@ import (
 	"example.com/wgslbench/internal/result"
 )
 
-func (r *Results) point(index int, x, y float64) plot.Point {
-	e := &r.File.Results[index]
+func (r *Results) point(e *result.Entry, x, y float64) plot.Point {
 	tip := e.Case + "\n" + joined(e.Variant, report.Duration(e.MedianUs), r.rate(e))
 	if e.FloorUs > 0 {
 		tip = joined(tip, report.Share(e)+" of the limit")
 	}
 	p := plot.Point{XY: plot.XY{X: x, Y: y}, Series: report.Printable(e.Op), Tip: report.Printable(tip)}
 	if !e.Peer {
-		p.Row = RowID(index)
+		p.Row = r.rowIDs[e]
 	}
 	return p
 }
@@ -37,11 +36,11 @@ func (r *Results) roofline() *plot.Figure {
 		})
 	}
 	idle := 0
-	for i := range r.File.Results {
-		switch e := &r.File.Results[i]; {
+	for _, e := range r.entries {
+		switch {
 		case !e.Timed() || e.Peer || e.OfModel():
 		case e.Work.Flops > 0:
-			chart.Points = append(chart.Points, r.point(i, e.Work.Flops/e.Work.Bytes, e.Gflops()))
+			chart.Points = append(chart.Points, r.point(e, e.Work.Flops/e.Work.Bytes, e.Gflops()))
 		default:
 			idle++
 		}
@@ -63,9 +62,9 @@ func (r *Results) bandwidth() *plot.Figure {
 		X: plot.Axis{Title: "bytes moved by a call", Label: byteTick}, Y: plot.Axis{Title: "bytes per second", Label: func(v float64) string { return byteTick(v * 1e9) }},
 		Lines: []plot.Line{{Class: "roof", Key: "copy " + byteRate(c.CopyGBs), Level: c.CopyGBs, Slope: 1 / (c.DispatchUs * 1e3)}},
 	}
-	for i := range r.File.Results {
-		if e := &r.File.Results[i]; e.Timed() && !e.Peer && !e.OfModel() && !r.computeBound(e) {
-			chart.Points = append(chart.Points, r.point(i, e.Work.Bytes, e.GBs()))
+	for _, e := range r.entries {
+		if e.Timed() && !e.Peer && !e.OfModel() && !r.computeBound(e) {
+			chart.Points = append(chart.Points, r.point(e, e.Work.Bytes, e.GBs()))
 		}
 	}
 	return chart.Layout()

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
-	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -32,19 +32,19 @@ type Variant struct {
 	Current bool
 }
 
-func (r *Results) detail(index int) *Detail {
-	if d := r.details[index]; d != nil {
+func (r *Results) detail(e *result.Entry) *Detail {
+	if d := r.details[e]; d != nil {
 		return d
 	}
-	e, c := &r.File.Results[index], r.caseOf(index)
+	c := r.caseOf(e)
 	d := &Detail{
-		Failure: newFailure(e.Failure), Samples: samples(e), Variants: r.variants(e), Steps: steps(e), Model: newModel(e, RowID(index)),
+		Failure: newFailure(e.Failure), Samples: samples(e), Variants: r.variants(e), Steps: steps(e), Model: newModel(e, r.rowIDs[e]),
 		Case: caseFacts(e, c), Timing: timingFacts(e), Check: checkFacts(e), Warnings: e.Warnings, Notes: e.Notes,
 	}
 	if c != nil && c.Notes != "" {
 		d.Notes = append([]string{c.Notes}, e.Notes...)
 	}
-	r.details[index] = d
+	r.details[e] = d
 	return d
 }
 
@@ -66,9 +66,7 @@ func tensorFacts(e *result.Entry, c *casefile.Case) (f facts) {
 		f.add(t.Name, fmt.Sprintf("%s %s", t.DType, t.Shape))
 	}
 	f.add("Attributes", strings.Join(c.Attrs.Pairs(), " "))
-	if e.Work.Bytes > 0 {
-		f.add("Counted work", report.Count(int(e.Work.Bytes), "byte")+", "+report.Count(int(e.Work.Flops), "operation"))
-	}
+	f.addIf(e.Work.Bytes > 0, "Counted work", report.Count(int(e.Work.Bytes), "byte")+", "+report.Count(int(e.Work.Flops), "operation"))
 	var declared []string
 	for _, m := range c.Metrics {
 		unit := "operation"
@@ -84,35 +82,19 @@ func tensorFacts(e *result.Entry, c *casefile.Case) (f facts) {
 func timingFacts(e *result.Entry) (f facts) {
 	if e.Timed() {
 		f.add("Median", report.Duration(e.MedianUs))
-		if hasInterval(e) {
-			f.add("95% interval", report.Duration(e.LowUs)+" to "+report.Duration(e.HighUs))
-		}
-		if e.Work.Bytes > 0 {
-			f.add("Rates", byteRate(e.GBs())+", "+flopRate(e.Gflops()))
-		}
+		f.addIf(hasInterval(e), "95% interval", report.Duration(e.LowUs)+" to "+report.Duration(e.HighUs))
+		f.addIf(e.Work.Bytes > 0, "Rates", byteRate(e.GBs())+", "+flopRate(e.Gflops()))
 	}
-	if e.FloorUs > 0 {
-		f.add("Limit", fmt.Sprintf("%s, set by %s", report.Duration(e.FloorUs), cmp.Or(e.Work.Limit, "the ceilings")))
-	}
+	f.addIf(e.FloorUs > 0, "Limit", fmt.Sprintf("%s, set by %s", report.Duration(e.FloorUs), cmp.Or(e.Work.Limit, "the ceilings")))
 	if s := e.Sampling; s != nil && s.Calls > 0 {
 		f.add("Samples", fmt.Sprintf("%d, each of %s; %s timer", len(e.SamplesUs), report.Count(s.Calls, "call"), s.Timer))
-		if s.Dropped > 0 {
-			f.add("Dropped", report.Count(s.Dropped, "span")+" of zero or less")
-		}
-		if s.Copies > 1 {
-			f.add("Cold cache", report.Count(s.Copies, "set")+" of buffers")
-		}
+		f.addIf(s.Dropped > 0, "Dropped", report.Count(s.Dropped, "span")+" of zero or less")
+		f.addIf(s.Copies > 1, "Cold cache", report.Count(s.Copies, "set")+" of buffers")
 	}
 	f.add("Steps", report.StepTimes(e))
-	if e.PrepareUs > 0 {
-		f.add("Prepare steps", report.Duration(e.PrepareUs)+", not in the time")
-	}
-	if e.CompileUs > 0 {
-		f.add("Compiling", report.Duration(e.CompileUs))
-	}
-	if e.Plan != nil {
-		f.add("Tunables", plan.TunableText(e.Plan.Tunables))
-	}
+	f.addIf(e.PrepareUs > 0, "Prepare steps", report.Duration(e.PrepareUs)+", not in the time")
+	f.addIf(e.CompileUs > 0, "Compiling", report.Duration(e.CompileUs))
+	f.add("Tunables", tunables(e))
 	f.add("Shader hash", e.ShaderHash)
 	return f
 }
@@ -135,34 +117,21 @@ func checkFacts(e *result.Entry) (f facts) {
 	if c == nil {
 		return nil
 	}
-	if hasError(e) {
-		f.add("Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
-	}
+	f.addIf(hasError(e), "Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
 	f.add("Relative error", relativeError(e))
-	against := func(reference string, elements int) {
-		if elements > 0 {
-			f.add("Against "+reference, report.Count(elements, "element"))
-		}
-	}
-	against("float64", c.Float64Elements)
-	against("plain", c.PlainElements)
-	against("expected", c.ExpectedElements)
-	if c.RandomData {
-		f.add("Data", "the case's own, and random")
-	}
+	f.addIf(c.Float64Elements > 0, "Against float64", report.Count(c.Float64Elements, "element"))
+	f.addIf(c.PlainElements > 0, "Against plain", report.Count(c.PlainElements, "element"))
+	f.addIf(c.ExpectedElements > 0, "Against expected", report.Count(c.ExpectedElements, "element"))
+	f.addIf(c.RandomData, "Data", "the case's own, and random")
 	f.add("Output digest", c.Digest)
 	return f
 }
 
 // variants lists those that ran with their times, then the others with the reason.
 func (r *Results) variants(current *result.Entry) (list []Variant) {
-	slowest := 0.0
-	for _, i := range r.byCase[current.ID()] {
-		slowest = max(slowest, r.File.Results[i].MedianUs)
-	}
-	ran := map[string]bool{}
-	for _, i := range r.byCase[current.ID()] {
-		e := &r.File.Results[i]
+	ran := r.byCase[current.ID()]
+	slowest := slices.Max(lists.Map(ran, func(e *result.Entry) float64 { return e.MedianUs }))
+	for _, e := range ran {
 		v := Variant{Name: e.Variant, Status: e.Status, Current: e == current}
 		if e.Timed() {
 			v.Time, v.Bar = report.Duration(e.MedianUs), width(e.MedianUs/slowest)
@@ -175,7 +144,6 @@ func (r *Results) variants(current *result.Entry) (list []Variant) {
 		case e.Default:
 			v.Why = "the default here"
 		}
-		ran[e.Variant] = true
 		if e.Variant != "" {
 			list = append(list, v)
 		}
@@ -187,7 +155,7 @@ func (r *Results) variants(current *result.Entry) (list []Variant) {
 		} else if !option.Preferred {
 			why = "could run, but prefers other cases"
 		}
-		if !ran[option.Variant] {
+		if !slices.ContainsFunc(ran, func(e *result.Entry) bool { return e.Variant == option.Variant }) {
 			list = append(list, Variant{Name: option.Variant, Why: why})
 		}
 	}

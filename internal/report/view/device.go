@@ -43,12 +43,8 @@ func NewDevice(env *result.Environment) Device {
 	f.add("Back end", env.Backend)
 	f.add("Driver", env.Driver)
 	f.add("Features", strings.Join(env.Features, ", "))
-	if env.SubgroupMax > 0 {
-		f.add("Subgroup size", strings.Join(slices.Compact([]string{report.Grouped(env.SubgroupMin), report.Grouped(env.SubgroupMax)}), " to "))
-	}
-	if env.Units > 0 {
-		f.add("Workgroups side by side", report.Grouped(env.Units))
-	}
+	f.addIf(env.SubgroupMax > 0, "Subgroup size", strings.Join(slices.Compact([]string{report.Grouped(env.SubgroupMin), report.Grouped(env.SubgroupMax)}), " to "))
+	f.addIf(env.Units > 0, "Workgroups side by side", report.Grouped(env.Units))
 	for _, name := range slices.Sorted(maps.Keys(env.Limits)) {
 		f.add(name, report.Grouped(env.Limits[name]))
 	}

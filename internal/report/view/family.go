@@ -5,58 +5,52 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
+	"example.com/wgslbench/internal/result"
 )
 
 // Family is cases that differ only in size, or else all the cases of an operator.
 type Family struct {
 	Name string
 
-	leads  []int // an entry for each case
-	sizes  []float64
-	axis   plot.Axis
-	alike  bool
-	figure *plot.Figure
+	// Scaling plots its times against its size, over the floor. A step in the line is a cliff.
+	Scaling func() *plot.Figure
+
+	leads []*result.Entry // one for each case
+	sizes []float64
+	axis  plot.Axis
+	alike bool
 }
 
-// Families lists the groups of timed cases whose times are worth plotting against their size, the most telling first.
-func (r *Results) Families() []*Family {
-	if r.families != nil {
-		return r.families
-	}
-	var kinds []string
-	byKind, byOp := map[string][]int{}, map[string][]int{}
-	for i := range r.File.Results {
-		e := &r.File.Results[i]
-		if !e.Timed() || e.Work.Bytes <= 0 || e.OfModel() || !r.leads(i) {
-			continue
-		}
-		byOp[e.Op] = append(byOp[e.Op], i)
-		if c := r.caseOf(i); c != nil {
-			k := kind(c)
-			byKind[k] = append(byKind[k], i)
-			if len(byKind[k]) == 3 {
-				kinds = append(kinds, k)
-			}
+func (r *Results) families() []*Family {
+	const fewestAlike = 3
+	timed := lists.Filter(r.leads, func(e *result.Entry) bool { return e.Timed() && e.Work.Bytes > 0 && !e.OfModel() })
+	defined := lists.Filter(timed, func(e *result.Entry) bool { return r.caseOf(e) != nil })
+	var all, plotted []*Family
+	for _, leads := range lists.GroupBy(defined, func(e *result.Entry) string { return kind(r.caseOf(e)) }) {
+		if len(leads) >= fewestAlike {
+			all = append(all, r.bySize(kind(r.caseOf(leads[0])), leads)...)
 		}
 	}
-	for _, k := range kinds {
-		r.addFamily(k, byKind[k], true)
+	slices.SortStableFunc(all, func(a, b *Family) int { return len(b.leads) - len(a.leads) })
+	for _, leads := range lists.GroupBy(timed, func(e *result.Entry) string { return e.Op }) {
+		all = append(all, r.byWork(leads[0].Op+", all cases", leads, false)...)
 	}
-	slices.SortStableFunc(r.families, func(a, b *Family) int { return len(b.leads) - len(a.leads) })
-	for _, op := range r.ops {
-		r.addFamily(op+", all cases", byOp[op], false)
+	for _, f := range all {
+		if varies(f.sizes) && !slices.ContainsFunc(plotted, func(other *Family) bool { return slices.Equal(other.leads, f.leads) }) {
+			f.Name, f.Scaling = report.Printable(f.Name), sync.OnceValue(func() *plot.Figure { return r.scaling(f) })
+			plotted = append(plotted, f)
+		}
 	}
-	return r.families
+	return plotted
 }
 
-func (r *Results) caseOf(index int) *casefile.Case {
-	return r.File.Definitions[r.File.Results[index].ID()].Case
-}
+func (r *Results) caseOf(e *result.Entry) *casefile.Case { return r.File.Definitions[e.ID()].Case }
 
 // kind describes all of a case but its sizes.
 func kind(c *casefile.Case) string {
@@ -69,57 +63,37 @@ func kind(c *casefile.Case) string {
 	return strings.Join(parts, " ") + " (" + strings.Join(inputs, ", ") + ")"
 }
 
-// addFamily plots against the one size that varies, if there is one. Otherwise size
-// is the work that limits a case, which parts those that compute from those that move bytes.
-func (r *Results) addFamily(name string, leads []int, alike bool) {
-	add := func(f *Family, suffix string) {
-		same := func(other *Family) bool { return slices.Equal(other.leads, f.leads) }
-		f.Name, f.alike = report.Printable(name+suffix), alike
-		if varies(f.sizes) && !slices.ContainsFunc(r.families, same) {
-			r.families = append(r.families, f)
-		}
+// bySize plots cases of one kind against the one size that varies, if there is one.
+func (r *Results) bySize(name string, leads []*result.Entry) []*Family {
+	if title, sizes := freeSize(lists.Map(leads, r.caseOf)); sizes != nil {
+		return []*Family{{Name: name, leads: leads, sizes: sizes, axis: plot.Axis{Title: title}, alike: true}}
 	}
-	if alike {
-		if title, sizes := r.freeSize(leads); sizes != nil {
-			add(&Family{leads: leads, sizes: sizes, axis: plot.Axis{Title: title}}, "")
-			return
-		}
+	return r.byWork(name, leads, true)
+}
+
+// byWork plots cases against the work that limits them, which parts those that move bytes from those that compute.
+func (r *Results) byWork(name string, leads []*result.Entry, alike bool) []*Family {
+	moving := &Family{Name: name, leads: lists.Except(leads, r.computeBound), axis: plot.Axis{Title: "bytes moved by a call", Label: byteTick}, alike: alike}
+	computing := &Family{Name: name, leads: lists.Filter(leads, r.computeBound), axis: plot.Axis{Title: "operations in a call"}, alike: alike}
+	moving.sizes = lists.Map(moving.leads, func(e *result.Entry) float64 { return e.Work.Bytes })
+	computing.sizes = lists.Map(computing.leads, func(e *result.Entry) float64 { return e.Work.Flops })
+	if moving.leads != nil && computing.leads != nil {
+		moving.Name, computing.Name = name+" that memory limits", name+" that compute limits"
 	}
-	moving := &Family{axis: plot.Axis{Title: "bytes moved by a call", Label: byteTick}}
-	computing := &Family{axis: plot.Axis{Title: "operations in a call"}}
-	for _, i := range leads {
-		if e := &r.File.Results[i]; r.computeBound(e) {
-			computing.leads, computing.sizes = append(computing.leads, i), append(computing.sizes, e.Work.Flops)
-		} else {
-			moving.leads, moving.sizes = append(moving.leads, i), append(moving.sizes, e.Work.Bytes)
-		}
-	}
-	if moving.leads == nil || computing.leads == nil {
-		add(moving, "")
-		add(computing, "")
-	} else {
-		add(moving, " that memory limits")
-		add(computing, " that compute limits")
-	}
+	return []*Family{moving, computing}
 }
 
 func varies(values []float64) bool { return len(values) > 1 && slices.Min(values) < slices.Max(values) }
 
 // freeSize finds the one size in which the cases' inputs differ. It gives no sizes if there are several.
-func (r *Results) freeSize(leads []int) (name string, sizes []float64) {
-	column := func(read func(*casefile.Case) float64) []float64 {
-		return lists.Map(leads, func(i int) float64 { return read(r.caseOf(i)) })
-	}
-	first := r.caseOf(leads[0])
+func freeSize(cases []*casefile.Case) (name string, sizes []float64) {
+	first := cases[0]
 	for t, input := range first.Inputs {
-		if slices.ContainsFunc(leads, func(i int) bool {
-			inputs := r.caseOf(i).Inputs
-			return t >= len(inputs) || len(inputs[t].Shape) != len(input.Shape)
-		}) {
+		if slices.ContainsFunc(cases, func(c *casefile.Case) bool { return t >= len(c.Inputs) || len(c.Inputs[t].Shape) != len(input.Shape) }) {
 			return "", nil
 		}
 		for axis := range input.Shape {
-			values := column(func(c *casefile.Case) float64 { return float64(c.Inputs[t].Shape[axis]) })
+			values := lists.Map(cases, func(c *casefile.Case) float64 { return float64(c.Inputs[t].Shape[axis]) })
 			switch {
 			case !varies(values):
 			case sizes == nil:
@@ -130,27 +104,22 @@ func (r *Results) freeSize(leads []int) (name string, sizes []float64) {
 		}
 	}
 	for _, arg := range first.Args.Names() {
-		if sizes != nil && slices.Equal(sizes, column(func(c *casefile.Case) float64 { return c.Args[arg].Num })) {
+		if sizes != nil && slices.Equal(sizes, lists.Map(cases, func(c *casefile.Case) float64 { return c.Args[arg].Num })) {
 			return report.Printable(arg + ", " + name), sizes
 		}
 	}
 	return report.Printable(name), sizes
 }
 
-// Scaling plots a family's times against its size, over the floor. A step in the line is a cliff.
-func (r *Results) Scaling(f *Family) *plot.Figure {
-	if f.figure != nil {
-		return f.figure
-	}
+func (r *Results) scaling(f *Family) *plot.Figure {
 	chart := plot.Chart{Title: "Time against size", Note: f.Name, X: f.axis, Y: plot.Axis{Title: "time of a call", Label: timeTick}}
 	taken, floor := plot.Line{Class: "trend"}, plot.Line{Class: "floor", Key: "limit"}
-	for n, lead := range f.leads {
-		e := &r.File.Results[lead]
+	for n, e := range f.leads {
 		taken.Through = append(taken.Through, plot.XY{X: f.sizes[n], Y: e.MedianUs})
 		floor.Through = append(floor.Through, plot.XY{X: f.sizes[n], Y: e.FloorUs})
-		for _, i := range r.byCase[e.ID()] {
-			p := r.point(i, f.sizes[n], r.File.Results[i].MedianUs)
-			p.Series = report.Printable(r.File.Results[i].Variant)
+		for _, other := range r.byCase[e.ID()] {
+			p := r.point(other, f.sizes[n], other.MedianUs)
+			p.Series = report.Printable(other.Variant)
 			chart.Points = append(chart.Points, p)
 		}
 	}
@@ -160,6 +129,5 @@ func (r *Results) Scaling(f *Family) *plot.Figure {
 	for _, line := range chart.Lines {
 		slices.SortStableFunc(line.Through, func(a, b plot.XY) int { return cmp.Compare(a.X, b.X) })
 	}
-	f.figure = chart.Layout()
-	return f.figure
+	return chart.Layout()
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/memo"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -16,6 +17,7 @@ import (
 
 // Lineup is sides next to each other: a verdict on each against the base, and a table of cases by sides.
 type Lineup struct {
+	Source   *compare.Lineup
 	Verdicts []SideVerdict
 	Warnings []string
 	Headings []SideHeading
@@ -28,9 +30,8 @@ type Lineup struct {
 	// Ratios is nil unless there are exactly two sides.
 	Ratios *plot.Figure
 
-	source *compare.Lineup
 	groups map[string]*LineGroup
-	trends map[string]*plot.Figure
+	trend  memo.Last[string, *plot.Figure]
 }
 
 // SideVerdict sums up one side against the base.
@@ -78,26 +79,20 @@ type LineCell struct {
 
 // NewLineup lays out a line-up.
 func NewLineup(source *compare.Lineup) *Lineup {
-	l := &Lineup{source: source, groups: map[string]*LineGroup{}, trends: map[string]*plot.Figure{}}
+	l := &Lineup{Source: source, groups: map[string]*LineGroup{}}
 	for i, side := range source.Sides {
 		l.Headings = append(l.Headings, SideHeading{i + 1, report.Printable(side.Name), place(side)})
 	}
 	for i, c := range source.Comparisons {
-		l.Verdicts = append(l.Verdicts, NewSideVerdict(c))
+		l.Verdicts = append(l.Verdicts, newSideVerdict(c))
 		l.Warnings = lists.Distinct(l.Warnings, c.Warnings)
 		for _, m := range c.Means {
 			l.group(m.Op).Means[i+1] = times(m.Ratio)
 		}
 	}
 	l.Overall = l.groups[""]
-	for i := range source.Lines {
-		line := l.newLine(i)
-		l.Lines = append(l.Lines, line)
-		if line.notable {
-			l.Notable++
-		}
-	}
-	l.sortLines()
+	l.Lines = regressedFirst(lists.Map(lists.Indices(len(source.Lines)), l.newLine))
+	l.Notable = len(lists.Filter(l.Lines, func(line *Line) bool { return line.notable }))
 	if len(source.Comparisons) == 1 {
 		l.Ratios = l.ratios()
 	}
@@ -112,8 +107,8 @@ func place(side compare.Side) string {
 	return joined(env.Browser, env.Adapter, runs)
 }
 
-// NewSideVerdict names both sides, since the verdict depends on which is the base.
-func NewSideVerdict(c *compare.Comparison) SideVerdict {
+// newSideVerdict names both sides, since the verdict depends on which is the base.
+func newSideVerdict(c *compare.Comparison) SideVerdict {
 	v := SideVerdict{
 		Word: "No regression", Class: "pass", New: report.Printable(c.New.Name), Base: report.Printable(c.Base.Name),
 		Summary: report.ComparisonSummary(c), Differences: c.Differences, Recordings: report.RecordingSections(c),
@@ -134,14 +129,14 @@ func (l *Lineup) group(op string) *LineGroup {
 }
 
 func (l *Lineup) newLine(index int) *Line {
-	source := &l.source.Lines[index]
+	source := &l.Source.Lines[index]
 	first := source.Entry()
 	line := &Line{ID: "line-" + strconv.Itoa(index), Op: first.Op, Case: report.Printable(first.Case), source: source}
 	mixed := slices.ContainsFunc(source.Cells, func(c *compare.Cell) bool { return c != nil && c.Entry.Variant != first.Variant })
 	if !mixed {
 		line.Variant = report.Printable(first.Variant)
 	}
-	fastest, outputs := source.Fastest(l.source.Comparisons[0].Threshold), source.Outputs()
+	fastest, outputs := source.Fastest(l.Source.Comparisons[0].Threshold), source.Outputs()
 	for i, c := range source.Cells {
 		var cell LineCell
 		if c != nil {
@@ -184,20 +179,12 @@ func newLineCell(c *compare.Cell, r *compare.Row) LineCell {
 	return cell
 }
 
-func (l *Lineup) sortLines() {
-	rank := func(regressed bool) int {
-		if regressed {
-			return 0
-		}
-		return 1
-	}
-	places, regressed := map[string]int{}, map[string]bool{}
-	for i, line := range slices.Backward(l.Lines) {
-		places[line.Op], regressed[line.Op] = i, regressed[line.Op] || line.regressed
-	}
-	slices.SortStableFunc(l.Lines, func(a, b *Line) int {
-		return cmp.Or(rank(regressed[a.Op])-rank(regressed[b.Op]), places[a.Op]-places[b.Op], rank(a.regressed)-rank(b.regressed))
-	})
+// regressedFirst orders the operators, and the lines of each.
+func regressedFirst(lines []*Line) []*Line {
+	regressed := func(line *Line) bool { return line.regressed }
+	groups := lists.GroupBy(lines, func(line *Line) string { return line.Op })
+	groups = lists.Map(groups, func(group []*Line) []*Line { return firstThose(group, regressed) })
+	return slices.Concat(firstThose(groups, func(group []*Line) bool { return group[0].regressed })...)
 }
 
 // LineupOptions say which lines to show.

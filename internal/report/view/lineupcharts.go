@@ -17,7 +17,7 @@ func ratioTick(v float64) string { return plot.Short(v) + "×" }
 
 // thresholds draws no change, and the least change that counts either way.
 func (l *Lineup) thresholds() []plot.Line {
-	slower := 1 + l.source.Comparisons[0].Threshold
+	slower := 1 + l.Source.Comparisons[0].Threshold
 	return []plot.Line{{Class: "level", Level: 1}, {Class: "floor", Key: "threshold", Level: slower}, {Class: "floor", Level: 1 / slower}}
 }
 
@@ -43,14 +43,12 @@ func (l *Lineup) ratios() *plot.Figure {
 
 // Trend plots time over the runs: that of the line with this name, or else that of all cases.
 func (l *Lineup) Trend(name string) *plot.Figure {
-	if _, made := l.trends[name]; !made {
-		if i := slices.IndexFunc(l.Lines, func(line *Line) bool { return line.Name() == name && line.Timed() }); i >= 0 {
-			l.trends[name] = l.lineTrend(l.Lines[i])
-		} else {
-			l.trends[name] = l.overallTrend()
+	return l.trend.Get(name, func() *plot.Figure {
+		if line, ok := lists.Find(l.Lines, func(line *Line) bool { return line.Name() == name && line.Timed() }); ok {
+			return l.lineTrend(line)
 		}
-	}
-	return l.trends[name]
+		return l.overallTrend()
+	})
 }
 
 // sideAxis has the sides at 1, 2 and so on. Their names fit only if they are few.
@@ -84,7 +82,7 @@ func (l *Lineup) overallTrend() *plot.Figure {
 		return nil
 	}
 	add(mean, "", func(side int) float64 {
-		if means := l.source.Comparisons[side-1].Means; means != nil {
+		if means := l.Source.Comparisons[side-1].Means; means != nil {
 			return means[len(means)-1].Ratio
 		}
 		return 0
@@ -117,14 +115,11 @@ func (l *Lineup) lineTrend(line *Line) *plot.Figure {
 		}
 		x := float64(side + 1)
 		joining.Through = append(joining.Through, plot.XY{X: x, Y: c.TimeUs})
-		for _, f := range l.source.Sides[side].Runs {
-			i := slices.IndexFunc(f.Results, func(e result.Entry) bool {
-				return e.Op == c.Entry.Op && e.Case == c.Entry.Case && e.Variant == c.Entry.Variant
-			})
-			if i < 0 {
+		for _, f := range l.Source.Sides[side].Runs {
+			e, ran := lists.Find(f.Entries(), func(e *result.Entry) bool { return Key(e) == Key(c.Entry) })
+			if !ran {
 				continue
 			}
-			e := &f.Results[i]
 			chart.Points = append(chart.Points, plot.Point{
 				XY: plot.XY{X: x, Y: e.MedianUs}, Low: e.LowUs, High: e.HighUs, Series: report.Printable(e.Variant), Row: line.ID,
 				Tip: fmt.Sprintf("%s\n%s", l.Headings[side].Name, joined(When(f.Started), report.Duration(e.MedianUs))),

@@ -19,14 +19,12 @@ type Model struct {
 	Tiles             []Tile
 	Operators, Layers []Part
 	// Calls has the slowest first. More counts those that are left out.
-	Calls []Call
-	More  int
-	// Culprit is the node that did not pass, if one did not.
-	Culprit *Use
+	Calls   []Call
+	More    int
+	Culprit *Culprit
 
-	// A recording has shaders for operators, dispatches for nodes, and Differing for a culprit.
+	// A recording has shaders for operators, and dispatches for nodes.
 	OfRecording bool
-	Differing   *Differing
 	// Editable is its RecordingKey, if its shaders lead to the editor.
 	Editable string
 }
@@ -43,6 +41,8 @@ type Part struct {
 	Broken bool
 	// Open unfolds it although nothing in it is broken.
 	Open bool
+	// us has a layer's time by operator.
+	us map[string]float64
 }
 
 // Piece is an operator's length in a part's bar.
@@ -100,43 +100,29 @@ func newModel(e *result.Entry, rowID string) *Model {
 		m.Calls = append(m.Calls, b.call(i))
 	}
 	m.More = len(order) - len(m.Calls)
-	for _, s := range shares {
-		m.Operators = append(m.Operators, b.operator(s, shares[0].Us, order))
-	}
-	m.Layers = b.layers()
-	if b.ofRecording {
-		m.Differing = b.firstDiffering()
-		if len(m.Layers) == 1 {
-			m.Layers[0].Open = true
-		}
-	} else if i := slices.IndexFunc(b.Nodes, broken); i >= 0 {
-		m.Culprit = new(b.use(&b.Nodes[i]))
+	m.Operators = lists.Map(shares, func(s result.OperatorShare) Part { return b.operator(s, shares[0].Us, order) })
+	m.Layers, m.Culprit = b.layers(), b.culprit()
+	if b.ofRecording && len(m.Layers) == 1 {
+		m.Layers[0].Open = true
 	}
 	return m
 }
 
 func broken(n result.ModelNode) bool { return n.Status == result.Fail || n.Status == result.Error }
 
-func modelTiles(e *result.Entry) (tiles []Tile) {
+func modelTiles(e *result.Entry) (t tiles) {
 	m := e.Model
-	add := func(known bool, name, value, note string) {
-		if known {
-			tiles = append(tiles, Tile{Name: name, Value: value, Note: note})
-		}
-	}
-	add(e.Timed(), "Step", report.Duration(e.MedianUs), "GPU time")
-	add(e.TokensPerSecond() > 0, "Tokens a second", tokenRate(e), report.Count(m.Tokens, "token")+" a step")
-	if e.Timed() {
-		add(e.FloorUs > 0, "Floor", report.Duration(e.FloorUs), report.Share(e)+" of the time")
-	}
+	t.addIf(e.Timed(), "Step", report.Duration(e.MedianUs), "GPU time")
+	t.addIf(e.TokensPerSecond() > 0, "Tokens a second", tokenRate(e), report.Count(m.Tokens, "token")+" a step")
+	t.addIf(e.Timed() && e.FloorUs > 0, "Floor", report.Duration(e.FloorUs), report.Share(e)+" of the time")
 	origin := "for " + report.Count(len(m.Nodes), "node")
 	if e.Op == recording.Op {
 		origin = "of " + report.Count(len(m.ByOperator()), "shader")
 	}
-	add(m.Dispatches > 0, "Dispatches", report.Grouped(m.Dispatches), origin)
-	add(m.GPUBytes > 0, "GPU memory", report.Bytes(float64(m.GPUBytes)), "weights included")
-	add(m.HostUs > 0, "Host time", report.Duration(m.HostUs), "to encode and submit")
-	return tiles
+	t.addIf(m.Dispatches > 0, "Dispatches", report.Grouped(m.Dispatches), origin)
+	t.addIf(m.GPUBytes > 0, "GPU memory", report.Bytes(float64(m.GPUBytes)), "weights included")
+	t.addIf(m.HostUs > 0, "Host time", report.Duration(m.HostUs), "to encode and submit")
+	return t
 }
 
 func tokenRate(e *result.Entry) string {
@@ -148,16 +134,11 @@ func tokenRate(e *result.Entry) string {
 
 // order has the calls' indices: any that went wrong, and then from the slowest down.
 func (b *breakdown) order() []int {
-	rank, order := make([]int, len(b.Calls)), lists.Indices(len(b.Calls))
-	for _, n := range b.Nodes {
-		if broken(n) {
-			rank[n.Call] = -1
-		}
-	}
-	slices.SortStableFunc(order, func(x, y int) int {
-		return cmp.Or(rank[x]-rank[y], cmp.Compare(b.Calls[y].TotalUs(), b.Calls[x].TotalUs()))
+	order, wentWrong := lists.Indices(len(b.Calls)), lists.Filter(b.Nodes, broken)
+	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(b.Calls[y].TotalUs(), b.Calls[x].TotalUs()) })
+	return firstThose(order, func(call int) bool {
+		return slices.ContainsFunc(wentWrong, func(n result.ModelNode) bool { return n.Call == call })
 	})
-	return order
 }
 
 func (b *breakdown) style(op string) int {
@@ -254,8 +235,7 @@ func (b *breakdown) layers() []Part {
 		}
 	}
 	var parts []Part
-	var times []map[string]float64 // by operator
-	places, name := map[string]int{}, "before"
+	name := "before"
 	for i := range b.Nodes {
 		n := &b.Nodes[i]
 		switch layer := n.Layer(); {
@@ -270,32 +250,30 @@ func (b *breakdown) layers() []Part {
 		case layer >= 0:
 			name = "layer " + strconv.Itoa(layer)
 		}
-		if _, ok := places[name]; !ok {
-			places[name], parts, times = len(parts), append(parts, Part{Name: name}), append(times, map[string]float64{})
+		place := slices.IndexFunc(parts, func(p Part) bool { return p.Name == name })
+		if place < 0 {
+			place, parts = len(parts), append(parts, Part{Name: name, us: map[string]float64{}})
 		}
-		p := &parts[places[name]]
+		p := &parts[place]
 		p.add(b.use(n))
 		p.Broken = p.Broken || broken(*n)
-		times[places[name]][b.Calls[n.Call].Case.Op] += b.Calls[n.Call].MedianUs
+		p.us[b.Calls[n.Call].Case.Op] += b.Calls[n.Call].MedianUs
 	}
-	b.measure(parts, times)
+	b.measure(parts)
 	return parts
 }
 
 // measure gives each layer its time, and a bar with its operators in the order of their shares of the step.
-func (b *breakdown) measure(parts []Part, times []map[string]float64) {
-	totals := make([]float64, len(parts))
-	for i := range parts {
-		for _, us := range times[i] {
-			totals[i] += us
-		}
-	}
+func (b *breakdown) measure(parts []Part) {
 	operators := b.ByOperator()
+	totals := lists.Map(parts, func(p Part) float64 {
+		return lists.Sum(operators, func(s result.OperatorShare) float64 { return p.us[s.Op] })
+	})
 	for i := range parts {
 		p := &parts[i]
 		p.Count, p.Time, p.Share = b.count(len(p.Uses)+p.More, "node"), duration(totals[i]), b.share(totals[i])
 		for _, s := range operators {
-			if us := times[i][s.Op]; us > 0 {
+			if us := p.us[s.Op]; us > 0 {
 				p.Pieces = append(p.Pieces, Piece{b.style(s.Op), width(us / slices.Max(totals)), joined(s.Op, duration(us))})
 			}
 		}

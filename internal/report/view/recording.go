@@ -20,24 +20,24 @@ func RecordingKey(c *casefile.Case) string {
 	return url.PathEscape(c.Name + "@" + c.Attrs[recording.HashAttr].Str)
 }
 
-// Differing is the dispatch to look at first: the first that did not pass, or else the first that differs from the recording at all.
-type Differing struct {
+// Culprit is the node to look at first: the first that did not pass, or else the first dispatch that differs from its recording at all.
+type Culprit struct {
 	Use
 	Number int
 	// Difference names its element that is furthest off, if it got that far.
 	Difference string
 }
 
-func (b *breakdown) firstDiffering() *Differing {
+func (b *breakdown) culprit() *Culprit {
 	i := slices.IndexFunc(b.Nodes, broken)
-	if i < 0 {
+	if i < 0 && b.ofRecording {
 		i = slices.IndexFunc(b.Nodes, differs)
 	}
 	if i < 0 {
 		return nil
 	}
 	n := &b.Nodes[i]
-	d := &Differing{Use: b.use(n), Number: i + 1}
+	d := &Culprit{Use: b.use(n), Number: i + 1}
 	if n.Difference != nil {
 		d.Difference = report.Printable(wording.DifferingElement(n.Difference))
 	}

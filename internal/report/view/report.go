@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -71,35 +72,27 @@ func HTML(w io.Writer, f *result.File) error {
 	if len(families) > mostFamilies {
 		families, leftOut = families[:mostFamilies], append(leftOut, report.Count(len(families)-mostFamilies, "plot"))
 	}
-	for _, family := range families {
-		d.Scaling = append(d.Scaling, r.Scaling(family))
-	}
+	d.Scaling = lists.Map(families, func(f *Family) *plot.Figure { return f.Scaling() })
 	d.LeftOut = strings.Join(leftOut, " and ")
 	return renderer.Render(w, "report", d)
 }
 
 // addDetails gives rows their details while there is room, first those without a clean pass. It counts the rest.
 func (r *Results) addDetails(renderer *Renderer, rows []Row) (bare int, err error) {
-	room := reportBytes
-	for _, row := range rows {
-		room -= rowBytes + len(row.Reason)
-	}
-	room, bare = max(room, leastDetailBytes), len(rows)
-	for _, wanted := range []bool{true, false} {
-		for i := range rows {
-			row, e := &rows[i], &r.File.Results[rows[i].Index]
-			if room <= 0 || troubled(e) != wanted {
-				continue
-			}
-			row.Detail, row.Cells.Folds, row.Cells.Open = r.detail(row.Index), true, e.Failure != nil || e.Model != nil && len(rows) <= fewRows
-			html, err := renderer.memo("detail", row.Detail)
-			if err != nil {
-				return 0, err
-			}
-			room, bare = room-len(html), bare-1
+	room := max(reportBytes-lists.Sum(rows, func(row Row) int { return rowBytes + len(row.Entry.Reason) }), leastDetailBytes)
+	for i, row := range firstThose(lists.Pointers(rows), func(row *Row) bool { return troubled(row.Entry) }) {
+		if room <= 0 {
+			return len(rows) - i, nil
 		}
+		e := row.Entry
+		row.Detail, row.Cells.Folds, row.Cells.Open = r.detail(e), true, e.Failure != nil || e.Model != nil && len(rows) <= fewRows
+		html, err := renderer.memo("detail", row.Detail)
+		if err != nil {
+			return 0, err
+		}
+		room -= len(html)
 	}
-	return bare, nil
+	return 0, nil
 }
 
 // LineupHTML writes a line-up as the page shows it, in a file that needs no other and runs no script.

@@ -2,12 +2,13 @@ package view
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -18,8 +19,12 @@ import (
 type Results struct {
 	File *result.File
 
+	entries []*result.Entry
+	// leads has the entry that stands for each case: the default variant's, or else the first.
+	leads     []*result.Entry
 	ops       []string
-	byCase    map[string][]int // indices of entries
+	rowIDs    map[*result.Entry]string
+	byCase    map[string][]*result.Entry
 	peers     map[*result.Entry]result.PeerRatio
 	peerMeans []result.PeerMean
 	versus    map[*result.Entry]compare.VariantRatio
@@ -27,10 +32,11 @@ type Results struct {
 	changes map[*result.Entry]Change
 	base    string
 
-	// These are made when first asked for.
-	overview *Overview
-	families []*Family
-	details  map[int]*Detail
+	// Overview sums up the run. Families lists the groups of timed cases
+	// whose times are worth plotting against their size, the most telling first.
+	Overview func() *Overview
+	Families func() []*Family
+	details  map[*result.Entry]*Detail
 }
 
 // Change is how an entry differs from that of an earlier run.
@@ -46,14 +52,19 @@ type Change struct {
 // NewResults indexes a file.
 func NewResults(f *result.File) *Results {
 	r := &Results{
-		File: f, peerMeans: f.PeerMeans(), versus: compare.Variants(f),
-		byCase: map[string][]int{}, peers: map[*result.Entry]result.PeerRatio{}, details: map[int]*Detail{},
+		File: f, entries: f.Entries(), peerMeans: f.PeerMeans(), versus: compare.Variants(f), details: map[*result.Entry]*Detail{},
+		rowIDs: map[*result.Entry]string{}, byCase: map[string][]*result.Entry{}, peers: map[*result.Entry]result.PeerRatio{},
 	}
-	for i := range f.Results {
-		e := &f.Results[i]
-		r.byCase[e.ID()] = append(r.byCase[e.ID()], i)
-		if !slices.Contains(r.ops, e.Op) {
-			r.ops = append(r.ops, e.Op)
+	r.Overview, r.Families = sync.OnceValue(r.overview), sync.OnceValue(r.families)
+	r.ops = lists.Distinct(lists.Map(r.entries, func(e *result.Entry) string { return e.Op }))
+	for i, e := range r.entries {
+		r.rowIDs[e] = "entry-" + strconv.Itoa(i)
+	}
+	for _, entries := range lists.GroupBy(r.entries, (*result.Entry).ID) {
+		lead := entries[max(slices.IndexFunc(entries, func(e *result.Entry) bool { return e.Default }), 0)]
+		r.byCase[lead.ID()] = entries
+		if !lead.Peer {
+			r.leads = append(r.leads, lead)
 		}
 	}
 	for _, ratio := range f.PeerRatios() {
@@ -62,30 +73,22 @@ func NewResults(f *result.File) *Results {
 	return r
 }
 
-// RowID is the ID of an entry's row in the document.
-func RowID(index int) string { return "entry-" + strconv.Itoa(index) }
-
-// RowIndex is the reverse of RowID.
-func RowIndex(id string) (index int, ok bool) {
-	index, err := strconv.Atoi(strings.TrimPrefix(id, "entry-"))
-	return index, err == nil && index >= 0
-}
-
-// leads reports whether an entry stands for its case: the default variant's, or else the first.
-func (r *Results) leads(index int) bool {
-	indices := r.byCase[r.File.Results[index].ID()]
-	lead := max(slices.IndexFunc(indices, func(i int) bool { return r.File.Results[i].Default }), 0)
-	return indices[lead] == index && !r.File.Results[index].Peer
+// EntryAt gives the entry whose row has an ID in the document, or nil.
+func (r *Results) EntryAt(rowID string) *result.Entry {
+	e, _ := lists.Find(r.entries, func(e *result.Entry) bool { return r.rowIDs[e] == rowID })
+	return e
 }
 
 // meanShare is the geometric mean of the leading entries' shares of the limit, for one operator or, given "", for all.
 func (r *Results) meanShare(op string) (mean float64, cases int) {
-	for i := range r.File.Results {
-		if e := &r.File.Results[i]; (op == "" || e.Op == op) && e.Timed() && e.FloorUs > 0 && r.leads(i) {
-			mean, cases = mean+math.Log(e.Share()), cases+1
-		}
-	}
-	return math.Exp(mean / float64(max(cases, 1))), cases
+	limited := lists.Filter(r.leads, func(e *result.Entry) bool { return (op == "" || e.Op == op) && e.Timed() && e.FloorUs > 0 })
+	return result.GeometricMean(limited, (*result.Entry).Share), len(limited)
+}
+
+// peerMean is that of one operator or, given "", of all. It has no cases if the peer did not run.
+func (r *Results) peerMean(op string) result.PeerMean {
+	mean, _ := lists.Find(r.peerMeans, func(m result.PeerMean) bool { return m.Op == op })
+	return mean
 }
 
 // Overview is what stands above the table.
@@ -102,18 +105,21 @@ type Overview struct {
 // Tile is a headline figure.
 type Tile struct{ Name, Value, Note, Tone string }
 
-// Overview sums up the run.
-func (r *Results) Overview() *Overview {
-	if r.overview != nil {
-		return r.overview
+type tiles []Tile
+
+func (t *tiles) addIf(known bool, name, value, note string) {
+	if known {
+		*t = append(*t, Tile{Name: name, Value: value, Note: note})
 	}
+}
+
+func (r *Results) overview() *Overview {
 	f := r.File
 	o := &Overview{Settings: settings(f), Tiles: r.tiles(), Violations: f.Violations, Warnings: f.Warnings()}
 	if slices.ContainsFunc(f.Results, lacksCode) {
 		o.Warnings = append(o.Warnings, "this run has lost its WGSL, which an earlier version of the page left out when its storage was full")
 	}
 	o.Figures = slices.DeleteFunc([]*plot.Figure{r.roofline(), r.bandwidth()}, func(f *plot.Figure) bool { return f == nil })
-	r.overview = o
 	return o
 }
 
@@ -122,12 +128,11 @@ func lacksCode(e result.Entry) bool {
 }
 
 func settings(f *result.File) string {
-	parts := []string{When(f.Started), "checked, not timed"}
-	if f.Settings.Timed {
-		parts[1] = ""
-		if f.Settings.Cache != "" {
-			parts[1] = f.Settings.Cache + " cache"
-		}
+	parts := []string{When(f.Started)}
+	if !f.Settings.Timed {
+		parts = append(parts, "checked, not timed")
+	} else if f.Settings.Cache != "" {
+		parts = append(parts, f.Settings.Cache+" cache")
 	}
 	if f.Environment.Timer.Kind == timing.Wall {
 		parts = append(parts, timer(f.Environment.Timer))
@@ -146,7 +151,7 @@ func joined(parts ...string) string {
 }
 
 func (r *Results) tiles() []Tile {
-	f, c := r.File, r.File.Count()
+	c := r.File.Count()
 	verdicts := Tile{Name: "Passed", Value: report.Grouped(c.Pass) + " of " + report.Grouped(c.Pass+c.Fail+c.Skip+c.Error)}
 	verdicts.Note = fmt.Sprintf("%d failed, %d skipped", c.Fail, c.Skip)
 	if c.Error > 0 {
@@ -155,24 +160,16 @@ func (r *Results) tiles() []Tile {
 	if c.Fail+c.Error > 0 {
 		verdicts.Tone = "bad"
 	}
-	tiles := []Tile{verdicts}
-	if mean, cases := r.meanShare(""); cases > 0 {
-		tiles = append(tiles, Tile{Name: "Share of the limit", Value: report.Percent(mean), Note: "geometric mean, " + report.Count(cases, "case")})
-	}
-	for _, m := range r.peerMeans {
-		if m.Op == "" && m.Cases > 0 {
-			tiles = append(tiles, Tile{Name: "Speed against the peer", Value: times(m.Ratio), Note: "geometric mean, " + report.Count(m.Cases, "case")})
-		}
-	}
-	ceiling := func(name string, value float64, spell func(float64) string, note string) {
-		if value > 0 {
-			tiles = append(tiles, Tile{Name: name, Value: spell(value), Note: note})
-		}
-	}
-	ceiling("Empty dispatch", f.Ceilings.DispatchUs, report.Duration, "measured ceiling")
-	ceiling("Copy", f.Ceilings.CopyGBs, byteRate, "read plus written")
-	ceiling("float32 FMA", f.Ceilings.F32Gflops, flopRate, "measured ceiling")
-	ceiling("int8", f.Ceilings.Int8Gflops, flopRate, "products of bytes")
-	ceiling("Matrix units", f.Ceilings.MatrixGflops, flopRate, "float16 operands")
-	return tiles
+	t := tiles{verdicts}
+	mean, cases := r.meanShare("")
+	t.addIf(cases > 0, "Share of the limit", report.Percent(mean), "geometric mean, "+report.Count(cases, "case"))
+	peer := r.peerMean("")
+	t.addIf(peer.Cases > 0, "Speed against the peer", times(peer.Ratio), "geometric mean, "+report.Count(peer.Cases, "case"))
+	top := r.File.Ceilings
+	t.addIf(top.DispatchUs > 0, "Empty dispatch", report.Duration(top.DispatchUs), "measured ceiling")
+	t.addIf(top.CopyGBs > 0, "Copy", byteRate(top.CopyGBs), "read plus written")
+	t.addIf(top.F32Gflops > 0, "float32 FMA", flopRate(top.F32Gflops), "measured ceiling")
+	t.addIf(top.Int8Gflops > 0, "int8", flopRate(top.Int8Gflops), "products of bytes")
+	t.addIf(top.MatrixGflops > 0, "Matrix units", flopRate(top.MatrixGflops), "float16 operands")
+	return t
 }

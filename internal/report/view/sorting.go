@@ -11,17 +11,17 @@ import (
 )
 
 // order sorts the entries to show. Those without a value in the column come last, in either direction.
-func (r *Results) order(o TableOptions) []int {
+func (r *Results) order(o TableOptions) []*result.Entry {
 	type item struct {
-		index  int
+		entry  *result.Entry
 		text   string
 		number float64
 	}
 	var items []item
-	for i := range r.File.Results {
-		if e := &r.File.Results[i]; !e.Peer && (!o.Troubled || troubled(e) || o.Open[Key(e)]) {
+	for _, e := range r.entries {
+		if !e.Peer && (!o.Troubled || troubled(e) || o.Open[Key(e)]) {
 			text, number := r.sortValue(e, o.Sort)
-			items = append(items, item{i, text, number})
+			items = append(items, item{e, text, number})
 		}
 	}
 	slices.SortStableFunc(items, func(a, b item) int {
@@ -33,7 +33,7 @@ func (r *Results) order(o TableOptions) []int {
 		}
 		return cmp.Or(strings.Compare(a.text, b.text), cmp.Compare(a.number, b.number))
 	})
-	return lists.Map(items, func(item item) int { return item.index })
+	return lists.Map(items, func(item item) *result.Entry { return item.entry })
 }
 
 // sortValue gives NaN for an entry that has nothing in the column.
@@ -72,4 +72,9 @@ func (r *Results) sortValue(e *result.Entry, column string) (text string, number
 		return "", r.changes[e].Ratio
 	}
 	return "", math.NaN()
+}
+
+// firstThose moves the items that match to the front, and otherwise keeps the order.
+func firstThose[T any](items []T, match func(T) bool) []T {
+	return append(lists.Filter(items, match), lists.Except(items, match)...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -30,33 +31,29 @@ type TableOptions struct {
 
 // Table has a row for each entry. The peer's entries are a column instead.
 type Table struct {
-	Static  bool
+	TableOptions
 	Columns []Column
 	Rows    []Row
 	// More counts the rows beyond the limit.
 	More int
-	// Troubled counts the entries that did not pass, or that have a warning.
-	Troubled int
+	// Troubles counts the entries that did not pass, or that have a warning.
+	Troubles int
 }
 
 // Column is a heading.
 type Column struct {
 	Key, Name, Tip string
-	// Order is the value of aria-sort, if the table is sorted by this column.
-	Order string
+	shown          bool
 }
 
 // Row is an entry, after the heading of its operator if it is the first of that.
 type Row struct {
-	ID    string
-	Index int // of the entry
-	Group *Group
-	Cells Cells
-	// Reason is why the entry did not pass.
-	Reason string
+	Entry  *result.Entry
+	Group  *Group
+	Cells  Cells
 	Detail *Detail
-	// Workable is the entry, if it can be edited and tuned.
-	Workable *result.Entry
+	// Workable says that the entry can be edited and tuned.
+	Workable bool
 }
 
 // Group sums up an operator.
@@ -93,35 +90,27 @@ func (r *Results) Table(o TableOptions) Table {
 		HasLimit:    slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.FloorUs > 0 }),
 		HasRelative: slices.ContainsFunc(r.File.Results, func(e result.Entry) bool { return e.Check != nil && e.Check.RelativeError > 0 }),
 	}
-	t := Table{Static: o.Static, Columns: l.columns(o, r.base)}
-	for i := range r.File.Results {
-		if troubled(&r.File.Results[i]) {
-			t.Troubled++
-		}
-	}
+	t := Table{TableOptions: o, Columns: l.columns(r.base), Troubles: len(lists.Filter(r.entries, troubled))}
 	op := ""
-	for _, i := range r.order(o) {
-		e := &r.File.Results[i]
+	for _, e := range r.order(o) {
 		open := o.Open[Key(e)]
 		if o.Limit > 0 && len(t.Rows) >= o.Limit && !open {
 			t.More++
 			continue
 		}
-		row := Row{ID: RowID(i), Index: i, Cells: r.cells(e, l), Reason: report.Printable(e.Reason)}
-		row.Cells.ID, row.Cells.Open = row.ID, open
+		row := Row{Entry: e, Cells: r.cells(e, l)}
+		row.Cells.Open = open
 		if o.Sort != "" {
 			row.Cells.Op = report.Printable(e.Op)
 		} else if e.Op != op {
 			op, row.Group = e.Op, r.group(e.Op)
 		}
 		if open {
-			row.Detail = r.detail(i)
+			row.Detail = r.detail(e)
 			if m := row.Detail.Model; m != nil && o.Workable != nil {
-				m.Editable = RecordingKey(r.caseOf(i))
+				m.Editable = RecordingKey(r.caseOf(e))
 			}
-			if o.Workable != nil && o.Workable(e) {
-				row.Workable = e
-			}
+			row.Workable = o.Workable != nil && o.Workable(e)
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -132,39 +121,22 @@ func troubled(e *result.Entry) bool {
 	return !e.Peer && (e.Status != result.Pass || len(e.Warnings) > 0)
 }
 
-func (l layout) columns(o TableOptions, base string) []Column {
-	columns := []Column{{Key: "verdict", Name: "Verdict"}, {Key: "case", Name: "Case"}, {Key: "variant", Name: "Variant"}}
-	if l.Timed {
-		columns = append(columns,
-			Column{Key: "time", Name: "Time", Tip: "The median time of one call"},
-			Column{Key: "spread", Name: "Spread", Tip: "The 95% interval of the median"},
-			Column{Key: "rate", Name: "Rate", Tip: "The operator's own count of bytes or operations, over the time"})
+func (l layout) columns(base string) []Column {
+	all := []Column{
+		{"verdict", "Verdict", "", true},
+		{"case", "Case", "", true},
+		{"variant", "Variant", "", true},
+		{"time", "Time", "The median time of one call", l.Timed},
+		{"spread", "Spread", "The 95% interval of the median", l.Timed},
+		{"rate", "Rate", "The operator's own count of bytes or operations, over the time", l.Timed},
+		{"relative", "Error", "The root mean square of the errors, over that of the right values", l.HasRelative},
+		{"share", "Share of limit", "The least time that the measured ceilings allow, over the time taken", l.HasLimit},
+		{"error", "Worst error", "The largest error, as a share of its bound", !l.HasLimit},
+		{"versus", "vs default", "This time over that of the default, which was timed in turn with it", l.HasVersus},
+		{"peer", "vs peer", "The peer's time over this one: above 1× is faster than the peer", l.HasPeer},
+		{"change", "vs " + base, "The change in time since " + base, l.HasChange},
 	}
-	if l.HasRelative {
-		columns = append(columns, Column{Key: "relative", Name: "Error", Tip: "The root mean square of the errors, over that of the right values"})
-	}
-	if l.HasLimit {
-		columns = append(columns, Column{Key: "share", Name: "Share of limit", Tip: "The least time that the measured ceilings allow, over the time taken"})
-	} else {
-		columns = append(columns, Column{Key: "error", Name: "Worst error", Tip: "The largest error, as a share of its bound"})
-	}
-	if l.HasVersus {
-		columns = append(columns, Column{Key: "versus", Name: "vs default", Tip: "This time over that of the default, which was timed in turn with it"})
-	}
-	if l.HasPeer {
-		columns = append(columns, Column{Key: "peer", Name: "vs peer", Tip: "The peer's time over this one: above 1× is faster than the peer"})
-	}
-	if l.HasChange {
-		columns = append(columns, Column{Key: "change", Name: "vs " + base, Tip: "The change in time since " + base})
-	}
-	for i := range columns {
-		if columns[i].Key == o.Sort && o.Descending {
-			columns[i].Order = "descending"
-		} else if columns[i].Key == o.Sort {
-			columns[i].Order = "ascending"
-		}
-	}
-	return columns
+	return lists.Filter(all, func(c Column) bool { return c.shown })
 }
 
 func (r *Results) computeBound(e *result.Entry) bool { return r.File.Ceilings.ComputeBound(e.Work) }
@@ -183,7 +155,7 @@ func (r *Results) rate(e *result.Entry) string {
 
 func (r *Results) cells(e *result.Entry, l layout) Cells {
 	c := Cells{
-		layout: l, Status: e.Status, Case: report.Printable(e.Case), Variant: report.Printable(e.Variant),
+		layout: l, ID: r.rowIDs[e], Status: e.Status, Case: report.Printable(e.Case), Variant: report.Printable(e.Variant),
 		Warning: report.Printable(strings.Join(e.Warnings, "\n")), Change: r.changes[e], Relative: relativeError(e),
 	}
 	if e.Unchecked {
@@ -230,10 +202,8 @@ func (r *Results) group(op string) *Group {
 	if mean, cases := r.meanShare(op); cases > 0 {
 		parts = append(parts, report.Percent(mean)+" of the limit over "+report.Count(cases, "case"))
 	}
-	for _, m := range r.peerMeans {
-		if m.Op == op && m.Cases > 0 {
-			parts = append(parts, times(m.Ratio)+" the peer's speed over "+report.Count(m.Cases, "case"))
-		}
+	if m := r.peerMean(op); m.Cases > 0 {
+		parts = append(parts, times(m.Ratio)+" the peer's speed over "+report.Count(m.Cases, "case"))
 	}
 	return &Group{report.Printable(op), joined(parts...), slices.Index(r.ops, op) % plot.Styles}
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/memo"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -23,8 +24,7 @@ type Search struct {
 	// Outcome is nil until the fastest have been timed again.
 	Outcome *tune.Outcome
 
-	view   *Tuning
-	viewAt searchStage
+	view memo.Last[searchStage, *Tuning]
 }
 
 type searchStage struct {
@@ -33,13 +33,7 @@ type searchStage struct {
 }
 
 // View lays out the search. It gives the same value until the search has moved on.
-func (s *Search) View() *Tuning {
-	stage := searchStage{len(s.Tried), s.Ended}
-	if s.view == nil || stage != s.viewAt {
-		s.view, s.viewAt = newTuning(s), stage
-	}
-	return s.view
-}
+func (s *Search) View() *Tuning { return s.view.Get(searchStage{len(s.Tried), s.Ended}, s.layOut) }
 
 // Tuning is what the page shows of a search.
 type Tuning struct {
@@ -57,22 +51,19 @@ type Candidate struct {
 	Status                                       result.Status
 }
 
-func newTuning(s *Search) *Tuning {
+func (s *Search) layOut() *Tuning {
 	const mostListed = 10
 	t := &Tuning{Case: report.Printable(s.Case), Conclusion: report.Printable(s.conclusion()), Figure: s.figure()}
-	passed := lists.Filter(s.Tried, func(e result.Entry) bool { return e.Status == result.Pass })
-	slices.SortStableFunc(passed, func(a, b result.Entry) int { return cmp.Compare(a.MedianUs, b.MedianUs) })
+	passes := func(e *result.Entry) bool { return e.Status == result.Pass }
+	passed, rejected := lists.Filter(lists.Pointers(s.Tried), passes), lists.Except(lists.Pointers(s.Tried), passes)
+	slices.SortStableFunc(passed, func(a, b *result.Entry) int { return cmp.Compare(a.MedianUs, b.MedianUs) })
 	listed := passed[:min(len(passed), mostListed)]
-	for i := range listed {
-		c := s.candidate(&listed[i])
-		c.Time, c.Bar = report.Duration(listed[i].MedianUs), width(listed[i].MedianUs/listed[len(listed)-1].MedianUs)
+	for _, e := range listed {
+		c := s.candidate(e)
+		c.Time, c.Bar = report.Duration(e.MedianUs), width(e.MedianUs/listed[len(listed)-1].MedianUs)
 		t.Fastest = append(t.Fastest, c)
 	}
-	for i := range s.Tried {
-		if e := &s.Tried[i]; e.Status != result.Pass && len(t.Rejected) < mostListed {
-			t.Rejected = append(t.Rejected, s.candidate(e))
-		}
-	}
+	t.Rejected = lists.Map(rejected[:min(len(rejected), mostListed)], s.candidate)
 	if len(s.Tried) == 0 {
 		return t
 	}
@@ -82,14 +73,14 @@ func newTuning(s *Search) *Tuning {
 		}
 		return Tile{Name: name, Value: report.Duration(e.MedianUs), Note: describe(e)}
 	}
-	t.Tiles = []Tile{{Name: "Candidates", Value: report.Grouped(len(s.Tried)), Note: report.Grouped(len(s.Tried)-len(passed)) + " did not pass"}}
+	t.Tiles = []Tile{{Name: "Candidates", Value: report.Grouped(len(s.Tried)), Note: report.Grouped(len(rejected)) + " did not pass"}}
 	if out := s.Outcome; out != nil {
 		t.Tiles, t.Warnings = append(t.Tiles, tile("Default", &out.Default), tile("Chosen", &out.Best)), out.Best.Warnings
 		return t
 	}
 	t.Tiles = append(t.Tiles, tile("Default", &s.Tried[0]))
 	if len(passed) > 0 {
-		t.Tiles = append(t.Tiles, tile("Fastest so far", &passed[0]))
+		t.Tiles = append(t.Tiles, tile("Fastest so far", passed[0]))
 	}
 	return t
 }
@@ -151,8 +142,7 @@ func (s *Search) figure() *plot.Figure {
 		X: plot.Axis{Title: "candidate", Linear: true, Places: max(len(s.Tried), 12)}, Y: plot.Axis{Title: "time of a call", Label: timeTick},
 	}
 	best := plot.Line{Class: "roof", Key: "fastest so far"}
-	for i := range s.Tried {
-		e := &s.Tried[i]
+	for i, e := range lists.Pointers(s.Tried) {
 		if e.Status != result.Pass {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result/compare"
@@ -16,8 +17,10 @@ type Fact struct{ Name, Value string }
 // facts is a list that leaves out what has no value.
 type facts []Fact
 
-func (f *facts) add(name, value string) {
-	if value != "" {
+func (f *facts) add(name, value string) { f.addIf(value != "", name, value) }
+
+func (f *facts) addIf(known bool, name, value string) {
+	if known {
 		*f = append(*f, Fact{report.Printable(name), report.Printable(value)})
 	}
 }
@@ -63,10 +66,9 @@ func When(started string) string {
 
 // Shapes spells tensors in one line, which can break only between them.
 func Shapes(tensors []casefile.Tensor) string {
-	parts := make([]string, len(tensors))
-	for i, t := range tensors {
-		parts[i] = t.Name + "\u00a0" + shortTypes.Replace(t.DType.String()) + strings.ReplaceAll(t.Shape.String(), " ", "")
-	}
+	parts := lists.Map(tensors, func(t casefile.Tensor) string {
+		return t.Name + "\u00a0" + shortTypes.Replace(t.DType.String()) + strings.ReplaceAll(t.Shape.String(), " ", "")
+	})
 	return report.Printable(strings.Join(parts, "  "))
 }
 
