@@ -31,8 +31,7 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 		out.WriteString(strings.TrimRight(fmt.Sprintf("%-*s%s", room, name, columns), " ") + "\n")
 	}
 	op := ""
-	for i := range c.Rows {
-		r := &c.Rows[i]
+	for _, r := range lists.Pointers(c.Rows) {
 		if r.Base.Entry.Op != op {
 			op = r.Base.Entry.Op
 			out.WriteString("\n")
@@ -58,11 +57,6 @@ func ComparisonText(w io.Writer, c *compare.Comparison) error {
 	return err
 }
 
-// ComparisonMarkdown writes a comparison for a pull request or a job summary.
-func ComparisonMarkdown(w io.Writer, c *compare.Comparison) error {
-	return JobSummary(w, nil, []*compare.Comparison{c})
-}
-
 func (m *markdown) comparison(c *compare.Comparison) {
 	m.paragraph("## %s against %s", escape(c.New.Name), escape(c.Base.Name))
 	m.paragraph("**%s**", ComparisonSummary(c))
@@ -72,8 +66,7 @@ func (m *markdown) comparison(c *compare.Comparison) {
 		m.list(s.Heading, s.Items)
 	}
 	var rows, means, differences [][]string
-	for i := range c.Rows {
-		r := &c.Rows[i]
+	for _, r := range lists.Pointers(c.Rows) {
 		cells := comparisonCells(r)
 		if r.Regressed() {
 			cells[4] = "**" + cells[4] + "**"
@@ -142,8 +135,8 @@ type Section struct {
 
 func comparisonSections(c *compare.Comparison) []Section {
 	var changed []string
-	for i := range c.Rows {
-		if r := &c.Rows[i]; r.StatusChanged() {
+	for _, r := range c.Rows {
+		if r.StatusChanged() {
 			line := fmt.Sprintf("%s %s: %s → %s", r.ID(), r.Variant(), r.Base.Entry.Status, r.New.Entry.Status)
 			if reason := r.New.Entry.Reason; reason != "" {
 				line += ": " + oneLine(reason)
@@ -153,7 +146,7 @@ func comparisonSections(c *compare.Comparison) []Section {
 	}
 	names := func(cells []*compare.Cell) (lines []string) {
 		for _, cell := range cells {
-			line := strings.TrimSpace(cell.Entry.ID() + " " + cell.Entry.Variant)
+			line := entryName(cell.Entry)
 			if cell.Entry.Status != result.Pass {
 				line += " (" + string(cell.Entry.Status) + ")"
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/report/wording"
 	"example.com/wgslbench/internal/result"
@@ -14,8 +15,7 @@ import (
 
 // RecordingSections give, for each recording on both sides, the first dispatch whose results differ and each shader's times.
 func RecordingSections(c *compare.Comparison) (sections []Section) {
-	for i := range c.Rows {
-		row := &c.Rows[i]
+	for _, row := range c.Rows {
 		base, next := row.Base.Entry.Model, row.New.Entry.Model
 		if row.Base.Entry.Op != recording.Op || base == nil || next == nil || row.CaseChanged || len(base.Nodes) != len(next.Nodes) {
 			continue
@@ -29,21 +29,11 @@ func RecordingSections(c *compare.Comparison) (sections []Section) {
 }
 
 func differingDispatches(base, next *result.Model) (lines []string) {
-	first, firstWrong, count := -1, -1, 0
-	for i := range base.Nodes {
+	differing := lists.Filter(lists.Indices(len(base.Nodes)), func(i int) bool {
 		a, b := &base.Nodes[i], &next.Nodes[i]
-		if a.Digest == b.Digest || a.Varies || a.Digest == "" || b.Digest == "" {
-			continue
-		}
-		count++
-		if first < 0 {
-			first = i
-		}
-		if firstWrong < 0 && (a.Status == result.Fail || b.Status == result.Fail) {
-			firstWrong = i
-		}
-	}
-	if first < 0 {
+		return a.Digest != b.Digest && !a.Varies && a.Digest != "" && b.Digest != ""
+	})
+	if differing == nil {
 		return []string{"none that ran on both sides gives other results"}
 	}
 	describe := func(i int) string {
@@ -56,12 +46,13 @@ func differingDispatches(base, next *result.Model) (lines []string) {
 		slices.Sort(sides)
 		return wording.Dispatch(base, &base.Nodes[i]) + ": " + cmp.Or(strings.Join(sides, "; "), "the signs of zeros or the bits of a NaN")
 	}
-	lines = append(lines, fmt.Sprintf("%d of %d give other results", count, len(base.Nodes)))
-	if firstWrong >= 0 {
+	lines = append(lines, fmt.Sprintf("%d of %d give other results", len(differing), len(base.Nodes)))
+	firstWrong, wrong := lists.Find(differing, func(i int) bool { return base.Nodes[i].Status == result.Fail || next.Nodes[i].Status == result.Fail })
+	if wrong {
 		lines = append(lines, "the first that differs by more than rounding is "+describe(firstWrong))
 	}
-	if first != firstWrong {
-		lines = append(lines, "the first that differs, within rounding, is "+describe(first))
+	if !wrong || firstWrong != differing[0] {
+		lines = append(lines, "the first that differs, within rounding, is "+describe(differing[0]))
 	}
 	return lines
 }

@@ -7,20 +7,21 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
 
-// failureLines is an entry's reason, and the wrong elements after the one that the reason gives.
-func failureLines(e *result.Entry) []string {
-	lines := []string{e.Reason}
-	if e.Failure != nil && len(e.Failure.Elements) > 1 {
-		for _, element := range e.Failure.Elements[1:] {
-			lines = append(lines, e.Failure.Tensor+element.String())
-		}
+// furtherElements are the wrong elements after the one that an entry's reason gives.
+func furtherElements(e *result.Entry) []string {
+	if e.Failure == nil || len(e.Failure.Elements) == 0 {
+		return nil
 	}
-	return lines
+	return lists.Map(e.Failure.Elements[1:], func(element result.WrongElement) string { return e.Failure.Tensor + element.String() })
 }
+
+// entryName is its case, and its variant if it has one.
+func entryName(e *result.Entry) string { return strings.TrimSpace(e.ID() + " " + e.Variant) }
 
 // caveats are what must stand beside an entry's time.
 func caveats(e *result.Entry) (lines []string) {
@@ -58,11 +59,11 @@ func rateAndShare(e *result.Entry, c result.Ceilings) (rate, share string) {
 	return rate, share
 }
 
-// peerRatios gives the peer's time over that of each entry that was set beside it.
+// peerRatios gives the peer's time over ours, for both entries of each case that the peer ran.
 func peerRatios(f *result.File) map[*result.Entry]float64 {
 	ratios := map[*result.Entry]float64{}
 	for _, r := range f.PeerRatios() {
-		ratios[r.Ours] = r.Ratio
+		ratios[r.Ours], ratios[r.Peer] = r.Ratio, r.Ratio
 	}
 	return ratios
 }
@@ -73,10 +74,7 @@ func StepTimes(e *result.Entry) string {
 	if !e.Timed() || e.Plan == nil || len(e.StepsUs) != len(e.Plan.Steps) {
 		return ""
 	}
-	order, prefix := make([]int, len(e.StepsUs)), ""
-	for i := range order {
-		order[i] = i
-	}
+	order, prefix := lists.Indices(len(e.StepsUs)), ""
 	if len(order) > mostShown {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(e.StepsUs[b], e.StepsUs[a]) })
 		order, prefix = order[:mostShown], fmt.Sprintf("the slowest of %d: ", len(order))

@@ -58,15 +58,7 @@ func Grouped(n int) string {
 }
 
 // Duration spells a time given in microseconds.
-func Duration(us float64) string {
-	switch {
-	case us >= 999.5e3:
-		return Digits(us/1e6) + " s"
-	case us >= 999.5:
-		return Digits(us/1e3) + " ms"
-	}
-	return Digits(us) + " µs"
-}
+func Duration(us float64) string { return InUnits(us, 1000, "µs", "ms", "s") }
 
 // Spread spells the half-width of a time's interval.
 func Spread(e *result.Entry) string {

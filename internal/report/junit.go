@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/demand"
 )
@@ -32,7 +33,7 @@ type junitRun struct {
 	XMLName xml.Name `xml:"testsuites"`
 	Name    string   `xml:"name,attr"`
 	junitCounts
-	Suites []*junitSuite `xml:"testsuite"`
+	Suites []junitSuite `xml:"testsuite"`
 }
 
 type junitSuite struct {
@@ -58,7 +59,7 @@ type junitCase struct {
 	Skipped *junitOutcome `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 
-	time junitTime
+	seconds float64
 }
 
 type junitOutcome struct {
@@ -69,21 +70,31 @@ type junitOutcome struct {
 // JUnit writes JUnit XML: a suite for each operator, and a test for each case and variant.
 // What is wrong with the run as a whole is a test too, so that a CI system cannot show it green.
 func JUnit(w io.Writer, f *result.File) error {
-	run := &junitRun{Name: cmp.Or(f.Label, "wgslbench")}
+	var tests []junitCase
 	peers := peerRatios(f)
 	for _, e := range f.Entries() {
 		if !e.Peer {
-			run.add(f, junitEntry(e, peers[e]))
+			tests = append(tests, junitEntry(e, peers[e]))
 		}
 	}
 	if !f.Complete {
-		run.add(f, junitCase{Class: "wgslbench", Name: "complete", Error: &junitOutcome{Message: "the run stopped before its last case"}})
+		tests = append(tests, junitCase{Class: "wgslbench", Name: "complete", Error: &junitOutcome{Message: "the run stopped before its last case"}})
 	}
 	for _, what := range demand.Unchecked(f) {
-		run.add(f, junitCase{Class: "wgslbench", Name: Printable(what), Skipped: &junitOutcome{Message: Printable(what)}})
+		tests = append(tests, junitCase{Class: "wgslbench", Name: Printable(what), Skipped: &junitOutcome{Message: Printable(what)}})
 	}
 	for _, violation := range f.Violations {
-		run.add(f, junitCase{Class: "wgslbench", Name: Printable(violation), Failure: &junitOutcome{Message: Printable(violation)}})
+		tests = append(tests, junitCase{Class: "wgslbench", Name: Printable(violation), Failure: &junitOutcome{Message: Printable(violation)}})
+	}
+	run := junitRun{Name: cmp.Or(f.Label, "wgslbench"), junitCounts: countTests(tests)}
+	for _, tests := range lists.GroupBy(tests, func(c junitCase) string { return c.Class }) {
+		run.Suites = append(run.Suites, junitSuite{
+			Name: tests[0].Class, Cases: tests, junitCounts: countTests(tests),
+			Skipped: len(lists.Filter(tests, func(c junitCase) bool { return c.Skipped != nil })),
+			Properties: []junitProperty{
+				{"browser", f.Environment.Browser}, {"adapter", f.Environment.Adapter}, {"software", strconv.FormatBool(f.Environment.Software)},
+			},
+		})
 	}
 	text, err := xml.MarshalIndent(run, "", "  ")
 	if err == nil {
@@ -92,27 +103,12 @@ func JUnit(w io.Writer, f *result.File) error {
 	return err
 }
 
-func (run *junitRun) add(f *result.File, c junitCase) {
-	i := slices.IndexFunc(run.Suites, func(s *junitSuite) bool { return s.Name == c.Class })
-	if i < 0 {
-		i, run.Suites = len(run.Suites), append(run.Suites, &junitSuite{Name: c.Class, Properties: []junitProperty{
-			{"browser", f.Environment.Browser}, {"adapter", f.Environment.Adapter}, {"software", strconv.FormatBool(f.Environment.Software)},
-		}})
-	}
-	suite := run.Suites[i]
-	suite.Cases = append(suite.Cases, c)
-	if c.Skipped != nil {
-		suite.Skipped++
-	}
-	for _, counts := range []*junitCounts{&run.junitCounts, &suite.junitCounts} {
-		counts.Tests++
-		counts.Time += c.time
-		switch {
-		case c.Failure != nil:
-			counts.Failures++
-		case c.Error != nil:
-			counts.Errors++
-		}
+func countTests(tests []junitCase) junitCounts {
+	return junitCounts{
+		Tests:    len(tests),
+		Failures: len(lists.Filter(tests, func(c junitCase) bool { return c.Failure != nil })),
+		Errors:   len(lists.Filter(tests, func(c junitCase) bool { return c.Error != nil })),
+		Time:     junitTime(lists.Sum(tests, func(c junitCase) float64 { return c.seconds })),
 	}
 }
 
@@ -122,7 +118,7 @@ func junitEntry(e *result.Entry, peerRatio float64) junitCase {
 		c.Name += " [" + Printable(e.Variant) + "]"
 	}
 	message, _, _ := strings.Cut(Printable(e.Reason), "\n")
-	outcome := &junitOutcome{Message: message, Detail: Printable(strings.Join(failureLines(e), "\n"))}
+	outcome := &junitOutcome{Message: message, Detail: Printable(strings.Join(append([]string{e.Reason}, furtherElements(e)...), "\n"))}
 	switch {
 	case e.KnownFailure != "":
 		outcome.Message, c.Skipped = "known failure: "+Printable(e.KnownFailure), outcome
@@ -135,7 +131,7 @@ func junitEntry(e *result.Entry, peerRatio float64) junitCase {
 	}
 	var lines []string
 	if e.Timed() {
-		c.time, c.Seconds = junitTime(e.MedianUs/1e6), strconv.FormatFloat(e.MedianUs/1e6, 'f', 9, 64)
+		c.seconds, c.Seconds = e.MedianUs/1e6, strconv.FormatFloat(e.MedianUs/1e6, 'f', 9, 64)
 		lines = append(lines, Duration(e.MedianUs)+" "+Spread(e))
 	}
 	if peerRatio > 0 {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 	"example.com/wgslbench/internal/result/demand"
@@ -108,7 +109,7 @@ func (m *markdown) run(f *result.File) {
 	}
 	var failures, known, idle, skips, doubts []string
 	for _, e := range f.Entries() {
-		name := strings.TrimSpace(e.ID()+" "+e.Variant) + ": "
+		name := entryName(e) + ": "
 		switch {
 		case e.Peer:
 			continue
@@ -139,19 +140,14 @@ func (m *markdown) run(f *result.File) {
 
 // distinctNotes gives each note once, with the first entry that has it.
 func distinctNotes(f *result.File) (lines []string) {
-	var notes []string
 	holders := map[string][]*result.Entry{}
 	for _, e := range f.Entries() {
 		for _, note := range e.Notes {
-			if holders[note] == nil {
-				notes = append(notes, note)
-			}
 			holders[note] = append(holders[note], e)
 		}
 	}
-	for _, note := range notes {
-		first := holders[note][0]
-		name := strings.TrimSpace(first.ID() + " " + first.Variant)
+	for _, note := range lists.Distinct(lists.Map(f.Entries(), func(e *result.Entry) []string { return e.Notes })...) {
+		name := entryName(holders[note][0])
 		if len(holders[note]) > 1 {
 			name += fmt.Sprintf(" and %d more", len(holders[note])-1)
 		}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
 )
@@ -61,14 +63,12 @@ func CallName(c *result.ModelCall) string {
 	var shapes []string
 	for _, tensors := range [][]casefile.Tensor{c.Case.Inputs, c.Case.Outputs} {
 		if len(tensors) > 0 {
-			sizes := slices.DeleteFunc(strings.FieldsFunc(tensors[0].Shape.String(), isNotDigit), func(size string) bool { return size == "1" })
-			shapes = append(shapes, cmp.Or(strings.Join(sizes, "×"), "1"))
+			sizes := lists.Filter(tensors[0].Shape, func(size int) bool { return size != 1 })
+			shapes = append(shapes, cmp.Or(strings.Join(lists.Map(sizes, strconv.Itoa), "×"), "1"))
 		}
 	}
 	return c.Case.Op + " " + strings.Join(slices.Compact(shapes), "→")
 }
-
-func isNotDigit(r rune) bool { return r < '0' || r > '9' }
 
 // modelLines lays the tables out for a terminal or a log, with the first column to the left and the others to the right.
 func modelLines(e *result.Entry) (lines []string) {
@@ -102,11 +102,7 @@ func (m *markdown) models(f *result.File) {
 		m.paragraph("### %s", escape(e.ID()+" "+e.Variant))
 		m.paragraph("%s.", escape(Duration(e.MedianUs)+": "+ModelSummary(e)))
 		for _, rows := range modelTables(e) {
-			for _, row := range rows {
-				for j := range row {
-					row[j] = escape(row[j])
-				}
-			}
+			rows = lists.Map(rows, func(cells []string) []string { return lists.Map(cells, escape) })
 			m.table(1, rows[0], rows[1:])
 		}
 	}

@@ -3,35 +3,31 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"example.com/wgslbench/internal/result"
 )
 
 // peerRow sets the peer's result under ours, with the ratio where the rate would be.
 func (t *table) peerRow(e *result.Entry) {
-	columns := timeColumns("", "", "", "", "")
-	if e.Timed() {
-		columns = timeColumns(Duration(e.MedianUs), Spread(e), "", Share(e), MeasuredError(e))
+	ratio, columns := "", timeColumns("", "", "", "", "")
+	if t.ratios[e] > 0 {
+		ratio = Digits(t.ratios[e]) + "x as long"
 	}
-	for _, r := range t.ratios {
-		if r.Peer == e && r.Ratio > 0 {
-			columns = timeColumns(Duration(e.MedianUs), Spread(e), Digits(r.Ratio)+"x as long", Share(e), MeasuredError(e))
-		}
+	if e.Timed() {
+		columns = timeColumns(Duration(e.MedianUs), Spread(e), ratio, Share(e), MeasuredError(e))
 	}
 	t.row("", "", e.Variant, columns)
-	indent := strings.Repeat(" ", verdictWidth+2)
 	switch e.Status {
 	case result.Fail:
-		t.wrapped(indent, "the peer is wrong: "+e.Reason)
+		t.wrapped(underRow, "the peer is wrong: "+e.Reason)
 	case result.Skip, result.Error:
-		t.wrapped(indent, e.Reason)
+		t.wrapped(underRow, e.Reason)
 	}
 	for _, note := range e.Notes {
-		t.wrapped(indent, "note, of the peer: "+note)
+		t.wrapped(underRow, "note, of the peer: "+note)
 	}
 	for _, warning := range e.Warnings {
-		t.wrapped(indent, "warning, of the peer: "+warning)
+		t.wrapped(underRow, "warning, of the peer: "+warning)
 	}
 }
 

@@ -17,7 +17,7 @@ const Width = 100
 
 // Text writes the table for a terminal.
 func Text(w io.Writer, f *result.File, colour bool) error {
-	t := &table{file: f, colour: colour, ratios: f.PeerRatios(), variants: compare.Variants(f), variantWidth: len("variant")}
+	t := &table{file: f, colour: colour, ratios: peerRatios(f), variants: compare.Variants(f), variantWidth: len("variant")}
 	for i := range f.Results {
 		t.variantWidth = max(t.variantWidth, min(utf8.RuneCountInString(f.Results[i].Variant), 20))
 	}
@@ -51,12 +51,15 @@ type table struct {
 	strings.Builder
 	file         *result.File
 	colour       bool
-	ratios       []result.PeerRatio
+	ratios       map[*result.Entry]float64
 	variants     map[*result.Entry]compare.VariantRatio
 	variantWidth int
 }
 
 const verdictWidth = 6
+
+// underRow is the indent of the lines under a row.
+var underRow = strings.Repeat(" ", verdictWidth+2)
 
 func (t *table) header() {
 	f := t.file
@@ -103,28 +106,26 @@ func (t *table) entry(e *result.Entry) {
 	}
 	t.row(e.Status, e.Case, e.Variant, columns)
 
-	indent := strings.Repeat(" ", verdictWidth+2)
-	t.wrapped(indent, e.Reason)
+	t.wrapped(underRow, e.Reason)
 	if e.KnownFailure != "" {
-		t.wrapped(indent, "known failure: "+e.KnownFailure)
+		t.wrapped(underRow, "known failure: "+e.KnownFailure)
 	}
-	if e.Failure != nil && len(e.Failure.Elements) > 1 {
-		for _, element := range e.Failure.Elements[1:min(len(e.Failure.Elements), 4)] {
-			t.wrapped(indent, e.Failure.Tensor+element.String())
-		}
+	elements := furtherElements(e)
+	for _, element := range elements[:min(len(elements), 3)] {
+		t.wrapped(underRow, element)
 	}
 	if r, ok := t.variants[e]; ok {
-		t.wrapped(indent, "against the default: "+AgainstDefault(r))
+		t.wrapped(underRow, "against the default: "+AgainstDefault(r))
 	}
-	t.wrapped(indent, ModelSummary(e))
+	t.wrapped(underRow, ModelSummary(e))
 	for _, line := range modelLines(e) {
-		t.WriteString(indent + line + "\n")
+		t.WriteString(underRow + line + "\n")
 	}
 	for _, caveat := range otherCaveats(e) {
-		t.wrapped(indent, caveat)
+		t.wrapped(underRow, caveat)
 	}
 	for _, note := range e.Notes {
-		t.wrapped(indent, "note: "+note)
+		t.wrapped(underRow, "note: "+note)
 	}
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"io"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
@@ -25,30 +26,23 @@ var runFormats = []format[*result.File]{
 
 var lineupFormats = []format[*compare.Lineup]{
 	{"HTML", "html", view.LineupHTML},
-	{"Markdown", "md", sideBySide(report.ComparisonMarkdown)},
-	{"Text", "txt", sideBySide(report.ComparisonText)},
+	{"Markdown", "md", func(w io.Writer, l *compare.Lineup) error { return report.JobSummary(w, nil, l.Comparisons) }},
+	{"Text", "txt", lineupText},
 }
 
 func findFormat[Subject any](formats []format[Subject], extension string) (format[Subject], bool) {
-	for _, f := range formats {
-		if f.Extension == extension {
-			return f, true
-		}
-	}
-	return format[Subject]{}, false
+	return lists.Find(formats, func(f format[Subject]) bool { return f.Extension == extension })
 }
 
-// sideBySide writes each side's comparison with the base, one after another.
-func sideBySide(write func(io.Writer, *compare.Comparison) error) func(io.Writer, *compare.Lineup) error {
-	return func(w io.Writer, l *compare.Lineup) error {
-		for _, c := range l.Comparisons {
-			if err := write(w, c); err != nil {
-				return err
-			}
-			if _, err := io.WriteString(w, "\n"); err != nil {
-				return err
-			}
+// lineupText writes each side's comparison with the base, one after another.
+func lineupText(w io.Writer, l *compare.Lineup) error {
+	for _, c := range l.Comparisons {
+		if err := report.ComparisonText(w, c); err != nil {
+			return err
 		}
-		return nil
+		if _, err := io.WriteString(w, "\n"); err != nil {
+			return err
+		}
 	}
+	return nil
 }
