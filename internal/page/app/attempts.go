@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
@@ -40,7 +41,7 @@ type attempt struct {
 }
 
 func (s *attempts) of(d *draft.Draft) []*attempt {
-	return slices.DeleteFunc(slices.Clone(s.list), func(at *attempt) bool { return at.draft != d })
+	return lists.Filter(s.list, func(at *attempt) bool { return at.draft == d })
 }
 
 // shown is nil unless it is an attempt with the current draft.
@@ -109,9 +110,8 @@ func (s *attempts) show(at *attempt) {
 	if at.results == nil {
 		return
 	}
-	entries := at.results.File.Results
-	if i := slices.IndexFunc(entries, func(e result.Entry) bool { return e.Failure != nil }); i >= 0 {
-		s.table.setOpen(&entries[i], true)
+	if e, ok := lists.Find(at.results.File.Entries(), func(e *result.Entry) bool { return e.Failure != nil }); ok {
+		s.table.setOpen(e, true)
 	}
 }
 
@@ -139,9 +139,7 @@ func (s *attempts) rows() (rows []attemptRow) {
 	d := s.drafts.current()
 	attempts := s.of(d)
 	for _, at := range slices.Backward(attempts) {
-		rivals := slices.DeleteFunc(slices.Clone(attempts), func(other *attempt) bool {
-			return other == at || other.caseID != at.caseID || !other.verdict.Passed()
-		})
+		rivals := lists.Filter(attempts, func(other *attempt) bool { return other != at && other.caseID == at.caseID && other.verdict.Passed() })
 		beaten := slices.ContainsFunc(rivals, func(other *attempt) bool { return other.verdict.TimeUs < at.verdict.TimeUs })
 		_, name, _ := strings.Cut(at.caseID, "/")
 		if at.caseID == draft.AllCases {

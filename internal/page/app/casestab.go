@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/device"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/report"
@@ -130,7 +131,7 @@ func (t *casesTab) view() *casesView {
 
 func (s *selection) summary() string {
 	text := fmt.Sprintf("%d of %s selected", len(s.selected), report.Count(len(s.all), "case"))
-	hidden := slices.DeleteFunc(slices.Clone(s.selected), func(call *op.Call) bool { return slices.Contains(s.listed, call) })
+	hidden := lists.Except(s.selected, func(call *op.Call) bool { return slices.Contains(s.listed, call) })
 	if len(hidden) > 0 {
 		text += fmt.Sprintf(", %d of them hidden by the filters", len(hidden))
 	}
@@ -190,14 +191,8 @@ func tally(chosen []string, calls []*op.Call, of func(*op.Call) string) (options
 var optionLabels = map[string]string{"": "each case's default", result.AllVariants: "all that can run", device.SubgroupMatrix: "subgroup matrices"}
 
 // offer lists values, and any others that are chosen.
-func offer(values, chosen []string) (options []option) {
-	for _, value := range chosen {
-		if !slices.Contains(values, value) {
-			values = append(values, value)
-		}
-	}
-	for _, value := range values {
-		options = append(options, option{Value: value, Label: report.Printable(cmp.Or(optionLabels[value], value)), On: slices.Contains(chosen, value)})
-	}
-	return options
+func offer(values, chosen []string) []option {
+	return lists.Map(lists.Distinct(values, chosen), func(value string) option {
+		return option{Value: value, Label: report.Printable(cmp.Or(optionLabels[value], value)), On: slices.Contains(chosen, value)}
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
@@ -40,8 +41,8 @@ func (t *compareTab) handlers() handlers {
 			t.arrange(sides)
 		},
 		"line-up": func(e Event) {
-			if i := slices.IndexFunc(groupings, func(g grouping) bool { return g.Value == e.Value }); i >= 0 {
-				t.arrange(groupings[i].sides(t.list))
+			if g, ok := lists.Find(groupings, func(g grouping) bool { return g.Value == e.Value }); ok {
+				t.arrange(lists.GroupBy(byAge(t.list), g.key))
 			}
 		},
 		"forget": func(e Event) {
@@ -62,7 +63,7 @@ func (t *compareTab) handlers() handlers {
 		"reveal":  func(e Event) { t.options.Kept, t.target = e.Value, Target{ID: e.Value} },
 		"download-lineup": func(e Event) {
 			if f, ok := findFormat(lineupFormats, e.Value); ok && t.lineup() != nil {
-				t.download("wgslbench-comparison."+f.Extension, func(w io.Writer) error { return f.write(w, t.compared) })
+				t.download("wgslbench-comparison."+f.Extension, func(w io.Writer) error { return f.write(w, t.lineup().Source) })
 			}
 		},
 	}
@@ -99,17 +100,6 @@ var groupings = []grouping{
 	}},
 }
 
-func (g grouping) sides(runs []*run) (sides [][]*run) {
-	for _, r := range byAge(runs) {
-		if i := slices.IndexFunc(sides, func(side []*run) bool { return g.key(side[0]) == g.key(r) }); i >= 0 {
-			sides[i] = append(sides[i], r)
-		} else {
-			sides = append(sides, []*run{r})
-		}
-	}
-	return sides
-}
-
 type compareView struct {
 	Runs      []runRow
 	Groupings []grouping
@@ -139,8 +129,7 @@ func (t *compareTab) view() *compareView {
 		Groupings: groupings, Swappable: len(sides) == 2, Threshold: strconv.FormatFloat(100*t.query.Share(), 'g', 4, 64),
 		Notable: t.options.Notable, Formats: lineupFormats,
 	}
-	listed := slices.SortedFunc(slices.Values(slices.Concat(t.list, t.removed)), func(x, y *run) int { return cmp.Compare(x.ID, y.ID) })
-	for _, r := range slices.Backward(byAge(listed)) {
+	for _, r := range slices.Backward(byAge(byID(slices.Concat(t.list, t.removed)))) {
 		side := slices.IndexFunc(sides, func(side []*run) bool { return slices.Contains(side, r) })
 		if r.Origin == history.Rerun {
 			v.Reruns = keptReruns

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/text/filekind"
@@ -59,9 +60,9 @@ func (s *drafts) begin(d *draft.Draft, err error) {
 
 // add shows a new draft, under a name that no other has. One with the same files takes its place.
 func (s *drafts) add(d *draft.Draft) {
-	if i := slices.IndexFunc(s.list, func(other *draft.Draft) bool { return maps.Equal(other.Files, d.Files) }); i >= 0 {
-		s.list[i].TakeOver(d)
-		d = s.list[i]
+	if same, ok := lists.Find(s.list, func(other *draft.Draft) bool { return maps.Equal(other.Files, d.Files) }); ok {
+		same.TakeOver(d)
+		d = same
 	} else {
 		d.Name = s.freeName(d.Name)
 	}
@@ -81,7 +82,7 @@ func (s *drafts) freeName(wanted string) string {
 }
 
 func (s *drafts) show(d *draft.Draft) {
-	s.list = slices.Insert(slices.DeleteFunc(s.list, func(other *draft.Draft) bool { return other == d }), 0, d)
+	s.list = lists.Distinct([]*draft.Draft{d}, s.list)
 	s.starting = false
 	s.replaceFiles(d.Files)
 }

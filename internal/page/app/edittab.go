@@ -2,12 +2,14 @@ package app
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/query"
@@ -56,8 +58,8 @@ func (t *editTab) handlers() handlers {
 		"file":       func(e Event) { t.open(e.Value) },
 		"go-to-line": func(e Event) { t.goToMessage(e.Value) },
 		"draft": func(e Event) {
-			if i := slices.IndexFunc(t.list, func(d *draft.Draft) bool { return d.Name == e.Value }); i >= 0 {
-				t.show(t.list[i])
+			if d, ok := lists.Find(t.list, func(d *draft.Draft) bool { return d.Name == e.Value }); ok {
+				t.show(d)
 			}
 		},
 		"draft-case": func(e Event) {
@@ -92,9 +94,7 @@ func (t *editTab) handlers() handlers {
 			}
 		}
 	}
-	for name, handle := range t.attempts.table.handlers(t.shell) {
-		h[name] = handle
-	}
+	maps.Copy(h, t.attempts.table.handlers(t.shell))
 	return h
 }
 
@@ -206,9 +206,7 @@ func (t *editTab) view() *editView {
 		Ready: driver.ready() || driver.noDevice != "", Untimed: driver.noDevice != "", Counted: t.counts.shown() != nil, Busy: driver.task != nil,
 		Messages: t.messages(), Attempts: t.attempts.rows(), CanRemoveFile: d.Shown != manifest.FileName && d.Files[d.Shown] == "",
 	}
-	for _, other := range t.list {
-		v.Drafts = append(v.Drafts, named(other.Name, other == d))
-	}
+	v.Drafts = lists.Map(t.list, func(other *draft.Draft) option { return named(other.Name, other == d) })
 	sortOptions(v.Drafts)
 	v.Files, v.Sheet = t.fileTabs(v.Messages), t.sheet(v.Messages)
 	v.Listed = slices.ContainsFunc(v.Messages, func(m message) bool { return m.Kind != countsKind })
@@ -217,7 +215,10 @@ func (t *editTab) view() *editView {
 	if l := t.loaded(); l != nil {
 		own, others := t.calls(l)
 		_, chosen := t.chosenCalls(l)
-		v.OwnCases, v.OtherCases = caseOptions(own, chosen), caseOptions(others, chosen)
+		item := func(call *op.Call) option {
+			return option{Value: call.Case.ID(), Label: report.Printable(call.Case.Name), On: call.Case.ID() == chosen}
+		}
+		v.OwnCases, v.OtherCases = lists.Map(own, item), lists.Map(others, item)
 		if len(own) > 1 {
 			v.OwnCases = append(v.OwnCases, option{Value: draft.AllCases, Label: "all " + report.Count(len(own), "case"), On: chosen == draft.AllCases})
 		}
@@ -229,11 +230,4 @@ func (t *editTab) view() *editView {
 		}
 	}
 	return v
-}
-
-func caseOptions(calls []*op.Call, chosen string) (options []option) {
-	for _, call := range calls {
-		options = append(options, option{Value: call.Case.ID(), Label: report.Printable(call.Case.Name), On: call.Case.ID() == chosen})
-	}
-	return options
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
@@ -131,7 +132,7 @@ func (t *modelsTab) run(id string, builtin, rerun bool) {
 		if builtin {
 			calls = models.builtin.Calls
 		}
-		calls = slices.DeleteFunc(slices.Clone(calls), func(call *op.Call) bool { return id != "" && call.Case.ID() != id })
+		calls = lists.Filter(calls, func(call *op.Call) bool { return id == "" || call.Case.ID() == id })
 		if len(calls) == 1 {
 			t.table.setOpen(&result.Entry{Op: calls[0].Case.Op, Case: calls[0].Case.Name, Variant: cmp.Or(t.query.Variant, result.ModelVariant)}, true)
 		}
@@ -182,12 +183,8 @@ func (t *modelsTab) view() *modelsView {
 	}
 	own := t.loaded.own.Calls
 	v.Ready, v.Problems, v.More = t.driver.ready(), t.loaded.own.Problems, max(len(own)-t.limit, 0)
-	for _, call := range own[:len(own)-v.More] {
-		v.Own = append(v.Own, t.row("run-model", call))
-	}
-	for _, call := range t.loaded.builtin.Calls {
-		v.Builtin = append(v.Builtin, t.row("run-builtin-model", call))
-	}
+	v.Own = lists.Map(own[:len(own)-v.More], func(call *op.Call) modelRow { return t.row("run-model", call) })
+	v.Builtin = lists.Map(t.loaded.builtin.Calls, func(call *op.Call) modelRow { return t.row("run-builtin-model", call) })
 	return v
 }
 

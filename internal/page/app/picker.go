@@ -1,10 +1,9 @@
 package app
 
 import (
-	"slices"
-
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
@@ -46,7 +45,7 @@ func (p *picker) selection() *selection {
 	}
 	s := &selection{builtin: q.Builtin || !loaded.GivesCases, all: loaded.Calls}
 	if s.builtin {
-		s.all = slices.DeleteFunc(slices.Clone(p.files.builtinCalls), func(call *op.Call) bool { return loaded.Library.Hides(call.Case.Op) })
+		s.all = lists.Except(p.files.builtinCalls, func(call *op.Call) bool { return loaded.Library.Hides(call.Case.Op) })
 	}
 	s.listed, s.filterErr = q.Listed(s.all)
 	s.selected, s.quick, s.gone = q.Selected(s.all, s.listed), query.Quick(s.all, source.software), q.Gone(s.all)

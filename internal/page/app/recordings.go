@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/workspace"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/recording/extract"
 	"example.com/wgslbench/internal/report"
@@ -25,60 +27,47 @@ const mostDispatchBytes = 256 << 20
 type shaderList struct{ Shaders []option }
 
 func describeRecording(call *op.Call) (about string, list *shaderList) {
-	r, list := call.Recording(), &shaderList{}
-	dispatches, seen, bytes := r.Dispatches(), map[string]bool{}, 0
-	for _, i := range dispatches {
-		if file := r.Commands[i].Shader; !seen[file] {
-			seen[file] = true
-			list.Shaders = append(list.Shaders, option{Value: view.RecordingKey(call.Case) + " " + file, Label: report.Printable(recording.Stem(file))})
-		}
-	}
-	for _, b := range r.Buffers {
-		bytes += b.Bytes
-	}
-	return fmt.Sprintf("a recording of %s · %s · %s", report.Printable(r.Page), report.Count(len(dispatches), "dispatch"), report.Bytes(float64(bytes))), list
+	r := call.Recording()
+	list = &shaderList{lists.Map(r.ShaderFiles(), func(file string) option {
+		return option{Value: view.RecordingKey(call.Case) + " " + file, Label: report.Printable(recording.Stem(file))}
+	})}
+	bytes := lists.Sum(r.Buffers, func(b recording.Buffer) int { return b.Bytes })
+	return fmt.Sprintf("a recording of %s · %s · %s", report.Printable(r.Page), report.Count(len(r.Dispatches()), "dispatch"), report.Bytes(float64(bytes))), list
 }
 
 // editRecorded takes a view.RecordingKey, a space, and a dispatch's number or a shader's file.
 func (t *modelsTab) editRecorded(value string) {
 	key, choice, _ := strings.Cut(value, " ")
 	t.load(func(models *loadedModels) {
-		calls := models.own.Calls
-		i := slices.IndexFunc(calls, func(call *op.Call) bool { return call.Recording() != nil && view.RecordingKey(call.Case) == key })
-		if i < 0 {
+		call, found := lists.Find(models.own.Calls, func(call *op.Call) bool { return call.Recording() != nil && view.RecordingKey(call.Case) == key })
+		if !found {
 			t.drafts.begin(nil, errors.New("the page does not have the recording that this run was made of; drop its folder"))
 			return
 		}
 		go func() {
-			d, err := draftOfDispatch(calls[i], chosenDispatch(calls[i].Recording(), choice), models.own.URLs, t.host)
+			d, err := draftOfDispatch(call, choice, models.own.URLs, t.host)
 			t.update(func() { t.drafts.begin(d, err) })
 		}()
 	})
 }
 
-// chosenDispatch gives a command's index, or -1. A shader stands for its largest dispatch that can be checked, or else for its first.
-func chosenDispatch(r *recording.Recording, choice string) int {
+// chosenDispatch gives a command's index. A shader stands for its largest dispatch that can be checked, or else for its first.
+func chosenDispatch(r *recording.Recording, choice string) (index int, found bool) {
 	dispatches := r.Dispatches()
 	if number, err := strconv.Atoi(choice); err == nil && number >= 1 && number <= len(dispatches) {
-		return dispatches[number-1]
+		return dispatches[number-1], true
 	}
-	for _, i := range slices.Concat(extract.Largest(r), dispatches) {
-		if r.Commands[i].Shader == choice {
-			return i
-		}
-	}
-	return -1
+	return lists.Find(slices.Concat(extract.Largest(r), dispatches), func(i int) bool { return r.Commands[i].Shader == choice })
 }
 
 // draftOfDispatch makes the folder that `wgslbench import` would. Its data is attached, since it may be too large to store.
-func draftOfDispatch(call *op.Call, index int, urls map[string]string, host Host) (*draft.Draft, error) {
-	if index < 0 {
+func draftOfDispatch(call *op.Call, choice string, urls map[string]string, host Host) (*draft.Draft, error) {
+	r := call.Recording()
+	index, found := chosenDispatch(r, choice)
+	if !found {
 		return nil, errors.New("the recording has no such dispatch")
 	}
-	r, bytes := call.Recording(), 0
-	for _, b := range r.Commands[index].Bindings {
-		bytes += b.Size
-	}
+	bytes := lists.Sum(r.Commands[index].Bindings, func(b program.Binding) int { return b.Size })
 	if bytes > mostDispatchBytes {
 		return nil, fmt.Errorf("the dispatch binds %s, which is too much for a page; wgslbench import writes its folder", report.Bytes(float64(bytes)))
 	}

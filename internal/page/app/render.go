@@ -31,7 +31,7 @@ type Target struct {
 type pageView struct {
 	Device   *view.Device
 	NoDevice string
-	Notices  []notice
+	Notices  []*notice
 	Problems jsondoc.Problems
 	// Unlisted counts the problems beyond those.
 	Unlisted int

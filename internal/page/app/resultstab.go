@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
@@ -111,12 +112,10 @@ func (t *resultsTab) view() *resultsView {
 		v.Runs = append(v.Runs, option{Value: r.ID, Label: r.title(), On: r == shown})
 	}
 	families := results.Families()
-	chosen := max(slices.IndexFunc(families, func(f *view.Family) bool { return f.Name == t.family }), 0)
-	for i, family := range families {
-		v.Families = append(v.Families, named(family.Name, i == chosen))
-	}
 	if len(families) > 0 {
-		v.Scaling = families[chosen].Scaling()
+		chosen := families[max(slices.IndexFunc(families, func(f *view.Family) bool { return f.Name == t.family }), 0)]
+		v.Families = lists.Map(families, func(f *view.Family) option { return named(f.Name, f == chosen) })
+		v.Scaling = chosen.Scaling()
 	}
 	return v
 }
@@ -150,9 +149,9 @@ func (t *resultsTab) verdictOn(r *run) *view.SideVerdict {
 	if side < 0 || t.launcher.isRunning(r) || t.lineup() == nil {
 		return nil
 	}
-	i := max(side-1, 0)
-	if side == 0 && len(t.shownAs.Verdicts) > 1 || len(t.compared.Comparisons[i].Rows) == 0 {
+	l, i := t.lineup(), max(side-1, 0)
+	if side == 0 && len(l.Verdicts) > 1 || len(l.Source.Comparisons[i].Rows) == 0 {
 		return nil
 	}
-	return &t.shownAs.Verdicts[i]
+	return &l.Verdicts[i]
 }

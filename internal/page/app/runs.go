@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
@@ -48,11 +49,10 @@ func (r *run) comparableTo(other *run) bool {
 	return r.File.Environment.Adapter == other.File.Environment.Adapter && r.File.Settings.Cache == other.File.Settings.Cache
 }
 
+// findRun gives nil if none has the ID.
 func findRun(runs []*run, id string) *run {
-	if i := slices.IndexFunc(runs, func(r *run) bool { return r.ID == id }); i >= 0 {
-		return runs[i]
-	}
-	return nil
+	r, _ := lists.Find(runs, func(r *run) bool { return r.ID == id })
+	return r
 }
 
 // withIDs leaves out any run that is gone.
@@ -65,11 +65,11 @@ func (s *savedRuns) withIDs(ids []string) (runs []*run) {
 	return runs
 }
 
-func idsOf(runs []*run) (ids []string) {
-	for _, r := range runs {
-		ids = append(ids, r.ID)
-	}
-	return ids
+func idsOf(runs []*run) []string { return lists.Map(runs, func(r *run) string { return r.ID }) }
+
+// byID sorts runs in the order of their coming.
+func byID(runs []*run) []*run {
+	return slices.SortedFunc(slices.Values(runs), func(x, y *run) int { return strings.Compare(x.ID, y.ID) })
 }
 
 // byAge sorts runs by their start. Where the files do not tell, the order stays.
@@ -108,10 +108,7 @@ func (s *savedRuns) before(r *run) *run {
 	return nil
 }
 
-func (s *savedRuns) insert(r *run) {
-	s.list = append(s.list, r)
-	slices.SortFunc(s.list, func(x, y *run) int { return strings.Compare(x.ID, y.ID) })
-}
+func (s *savedRuns) insert(r *run) { s.list = byID(append(s.list, r)) }
 
 func (s *savedRuns) add(name string, origin history.Origin, f *result.File) *run {
 	id := time.Now().UnixMilli()
@@ -134,32 +131,28 @@ func (s *savedRuns) addOwn(f *result.File, origin history.Origin) *run {
 // addOpened takes result files, which are named by their paths, and shows the newest.
 func (s *savedRuns) addOpened(files []history.Run) (opened []*run) {
 	for _, f := range files {
-		r := s.findFile(f)
-		if r == nil {
+		r, known := s.findFile(f)
+		if !known {
 			r = s.add(s.freeName(f.Name, files), history.Opened, f.File)
 			s.save(r)
 		}
-		if !slices.Contains(opened, r) {
-			opened = append(opened, r)
-		}
+		opened = append(opened, r)
 	}
+	opened = lists.Distinct(opened)
 	s.show(byAge(opened)[len(opened)-1])
 	return opened
 }
 
 // findFile returns the run that is this very file, opened before under this name.
-func (s *savedRuns) findFile(f history.Run) *run {
+func (s *savedRuns) findFile(f history.Run) (*run, bool) {
 	text := func(f *result.File) []byte {
 		var out bytes.Buffer
 		_ = f.Write(&out) // it was read from JSON
 		return out.Bytes()
 	}
-	for _, r := range s.list {
-		if strings.HasPrefix(path.Base(r.Name), path.Base(f.Name)) && r.File.Started == f.File.Started && bytes.Equal(text(r.File), text(f.File)) {
-			return r
-		}
-	}
-	return nil
+	return lists.Find(s.list, func(r *run) bool {
+		return strings.HasPrefix(path.Base(r.Name), path.Base(f.Name)) && r.File.Started == f.File.Started && bytes.Equal(text(r.File), text(f.File))
+	})
 }
 
 // freeName is a file's own name, or else its path, or else that with a number: the first that tells it from all others.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/report"
@@ -70,13 +71,9 @@ func (s *savedRuns) restore(chosen choices) {
 	defer close(s.restored)
 	ids := s.history.IDs()
 	order := slices.Concat(ids, slices.Concat(chosen.Sides...), []string{chosen.Shown})
+	slices.Reverse(order)
 	unread := 0
-	for _, id := range slices.Backward(order) {
-		i := slices.Index(ids, id)
-		if i < 0 {
-			continue
-		}
-		ids = slices.Delete(ids, i, i+1)
+	for _, id := range lists.Filter(lists.Distinct(order), func(id string) bool { return slices.Contains(ids, id) }) {
 		if saved, ok := s.history.Load(id); ok {
 			s.update(func() { s.insert(&run{Run: saved}) })
 		} else {

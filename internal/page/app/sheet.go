@@ -3,6 +3,8 @@ package app
 import (
 	"fmt"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Sheet is the file that the editor shows. It goes to web/editor as JSON.
@@ -40,13 +42,9 @@ func (t *editTab) takeText(key, text string) {
 
 func (t *editTab) sheet(messages []message) *Sheet {
 	d := t.current()
-	s := &Sheet{Key: t.keyOf(d.Shown), File: d.Shown, Text: d.Files[d.Shown], cursor: t.cursor}
+	here := lists.Filter(messages, func(m message) bool { return m.File == d.Shown })
+	s := &Sheet{Key: t.keyOf(d.Shown), File: d.Shown, Text: d.Files[d.Shown], Messages: here, cursor: t.cursor}
 	t.cursor = cursor{}
-	for _, m := range messages {
-		if m.File == d.Shown {
-			s.Messages = append(s.Messages, m)
-		}
-	}
 	return s
 }
 
@@ -54,11 +52,7 @@ func (t *editTab) sheet(messages []message) *Sheet {
 func (t *editTab) fileTabs(messages []message) (tabs []option) {
 	for _, name := range t.current().Files.Names() {
 		tab := named(name, name == t.current().Shown)
-		for _, m := range messages {
-			if m.File == name && m.Kind == errorKind {
-				tab.Count++
-			}
-		}
+		tab.Count = len(lists.Filter(messages, func(m message) bool { return m.File == name && m.Kind == errorKind }))
 		tabs = append(tabs, tab)
 	}
 	return tabs

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/report"
@@ -21,7 +22,7 @@ type shell struct {
 
 	mu      sync.Mutex
 	query   query.Query
-	notices []notice
+	notices []*notice
 	target  Target
 	// limit is the most rows that a list shows.
 	limit int
@@ -106,27 +107,25 @@ var banners = Target{ID: "banners"}
 // notify scrolls to the notice, unless one with its title is there already.
 func (s *shell) notify(tone tone, title, text string) *notice {
 	title = report.Printable(title)
-	if s.notice(title) == nil {
+	if _, shows := s.notice(title); !shows {
 		s.target = banners
 	}
 	s.dismiss(title)
-	s.notices = append(s.notices, notice{Tone: tone, Title: title, Text: advice(text)})
-	return s.notice(title)
+	n := &notice{Tone: tone, Title: title, Text: advice(text)}
+	s.notices = append(s.notices, n)
+	return n
 }
 
-func (s *shell) notice(title string) *notice {
-	if i := slices.IndexFunc(s.notices, func(n notice) bool { return n.Title == title }); i >= 0 {
-		return &s.notices[i]
-	}
-	return nil
+func (s *shell) notice(title string) (*notice, bool) {
+	return lists.Find(s.notices, func(n *notice) bool { return n.Title == title })
 }
 
 func (s *shell) dismiss(title string) {
-	s.notices = slices.DeleteFunc(s.notices, func(n notice) bool { return n.Title == title })
+	s.notices = slices.DeleteFunc(s.notices, func(n *notice) bool { return n.Title == title })
 }
 
 func (s *shell) undo(title string) {
-	if n := s.notice(title); n != nil && n.Undo != nil {
+	if n, ok := s.notice(title); ok && n.Undo != nil {
 		n.Undo()
 		s.dismiss(title)
 	}

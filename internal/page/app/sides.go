@@ -4,19 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/history"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/view"
+	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
 
 // sides decides which runs are compared with which.
 type sides struct {
 	*savedRuns
-	// compared is the last comparison that was made, and shownAs what it looks like.
-	compared *compare.Lineup
-	shownAs  *view.Lineup
+	// last is the last comparison that was made.
+	last *view.Lineup
 }
 
 // keptReruns is how many of the runs that saving a file caused are kept. All other runs stay until they are removed.
@@ -58,11 +59,7 @@ func (s *sides) sideOf(r *run) int {
 
 // without gives the sides less one run. Its side stays, even if it is then empty.
 func (s *sides) without(r *run) [][]*run {
-	sides := s.all()
-	for i := range sides {
-		sides[i] = slices.DeleteFunc(slices.Clone(sides[i]), func(other *run) bool { return other == r })
-	}
-	return sides
+	return lists.Map(s.all(), func(side []*run) []*run { return lists.Except(side, func(other *run) bool { return other == r }) })
 }
 
 // apart gives each run a side of its own.
@@ -110,7 +107,7 @@ func (s *sides) placeOwn(r *run) {
 	}
 	s.set(append(sides, []*run{r}))
 
-	reruns := slices.DeleteFunc(slices.Clone(s.list), func(r *run) bool { return r.Origin != history.Rerun })
+	reruns := lists.Filter(s.list, func(r *run) bool { return r.Origin == history.Rerun })
 	for _, old := range reruns[:max(len(reruns)-keptReruns, 0)] {
 		if s.sideOf(old) < 0 {
 			s.forget(old)
@@ -120,27 +117,20 @@ func (s *sides) placeOwn(r *run) {
 
 // lineup compares the sides. It is nil unless there are two.
 func (s *sides) lineup() *view.Lineup {
-	var sides []compare.Side
-	for _, runs := range s.all() {
-		sides = append(sides, newSide(runs))
+	sides := lists.Map(s.all(), newSide)
+	if len(sides) < 2 {
+		return nil
 	}
 	sameRuns := func(x, y compare.Side) bool { return slices.Equal(x.Runs, y.Runs) }
-	if len(sides) < 2 {
-		s.compared, s.shownAs = nil, nil
-	} else if s.compared == nil || !slices.EqualFunc(s.compared.Sides, sides, sameRuns) || s.compared.Comparisons[0].Threshold != s.query.Share() {
-		s.compared = compare.LineUp(sides, s.query.Share())
-		s.shownAs = view.NewLineup(s.compared)
+	if s.last == nil || !slices.EqualFunc(s.last.Source.Sides, sides, sameRuns) || s.last.Source.Comparisons[0].Threshold != s.query.Share() {
+		s.last = view.NewLineup(compare.LineUp(sides, s.query.Share()))
 	}
-	return s.shownAs
+	return s.last
 }
 
 func newSide(runs []*run) compare.Side {
-	var side compare.Side
-	var names []string
-	for _, r := range runs {
-		side.Runs, names = append(side.Runs, r.File), append(names, r.title())
-	}
-	side.Name = strings.Join(names, " + ")
+	names := lists.Map(runs, (*run).title)
+	side := compare.Side{Name: strings.Join(names, " + "), Runs: lists.Map(runs, func(r *run) *result.File { return r.File })}
 	if len(names) > 2 {
 		side.Name = names[0] + " + " + report.Count(len(names)-1, "other")
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/workspace"
@@ -108,23 +109,17 @@ func (s *starter) mainShader(o *library.Operator, v library.Variant, files draft
 			return !slices.ContainsFunc(running, func(shader string) bool { return strings.HasSuffix(shader, "/"+name) })
 		})
 	}
-	for _, name := range names {
-		if strings.Contains(spell.Fold(name), spell.Fold(v.Name)) {
-			return name
-		}
-	}
-	return append(names, "")[0]
+	namesakes := lists.Filter(names, func(name string) bool { return strings.Contains(spell.Fold(name), spell.Fold(v.Name)) })
+	return cmp.Or(slices.Concat(namesakes, names)...)
 }
 
 // lacking names a feature that a variant needs and the device lacks, if there is one. The interpreter lacks none.
 func (s *starter) lacking(v library.Variant) string {
-	for _, feature := range v.Features {
+	feature, _ := lists.Find(v.Features, func(feature string) bool {
 		offered := s.driver.noDevice != "" || s.driver.ready() && s.driver.environment.Has(feature)
-		if !offered || slices.Contains(s.query.Without, feature) {
-			return feature
-		}
-	}
-	return ""
+		return !offered || slices.Contains(s.query.Without, feature)
+	})
+	return feature
 }
 
 // copyVariant takes the case to begin with, if that is not the copy's first. A user's variant is copied with its folder.
@@ -195,7 +190,7 @@ func (s *starter) view() *starterView {
 	chosen, variant := s.chosenVariant()
 	v := &starterView{
 		Closable: s.current() != nil, Summary: report.Printable(variant.Summary), Name: s.name, Shader: s.shader,
-		ShaderOperators: []option{{Label: "a new operator"}},
+		Folders: s.files.all().KernelDirs(), ShaderOperators: []option{{Label: "a new operator"}},
 	}
 	for _, o := range s.files.builtin.Operators {
 		if len(o.Variants) > 0 {
@@ -213,9 +208,6 @@ func (s *starter) view() *starterView {
 		if other.Parts == nil { // else it has no shaders of its own
 			v.Variants = append(v.Variants, item)
 		}
-	}
-	for _, k := range s.files.all().Kernels {
-		v.Folders = append(v.Folders, k.Dir)
 	}
 	return v
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/query"
 	"example.com/wgslbench/internal/page/storage"
@@ -174,12 +175,10 @@ func (t *tuneTab) view() *tuneView {
 		Ready: chosen != nil && t.driver.ready() && t.driver.task == nil, Choices: view.Choices(t.file),
 		Variants: []option{{Value: result.AllVariants, Label: "all variants"}},
 	}
-	for i, item := range list {
-		if i == 0 || item.group != list[i-1].group {
-			v.Cases = append(v.Cases, optionGroup{Label: report.Printable(item.group)})
-		}
-		group := &v.Cases[len(v.Cases)-1]
-		group.Options = append(group.Options, option{Value: item.id, Label: report.Printable(item.call.Case.ID()), On: item.id == chosen.id})
+	for _, group := range lists.GroupBy(list, func(item tunable) string { return item.group }) {
+		v.Cases = append(v.Cases, optionGroup{report.Printable(group[0].group), lists.Map(group, func(item tunable) option {
+			return option{Value: item.id, Label: report.Printable(item.call.Case.ID()), On: item.id == chosen.id}
+		})})
 	}
 	if chosen != nil {
 		for _, variant := range chosen.loaded.Library.Find(chosen.call.Case.Op).Variants {

@@ -13,6 +13,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/text/filekind"
@@ -108,18 +109,10 @@ func (f Files) Without(name string) Files {
 
 // Names lists the shaders of the manifest's steps in its order, then the manifest, the cases, and the rest.
 func (f Files) Names() []string {
-	var first []string
-	for _, m := range stepShader.FindAllStringSubmatch(f[manifest.FileName], -1) {
-		first = append(first, m[1])
-	}
-	first = append(first, manifest.FileName, "cases.json")
-	rank := func(name string) int {
-		if i := slices.Index(first, name); i >= 0 {
-			return i
-		}
-		return len(first)
-	}
-	return slices.SortedFunc(maps.Keys(f), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
+	shaders := lists.Map(stepShader.FindAllStringSubmatch(f[manifest.FileName], -1), func(match []string) string { return match[1] })
+	names := slices.Sorted(maps.Keys(f))
+	order := lists.Distinct(shaders, []string{manifest.FileName, "cases.json"}, names)
+	return lists.Filter(order, func(name string) bool { return slices.Contains(names, name) })
 }
 
 // stepShader also works on a manifest that is half typed.
@@ -127,9 +120,9 @@ var stepShader = regexp.MustCompile(`"shader"\s*:\s*"([^"]+)"`)
 
 // Load returns the stored drafts that this version can read, the last used first.
 func Load(s storage.Storage) (drafts []*Draft) {
-	for _, key := range storage.Keys(s, prefix) {
+	for _, name := range storage.Names(s, prefix) {
 		d := new(Draft)
-		if storage.Read(s, key, d) && d.Format == Format && key == prefix+d.Name && len(d.Files) > 0 {
+		if storage.Read(s, prefix+name, d) && d.Format == Format && d.Name == name && len(d.Files) > 0 {
 			d.stored, drafts = d.Files, append(drafts, d)
 		}
 	}

@@ -2,9 +2,7 @@
 package history
 
 import (
-	"slices"
-	"strings"
-
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/result"
 )
@@ -46,12 +44,8 @@ type record struct {
 }
 
 // IDs lists the saved runs, the oldest first.
-func (h History) IDs() (ids []string) {
-	for _, key := range slices.Concat(storage.Keys(h.Database, prefix), storage.Keys(h.Local, prefix)) {
-		ids = append(ids, strings.TrimPrefix(key, prefix))
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+func (h History) IDs() []string {
+	return lists.SortedSet(storage.Names(h.Database, prefix), storage.Names(h.Local, prefix))
 }
 
 // Load reads a run, and reports whether this version can.

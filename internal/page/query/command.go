@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/shell"
 )
@@ -40,14 +41,8 @@ func (q Query) Command(calls, selected []*op.Call, arguments []string, builtin b
 
 // flags finds the shortest filter with which the command takes exactly the selected cases.
 func (q Query) flags(calls, selected []*op.Call) suite.Selection {
-	var ops, ids []string
-	for _, call := range selected {
-		name := regexp.QuoteMeta(call.Case.Op)
-		if !slices.Contains(ops, name) {
-			ops = append(ops, name)
-		}
-		ids = append(ids, regexp.QuoteMeta(call.Case.ID()))
-	}
+	ops := lists.Distinct(lists.Map(selected, func(call *op.Call) string { return regexp.QuoteMeta(call.Case.Op) }))
+	ids := lists.Map(selected, func(call *op.Call) string { return regexp.QuoteMeta(call.Case.ID()) })
 	prefix := "^" + oneOf(ops) + "/"
 	for _, filter := range []string{q.Filter, "(?i)" + q.Filter, prefix, "(?i)" + prefix + ".*(" + q.Filter + ")"} {
 		if taken, err := q.selection(filter).Apply(calls); err == nil && slices.Equal(taken, selected) {

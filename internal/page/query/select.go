@@ -1,11 +1,14 @@
 package query
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 )
 
@@ -36,7 +39,7 @@ func (q Query) Listed(calls []*op.Call) ([]*op.Call, error) {
 
 // Gone returns the ticked names that none of the calls has.
 func (q Query) Gone(calls []*op.Call) []string {
-	return slices.DeleteFunc(slices.Clone(q.Cases), func(id string) bool {
+	return lists.Except(q.Cases, func(id string) bool {
 		return slices.ContainsFunc(calls, func(c *op.Call) bool { return c.Case.ID() == id })
 	})
 }
@@ -46,7 +49,7 @@ func (q Query) Selected(all, listed []*op.Call) []*op.Call {
 	if len(q.Cases) == 0 {
 		return listed
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(c *op.Call) bool { return !slices.Contains(q.Cases, c.Case.ID()) })
+	return lists.Filter(all, func(c *op.Call) bool { return slices.Contains(q.Cases, c.Case.ID()) })
 }
 
 // Quick is a selection that ends soon: the smoke preset on a GPU, and otherwise each operator's cheapest case, if that is small.
@@ -55,16 +58,10 @@ func Quick(calls []*op.Call, software bool) []*op.Call {
 	if len(smoke) > 0 && !software {
 		return smoke
 	}
-	var cheapest []*op.Call
-	for _, call := range calls {
-		i := slices.IndexFunc(cheapest, func(c *op.Call) bool { return c.Case.Op == call.Case.Op })
-		if i < 0 {
-			cheapest = append(cheapest, call)
-		} else if cost(call) < cost(cheapest[i]) {
-			cheapest[i] = call
-		}
-	}
-	small := slices.DeleteFunc(slices.Clone(cheapest), func(c *op.Call) bool { return cost(c) > quickCost })
+	cheapest := lists.Map(lists.GroupBy(calls, func(c *op.Call) string { return c.Case.Op }), func(ofOperator []*op.Call) *op.Call {
+		return slices.MinFunc(ofOperator, func(a, b *op.Call) int { return cmp.Compare(cost(a), cost(b)) })
+	})
+	small := lists.Except(cheapest, func(c *op.Call) bool { return cost(c) > quickCost })
 	if len(small) > 0 && software {
 		return small
 	}
@@ -77,9 +74,6 @@ const quickCost = 1e8
 func cost(call *op.Call) float64 { return float64(Memory(call)) + call.Flops }
 
 // Memory is the size of a case's tensors, in bytes.
-func Memory(call *op.Call) (bytes int) {
-	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
-		bytes += t.Bytes()
-	}
-	return bytes
+func Memory(call *op.Call) int {
+	return lists.Sum(slices.Concat(call.Case.Inputs, call.Case.Outputs), func(t casefile.Tensor) int { return t.Bytes() })
 }

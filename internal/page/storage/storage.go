@@ -4,10 +4,10 @@ package storage
 import (
 	"encoding/json"
 	"errors"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Storage is text by key. One that is switched off is empty, and refuses every Set.
@@ -20,9 +20,10 @@ type Storage interface {
 	Remove(key string)
 }
 
-// Keys lists the keys that begin with a prefix, in order.
-func Keys(s Storage, prefix string) []string {
-	return slices.Sorted(slices.Values(slices.DeleteFunc(s.Keys(), func(key string) bool { return !strings.HasPrefix(key, prefix) })))
+// Names lists what follows a prefix in the keys that begin with it, in order.
+func Names(s Storage, prefix string) []string {
+	keys := lists.Filter(s.Keys(), func(key string) bool { return strings.HasPrefix(key, prefix) })
+	return lists.SortedSet(lists.Map(keys, func(key string) string { return key[len(prefix):] }))
 }
 
 // Put stores a value as JSON.
@@ -44,41 +45,32 @@ type Memory struct {
 	// Full makes every Set fail.
 	Full bool
 
-	mu    sync.Mutex
-	items map[string]string
+	items sync.Map
 }
 
 // Keys implements Storage.
-func (m *Memory) Keys() []string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Collect(maps.Keys(m.items))
+func (m *Memory) Keys() (keys []string) {
+	for key := range m.items.Range {
+		keys = append(keys, key.(string))
+	}
+	return keys
 }
 
 // Get implements Storage.
 func (m *Memory) Get(key string) string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.items[key]
+	value, _ := m.items.Load(key)
+	text, _ := value.(string)
+	return text
 }
 
 // Set implements Storage.
 func (m *Memory) Set(key, value string) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	if m.Full {
 		return errors.New("the storage is full")
 	}
-	if m.items == nil {
-		m.items = map[string]string{}
-	}
-	m.items[key] = value
+	m.items.Store(key, value)
 	return nil
 }
 
 // Remove implements Storage.
-func (m *Memory) Remove(key string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	delete(m.items, key)
-}
+func (m *Memory) Remove(key string) { m.items.Delete(key) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -99,51 +100,36 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 // Add takes in a file that was dropped or pasted.
 func (w *Workspace) Add(f CaseFile) {
 	w.Cases = append(w.Cases, f)
-	if !slices.Contains(w.Paths, root(f.Name)) {
-		w.Paths = append(w.Paths, root(f.Name))
-	}
+	w.Paths = lists.Distinct(w.Paths, []string{root(f.Name)})
 }
 
 // RemoveCase takes a case file out, and its folder's path if that has no other.
 func (w *Workspace) RemoveCase(name string) {
-	w.Cases = slices.DeleteFunc(slices.Clone(w.Cases), func(f CaseFile) bool { return f.Name == name })
+	w.Cases = lists.Except(w.Cases, func(f CaseFile) bool { return f.Name == name })
 	if !slices.ContainsFunc(w.Cases, func(f CaseFile) bool { return root(f.Name) == root(name) }) {
-		w.Paths = slices.DeleteFunc(slices.Clone(w.Paths), func(p string) bool { return p == root(name) })
+		w.Paths = lists.Except(w.Paths, func(p string) bool { return p == root(name) })
 	}
 }
 
 // With returns the workspace with another's files, which replace those of the same name. A folder is replaced whole.
 func (w *Workspace) With(more *Workspace) *Workspace {
 	sum := *w
-	for _, dir := range more.folders() {
+	inFolders := lists.Filter(slices.Collect(maps.Keys(more.Dropped)), func(name string) bool { return root(name) != name })
+	for _, dir := range lists.Distinct(lists.Map(inFolders, root)) {
 		sum = *sum.Without(dir)
 	}
-	for _, k := range more.Kernels {
-		sum.Kernels = slices.DeleteFunc(slices.Clone(sum.Kernels), func(old KernelFolder) bool { return old.Dir == k.Dir })
-	}
-	replaced := map[string]bool{}
-	for _, f := range more.Cases {
-		replaced[f.Name] = true
-	}
-	for _, m := range more.Models {
-		replaced[m.Name] = true
-	}
-	sum.Models = append(slices.DeleteFunc(slices.Clone(sum.Models), func(m Model) bool { return replaced[m.Name] }), more.Models...)
-	sum.Cases = append(slices.DeleteFunc(slices.Clone(sum.Cases), func(f CaseFile) bool { return replaced[f.Name] }), more.Cases...)
-	sum.Kernels, sum.Problems = slices.Concat(sum.Kernels, more.Kernels), slices.Concat(w.Problems, more.Problems)
-	sum.Paths = append(slices.DeleteFunc(slices.Clone(sum.Paths), func(p string) bool { return slices.Contains(more.Paths, p) }), more.Paths...)
-	sum.Dropped = union(sum.Dropped, more.Dropped)
+	sum.Kernels = replace(sum.Kernels, more.Kernels, func(k KernelFolder) string { return k.Dir })
+	sum.Models = replace(sum.Models, more.Models, func(m Model) string { return m.Name })
+	sum.Cases = replace(sum.Cases, more.Cases, func(f CaseFile) string { return f.Name })
+	sum.Paths = replace(sum.Paths, more.Paths, func(p string) string { return p })
+	sum.Problems, sum.Dropped = slices.Concat(w.Problems, more.Problems), union(sum.Dropped, more.Dropped)
 	return &sum
 }
 
-// folders lists those that were dropped.
-func (w *Workspace) folders() (dirs []string) {
-	for name := range w.Dropped {
-		if root(name) != name && !slices.Contains(dirs, root(name)) {
-			dirs = append(dirs, root(name))
-		}
-	}
-	return dirs
+// replace puts the newer items last, in place of any older ones of their names.
+func replace[T any](older, newer []T, name func(T) string) []T {
+	names := lists.Map(newer, name)
+	return append(lists.Except(older, func(item T) bool { return slices.Contains(names, name(item)) }), newer...)
 }
 
 // Case returns the case file of a name, or nil.
@@ -157,32 +143,26 @@ func (w *Workspace) Case(name string) *CaseFile {
 // Without returns the workspace less one of its Roots or ModelRoots.
 func (w *Workspace) Without(name string) *Workspace {
 	rest := *w
-	rest.Cases = slices.DeleteFunc(slices.Clone(w.Cases), func(f CaseFile) bool { return root(f.Name) == name })
-	rest.Models = slices.DeleteFunc(slices.Clone(w.Models), func(m Model) bool { return root(m.Name) == name })
-	rest.Kernels = slices.DeleteFunc(slices.Clone(w.Kernels), func(k KernelFolder) bool { return k.Dir == name })
-	rest.Paths = slices.DeleteFunc(slices.Clone(w.Paths), func(p string) bool { return p == name })
+	rest.Cases = lists.Except(w.Cases, func(f CaseFile) bool { return root(f.Name) == name })
+	rest.Models = lists.Except(w.Models, func(m Model) bool { return root(m.Name) == name })
+	rest.Kernels = lists.Except(w.Kernels, func(k KernelFolder) bool { return k.Dir == name })
+	rest.Paths = lists.Except(w.Paths, func(p string) bool { return p == name })
 	rest.Dropped = maps.Clone(w.Dropped)
 	maps.DeleteFunc(rest.Dropped, func(file string, _ DataFile) bool { return root(file) == name })
 	return &rest
 }
 
 // Roots lists the files and folders that were dropped.
-func (w *Workspace) Roots() []string {
-	names := slices.Clone(w.Paths)
-	for _, k := range w.Kernels {
-		if !slices.Contains(names, k.Dir) {
-			names = append(names, k.Dir)
-		}
-	}
-	return names
+func (w *Workspace) Roots() []string { return lists.Distinct(w.Paths, w.KernelDirs()) }
+
+// KernelDirs lists the kernel folders.
+func (w *Workspace) KernelDirs() []string {
+	return lists.Map(w.Kernels, func(k KernelFolder) string { return k.Dir })
 }
 
 // ModelRoots lists the dropped files and folders that have a model.
-func (w *Workspace) ModelRoots() (names []string) {
-	for _, m := range w.Models {
-		names = append(names, root(m.Name))
-	}
-	return slices.Compact(names)
+func (w *Workspace) ModelRoots() []string {
+	return lists.Distinct(lists.Map(w.Models, func(m Model) string { return root(m.Name) }))
 }
 
 func root(name string) string {

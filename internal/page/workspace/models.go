@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/filekind"
 )
 
@@ -24,14 +25,15 @@ func (m Model) loose() bool { return root(m.Name) == m.Name }
 // addModel takes in a dropped model. The names are those of all files in its dropped folder.
 func (w *Workspace) addModel(dir, name string, names []string) {
 	found := suite.ModelFile{Name: path.Join(dir, name)}
-	var beside []string
-	for _, other := range names {
-		if rest, ok := strings.CutPrefix(other, strings.TrimSuffix(name, path.Base(name))); ok {
-			beside = append(beside, rest)
-		}
-	}
-	found.FindDataSets(beside)
+	found.FindDataSets(beside(name, names))
 	w.Models = append(w.Models, Model{Name: found.Name, Folder: path.Base(path.Dir(found.Name)), DataSets: found.DataSets})
+}
+
+// beside gives the names that lie in a file's folder or below it, as seen from there.
+func beside(file string, names []string) []string {
+	folder, _ := path.Split(file)
+	inside := lists.Filter(names, func(name string) bool { return strings.HasPrefix(name, folder) })
+	return lists.Map(inside, func(name string) string { return name[len(folder):] })
 }
 
 // isModel leaves out a kernel's own references, which lie under its manifest.

@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
@@ -20,16 +20,11 @@ func isRecording(name string) bool { return path.Base(name) == recording.IndexFi
 // takeRecordings takes in those of a dropped folder, and returns the names of the folder's other files.
 func (w *Workspace) takeRecordings(dir string, names []string) (others []string) {
 	others = slices.Clone(names)
-	for _, index := range names {
-		if !isRecording(index) {
-			continue
-		}
+	for _, index := range lists.Filter(names, isRecording) {
 		m := Model{Name: path.Join(dir, index), Named: map[string]DataFile{}}
 		m.Folder = path.Base(path.Dir(m.Name))
-		for _, name := range names {
-			if inner, ok := strings.CutPrefix(name, strings.TrimSuffix(index, recording.IndexFile)); ok {
-				m.Named[inner] = w.Dropped[path.Join(dir, name)]
-			}
+		for _, name := range beside(index, names) {
+			m.Named[name] = w.Dropped[path.Join(path.Dir(m.Name), name)]
 		}
 		w.Models = append(w.Models, m)
 		others = slices.DeleteFunc(others, func(name string) bool {

@@ -16,6 +16,7 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/datafile"
 	"example.com/wgslbench/internal/text/filekind"
@@ -142,11 +143,8 @@ func (l *Loaded) CasesNotIn(later *Loaded) []string {
 	return slices.DeleteFunc(idsOf(l.Calls), func(id string) bool { return kept[id] })
 }
 
-func idsOf(calls []*op.Call) (ids []string) {
-	for _, call := range calls {
-		ids = append(ids, call.Case.ID())
-	}
-	return ids
+func idsOf(calls []*op.Call) []string {
+	return lists.Map(calls, func(call *op.Call) string { return call.Case.ID() })
 }
 
 var builtinLibrary = sync.OnceValues(func() (*library.Library, jsondoc.Problems) { return library.Load() })

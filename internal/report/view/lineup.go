@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/lists"
-	"example.com/wgslbench/internal/memo"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -31,7 +30,7 @@ type Lineup struct {
 	Ratios *plot.Figure
 
 	groups map[string]*LineGroup
-	trend  memo.Last[string, *plot.Figure]
+	trends map[string]*plot.Figure
 }
 
 // SideVerdict sums up one side against the base.
@@ -79,7 +78,7 @@ type LineCell struct {
 
 // NewLineup lays out a line-up.
 func NewLineup(source *compare.Lineup) *Lineup {
-	l := &Lineup{Source: source, groups: map[string]*LineGroup{}}
+	l := &Lineup{Source: source, groups: map[string]*LineGroup{}, trends: map[string]*plot.Figure{}}
 	for i, side := range source.Sides {
 		l.Headings = append(l.Headings, SideHeading{i + 1, report.Printable(side.Name), place(side)})
 	}

@@ -43,12 +43,14 @@ func (l *Lineup) ratios() *plot.Figure {
 
 // Trend plots time over the runs: that of the line with this name, or else that of all cases.
 func (l *Lineup) Trend(name string) *plot.Figure {
-	return l.trend.Get(name, func() *plot.Figure {
+	if _, made := l.trends[name]; !made {
 		if line, ok := lists.Find(l.Lines, func(line *Line) bool { return line.Name() == name && line.Timed() }); ok {
-			return l.lineTrend(line)
+			l.trends[name] = l.lineTrend(line)
+		} else {
+			l.trends[name] = l.overallTrend()
 		}
-		return l.overallTrend()
-	})
+	}
+	return l.trends[name]
 }
 
 // sideAxis has the sides at 1, 2 and so on. Their names fit only if they are few.

@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"io"
 	"strings"
-	"sync"
 
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/web"
@@ -25,15 +24,11 @@ type part struct {
 	data any
 }
 
-var parsed = sync.OnceValue(func() *template.Template {
-	functions := template.FuncMap{"memo": (*Renderer)(nil).memo, "count": report.Count, "text": report.Printable, "advice": report.Printable}
-	return template.Must(template.New("").Funcs(functions).ParseFS(web.Templates, "templates/*.html"))
-})
-
 // NewRenderer makes a renderer, for one goroutine at a time. Advice makes printable the messages that may name a flag of the command.
 func NewRenderer(advice func(string) string) *Renderer {
-	r := &Renderer{templates: template.Must(parsed().Clone()), next: map[part]template.HTML{}}
-	r.templates.Funcs(template.FuncMap{"memo": r.memo, "advice": advice})
+	r := &Renderer{next: map[part]template.HTML{}}
+	functions := template.FuncMap{"memo": r.memo, "count": report.Count, "text": report.Printable, "advice": advice}
+	r.templates = template.Must(template.New("").Funcs(functions).ParseFS(web.Templates, "templates/*.html"))
 	return r
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/lists"
-	"example.com/wgslbench/internal/memo"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/report/plot"
 	"example.com/wgslbench/internal/result"
@@ -24,16 +23,16 @@ type Search struct {
 	// Outcome is nil until the fastest have been timed again.
 	Outcome *tune.Outcome
 
-	view memo.Last[searchStage, *Tuning]
-}
-
-type searchStage struct {
-	tried int
-	ended bool
+	view *Tuning
 }
 
 // View lays out the search. It gives the same value until the search has moved on.
-func (s *Search) View() *Tuning { return s.view.Get(searchStage{len(s.Tried), s.Ended}, s.layOut) }
+func (s *Search) View() *Tuning {
+	if s.view == nil || s.view.tried != len(s.Tried) || s.view.ended != s.Ended {
+		s.view = s.layOut()
+	}
+	return s.view
+}
 
 // Tuning is what the page shows of a search.
 type Tuning struct {
@@ -43,6 +42,9 @@ type Tuning struct {
 	Figure           *plot.Figure
 	// Fastest has the best of the candidates that passed, and Rejected the first of those that did not.
 	Fastest, Rejected []Candidate
+
+	tried int
+	ended bool
 }
 
 // Candidate is a variant with values for its tunables.
@@ -53,7 +55,7 @@ type Candidate struct {
 
 func (s *Search) layOut() *Tuning {
 	const mostListed = 10
-	t := &Tuning{Case: report.Printable(s.Case), Conclusion: report.Printable(s.conclusion()), Figure: s.figure()}
+	t := &Tuning{Case: report.Printable(s.Case), Conclusion: report.Printable(s.conclusion()), Figure: s.figure(), tried: len(s.Tried), ended: s.Ended}
 	passes := func(e *result.Entry) bool { return e.Status == result.Pass }
 	passed, rejected := lists.Filter(lists.Pointers(s.Tried), passes), lists.Except(lists.Pointers(s.Tried), passes)
 	slices.SortStableFunc(passed, func(a, b *result.Entry) int { return cmp.Compare(a.MedianUs, b.MedianUs) })
