@@ -17,13 +17,6 @@ const foreign = "[data-foreign]"
 
 func byID(id string) js.Value { return document.Call("getElementById", id) }
 
-type listeners struct {
-	event func(app.Event)
-	paste func(text string)
-	// files is given FileSystemEntry objects for a drop, or else File objects.
-	files func(entries, files []js.Value)
-}
-
 func on(name string, handle func(event, target js.Value)) {
 	document.Call("addEventListener", name, js.FuncOf(func(_ js.Value, args []js.Value) any {
 		handle(args[0], args[0].Get("target"))
@@ -31,52 +24,47 @@ func on(name string, handle func(event, target js.Value)) {
 	}))
 }
 
-func attribute(element js.Value, name string) string {
-	if value := element.Call("getAttribute", name); !value.IsNull() {
-		return value.String()
-	}
-	return ""
-}
+func attribute(element js.Value, name string) string { return text(element.Call("getAttribute", name)) }
 
-func listen(l listeners) {
+// listen queues the user's events with send. Files and pasted text take time to read, so each gets a goroutine.
+func listen(a *app.App, send func(app.Event)) {
 	on("click", func(event, target js.Value) {
 		if button := target.Call("closest", "[data-do]"); button.Truthy() {
 			event.Call("preventDefault")
-			l.event(app.Event{Name: attribute(button, "data-do"), Value: attribute(button, "data-value")})
+			send(app.Event{Name: attribute(button, "data-do"), Value: attribute(button, "data-value")})
 		}
 	})
-	control := func(_, target js.Value) {
+	on("input", func(_, target js.Value) {
 		if name := attribute(target, "name"); name != "" && !target.Call("closest", foreign).Truthy() {
-			l.event(app.Event{Name: name, Key: attribute(target, "data-key"), Value: target.Get("value").String(), On: target.Get("checked").Truthy()})
+			send(app.Event{Name: name, Key: attribute(target, "data-key"), Value: target.Get("value").String(), On: target.Get("checked").Truthy()})
 		}
-	}
-	on("input", control)
+	})
 	on("change", func(_, target js.Value) {
 		if attribute(target, "type") == "file" {
-			l.files(nil, items(target.Get("files")))
+			go drop(a, nil, items(target.Get("files")))
 			target.Set("value", "") // so that the same file can be chosen again
 		} else if attribute(target, "type") == "number" {
 			target.Set("value", attribute(target, "value")) // the number that holds, if what was typed is none
 		}
 	})
 	window.Call("addEventListener", "popstate", js.FuncOf(func(js.Value, []js.Value) any {
-		l.event(app.Event{Name: "navigate", Value: address()})
+		send(app.Event{Name: "navigate", Value: address()})
 		return nil
 	}))
-	visibility := func(_, _ js.Value) { l.event(app.Event{Name: "visibility", On: !document.Get("hidden").Bool()}) }
+	visibility := func(_, _ js.Value) { send(app.Event{Name: "visibility", On: !document.Get("hidden").Bool()}) }
 	on("visibilitychange", visibility)
 	visibility(js.Null(), js.Null())
 	on("paste", func(event, _ js.Value) {
 		text := event.Get("clipboardData").Call("getData", "text").String()
 		if !document.Get("activeElement").Call("matches", "textarea, [type=search], [type=text], "+foreign+" *").Bool() && strings.Contains(text, "{") {
-			l.paste(text)
+			go a.Paste(text)
 		}
 	})
-	listenForDrops(l)
-	listenForKeys(l)
+	listenForDrops(a)
+	listenForKeys(send)
 }
 
-func listenForDrops(l listeners) {
+func listenForDrops(a *app.App) {
 	dragging := func(is bool) { document.Get("body").Get("classList").Call("toggle", "dragging", is) }
 	hasFiles := func(event js.Value) bool {
 		return event.Get("dataTransfer").Get("types").Call("includes", "Files").Bool()
@@ -94,19 +82,19 @@ func listenForDrops(l listeners) {
 			return
 		}
 		event.Call("preventDefault")
-		var entries, files []js.Value
+		var folders, files []js.Value
 		for _, item := range items(event.Get("dataTransfer").Get("items")) { // they can be read only during the event
 			if entry := item.Call("webkitGetAsEntry"); entry.Truthy() && entry.Get("isDirectory").Bool() {
-				entries = append(entries, entry)
+				folders = append(folders, entry)
 			} else if file := item.Call("getAsFile"); file.Truthy() {
 				files = append(files, file)
 			}
 		}
-		l.files(entries, files)
+		go drop(a, folders, files)
 	})
 }
 
-func listenForKeys(l listeners) {
+func listenForKeys(send func(app.Event)) {
 	on("keydown", func(event, target js.Value) {
 		if text(event.Get("key")) != "Enter" || event.Get("isComposing").Bool() {
 			return
@@ -116,9 +104,9 @@ func listenForKeys(l listeners) {
 			if !byID("edit-view").Truthy() {
 				return
 			}
-			l.event(app.Event{Name: "attempt"})
+			send(app.Event{Name: "attempt"})
 		case attribute(target, "data-enter") != "":
-			l.event(app.Event{Name: attribute(target, "data-enter")})
+			send(app.Event{Name: attribute(target, "data-enter")})
 		default:
 			return
 		}

@@ -16,9 +16,9 @@ import (
 
 // engine is the engine in a Web Worker, which starts with the first call. It implements runner.Engine.
 type engine struct {
-	worker   js.Value
-	messages chan message
-	handlers []js.Func
+	worker js.Value
+	// crash has the first error event of the Worker.
+	crash *promise.Future
 	// ended closes when the Worker before this one is gone.
 	ended chan struct{}
 }
@@ -26,11 +26,6 @@ type engine struct {
 // paintTime is how long a Worker outlives its use. Ending one whose shader is
 // stuck can stop the browser from drawing, so the page must first show why.
 const paintTime = 300 * time.Millisecond
-
-type message struct {
-	text    string
-	crashed bool
-}
 
 func (*engine) LoadEngine(ctx context.Context) error {
 	_, err := engineModule(ctx)
@@ -93,43 +88,34 @@ func (e *engine) start() {
 	if e.ended != nil {
 		<-e.ended
 	}
-	e.worker, e.messages = window.Call("newWorker"), make(chan message, 1)
-	for handler, field := range map[string]string{"onmessage": "data", "onerror": "message"} {
-		f := js.FuncOf(func(_ js.Value, args []js.Value) any {
-			select {
-			case e.messages <- message{window.Call("String", args[0].Get(field)).String(), handler == "onerror"}:
-			default: // only a second error could find no room
-			}
-			return nil
-		})
-		e.worker.Set(handler, f)
-		e.handlers = append(e.handlers, f)
-	}
+	e.worker = window.Call("newWorker")
+	e.crash = nextEvent(e.worker, "onerror")
 }
 
 func (e *engine) exchange(ctx context.Context, request js.Value) (string, error) {
+	answer := nextEvent(e.worker, "onmessage")
 	e.worker.Call("postMessage", request)
 	select {
-	case m := <-e.messages:
-		if !m.crashed {
-			return m.text, nil
-		}
-		e.end()
-		return "", fmt.Errorf("the engine crashed: %s", m.text)
+	case <-answer.Done():
+		return field(answer, "data"), nil
+	case <-e.crash.Done():
+		defer e.end()
+		return "", fmt.Errorf("the engine crashed: %s", field(e.crash, "message"))
 	case <-ctx.Done():
 		e.end()
 		return "", ctx.Err()
 	}
 }
 
+// field spells a field of an event that has come.
+func field(event *promise.Future, name string) string {
+	value, _ := event.Wait() // it is never rejected
+	return window.Call("String", value.Get(name)).String()
+}
+
 func (e *engine) end() {
 	if !e.worker.Truthy() {
 		return
-	}
-	e.worker.Set("onmessage", nil)
-	e.worker.Set("onerror", nil)
-	for _, f := range e.handlers {
-		f.Release()
 	}
 	worker, ended := e.worker, make(chan struct{})
 	*e = engine{ended: ended}

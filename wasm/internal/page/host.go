@@ -3,11 +3,13 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"syscall/js"
 	"time"
 
 	"example.com/wgslbench/internal/engine/gpu"
+	"example.com/wgslbench/internal/page/app"
 	"example.com/wgslbench/internal/page/storage"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/result"
@@ -42,7 +44,7 @@ func (*host) SetQuery(query string, step bool) {
 	if query != "" {
 		url += "?" + query
 	}
-	_ = attempt(func() { window.Get("history").Call(method, nil, "", url) }) // a browser may ration these
+	_, _ = try(window.Get("history"), method, nil, "", url) // a browser may ration these
 }
 
 func (*host) Site() string {
@@ -75,17 +77,14 @@ func (*host) Copy(text string) error {
 
 func objectURL(blob js.Value) string { return window.Get("URL").Call("createObjectURL", blob).String() }
 
-// gather lists files, and all that lies in folders. Each gets a URL, from which the engine too can read it.
-func gather(folders, files []js.Value) (found []workspace.DataFile) {
+// drop gives the app File objects, and all that lies in FileSystemDirectoryEntry objects. Each file gets a URL, from which the engine too can read it.
+func drop(a *app.App, folders, files []js.Value) {
+	var found []workspace.DataFile
 	add := func(path string, file js.Value) {
 		found = append(found, workspace.DataFile{Path: path, URL: objectURL(file), Size: file.Get("size").Int()})
 	}
 	for _, file := range files {
-		if path := file.Get("webkitRelativePath"); path.Truthy() {
-			add(path.String(), file)
-		} else {
-			add(file.Get("name").String(), file)
-		}
+		add(cmp.Or(text(file.Get("webkitRelativePath")), file.Get("name").String()), file)
 	}
 	for ; len(folders) > 0; folders = folders[1:] {
 		reader := folders[0].Call("createReader")
@@ -105,5 +104,5 @@ func gather(folders, files []js.Value) (found []workspace.DataFile) {
 			}
 		}
 	}
-	return found
+	a.Drop(found)
 }

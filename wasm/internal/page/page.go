@@ -8,6 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/app"
 	"example.com/wgslbench/wasm/internal/promise"
 )
@@ -25,11 +26,7 @@ func Show() {
 		default:
 		}
 	}
-	listen(listeners{
-		event: send,
-		paste: func(text string) { go a.Paste(text) },
-		files: func(entries, files []js.Value) { go func() { a.Drop(gather(entries, files)) }() },
-	})
+	listen(a, send)
 	a.Start(context.Background())
 	var screen screen
 	editor := newEditor(send)
@@ -70,8 +67,8 @@ func Show() {
 // drawDelay lets the browser paint, and changes gather.
 const drawDelay = 10 * time.Millisecond
 
-// attempt turns a JavaScript exception, which syscall/js makes a panic, into an error.
-func attempt(call func()) (err error) {
+// try calls a method, and turns a JavaScript exception, which syscall/js makes a panic, into an error.
+func try(receiver js.Value, method string, args ...any) (value js.Value, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -81,21 +78,29 @@ func attempt(call func()) (err error) {
 			panic(cause)
 		}
 	}()
-	call()
-	return nil
+	return receiver.Call(method, args...), nil
+}
+
+// nextEvent sets a handler, such as "onmessage", and gives the first event that comes to it.
+func nextEvent(target js.Value, handler string) *promise.Future {
+	p := window.Get("Promise").Call("withResolvers")
+	target.Set(handler, p.Get("resolve"))
+	return promise.Watch(p.Get("promise"))
 }
 
 // callback waits for a method that takes functions for its success and its failure.
 func callback(receiver js.Value, method string) (js.Value, error) {
-	executor := js.FuncOf(func(_ js.Value, outcomes []js.Value) any { return receiver.Call(method, outcomes[0], outcomes[1]) })
-	defer executor.Release()
-	return promise.Await(window.Get("Promise").New(executor))
+	p := window.Get("Promise").Call("withResolvers")
+	receiver.Call(method, p.Get("resolve"), p.Get("reject"))
+	return promise.Await(p.Get("promise"))
 }
 
-func items(list js.Value) []js.Value {
-	values := make([]js.Value, list.Length())
-	for i := range values {
-		values[i] = list.Index(i)
+func items(list js.Value) []js.Value { return lists.Map(lists.Indices(list.Length()), list.Index) }
+
+// text gives "" for null, and for anything else that is no string.
+func text(value js.Value) string {
+	if value.Type() != js.TypeString {
+		return ""
 	}
-	return values
+	return value.String()
 }

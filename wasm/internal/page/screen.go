@@ -17,12 +17,7 @@ func (s *screen) show(html string) {
 	}
 }
 
-func idOf(node js.Value) string {
-	if id := node.Get("id"); id.Truthy() {
-		return id.String()
-	}
-	return ""
-}
+func idOf(node js.Value) string { return text(node.Get("id")) }
 
 func patchChildren(parent, wanted js.Value) {
 	node := parent.Get("firstChild")

@@ -6,61 +6,51 @@ import (
 	"errors"
 	"sync"
 	"syscall/js"
+
+	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // property reads one that can throw, as those of storage do where it is switched off. syscall/js catches only what a call throws.
-func property(name string) (value js.Value, err error) {
-	err = attempt(func() { value = window.Get("Reflect").Call("get", window, name) })
+func property(name string) (js.Value, error) {
+	value, err := try(window.Get("Reflect"), "get", window, name)
 	if err == nil && !value.Truthy() {
 		err = errors.New("its storage is switched off")
 	}
 	return value, err
 }
 
-func text(value js.Value) string {
-	if value.Type() != js.TypeString {
-		return ""
+// callOn calls a method of such a property.
+func callOn(name, method string, args ...any) (js.Value, error) {
+	receiver, err := property(name)
+	if err != nil {
+		return js.Value{}, err
 	}
-	return value.String()
-}
-
-func texts(list js.Value) (values []string) {
-	for _, item := range items(list) {
-		values = append(values, text(item))
-	}
-	return values
+	return try(receiver, method, args...)
 }
 
 // local is localStorage. It is small, but a write is done when the call returns.
 type local struct{}
-
-func (local) call(method string, args ...any) (value js.Value, err error) {
-	s, err := property("localStorage")
-	if err == nil {
-		err = attempt(func() { value = s.Call(method, args...) })
-	}
-	return value, err
-}
 
 func (local) Keys() []string {
 	s, err := property("localStorage")
 	if err != nil {
 		return nil
 	}
-	return texts(window.Get("Object").Call("keys", s))
+	return lists.Map(items(window.Get("Object").Call("keys", s)), text)
 }
 
-func (l local) Get(key string) string {
-	value, _ := l.call("getItem", key)
+func (local) Get(key string) string {
+	value, _ := callOn("localStorage", "getItem", key)
 	return text(value)
 }
 
-func (l local) Set(key, value string) error {
-	_, err := l.call("setItem", key, value)
+func (local) Set(key, value string) error {
+	_, err := callOn("localStorage", "setItem", key, value)
 	return err
 }
 
-func (l local) Remove(key string) { _, _ = l.call("removeItem", key) }
+func (local) Remove(key string) { _, _ = callOn("localStorage", "removeItem", key) }
 
 // database is one object store of IndexedDB.
 type database struct{}
@@ -68,11 +58,7 @@ type database struct{}
 const databaseName, storeName = "wgslbench", "items"
 
 var openDatabase = sync.OnceValues(func() (js.Value, error) {
-	factory, err := property("indexedDB")
-	var request js.Value
-	if err == nil {
-		err = attempt(func() { request = factory.Call("open", databaseName, 1) })
-	}
+	request, err := callOn("indexedDB", "open", databaseName, 1)
 	if err != nil {
 		return js.Value{}, err
 	}
@@ -87,17 +73,13 @@ var openDatabase = sync.OnceValues(func() (js.Value, error) {
 
 // awaitEither waits for one of two events of a request or a transaction.
 func awaitEither(target js.Value, success, failure string) error {
-	done := make(chan error, 1)
-	succeed := js.FuncOf(func(js.Value, []js.Value) any { done <- nil; return nil })
-	fail := js.FuncOf(func(js.Value, []js.Value) any {
-		done <- errors.New(window.Call("String", target.Get("error")).String())
-		return nil
-	})
-	defer succeed.Release()
-	defer fail.Release()
-	target.Set(success, succeed)
-	target.Set(failure, fail)
-	return <-done
+	p := window.Get("Promise").Call("withResolvers")
+	target.Set(success, p.Get("resolve"))
+	target.Set(failure, p.Get("reject"))
+	if _, err := promise.Await(p.Get("promise")); err != nil {
+		return errors.New(window.Call("String", target.Get("error")).String())
+	}
+	return nil
 }
 
 // call waits for the whole transaction, since a lack of room shows only when that commits.
@@ -105,10 +87,10 @@ func (database) call(mode, method string, args ...any) (js.Value, error) {
 	db, err := openDatabase()
 	var transaction, request js.Value
 	if err == nil {
-		err = attempt(func() {
-			transaction = db.Call("transaction", storeName, mode)
-			request = transaction.Call("objectStore", storeName).Call(method, args...)
-		})
+		transaction, err = try(db, "transaction", storeName, mode)
+	}
+	if err == nil {
+		request, err = try(transaction.Call("objectStore", storeName), method, args...)
 	}
 	if err == nil {
 		err = awaitEither(transaction, "oncomplete", "onabort")
@@ -124,7 +106,7 @@ func (d database) Keys() []string {
 	if err != nil {
 		return nil
 	}
-	return texts(keys)
+	return lists.Map(items(keys), text)
 }
 
 func (d database) Get(key string) string {
