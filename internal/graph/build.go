@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
@@ -28,8 +27,8 @@ type Request struct {
 	Step *Step
 	Dims map[string]int
 	Data *DataSet
-	// Shortened, if set, lets a step be halved until the model has positions for it, and is then told why.
-	Shortened func(why string)
+	// MayShorten lets a step be halved until the model has positions for it.
+	MayShorten bool
 }
 
 // DataSet is a model's inputs and expected outputs, in its order.
@@ -85,12 +84,10 @@ func Build(r Request) (*op.Call, error) {
 		return nil, err
 	}
 	call, err := buildSized(r, nodes)
-	for err != nil && r.Shortened != nil && r.Step.Total > 1 {
+	for err != nil && r.MayShorten && r.Step.Total > 1 {
 		r.Step = &Step{New: min(r.Step.New, r.Step.Total/2), Total: r.Step.Total / 2}
 		if call, _ := buildSized(r, nodes); call != nil {
-			why := fmt.Sprintf("taking --step %d:%d instead, since a longer one fails: %v", r.Step.New, r.Step.Total, err)
-			call.Case.Notes = strings.TrimSuffix(why+"; "+call.Case.Notes, "; ")
-			r.Shortened(why)
+			call.Graph.Shortened = fmt.Sprintf("taking --step %d:%d instead, since a longer one fails: %v", r.Step.New, r.Step.Total, err)
 			return call, nil
 		}
 	}

@@ -17,6 +17,8 @@ type Graph struct {
 	Results map[string]Place
 	// Model is nil for a fused operator.
 	Model *Model
+	// Shortened says why a decoder's step is shorter than the one that was asked for, if it is.
+	Shortened string `json:"-"`
 }
 
 // Node is one call of a graph. Nodes that make the same call may share it.

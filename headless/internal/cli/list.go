@@ -3,10 +3,9 @@ package cli
 import (
 	"cmp"
 
-	"github.com/spf13/cobra"
-
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -40,7 +39,7 @@ func (a *app) sayCaveats(call *op.Call) {
 	if c.Unsupported != "" {
 		a.say("skip: %s: %s", c.ID(), c.Unsupported)
 	}
-	if call.IsModel() && c.Notes != "" && call.Graph.Model.Tokens == 0 { // loading has warned of a decoder's
+	if call.IsModel() && c.Notes != "" {
 		a.say("note: %s: %s", c.ID(), c.Notes)
 	}
 }

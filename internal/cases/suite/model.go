@@ -144,10 +144,7 @@ func (s *Suite) addSteps(where, name string, file *onnx.File, shorter map[graph.
 	for _, step := range steps {
 		r.Name, r.Step = name+"-"+step.Name(), &step
 		if len(s.Steps) == 0 && len(steps) > 1 { // nobody asked for just these
-			r.Step = new(cmp.Or(shorter[step], step))
-			r.Shortened = func(why string) {
-				s.Problems = append(s.Problems, jsondoc.Problem{File: where, Subject: subjectOf(r), Message: why, Warning: true})
-			}
+			r.Step, r.MayShorten = new(cmp.Or(shorter[step], step)), true
 		}
 		if !s.addStep(where, r) {
 			return
@@ -178,6 +175,9 @@ func (s *Suite) addStep(where string, r graph.Request) bool {
 		problem.Message = err.Error()
 		s.Problems = append(s.Problems, problem)
 		return false
+	}
+	if r.MayShorten && call.Graph.Shortened != "" {
+		s.Problems = append(s.Problems, jsondoc.Problem{File: where, Subject: problem.Subject, Message: call.Graph.Shortened, Warning: true})
 	}
 	s.Calls, s.places[call.Case.ID()] = append(s.Calls, call), problem
 	return true

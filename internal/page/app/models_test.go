@@ -1,8 +1,10 @@
 package app
 
 import (
+	"strings"
 	"testing"
 
+	"example.com/wgslbench/internal/cases/llm"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/tensor"
 )
@@ -52,4 +54,14 @@ func TestTheDraftTakesPartInAModelIfAsked(t *testing.T) {
 	s.Handle(Event{Name: "with-draft", On: true})
 	s.do("run-model", "")
 	s.sees(idle, "Run 2", "my-plain")
+}
+
+func TestAShortenedStepIsToldOnce(t *testing.T) {
+	short := llm.Tiny
+	short.Positions = 100
+	s := begin(t, newHost(), "")
+	s.drop("short.onnx", string(short.Graph().Encode()))
+	if n := strings.Count(s.sees("<b>short-decode</b>"), "taking step 1:64 instead"); n != 1 {
+		t.Errorf("it is told %d times", n)
+	}
 }

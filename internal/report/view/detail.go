@@ -42,7 +42,7 @@ func (r *Results) detail(e *result.Entry) *Detail {
 		Case: caseFacts(e, c), Timing: timingFacts(e), Check: checkFacts(e), Warnings: e.Warnings, Notes: e.Notes,
 	}
 	if c != nil && c.Notes != "" {
-		d.Notes = append([]string{c.Notes}, e.Notes...)
+		d.Notes = lists.Distinct([]string{c.Notes}, e.Notes) // a model's entry has its case's too
 	}
 	r.details[e] = d
 	return d

@@ -67,6 +67,14 @@ func TestReport(t *testing.T) {
 	}
 }
 
+func TestANoteOfBothCaseAndEntryShowsOnce(t *testing.T) {
+	f := sample()
+	f.Definitions["Op/m1"].Case.Notes, f.Results[0].Notes = "taking rows=1", []string{"taking rows=1"}
+	if n := strings.Count(html(t, f), "taking rows=1"); n != 1 {
+		t.Errorf("it shows %d times", n)
+	}
+}
+
 func TestSorting(t *testing.T) {
 	r := NewResults(sample())
 	for want, o := range map[string]TableOptions{

@@ -52,6 +52,7 @@ func (s *Session) noteOnModel(e *result.Entry, step *op.Call, a *variantAssignme
 			e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
 		}
 	}
+	note(step.Graph.Shortened != "", "%s", step.Graph.Shortened)
 	note(step.Case.Notes != "", "%s", step.Case.Notes)
 	generated := step.Graph.Model.Generated
 	note(generated > 0, "weights were generated, since the model has no data for %d of them", generated)
