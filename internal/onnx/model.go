@@ -137,10 +137,7 @@ func (w *nodeWriter) addOutput(p op.Param, position int) {
 }
 
 func (w *nodeWriter) addAttr(a op.Attr, value formula.Value) {
-	items := value.Items
-	if value.Kind != formula.List {
-		items = []formula.Value{value}
-	}
+	items := value.AsList()
 	if a.Input == 0 {
 		fractional := slices.ContainsFunc(items, func(v formula.Value) bool { return v.Num != math.Trunc(v.Num) })
 		w.node.Attrs = append(w.node.Attrs, Attr{Name: a.Name, Value: value, Float: a.Type.IsFloat() || fractional})

@@ -86,14 +86,14 @@ func (a Attr) encode() message {
 	case a.Value.Kind == formula.Text:
 		return m.text(4, a.Value.Str).int(typeField, stringAttr)
 	}
-	items, number, kind := []formula.Value{a.Value}, protowire.Number(3), intAttr
+	number, kind := protowire.Number(3), intAttr
 	if a.Value.Kind == formula.List {
-		items, number, kind = a.Value.Items, 8, intsAttr
+		number, kind = 8, intsAttr
 	}
 	if a.Float { // a float's field and type each come just before the integer's
 		number, kind = number-1, kind-1
 	}
-	for _, item := range items {
+	for _, item := range a.Value.AsList() {
 		if whole, _ := item.Int(); !a.Float {
 			m = m.int(number, whole)
 			continue

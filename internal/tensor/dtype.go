@@ -145,6 +145,12 @@ func (t DType) Range() (lo, hi float64) {
 	return 0, math.Floor(math.Nextafter(math.Ldexp(1, t.Bits()), 0))
 }
 
+// Holds reports whether a number lies in the type's range, and is whole unless the type is a float.
+func (t DType) Holds(v float64) bool {
+	lo, hi := t.Range()
+	return v >= lo && v <= hi && (t.IsFloat() || v == math.Trunc(v))
+}
+
 // Mask has ones in the bits that an element occupies.
 func (t DType) Mask() uint64 { return math.MaxUint64 >> (64 - t.Bits()) }
 

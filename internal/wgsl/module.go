@@ -68,6 +68,16 @@ func (m *Module) add(v *syntax.Variable) {
 // Declares reports whether the shader has this name at its top level.
 func (m *Module) Declares(name string) bool { return m.checker.Declaration(name) != nil }
 
+// Entry gives the entry point of a name, or for "" the only one. It gives "" if there is no such.
+// The methods that take an entry point's name take it so.
+func (m *Module) Entry(name string) string {
+	if name == "" && len(m.Entries) == 1 {
+		return m.Entries[0]
+	}
+	entry, _ := lists.Find(m.Entries, func(entry string) bool { return entry == name })
+	return entry
+}
+
 // UsedBy lists the buffers that an entry point, or any function that it calls, uses.
 func (m *Module) UsedBy(entry string) []Buffer {
 	reached := m.reachedFrom(entry)
@@ -106,8 +116,8 @@ func (m *Module) variablesOf(entry string, space types.Space) (used []*syntax.Va
 }
 
 func (m *Module) reachedFrom(entry string) map[string]bool {
-	reached := map[string]bool{entry: true}
-	for queue := []string{entry}; len(queue) > 0; queue = queue[1:] {
+	reached := map[string]bool{}
+	for queue := []string{m.Entry(entry)}; len(queue) > 0; queue = queue[1:] {
 		fn, isFunction := m.checker.Declaration(queue[0]).(*syntax.Function)
 		if !isFunction {
 			continue

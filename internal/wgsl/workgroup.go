@@ -17,14 +17,11 @@ type Workgroup struct {
 // Threads is the number of invocations.
 func (w Workgroup) Threads() int { return w.Size[0] * w.Size[1] * w.Size[2] }
 
-// Workgroup measures an entry point, or the only one if that is "". Overrides are by name or by @id.
+// Workgroup measures an entry point. Overrides are by name or by @id.
 func (m *Module) Workgroup(entry string, overrides map[string]float64) Workgroup {
-	if entry == "" && len(m.Entries) == 1 {
-		entry = m.Entries[0]
-	}
 	checker := types.NewChecker(m.file, types.Config{ForPipeline: true, Overrides: overrides, Loose: true})
 	w := Workgroup{Size: [3]int{1, 1, 1}}
-	if fn, isFunction := checker.Declaration(entry).(*syntax.Function); isFunction {
+	if fn, isFunction := checker.Declaration(m.Entry(entry)).(*syntax.Function); isFunction {
 		if size, err := checker.WorkgroupSize(fn); err == nil {
 			w.Size, w.Exact = size, len(m.file.Errors) == 0
 		}

@@ -3,7 +3,6 @@ package casefile
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -162,7 +161,7 @@ func element(t tensor.DType, digits string) (uint64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("%.60q is not a number", digits)
 	}
-	if lo, hi := t.Range(); !t.IsFloat() && (f != math.Trunc(f) || f < lo || f > hi) {
+	if !t.IsFloat() && !t.Holds(f) {
 		return 0, fmt.Errorf("%.60s is not a value of type %s", digits, t)
 	}
 	return t.Encode(f), nil

@@ -53,7 +53,9 @@ type Repeat struct {
 	// Counter names the number of the turn, from 0. Let is worked out anew in each turn.
 	Counter string
 	Let     []formula.Definition
-	Steps   []Step
+	// Names has the counter's and those of Let.
+	Names []string
+	Steps []Step
 }
 
 // Flatten lists steps together with all that they repeat.
@@ -135,12 +137,11 @@ func swap(node jsondoc.Node) *Swap {
 
 func (v *Variant) repeat(node jsondoc.Node, enclosing []string) *Repeat {
 	r := &Repeat{Count: node.Get("repeat").Required().Expr(), Counter: node.Get("counter").Text()}
-	enclosing = slices.Clip(enclosing)
 	define := func(at jsondoc.Node, name string) {
-		if slices.Contains(enclosing, name) || v.valueIndex[name] > 0 {
+		if slices.Contains(enclosing, name) || slices.Contains(r.Names, name) || v.valueIndex[name] > 0 {
 			at.Errorf("another counter or value has the name %q", name)
 		}
-		enclosing = append(enclosing, identifier(at, name))
+		r.Names = append(r.Names, identifier(at, name))
 	}
 	if node.Get("counter").IsText() {
 		define(node.Get("counter"), r.Counter)
@@ -149,6 +150,7 @@ func (v *Variant) repeat(node jsondoc.Node, enclosing []string) *Repeat {
 		define(m.Node, m.Name)
 		r.Let = append(r.Let, formula.Definition{Name: m.Name, Rules: []formula.Rule{{Value: v.placedExpr(m.Required())}}})
 	}
+	enclosing = slices.Concat(enclosing, r.Names)
 	if len(enclosing) > maxValues {
 		node.Errorf("with the repeats around it, it has more than the limit of %d named values", maxValues)
 		return r

@@ -44,10 +44,12 @@ type Request struct {
 	WithBounds bool
 }
 
-// builder holds a plan while it is made.
+// builder holds a plan while it is made. As with a manifest's nodes, a value that cannot be
+// worked out records its mistake and reads as zero. No step or shader is made after that.
 type builder struct {
 	Request
 	plan *Plan
+	err  error // the first reason why there can be no plan
 	env  formula.Env
 	// perTurn has the names in env that the enclosing repeats define.
 	perTurn map[string]bool
@@ -61,10 +63,8 @@ type builder struct {
 // making shaders. The plan that it returns has no steps.
 func Choose(r Request) (*Plan, error) {
 	b := &builder{Request: r}
-	if err := b.choose(); err != nil {
-		return nil, err
-	}
-	return b.plan, nil
+	b.choose()
+	return b.result()
 }
 
 // Build makes a whole plan.
@@ -74,21 +74,36 @@ func Build(r Request) (*Plan, error) {
 	}
 	b := &builder{Request: r, budget: budget{started: time.Now()}, perTurn: map[string]bool{}, shaders: map[*manifest.Dispatch]*shaderCache{}}
 	b.sources = newSources(r.Variant.Variant, &b.budget)
-	if err := b.choose(); err != nil {
-		return nil, err
+	b.choose()
+	if b.err == nil {
+		b.hostProgram()
 	}
-	if err := b.hostProgram(); err != nil {
-		return nil, err
+	return b.result()
+}
+
+func (b *builder) result() (*Plan, error) {
+	if b.err != nil {
+		return nil, b.err
 	}
 	return b.plan, nil
 }
 
-func (b *builder) choose() error {
+func (b *builder) choose() {
 	v := b.Variant
 	b.plan = &Plan{Variant: v.Name, Features: v.Features, Accuracy: v.Accuracy, Tunables: map[string]int{}}
 	b.env.Scope = op.Scope(b.Call.Case)
 	maps.Copy(b.env.Scope, b.Device.Scope())
 	maps.Copy(b.env.Scope, b.Call.Sizes)
+	b.err = b.checkConditions()
+	if b.err == nil {
+		b.plan.Preferred = b.holds(v.Node.Get("prefer"), v.Prefer)
+		b.scratch()
+	}
+}
+
+// checkConditions also defines the variant's values, which the conditions read.
+func (b *builder) checkConditions() error {
+	v := b.Variant
 	missing := b.Device.Lacks(v.Features)
 	if len(missing) > 0 {
 		return unfit("needs the feature %s", strings.Join(missing, ", "))
@@ -114,34 +129,19 @@ func (b *builder) choose() error {
 			return unfit("requires %s", condition.Source)
 		}
 	}
-	if undefined != nil {
-		return undefined
-	}
-	var err error
-	if b.plan.Preferred, err = b.env.Holds(v.Prefer); err != nil {
-		return mistake(v.Node.Get("prefer"), err)
-	}
-	return b.scratch()
+	return undefined
 }
 
-func (b *builder) scratch() error {
+func (b *builder) scratch() {
 	for _, s := range b.Variant.Scratch {
 		node := b.Variant.Field("scratch", s.Name)
 		dtype, err := b.env.DType(s.DType)
-		if err != nil {
-			return mistake(node.Get("dtype"), err)
-		}
-		count, err := b.count(node.Get("count"), s.Count)
-		if err != nil {
-			return err
-		}
+		b.check(node.Get("dtype"), err)
+		count := b.count(node.Get("count"), s.Count)
 		t := casefile.Tensor{Name: s.Name, DType: dtype, Shape: tensor.Shape{min(count, tensor.MaxElements)}}
-		if err := fits(&t, b.Device); err != nil {
-			return err
-		}
+		b.fail(fits(&t, b.Device))
 		b.plan.Scratch = append(b.plan.Scratch, t)
 	}
-	return nil
 }
 
 // tensor finds a tensor of the case or of the plan's scratch. It is nil for an optional one that is left out.
@@ -152,12 +152,33 @@ func (b *builder) tensor(name string) *casefile.Tensor {
 	return b.Call.Case.Tensor(name)
 }
 
-func (b *builder) count(node jsondoc.Node, e *formula.Expr) (int, error) {
-	n, err := b.env.Int(e)
-	if err == nil && n < 0 {
-		err = fmt.Errorf("%d is negative", n)
+// count evaluates a whole number that is not negative. An absent one is 0.
+func (b *builder) count(node jsondoc.Node, e *formula.Expr) int {
+	if e == nil {
+		return 0
 	}
-	return n, mistake(node, err)
+	n, err := b.env.Int(e)
+	b.check(node, err)
+	if n < 0 {
+		b.failAt(node, "%d is negative", n)
+	}
+	return max(n, 0)
+}
+
+func (b *builder) holds(node jsondoc.Node, condition *formula.Expr) bool {
+	holds, err := b.env.Holds(condition)
+	b.check(node, err)
+	return holds
+}
+
+// fail records an error, if there is one and it is the first.
+func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
+
+// check is fail for an error that is a mistake at a place in the manifest.
+func (b *builder) check(node jsondoc.Node, err error) { b.fail(mistake(node, err)) }
+
+func (b *builder) failAt(node jsondoc.Node, format string, args ...any) {
+	b.check(node, fmt.Errorf(format, args...))
 }
 
 // mistake places an error in the manifest.

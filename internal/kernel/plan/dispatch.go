@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,93 +10,74 @@ import (
 
 // dispatch plans a step that runs a shader. With no workgroups there
 // is no command and no shader, so a size of zero never reaches a divisor.
-func (b *builder) dispatch(def *manifest.Dispatch, batch []int) (*program.Command, error) {
-	c := &program.Command{}
-	if err := b.grid(c, def); err != nil {
-		return nil, err
-	}
+func (b *builder) dispatch(def *manifest.Dispatch, batch []int) *program.Command {
+	c := b.grid(def)
 	if c.Indirect == nil && slices.Contains(c.Groups[:], 0) {
-		return nil, nil
+		return nil
 	}
-	return c, b.complete(c, def, usesInBatch(def, batch))
-}
-
-func (b *builder) grid(c *program.Command, def *manifest.Dispatch) (err error) {
-	if def.Indirect != nil {
-		c.Indirect, err = b.indirect(*def.Indirect)
-		return err
-	}
-	c.Groups = [3]int{1, 1, 1}
-	for axis, e := range def.Groups {
-		if c.Groups[axis], err = b.count(def.Node.Get("groups"), e); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (b *builder) indirect(def manifest.Place) (*program.Place, error) {
-	if b.tensor(def.Tensor) == nil {
-		return nil, mistake(def.Node, fmt.Errorf(`the case has no %s; give the step a "when"`, def.Tensor))
-	}
-	place, left, err := b.place(def)
-	if err == nil && left < 3*wordBytes {
-		err = mistake(def.Node, fmt.Errorf("the three counts of workgroups take 12 bytes, and %s has %d left", def.Tensor, left))
-	}
-	return &place, err
-}
-
-func (b *builder) complete(c *program.Command, def *manifest.Dispatch, uses []manifest.Use) (err error) {
-	if c.Constants, err = b.constants(def); err != nil {
-		return err
-	}
-	s, err := b.shader(def, uses, c.Groups)
-	if err != nil {
-		return err
-	}
-	if c.Immediates, err = b.wordsFor(s, s.immediate, def.Immediates, 1); err != nil {
-		return mistake(def.Node.Get("immediates"), err)
+	c.Constants = b.constants(def)
+	s := b.shader(def, usesInBatch(def, batch), c.Groups)
+	if b.err != nil {
+		return nil
 	}
 	c.Shader, c.Entry, c.Code, c.Origins, c.Bindings = s.path, def.Entry, s.Code, s.Origins, s.bindings
+	c.Immediates = b.wordsFor(def.Node.Get("immediates"), s, s.immediate, def.Immediates, 1)
 	if s.foldsGrid {
 		c.Groups = fold(c.Groups, b.maxGroups())
 	}
 	if len(def.Bindings) > 0 {
-		if c.Bindings, err = b.bindings(def, s); err != nil {
-			return err
-		}
+		c.Bindings = b.bindings(def, s)
 	}
-	if err := b.checkIndirect(c, def); err != nil {
-		return err
-	}
-	if err := b.withinLimits(c, def, s); err != nil {
-		return err
-	}
-	return mistake(def.Node, b.budget.spendText(len(c.Code)))
+	b.checkIndirect(c, def)
+	b.addFeatures(s.module)
+	b.checkLimits(c, def, s)
+	b.check(def.Node, b.budget.spendText(len(c.Code)))
+	return c
 }
 
-func (b *builder) constants(def *manifest.Dispatch) (map[string]float64, error) {
+// grid begins a command with its workgroups.
+func (b *builder) grid(def *manifest.Dispatch) *program.Command {
+	if def.Indirect != nil {
+		return &program.Command{Indirect: b.indirect(*def.Indirect)}
+	}
+	c := &program.Command{Groups: [3]int{1, 1, 1}}
+	for axis, e := range def.Groups {
+		c.Groups[axis] = b.count(def.Node.Get("groups"), e)
+	}
+	return c
+}
+
+func (b *builder) indirect(def manifest.Place) *program.Place {
+	if b.tensor(def.Tensor) == nil {
+		b.failAt(def.Node, `the case has no %s; give the step a "when"`, def.Tensor)
+		return nil
+	}
+	place, left := b.place(def)
+	if left < 3*wordBytes {
+		b.failAt(def.Node, "the three counts of workgroups take 12 bytes, and %s has %d left", def.Tensor, left)
+	}
+	return &place
+}
+
+func (b *builder) constants(def *manifest.Dispatch) map[string]float64 {
 	if len(def.Constants) == 0 {
-		return nil, nil
+		return nil
 	}
 	values := map[string]float64{}
 	for _, c := range def.Constants {
 		value, err := b.env.Float(c.Expr)
-		if err != nil {
-			return nil, mistake(def.Node.Get("constants", c.Name), err)
-		}
+		b.check(def.Node.Get("constants", c.Name), err)
 		values[c.Name] = value
 	}
-	return values, nil
+	return values
 }
 
-func (b *builder) checkIndirect(c *program.Command, def *manifest.Dispatch) error {
+func (b *builder) checkIndirect(c *program.Command, def *manifest.Dispatch) {
 	for _, binding := range c.Bindings {
 		if c.Indirect != nil && binding.Tensor == c.Indirect.Tensor && binding.Access == program.ReadWrite {
-			return mistake(def.Indirect.Node, errors.New("WebGPU does not let a dispatch take its workgroups from a buffer that it binds for writing"))
+			b.failAt(def.Indirect.Node, "WebGPU does not let a dispatch take its workgroups from a buffer that it binds for writing")
 		}
 	}
-	return nil
 }
 
 func (b *builder) maxGroups() int { return b.Device.Limits["maxComputeWorkgroupsPerDimension"] }

@@ -12,25 +12,21 @@ import (
 
 // addFeatures records the features that a shader enables. On a device without
 // one it is then a skip and no compiler error, even if the manifest is silent.
-func (b *builder) addFeatures(module *wgsl.Module) error {
+func (b *builder) addFeatures(module *wgsl.Module) {
 	for _, extension := range module.Enables {
 		feature := device.FeatureOf[extension]
 		switch {
 		case feature == "" || slices.Contains(b.plan.Features, feature):
 		case !b.Device.Has(feature):
-			return unfit("needs the feature %s", feature)
+			b.fail(unfit("needs the feature %s", feature))
 		default:
 			b.plan.Features = append(slices.Clip(b.plan.Features), feature)
 		}
 	}
-	return nil
 }
 
-// withinLimits rules out a dispatch that the device would refuse, so that the case can go to another variant.
-func (b *builder) withinLimits(c *program.Command, def *manifest.Dispatch, s *shader) error {
-	if err := b.addFeatures(s.module); err != nil {
-		return err
-	}
+// checkLimits rules out a dispatch that the device would refuse, so that the case can go to another variant.
+func (b *builder) checkLimits(c *program.Command, def *manifest.Dispatch, s *shader) {
 	buffers := 0
 	for _, binding := range c.Bindings {
 		if binding.Access != program.Uniform {
@@ -52,15 +48,14 @@ func (b *builder) withinLimits(c *program.Command, def *manifest.Dispatch, s *sh
 	} {
 		most := b.Device.Limits[need.limit]
 		if need.n > most {
-			return unfit("%s needs %d %s, above the device's %s of %d", c.Shader, need.n, need.what, need.limit, most)
+			b.fail(unfit("%s needs %d %s, above the device's %s of %d", c.Shader, need.n, need.what, need.limit, most))
 		}
 	}
 	largest := slices.Max(c.Groups[:])
 	if largest > b.maxGroups() {
-		return unfit("%s needs %d workgroups along one axis, above the limit of %d; groupIndex() would fold a single axis",
-			def.Shader, largest, b.maxGroups())
+		b.fail(unfit("%s needs %d workgroups along one axis, above the limit of %d; groupIndex() would fold a single axis",
+			def.Shader, largest, b.maxGroups()))
 	}
-	return nil
 }
 
 func (s *shader) workgroup(c *program.Command) wgsl.Workgroup {

@@ -46,6 +46,13 @@ func TestAUniformIsHeldToItsLayout(t *testing.T) {
 	}
 }
 
+func TestATemplateMayCastItsImmediates(t *testing.T) {
+	const shader = "var<immediate> bits: u32; @compute @workgroup_size(1) fn main() { _ = "
+	variant := template(`1, "immediates": [{"f32": 1.5}]`)
+	wantMistake(t, variant, shader+"bits; }", "the shader reads it as bits")
+	wantMistake(t, variant, shader+"bitcast<f32>(bits); }", "")
+}
+
 func TestImmediatesMustFillTheirVariable(t *testing.T) {
 	const shader = "var<immediate> size: vec2u; @compute @workgroup_size(1) fn main() { _ = size; }"
 	for immediates, want := range map[string]string{

@@ -2,7 +2,7 @@ package plan
 
 import (
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
@@ -48,12 +48,9 @@ func (c *shaderCache) key(defines map[string]string, changing formula.Scope) str
 	return key
 }
 
-// shader gives a step's WGSL, and makes it only if no earlier turn did.
-func (b *builder) shader(def *manifest.Dispatch, uses []manifest.Use, groups [3]int) (*shader, error) {
-	defines, err := b.defines(def)
-	if err != nil {
-		return nil, err
-	}
+// shader gives a step's WGSL, and makes it only if no earlier turn did. After a mistake it may give nil.
+func (b *builder) shader(def *manifest.Dispatch, uses []manifest.Use, groups [3]int) *shader {
+	defines := b.defines(def)
 	cache := b.shaders[def]
 	if cache == nil {
 		cache = &shaderCache{mentioned: map[string]bool{}, shaders: map[string]*shader{}}
@@ -64,30 +61,36 @@ func (b *builder) shader(def *manifest.Dispatch, uses []manifest.Use, groups [3]
 		changing = b.changingValues(groups)
 	}
 	key := cache.key(defines, changing)
-	if err := b.budget.spendText(len(key)); err != nil {
-		return nil, mistake(def.Node, err)
-	}
-	if s, made := cache.shaders[key]; made {
-		return s, nil
+	b.check(def.Node, b.budget.spendText(len(key)))
+	if s, made := cache.shaders[key]; made || b.err != nil {
+		return s
 	}
 
 	s := &shader{mentions: map[string]bool{}, layouts: map[string][]wgsl.Word{}, workgroups: map[string]wgsl.Workgroup{}}
 	if len(def.Bindings) > 0 {
-		err = b.fromPlainWGSL(s, def, defines)
+		b.fromPlainWGSL(s, def, defines)
 	} else {
-		err = b.fromTemplate(s, def, defines, uses, groups)
+		b.fromTemplate(s, def, defines, uses, groups)
 	}
-	if err != nil {
-		return nil, err
+	if b.err != nil {
+		return nil
 	}
-	if err := s.findResources(def); err != nil {
-		return nil, err
-	}
+	b.findResources(s, def)
 	for name := range changing {
 		cache.mentioned[name] = cache.mentioned[name] || s.mentions[name]
 	}
 	cache.shaders[cache.key(defines, changing)] = s
-	return s, nil
+	return s
+}
+
+// expand follows a shader's macros, and then unrolls its loops, which can read the given constants.
+func (b *builder) expand(s *shader, code wgsl.Source, defines map[string]string, given formula.Scope) (wgsl.Source, error) {
+	code, err := wgsl.Preprocess(code, defines, b.sources.include)
+	if err != nil {
+		return code, err
+	}
+	maps.Copy(s.mentions, wgsl.Mentions(code.Code)) // unrolling will use up some names
+	return wgsl.Unroll(code, given)
 }
 
 // changingValues are those that a template can read and that differ between the commands of one step.
@@ -104,7 +107,7 @@ func (b *builder) changingValues(groups [3]int) formula.Scope {
 }
 
 // defines evaluates a step's macros. One that is false is left undefined, for #ifdef.
-func (b *builder) defines(def *manifest.Dispatch) (map[string]string, error) {
+func (b *builder) defines(def *manifest.Dispatch) map[string]string {
 	macros := map[string]string{}
 	for _, d := range def.Defines {
 		v, err := b.env.Eval(d.Expr)
@@ -124,29 +127,21 @@ func (b *builder) defines(def *manifest.Dispatch) (map[string]string, error) {
 			err = b.budget.spendText(len(macros[d.Name]))
 		}
 		if err != nil {
-			return nil, mistake(def.Node.Get("defines", d.Name), err)
+			b.check(def.Node.Get("defines", d.Name), err)
+			return nil
 		}
 	}
-	return macros, nil
+	return macros
 }
 
 // findResources looks at what a shader's entry point uses besides buffers.
-func (s *shader) findResources(def *manifest.Dispatch) error {
-	entry := def.Entry
-	if entry == "" && len(s.module.Entries) == 1 {
-		entry = s.module.Entries[0]
+func (b *builder) findResources(s *shader, def *manifest.Dispatch) {
+	if handles := s.module.Handles(def.Entry); len(handles) > 0 {
+		b.failAt(def.Node.Get("shader"), "%s uses %s, a %s, but textures and samplers are not supported: a kernel can use only buffers",
+			def.Shader, handles[0].Name, handles[0].Type)
 	}
-	if !slices.Contains(s.module.Entries, entry) {
-		return nil // the compiler will say what is wrong
-	}
-	handles := s.module.Handles(entry)
-	if len(handles) > 0 {
-		return mistake(def.Node.Get("shader"), fmt.Errorf("%s uses %s, a %s, but textures and samplers are not supported: a kernel can use only buffers",
-			def.Shader, handles[0].Name, handles[0].Type))
-	}
-	s.immediate = s.module.Immediate(entry)
+	s.immediate = s.module.Immediate(def.Entry)
 	if s.immediate != "" && len(def.Immediates) == 0 {
-		return mistake(def.Node.Get("immediates"), fmt.Errorf("nothing is given for %s, the var<immediate> of %s", s.immediate, def.Shader))
+		b.failAt(def.Node.Get("immediates"), "nothing is given for %s, the var<immediate> of %s", s.immediate, def.Shader)
 	}
-	return nil
 }

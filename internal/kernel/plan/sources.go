@@ -56,12 +56,11 @@ func (s *sources) readForTemplate(from, name string) (*sourceFile, error) {
 	return file, err
 }
 
-func (s *sources) preprocess(code wgsl.Source, defines map[string]string) (wgsl.Source, error) {
-	return wgsl.Preprocess(code, defines, func(from, name string) (wgsl.Source, error) {
-		file, err := s.read(fileRequest{from, name})
-		if err != nil {
-			return wgsl.Source{}, err
-		}
-		return wgsl.File(file.Path, file.text), nil
-	})
+// include reads a file for #include.
+func (s *sources) include(from, name string) (wgsl.Source, error) {
+	file, err := s.read(fileRequest{from, name})
+	if err != nil {
+		return wgsl.Source{}, err
+	}
+	return wgsl.File(file.Path, file.text), nil
 }

@@ -13,49 +13,39 @@ import (
 )
 
 // fromTemplate executes a shader's template, and declares the tensors, constants and helpers that it mentions.
-func (b *builder) fromTemplate(s *shader, def *manifest.Dispatch, defines map[string]string, uses []manifest.Use, groups [3]int) error {
+func (b *builder) fromTemplate(s *shader, def *manifest.Dispatch, defines map[string]string, uses []manifest.Use, groups [3]int) {
+	p := prelude{values: b.shaderValues(def, uses, groups), grid: groups}
 	body, err := b.render(s, def.Shader)
+	if err == nil {
+		body, err = b.expand(s, body, defines, p.values)
+	}
 	if err != nil {
-		return err
-	}
-	if body, err = b.sources.preprocess(body, defines); err != nil {
-		return err
-	}
-	if len(b.perTurn) > 0 { // unrolling will use up some names
-		maps.Copy(s.mentions, wgsl.Mentions(body.Code))
+		b.fail(err)
+		return
 	}
 	s.mentions["batch"] = true // it decides the tensors
-	p := prelude{values: b.shaderValues(def, uses, groups), grid: groups}
-	if body, err = wgsl.Unroll(body, p.values); err != nil {
-		return err
-	}
 
 	names, module := wgsl.Mentions(body.Code), wgsl.Parse(body.Code)
 	for _, name := range []string{"groupIndex", "groupCount"} {
 		if def.Indirect != nil && names[name] && !module.Declares(name) {
-			return mistake(def.Indirect.Node, fmt.Errorf("only the GPU knows the grid, so %s cannot use %s; use workgroup_id and num_workgroups", def.Shader, name))
+			b.failAt(def.Indirect.Node, "only the GPU knows the grid, so %s cannot use %s; use workgroup_id and num_workgroups", def.Shader, name)
 		}
 	}
 	s.foldsGrid = names["groupIndex"]
 	if s.foldsGrid {
 		p.grid = fold(groups, b.maxGroups())
 	}
-	if p.tensors, err = b.mentionedTensors(s, uses, names); err != nil {
-		return err
-	}
-	if err := b.addBounds(&p, def); err != nil {
-		return err
-	}
+	p.tensors = b.mentionedTensors(s, uses, names)
+	b.addBounds(&p, def)
 	for i, t := range p.tensors {
 		s.bindings = append(s.bindings, program.Binding{Index: i, Tensor: t.Name, Access: t.access()})
 	}
 	code, err := p.appendTo(body.Code, module, names)
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.path, err)
+		b.fail(fmt.Errorf("%s: %w", s.path, err))
 	}
 	s.Source = wgsl.Source{Code: code, Origins: body.Origins}
 	s.module = wgsl.Parse(code)
-	return nil
 }
 
 // shaderValues are the constants that a template's shader can mention.
@@ -75,7 +65,7 @@ func (b *builder) shaderValues(def *manifest.Dispatch, uses []manifest.Use, grou
 
 // mentionedTensors leaves out the others, since a browser puts a barrier on
 // each buffer that is bound for writing, and may allow only eight bindings.
-func (b *builder) mentionedTensors(s *shader, uses []manifest.Use, names map[string]bool) (mentioned []boundTensor, err error) {
+func (b *builder) mentionedTensors(s *shader, uses []manifest.Use, names map[string]bool) (mentioned []boundTensor) {
 	for _, use := range uses {
 		t := b.tensor(use.Tensor)
 		if t == nil {
@@ -83,18 +73,16 @@ func (b *builder) mentionedTensors(s *shader, uses []manifest.Use, names map[str
 		}
 		s.mentions[use.View] = true
 		bound, err := bindTensor(t, cmp.Or(b.env.Scope[use.View].Str, use.View), use.Write, b.Device)
-		if err != nil {
-			return nil, mistake(use.Node, err)
-		}
+		b.check(use.Node, err)
 		if usesTensor(names, t.Name) {
 			mentioned = append(mentioned, bound)
 		}
 	}
-	return mentioned, nil
+	return mentioned
 }
 
 // addBounds gives a reference the tensors for its error bounds.
-func (b *builder) addBounds(p *prelude, def *manifest.Dispatch) error {
+func (b *builder) addBounds(p *prelude, def *manifest.Dispatch) {
 	for _, name := range def.Bounds {
 		output := b.tensor(name)
 		if !b.WithBounds || output == nil || !output.DType.IsFloat() {
@@ -107,10 +95,7 @@ func (b *builder) addBounds(p *prelude, def *manifest.Dispatch) error {
 			b.plan.Scratch = append(b.plan.Scratch, t)
 		}
 		bound, err := bindTensor(&t, scalarView, true, b.Device)
-		if err != nil {
-			return mistake(def.Node.Get("bounds"), err)
-		}
+		b.check(def.Node.Get("bounds"), err)
 		p.tensors = append(p.tensors, bound)
 	}
-	return nil
 }

@@ -2,12 +2,11 @@ package plan
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/tensor"
-	"example.com/wgslbench/internal/text/formula"
+	"example.com/wgslbench/internal/text/jsondoc"
 	"example.com/wgslbench/internal/wgsl"
 	"example.com/wgslbench/internal/wgsl/scalar"
 )
@@ -29,17 +28,13 @@ func (b *builder) fill(fields []manifest.Field) (f filling, err error) {
 		if err != nil {
 			return f, err
 		}
-		items := value.Items
-		if value.Kind != formula.List {
-			items = []formula.Value{value}
-		}
+		items := value.AsList()
 		if err := b.budget.spendText(textPerWord * len(items)); err != nil {
 			return f, err
 		}
-		least, most := field.Type.Range()
 		for _, item := range items {
 			n, err := item.Float()
-			if err != nil || n < least || n > most || !field.Type.IsFloat() && n != math.Trunc(n) {
+			if err != nil || !field.Type.Holds(n) {
 				return f, fmt.Errorf("%q gives %s, which is not a value of type %s", field.Value.Source, item, field.Type)
 			}
 			f.words = append(f.words, uint32(field.Type.Encode(n)))
@@ -50,12 +45,13 @@ func (b *builder) fill(fields []manifest.Field) (f filling, err error) {
 }
 
 // wordsFor fills a variable of the shader, or with the name "" one that it does not use.
-func (b *builder) wordsFor(s *shader, variable string, fields []manifest.Field, unit int) ([]uint32, error) {
+func (b *builder) wordsFor(node jsondoc.Node, s *shader, variable string, fields []manifest.Field, unit int) []uint32 {
 	f, err := b.fill(fields)
-	if err != nil || variable == "" {
-		return f.words, err
+	b.check(node, err)
+	if variable != "" {
+		b.check(node, s.checkFilling(variable, f, unit))
 	}
-	return f.words, s.checkFilling(variable, f, unit)
+	return f.words
 }
 
 // checkFilling finds words that the shader would read as something else. Unit is what their number is rounded up to.

@@ -26,11 +26,16 @@ func (b *builder) defineValues() error {
 		b.env.Scope[t.Name] = formula.Num(n)
 		definitions = slices.DeleteFunc(definitions, func(d formula.Definition) bool { return d.Name == t.Name })
 	}
-	if failure := b.env.Define(definitions); failure != nil {
-		return mistake(v.PlaceOf(failure.Expr), failure)
-	}
+	err := b.define(definitions)
 	for _, t := range v.Tunables {
 		b.plan.Tunables[t.Name] = int(b.env.Scope[t.Name].Num)
+	}
+	return err
+}
+
+func (b *builder) define(definitions []formula.Definition) error {
+	if failure := b.env.Define(definitions); failure != nil {
+		return mistake(b.Variant.PlaceOf(failure.Expr), failure)
 	}
 	return nil
 }

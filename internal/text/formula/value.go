@@ -75,6 +75,14 @@ func Ints(ns []int) Value { return ListOf(ns, Num) }
 // Nested makes a value whose fields are read with a dot.
 func Nested(fields Scope) Value { return Value{Kind: Record, Fields: fields} }
 
+// AsList gives a list's items, or any other value as the only item.
+func (v Value) AsList() []Value {
+	if v.Kind == List {
+		return v.Items
+	}
+	return []Value{v}
+}
+
 // Truth is false for zero, false, and empty texts and lists.
 func (v Value) Truth() bool { return v.Num != 0 || v.Str != "" || len(v.Items)+len(v.Fields) > 0 }
 
