@@ -14,7 +14,7 @@ import (
 
 func TestAnOperatorsPageHasItsNames(t *testing.T) {
 	for _, o := range optest.Library().Operators {
-		page, err := fs.ReadFile(os.DirFS(".."), o.Variants[0].Dir+"/README.md")
+		page, err := fs.ReadFile(os.DirFS(".."), o.Variants[0].Home.Dir+"/README.md")
 		if err != nil {
 			t.Fatal(err)
 		}

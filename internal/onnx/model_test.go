@@ -1,9 +1,7 @@
 package onnx_test
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -34,7 +32,7 @@ func TestModelOfACase(t *testing.T) {
 		},
 		Outputs: []casefile.Tensor{vector("present", tensor.Float16, 4), vector("grown", tensor.Float16, 5)},
 	})
-	f, err := onnx.Read(datafile.File{ReaderAt: bytes.NewReader(m.Graph), Closer: io.NopCloser(nil), Size: len(m.Graph)}, nil)
+	f, err := onnx.Read(datafile.InMemory("", m.Graph), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

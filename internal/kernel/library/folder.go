@@ -14,13 +14,7 @@ import (
 )
 
 // Folder holds manifests, at any depth, and their shaders.
-type Folder struct {
-	Dir   string // shown in messages
-	Files fs.FS
-	// ReadOutside, if set, lets a manifest name files outside its own folder. It reads
-	// those that are outside this one too, by a path from here that begins with "../".
-	ReadOutside func(name string) ([]byte, error)
-}
+type Folder = manifest.Folder
 
 // source is a manifest, with the document that gathers its problems and the label of its folder.
 type source struct {
@@ -54,8 +48,7 @@ func readFolder(folder Folder, label string) (sources []source, problems jsondoc
 		case err != nil:
 			problems = append(problems, jsondoc.Problem{File: shown, Message: err.Error()})
 		default:
-			dir := path.Dir(name)
-			sources = append(sources, source{manifest.Read(doc, folder.sub(dir), path.Join(folder.Dir, dir)), doc, label})
+			sources = append(sources, source{manifest.Read(doc, folder.Sub(path.Dir(name))), doc, label})
 		}
 		return nil
 	})
@@ -85,46 +78,6 @@ func isForeign(doc *jsondoc.Doc, data []byte) bool {
 	return !slices.ContainsFunc(root.Members(), func(m jsondoc.Member) bool {
 		return slices.Contains([]string{"op", "variants", "define"}, strings.ToLower(m.Name))
 	})
-}
-
-// sub gives the files of a manifest's own folder.
-func (f Folder) sub(dir string) fs.FS {
-	files := subfolder{f, dir}
-	if f.ReadOutside == nil {
-		return files
-	}
-	return openSubfolder{files}
-}
-
-// subfolder has the Stat that fs.Sub's lacks, so that a pipe need not be opened to be refused.
-type subfolder struct {
-	parent Folder
-	dir    string
-}
-
-func (s subfolder) Open(name string) (fs.File, error) {
-	if !fs.ValidPath(name) {
-		return nil, fs.ErrInvalid
-	}
-	return s.parent.Files.Open(path.Join(s.dir, name))
-}
-
-func (s subfolder) Stat(name string) (fs.FileInfo, error) {
-	if !fs.ValidPath(name) {
-		return nil, fs.ErrInvalid
-	}
-	return fs.Stat(s.parent.Files, path.Join(s.dir, name))
-}
-
-// openSubfolder is a manifest.OutsideFS.
-type openSubfolder struct{ subfolder }
-
-func (s openSubfolder) ReadOutside(name string) ([]byte, error) {
-	name = path.Join(s.dir, name)
-	if fs.ValidPath(name) {
-		return manifest.ReadLimited(s.parent.Files, name)
-	}
-	return s.parent.ReadOutside(name)
 }
 
 // UserFiles lists the path of every manifest in users' folders, and of each file that their variants can read.

@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"io/fs"
-
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/lists"
@@ -12,7 +10,7 @@ import (
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
-func declaration(name string, node jsondoc.Node, files fs.FS) *defined.Declaration {
+func declaration(name string, node jsondoc.Node, home Folder) *defined.Declaration {
 	if node.Get("graph").Present() {
 		return fusedDeclaration(name, node)
 	}
@@ -54,7 +52,7 @@ func declaration(name string, node jsondoc.Node, files fs.FS) *defined.Declarati
 	}
 	readTolerance(d, node)
 	d.Random = declaredRandom(node.Get("random"), node.Get("inputs"))
-	d.ONNX = onnxReference(node, d, files)
+	d.ONNX = onnxReference(node, d, home)
 	return d
 }
 

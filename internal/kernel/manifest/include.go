@@ -29,7 +29,7 @@ func (v *Variant) include(node jsondoc.Node) {
 	if !node.IsText() || v.reading.includedBytes > MaxBytes {
 		return
 	}
-	file, err := v.ReadFile(name)
+	file, err := v.Home.ReadFile(name)
 	if err != nil {
 		node.Errorf("%v", err)
 		return

@@ -13,7 +13,7 @@ func readIncluding(names, shared string) (*Variant, jsondoc.Problems) {
 	doc := jsondoc.Parse("manifest.json", fmt.Appendf(nil, `{"op": "Add", "variants": [{
 		"name": "fast", "include": %s, "requires": "own", "let": {"a": 1, "size": 2},
 		"steps": [{"shader": "bound.wgsl", "writes": ["c"], "groups": 1}]}]}`, names))
-	return Read(doc, fstest.MapFS{"shared.json": {Data: []byte(shared)}}, "dir").Variants[0], doc.Problems
+	return Read(doc, Folder{Dir: "dir", Files: fstest.MapFS{"shared.json": {Data: []byte(shared)}}}).Variants[0], doc.Problems
 }
 
 func TestAVariantsOwnFieldsHideIncludedOnes(t *testing.T) {

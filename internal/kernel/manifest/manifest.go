@@ -4,7 +4,6 @@
 package manifest
 
 import (
-	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,10 +59,9 @@ type Variant struct {
 	Prepare, Steps []Step
 	Accuracy       *Accuracy
 
-	// Files is the manifest's folder, and Dir its name for messages.
-	Files fs.FS
-	Dir   string
-	Node  jsondoc.Node
+	// Home is the manifest's folder.
+	Home Folder
+	Node jsondoc.Node
 
 	includes []string       // the files that it takes more fields from
 	sources  []jsondoc.Node // Node, and the roots of those files
@@ -96,8 +94,8 @@ type Accuracy struct {
 	Int8 bool `json:"int8,omitempty"`
 }
 
-// Read reads a manifest whose shaders lie in files. Problems are added to the document.
-func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
+// Read reads a manifest from the folder that has its shaders. Problems are added to the document.
+func Read(doc *jsondoc.Doc, home Folder) *Manifest {
 	root := doc.Root()
 	m := &Manifest{Node: root}
 	if doc.Faults() > 0 {
@@ -109,7 +107,7 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	m.Op = op.BareName(m.Ops[0].Value().Str)
 	if define := root.Get("define"); define.Present() {
 		define.Get("attrs").AtMost(maxValues)
-		m.Define = declaration(m.Op, define, files)
+		m.Define = declaration(m.Op, define, home)
 		m.warnOfLostOrder()
 		if root.Get("op").IsList() {
 			root.Get("op").Errorf(`must be one name in a manifest with "define"`)
@@ -120,7 +118,7 @@ func Read(doc *jsondoc.Doc, files fs.FS, dir string) *Manifest {
 	}
 	shared := &reading{shaders: map[string]bool{}}
 	for i, node := range root.Get("variants").Required().AtMost(maxVariants).Items() {
-		v := &Variant{Files: files, Dir: dir, reading: shared}
+		v := &Variant{Home: home, reading: shared}
 		v.read(node)
 		v.Index, v.Ops = i, m.served(v.Node.Get("op"))
 		if slices.ContainsFunc(m.Variants, v.clashes) {

@@ -27,7 +27,7 @@ const sample = `{
 
 func read(text string) (*Manifest, jsondoc.Problems) {
 	doc := jsondoc.Parse("manifest.json", []byte(text))
-	m := Read(doc, fstest.MapFS{"main.wgsl": {}}, ".")
+	m := Read(doc, Folder{Dir: ".", Files: fstest.MapFS{"main.wgsl": {}}})
 	return m, doc.Problems
 }
 

@@ -1,9 +1,8 @@
 package manifest
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,14 +14,13 @@ import (
 	"example.com/wgslbench/internal/op/defined"
 	"example.com/wgslbench/internal/tensor/datafile"
 	"example.com/wgslbench/internal/text/jsondoc"
-	"example.com/wgslbench/internal/text/spell"
 )
 
 // mostModelBytes bounds a reference model with its data, which travel to the browser with every case.
 const mostModelBytes = 32 << 20
 
 // onnxReference reads a definition's "reference" and "opset".
-func onnxReference(define jsondoc.Node, d *defined.Declaration, files fs.FS) *op.ONNXReference {
+func onnxReference(define jsondoc.Node, d *defined.Declaration, home Folder) *op.ONNXReference {
 	node, opset := define.Get("reference"), define.Get("opset")
 	r := &op.ONNXReference{Name: node.Text(), Opset: opset.Int(0)}
 	isModel := strings.EqualFold(path.Ext(r.Name), ".onnx")
@@ -33,7 +31,7 @@ func onnxReference(define jsondoc.Node, d *defined.Declaration, files fs.FS) *op
 	case !node.IsText():
 		return nil
 	case isModel:
-		if err := readModel(r, d, files); err != nil {
+		if err := readModel(r, d, home); err != nil {
 			node.Errorf("%s: %v", r.Name, err)
 		}
 	case !wgslName.MatchString(name) || strings.ContainsAny(r.Name, `/\`):
@@ -42,22 +40,18 @@ func onnxReference(define jsondoc.Node, d *defined.Declaration, files fs.FS) *op
 	return r
 }
 
-func readModel(r *op.ONNXReference, d *defined.Declaration, files fs.FS) (err error) {
+func readModel(r *op.ONNXReference, d *defined.Declaration, home Folder) (err error) {
 	name, room := path.Clean(r.Name), mostModelBytes
 	read := func(name string) ([]byte, error) {
 		if !fs.ValidPath(name) {
 			return nil, fmt.Errorf("%s is outside the manifest's folder", name)
 		}
-		f, err := files.Open(name)
-		if err != nil {
-			present, _ := fs.Glob(files, "*.onnx*") // the pattern is valid
-			return nil, fmt.Errorf("cannot read %q beside the manifest%s", name, spell.Hint(name, present))
-		}
-		defer func() { _ = f.Close() }() // nothing was written
-		data, err := io.ReadAll(io.LimitReader(f, int64(room)+1))
+		data, err := readUpTo(home.Files, path.Join(home.within, name), room)
 		room -= len(data)
 		if room < 0 {
 			err = fmt.Errorf("a reference and its data may have %d MiB; make large weights inputs of the operator", mostModelBytes>>20)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = home.missing(name, "*.onnx*")
 		}
 		return data, err
 	}
@@ -65,11 +59,11 @@ func readModel(r *op.ONNXReference, d *defined.Declaration, files fs.FS) (err er
 		return err
 	}
 	r.Files = map[string][]byte{}
-	model, err := onnx.Read(inMemory(r.Graph), func(location string) (_ datafile.File, err error) {
+	model, err := onnx.Read(datafile.InMemory(name, r.Graph), func(location string) (_ datafile.File, err error) {
 		if r.Files[location] == nil {
 			r.Files[location], err = read(path.Join(path.Dir(name), location))
 		}
-		return inMemory(r.Files[location]), err
+		return datafile.InMemory(location, r.Files[location]), err
 	})
 	if err != nil {
 		return err
@@ -89,10 +83,6 @@ func readModel(r *op.ONNXReference, d *defined.Declaration, files fs.FS) (err er
 			len(r.Inputs), len(r.Outputs), len(d.Inputs), len(d.Outputs))
 	}
 	return nil
-}
-
-func inMemory(data []byte) datafile.File {
-	return datafile.File{ReaderAt: bytes.NewReader(data), Closer: io.NopCloser(nil), Size: len(data)}
 }
 
 // floatAttrs are the names that ONNX's and ONNX Runtime's operators give to floats. JSON cannot tell 1.0 from 1.

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -25,6 +26,7 @@ func TestReferences(t *testing.T) {
 		"main.wgsl": {}, "one.onnx": model(1), "two.onnx": model(2), "text.onnx": {Data: []byte("no model")},
 		"sub/weights.onnx": model(1, external("data")), "sub/data": {Data: make([]byte, 4)},
 		"lost.onnx": model(1, external("data")), "outside.onnx": model(1, external("../data")),
+		"pipe.onnx": {Mode: fs.ModeNamedPipe},
 	}
 	for fields, want := range map[string]string{
 		`"reference": "ai.onnx.Relu", "opset": 14`: "",
@@ -33,6 +35,7 @@ func TestReferences(t *testing.T) {
 		`"reference": "two.onnx"`:                  "the model has 2 and 1, and the operator 1 and 1",
 		`"reference": "on.onnx"`:                   `did you mean "one.onnx"`,
 		`"reference": "text.onnx"`:                 "text.onnx: ",
+		`"reference": "pipe.onnx"`:                 "not a regular file",
 		`"reference": "lost.onnx"`:                 `cannot read "data"`,
 		`"reference": "../one.onnx"`:               "outside the manifest's folder",
 		`"reference": "outside.onnx"`:              "outside",
@@ -42,7 +45,7 @@ func TestReferences(t *testing.T) {
 		doc := jsondoc.Parse("manifest.json", []byte(`{"op": "Own",
 			"define": {`+fields+`, "inputs": {"x": {}}, "outputs": {"y": {"dtype": "float32", "shape": [1]}}},
 			"variants": [{"name": "v", "steps": [{"shader": "main.wgsl", "writes": ["y"], "groups": 1}]}]}`))
-		m := Read(doc, files, ".")
+		m := Read(doc, Folder{Dir: ".", Files: files})
 		if err := doc.Problems.Err(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) || m.Define.ONNX == nil {
 			t.Errorf("%s: got %v, want %q", fields, err, want)
 		}

@@ -25,7 +25,7 @@ func sourcesOf(variants ...*Variant) (files []File) {
 			return
 		}
 		tried[name] = true
-		f, err := variants[0].ReadFile(name)
+		f, err := variants[0].Home.ReadFile(name)
 		total += len(f.Data)
 		if err == nil {
 			files = append(files, f)

@@ -73,7 +73,7 @@ func Build(r Request) (*Plan, error) {
 		return compose(r)
 	}
 	b := &builder{Request: r, budget: budget{started: time.Now()}, perTurn: map[string]bool{}, shaders: map[*manifest.Dispatch]*shaderCache{}}
-	b.sources = newSources(r.Variant.Variant, &b.budget)
+	b.sources = newSources(r.Variant.Home, &b.budget)
 	b.choose()
 	if b.err == nil {
 		b.hostProgram()

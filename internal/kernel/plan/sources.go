@@ -10,10 +10,10 @@ import (
 
 // sources reads a variant's shaders and includes, each once.
 type sources struct {
-	variant *manifest.Variant
-	budget  *budget
-	found   map[fileRequest]*sourceFile
-	byPath  map[string]*sourceFile
+	folder manifest.Folder
+	budget *budget
+	found  map[fileRequest]*sourceFile
+	byPath map[string]*sourceFile
 }
 
 type sourceFile struct {
@@ -24,8 +24,8 @@ type sourceFile struct {
 // fileRequest names a file. From is the path of the one that includes it, if it is to be sought beside that.
 type fileRequest struct{ from, name string }
 
-func newSources(v *manifest.Variant, b *budget) *sources {
-	return &sources{variant: v, budget: b, found: map[fileRequest]*sourceFile{}, byPath: map[string]*sourceFile{}}
+func newSources(folder manifest.Folder, b *budget) *sources {
+	return &sources{folder: folder, budget: b, found: map[fileRequest]*sourceFile{}, byPath: map[string]*sourceFile{}}
 }
 
 // read charges for a file each time, so that includes which multiply soon stop.
@@ -37,7 +37,7 @@ func (s *sources) read(request fileRequest) (*sourceFile, error) {
 		if includer, ok := s.byPath[request.from]; ok {
 			from = includer.File
 		}
-		found, err := s.variant.ReadIncluded(from, request.name)
+		found, err := s.folder.ReadIncluded(from, request.name)
 		if err != nil {
 			return nil, err
 		}

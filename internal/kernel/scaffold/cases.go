@@ -22,9 +22,9 @@ const mostCases = 3
 // casesFor gives a case file that the variant can run: from the starter.json beside its
 // manifest, or if it takes none of those, from the least of the built-in ones.
 func casesFor(lib *library.Library, o *library.Operator, v library.Variant) ([]byte, error) {
-	starter, _ := fs.ReadFile(v.Files, "starter.json") // a missing file has no cases
+	starter, _ := v.Home.ReadFile("starter.json") // a missing file has no cases
 	builtin, _ := fs.ReadFile(cases.Files, o.Name+".json")
-	for i, data := range [][]byte{starter, builtin} {
+	for i, data := range [][]byte{starter.Data, builtin} {
 		calls := lists.Filter(readCases(lib, o, data).Calls, func(call *op.Call) bool {
 			return call.Case.Op == o.Name && (canRun(v, call, device.Baseline()) || canRun(v, call, device.Desktop()))
 		})

@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -44,11 +43,11 @@ func Variant(lib *library.Library, from string) (files map[string][]byte, name s
 
 // manifestOf leaves out "prefer", since a copy is meant to run wherever it is right. Of a family, it serves one operator.
 func manifestOf(v library.Variant, name, operator string) ([]byte, error) {
-	data, err := fs.ReadFile(v.Files, manifest.FileName)
+	file, err := v.Home.ReadFile(manifest.FileName)
 	if err != nil {
 		return nil, err
 	}
-	root, err := hujson.Parse(data)
+	root, err := hujson.Parse(file.Data)
 	if err != nil {
 		return nil, err
 	}

@@ -10,10 +10,8 @@
 package onnxtest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -120,7 +118,7 @@ func (f Folder) Open(name string) (datafile.File, error) {
 	if !ok {
 		return datafile.File{}, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 	}
-	return datafile.File{ReaderAt: bytes.NewReader(data), Closer: io.NopCloser(nil), Size: len(data), Path: name}, nil
+	return datafile.InMemory(name, data), nil
 }
 
 // Write saves the files under a folder on disk, and returns that.

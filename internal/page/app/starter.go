@@ -126,7 +126,7 @@ func (s *starter) lacking(v library.Variant) string {
 func (s *starter) copyVariant(operator, variant, caseID string) {
 	if o := s.files.loaded.Library.Find(operator); o != nil {
 		if v, ok := o.Variant(variant); ok && v.Folder != "" {
-			s.copyFolder(v.Dir)
+			s.copyFolder(v.Home.Dir)
 			return
 		}
 	}

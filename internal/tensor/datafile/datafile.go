@@ -29,6 +29,11 @@ type File struct {
 	Path string
 }
 
+// InMemory is a file whose contents have been read.
+func InMemory(path string, data []byte) File {
+	return File{ReaderAt: bytes.NewReader(data), Closer: io.NopCloser(nil), Size: len(data), Path: path}
+}
+
 // Open opens the file that a case names.
 type Open func(path string) (File, error)
 
