@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -71,23 +72,18 @@ func (p prelude) appendTo(body string, module *wgsl.Module, wanted map[string]bo
 	return out.String(), err
 }
 
-func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) error {
-	write := func(helper string, data any) error {
+func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) (err error) {
+	write := func(helper string, data any) {
 		start := out.Len()
-		err := helpers.ExecuteTemplate(out, helper, data)
+		err = cmp.Or(err, helpers.ExecuteTemplate(out, helper, data))
 		maps.Copy(wanted, wgsl.Mentions(out.String()[start:]))
 		out.WriteByte('\n')
-		return err
 	}
 	if wanted["groupIndex"] {
-		if err := write("groupIndex", p.grid); err != nil {
-			return err
-		}
+		write("groupIndex", p.grid)
 	}
 	for _, name := range p.idleBounds {
-		if err := write("idleStore", name); err != nil {
-			return err
-		}
+		write("idleStore", name)
 	}
 	for _, t := range p.tensors {
 		for _, accessor := range accessors {
@@ -97,12 +93,10 @@ func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) erro
 			if err := t.offers(accessor); err != nil {
 				return fmt.Errorf("%s_%s: %w", accessor, t.Name, err)
 			}
-			if err := write(accessor, t); err != nil {
-				return err
-			}
+			write(accessor, t)
 		}
 	}
-	return nil
+	return err
 }
 
 // wgslLiteral spells a value as a constant of abstract type, or gives "" if WGSL has none for it.
