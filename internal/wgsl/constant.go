@@ -2,7 +2,9 @@ package wgsl
 
 import (
 	"math"
+	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
@@ -11,30 +13,20 @@ import (
 
 // fromFormula gives the value that the harness's `const` for v has, or nil if it declares none.
 func fromFormula(v formula.Value) *types.Expr {
-	items := v.Items
-	switch v.Kind {
-	case formula.Boolean:
-		return types.Number(scalar.Bool, v.Num)
-	case formula.Number:
-		items = []formula.Value{v}
-	}
-	kind, numbers := scalar.AbstractInt, make([]float64, len(items))
-	for i, item := range items {
-		numbers[i] = item.Num
-		if item.Kind != formula.Number && item.Kind != formula.Boolean {
-			return nil
-		}
-		if item.Num != math.Trunc(item.Num) {
-			kind = scalar.AbstractFloat
-		}
+	numbers, err := lists.TryMap(v.AsList(), formula.Value.Float)
+	kind := scalar.AbstractInt
+	if slices.ContainsFunc(numbers, func(n float64) bool { return n != math.Trunc(n) }) {
+		kind = scalar.AbstractFloat
 	}
 	switch {
+	case err != nil || len(numbers) == 0:
+		return nil
+	case v.Kind == formula.Boolean:
+		return types.Number(scalar.Bool, v.Num)
 	case v.Kind == formula.Number:
 		return types.Number(kind, v.Num)
-	case len(items) > 0:
-		return types.List(kind, numbers)
 	}
-	return nil
+	return types.List(kind, numbers)
 }
 
 // holds works out a condition, which may be a number. It gives false for known if that is not a constant scalar.

@@ -15,16 +15,22 @@ type Word struct {
 	Kind scalar.Kind
 }
 
-// Layout tells what each word of a top-level variable holds, up to the last that holds anything.
-// It gives nil if the type cannot be worked out, or is larger than any uniform. An array without a length counts as empty.
-func (m *Module) Layout(variable string) []Word {
-	const mostBytes = 64 << 10
+// TypeOf is the type that a top-level variable holds, or nil if that cannot be worked out.
+func (m *Module) TypeOf(variable string) *types.Type {
 	v, isVariable := m.checker.Declaration(variable).(*syntax.Variable)
 	if !isVariable {
 		return nil
 	}
-	t, err := m.checker.TypeOf(v)
-	if err != nil || t.Size > mostBytes {
+	t, _ := m.checker.TypeOf(v)
+	return t
+}
+
+// Layout tells what each word of a top-level variable holds, up to the last that holds anything.
+// It gives nil if the type cannot be worked out, or is larger than any uniform. An array without a length counts as empty.
+func (m *Module) Layout(variable string) []Word {
+	const mostBytes = 64 << 10
+	t := m.TypeOf(variable)
+	if t == nil || t.Size > mostBytes {
 		return nil
 	}
 	return appendWords(nil, variable, t, 0)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/syntax"
 	"example.com/wgslbench/internal/wgsl/types"
 )
@@ -16,7 +17,11 @@ type Module struct {
 	// Overrides has each one's @id if it has one, and else its name, as WebGPU wants them.
 	// It has "" for an @id that cannot be worked out.
 	Overrides []string
-	Entries   []string
+	// Unset has those of them that have no default. One of an unknown type counts as a u32.
+	Unset   []Word
+	Entries []string
+	// Errors are the parser's.
+	Errors []error
 
 	file    *syntax.File
 	checker *types.Checker
@@ -33,7 +38,7 @@ type Buffer struct {
 // Parse reads a shader's declarations, and passes over what it does not understand.
 func Parse(code string) *Module {
 	file := syntax.Parse(code)
-	m := &Module{Enables: file.Enables, file: file, checker: types.NewChecker(file, types.Config{Loose: true})}
+	m := &Module{Enables: file.Enables, Errors: file.Errors, file: file, checker: types.NewChecker(file, types.Config{Loose: true})}
 	for _, fn := range types.Entries(file) {
 		m.Entries = append(m.Entries, fn.Name)
 	}
@@ -48,20 +53,30 @@ func Parse(code string) *Module {
 func (m *Module) add(v *syntax.Variable) {
 	top := m.checker.Scope()
 	switch {
-	case v.Keyword == "override" && v.Attributes.Has("id"):
-		key := ""
-		if id, known := top.Attribute(&v.Header, "id"); known {
-			key = strconv.Itoa(id)
-		}
-		m.Overrides = append(m.Overrides, key)
 	case v.Keyword == "override":
-		m.Overrides = append(m.Overrides, v.Name)
+		m.addOverride(v)
 	case len(v.Space) > 0:
 		group, hasGroup := top.Attribute(&v.Header, "group")
 		binding, hasBinding := top.Attribute(&v.Header, "binding")
 		if hasGroup && hasBinding {
 			m.Buffers = append(m.Buffers, Buffer{v.Name, group, binding, v.Space[0] == "uniform", slices.Contains(v.Space, "read_write")})
 		}
+	}
+}
+
+func (m *Module) addOverride(v *syntax.Variable) {
+	w := Word{Name: v.Name, Kind: scalar.U32}
+	if id, known := m.checker.Scope().Attribute(&v.Header, "id"); known {
+		w.Name = strconv.Itoa(id)
+	} else if v.Attributes.Has("id") {
+		w.Name = ""
+	}
+	m.Overrides = append(m.Overrides, w.Name)
+	if v.Value == nil {
+		if t := m.TypeOf(v.Name); t != nil {
+			w.Kind = t.Kind
+		}
+		m.Unset = append(m.Unset, w)
 	}
 }
 

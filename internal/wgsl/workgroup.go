@@ -23,7 +23,7 @@ func (m *Module) Workgroup(entry string, overrides map[string]float64) Workgroup
 	w := Workgroup{Size: [3]int{1, 1, 1}}
 	if fn, isFunction := checker.Declaration(m.Entry(entry)).(*syntax.Function); isFunction {
 		if size, err := checker.WorkgroupSize(fn); err == nil {
-			w.Size, w.Exact = size, len(m.file.Errors) == 0
+			w.Size, w.Exact = size, len(m.Errors) == 0
 		}
 	}
 	for _, v := range m.variablesOf(entry, types.InWorkgroup) {

@@ -7,14 +7,12 @@ import (
 
 	"example.com/wgslbench/internal/wgsl"
 	"example.com/wgslbench/internal/wgsl/scalar"
-	"example.com/wgslbench/internal/wgsl/syntax"
 	"example.com/wgslbench/internal/wgsl/types"
 )
 
 // declared is what the front end can tell of a shader, which may have a mistake or be a template.
 type declared struct {
 	*wgsl.Module
-	file *syntax.File
 	// buffers are those that the first entry point uses.
 	buffers []buffer
 	valid   bool
@@ -31,22 +29,21 @@ type buffer struct {
 }
 
 func parseShader(code string) *declared {
-	d := &declared{Module: wgsl.Parse(code), file: syntax.Parse(code)}
+	d := &declared{Module: wgsl.Parse(code)}
 	if len(d.Entries) == 0 {
 		return d
 	}
-	loads := loadFinder{loaded: map[string]bool{}, entered: map[*types.Function]bool{}}
+	loaded := map[string]bool{}
 	if entry, err := types.Check(code, d.Entries[0], d.placeholders()); err == nil {
 		d.valid = true
-		loads.statement(entry.Body)
+		for _, reference := range entry.StorageLoads {
+			loaded[variableOf(reference)] = true
+		}
 	}
-	checker := types.NewChecker(d.file, types.Config{Loose: true})
 	for _, used := range d.UsedBy(d.Entries[0]) {
-		b := buffer{Buffer: used, kind: scalar.F32, width: 1, loaded: loads.loaded[used.Name]}
-		if v, ok := checker.Declaration(used.Name).(*syntax.Variable); ok {
-			if t, err := checker.TypeOf(v); err == nil {
-				b.describe(t)
-			}
+		b := buffer{Buffer: used, kind: scalar.F32, width: 1, loaded: loaded[used.Name]}
+		if t := d.TypeOf(used.Name); t != nil {
+			b.describe(t)
 		}
 		d.buffers = append(d.buffers, b)
 	}
@@ -71,25 +68,6 @@ func (b *buffer) describe(t *types.Type) {
 	b.count = size / t.Kind.Size()
 }
 
-// unsetOverrides gives those that have no default, under the names by which they are set.
-func (d *declared) unsetOverrides() (unset []wgsl.Word) {
-	checker := types.NewChecker(d.file, types.Config{Loose: true})
-	i := 0
-	for _, declaration := range d.file.Declarations {
-		if v, ok := declaration.(*syntax.Variable); ok && v.Keyword == "override" {
-			if v.Value == nil {
-				w := wgsl.Word{Name: d.Overrides[i], Kind: scalar.U32}
-				if t, err := checker.TypeOf(v); err == nil {
-					w.Kind = t.Kind
-				}
-				unset = append(unset, w)
-			}
-			i++
-		}
-	}
-	return unset
-}
-
 // sizesWorkgroup reports whether an override has a say in the number of threads.
 func (d *declared) sizesWorkgroup(name string) bool {
 	doubled := d.placeholders()
@@ -99,7 +77,7 @@ func (d *declared) sizesWorkgroup(name string) bool {
 
 func (d *declared) placeholders() map[string]float64 {
 	values := map[string]float64{}
-	for _, w := range d.unsetOverrides() {
+	for _, w := range d.Unset {
 		values[w.Name] = 1
 	}
 	return values
@@ -107,58 +85,10 @@ func (d *declared) placeholders() map[string]float64 {
 
 // withMistake adds the parser's first complaint to a message, since that may be its cause.
 func (d *declared) withMistake(message string) error {
-	if len(d.file.Errors) > 0 {
-		return fmt.Errorf("%s (%w)", message, d.file.Errors[0])
+	if len(d.Errors) > 0 {
+		return fmt.Errorf("%s (%w)", message, d.Errors[0])
 	}
 	return errors.New(message)
-}
-
-// loadFinder notes the storage buffers that some code reads, other than atomically.
-type loadFinder struct {
-	loaded  map[string]bool
-	entered map[*types.Function]bool
-}
-
-func (f loadFinder) statement(statements ...types.Stmt) {
-	for _, s := range statements {
-		switch s := s.(type) {
-		case types.Block:
-			f.statement(s...)
-		case *types.Variable:
-			f.expression(s.Value)
-		case *types.Expr:
-			f.expression(s)
-		case *types.Assign:
-			f.statement(s.Target, s.Value)
-		case *types.If:
-			f.statement(s.Condition, s.Then, s.Else)
-		case *types.Loop:
-			f.statement(s.Condition, s.Body, s.Continuing)
-		case *types.Return:
-			f.expression(s.Value)
-		case *types.Switch:
-			f.expression(s.Selector)
-			for _, c := range s.Cases {
-				f.statement(c.Body)
-			}
-		}
-	}
-}
-
-func (f loadFinder) expression(e *types.Expr) {
-	if e == nil {
-		return
-	}
-	if e.Form == types.Load && e.Args[0].Type.Space == types.InStorage {
-		f.loaded[variableOf(e.Args[0])] = true
-	}
-	if e.Form == types.Call && !f.entered[e.Function] {
-		f.entered[e.Function] = true
-		f.statement(e.Function.Body)
-	}
-	for _, arg := range e.Args {
-		f.expression(arg)
-	}
 }
 
 // variableOf follows a reference, through any pointer that a let holds, to its variable.

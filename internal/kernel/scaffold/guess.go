@@ -203,7 +203,7 @@ func (g *guess) covered() string {
 // dispatch guesses the constants and the workgroups, and asks for the features that the shader enables.
 func (g *guess) dispatch() {
 	overrides := map[string]float64{}
-	for _, w := range g.shader.unsetOverrides() {
+	for _, w := range g.shader.Unset {
 		value := g.ask("override "+w.Name, g.overrideValue(w))
 		overrides[w.Name], _ = strconv.ParseFloat(value, 64) // an expression leaves the workgroup's size unknown
 		g.Constants = append(g.Constants, named{w.Name, value})

@@ -98,7 +98,7 @@ var axisName = regexp.MustCompile(`(?i)(^|\.)(m|k|rows|cols|width|height)$`)
 // hasAxes reports whether the uniforms or overrides give the sizes of axes, so that an N among them is one too.
 func (g *guess) hasAxes() bool {
 	isAxis := func(w wgsl.Word) bool { return axisName.MatchString(w.Name) }
-	return slices.ContainsFunc(g.shader.unsetOverrides(), isAxis) || slices.ContainsFunc(g.shader.buffers, func(b buffer) bool {
+	return slices.ContainsFunc(g.shader.Unset, isAxis) || slices.ContainsFunc(g.shader.buffers, func(b buffer) bool {
 		return b.Uniform && slices.ContainsFunc(g.shader.Layout(b.Name), isAxis)
 	})
 }

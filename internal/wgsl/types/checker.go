@@ -34,10 +34,11 @@ type Checker struct {
 	declarations map[string]syntax.Declaration
 	objects      map[string]*object
 
-	globals   []*Variable
-	unchecked []func() // the bodies of functions that are called
-	nesting   int
-	constants int
+	globals      []*Variable
+	storageLoads []*Expr
+	unchecked    []func() // the bodies of functions that are called
+	nesting      int
+	constants    int
 }
 
 // object is what a name means: one of an expression, a type and a function. It is none while it is being worked out.
@@ -103,7 +104,7 @@ func (c *Checker) entry(fn *syntax.Function) *Entry {
 	for i := 0; i < len(c.unchecked); i++ { // which grows
 		c.unchecked[i]()
 	}
-	e.Globals = c.globals
+	e.Globals, e.StorageLoads = c.globals, c.storageLoads
 	return e
 }
 

@@ -21,6 +21,9 @@ func (s *Scope) load(e *Expr) *Expr {
 	if e.Type.Class != Reference {
 		return e
 	}
+	if e.Type.Space == InStorage {
+		s.storageLoads = append(s.storageLoads, e)
+	}
 	return &Expr{Form: Load, Type: s.constructible(e.Line, e.Type.Elem), Line: e.Line, Args: []*Expr{e}}
 }
 

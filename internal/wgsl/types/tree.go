@@ -10,6 +10,8 @@ type Entry struct {
 	SubgroupSize int
 	// Globals are the module's variables that it uses.
 	Globals []*Variable
+	// StorageLoads are the references into storage buffers that it reads, other than atomically.
+	StorageLoads []*Expr
 }
 
 // Function is a function of the shader's own.
