@@ -35,3 +35,11 @@ type LongSum struct {
 func IndicesFromBothEnds(n int) gen.Spec {
 	return gen.Spec{Kind: gen.Uniform, Min: -float64(n), Max: float64(max(n-1, 0))}
 }
+
+// RowAt gives the row that an index points to, which counts from the end if it is negative. It is not ok if there is none.
+func RowAt(index float64, rows int) (row int, ok bool) {
+	if index < -float64(rows) || index >= float64(rows) {
+		return 0, false
+	}
+	return (int(index) + rows) % rows, true
+}

@@ -94,7 +94,7 @@ func (c call) describe(b *op.Binder, B int, half, hasBias bool) {
 	if c.Transposed { // most taps of an output pixel meet no input
 		places = c.Input().Count()
 	}
-	b.Bytes, b.Flops = b.SizeOf("x", "w", "bias", "y"), 2*float64(B*c.groups)*float64(M)*float64(K)*float64(places)
+	b.Bytes, b.Flops = b.SizeOfAll(), 2*float64(B*c.groups)*float64(M)*float64(K)*float64(places)
 	b.MatrixUnits = half && M > 1
 	b.LongSum = op.LongSum{Terms: K, Factors: []string{"x"}, Linear: true}
 	b.Terms, b.Reference = max(K, 1), c.reference

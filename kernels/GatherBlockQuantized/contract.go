@@ -55,8 +55,8 @@ func bind(b *op.Binder) {
 		b.BadTensor(data, "shape", "must have rank 2 or more, not %s", data.Shape)
 		return
 	}
-	gatherAxis := (b.Between("gather_axis", -rank, rank-1) + rank) % rank
-	quantizeAxis := (b.Between("quantize_axis", -rank, rank-1) + rank) % rank
+	gatherAxis := b.Axis("gather_axis", data)
+	quantizeAxis := b.Axis("quantize_axis", data)
 	if !b.OK() {
 		return
 	}
@@ -117,11 +117,10 @@ func (g call) code(packed *gen.Reader, i int) float64 {
 func (g call) reference(in op.Inputs, _ string) func(int) op.Element {
 	data, indices, scales, zeros := in("dataT"), in("indicesT"), in("scalesT"), in("zeroPointsT")
 	return func(i int) op.Element {
-		index := indices.At(i / g.inner % g.indexCount)
-		if index < float64(-g.rows) || index >= float64(g.rows) {
+		row, ok := op.RowAt(indices.At(i/g.inner%g.indexCount), g.rows)
+		if !ok {
 			return op.Element{Exact: true}
 		}
-		row := (int(index) + g.rows) % g.rows
 		at := (i/(g.inner*g.indexCount)*g.rows+row)*g.inner + i%g.inner
 		line, block, rest := at/(g.cols*g.after), at/g.after%g.cols/g.blockSize, at%g.after
 		zero := float64(g.defaultZero)

@@ -69,7 +69,7 @@ func bind(b *op.Binder) {
 	b.Define(map[string]int{"M": M, "K": K, "N": N, "batches": 1},
 		map[string]bool{"float16": half, "transA": transA, "transB": transB, "addsC": c.addsC})
 	b.Sizes["alpha"], b.Sizes["beta"], b.Sizes["cSteps"] = formula.Num(c.alpha), formula.Num(c.beta), formula.Ints(c.c.steps)
-	b.Bytes = b.SizeOf("a", "b", "c", "y")
+	b.Bytes = b.SizeOfAll()
 	b.Flops, b.MatrixUnits = 2*float64(M)*float64(K)*float64(N), half
 	b.LongSum = op.LongSum{Terms: K, Factors: []string{"a"}, Linear: true}
 	b.Terms, b.Reference = max(K, 1), c.reference

@@ -71,7 +71,7 @@ func bind(b *op.Binder) {
 	b.Define(map[string]int{"M": c.M, "K": c.K, "N": c.N, "batches": batchShape.Count(), "batchRank": len(batchShape)},
 		map[string]bool{"float16": c.half})
 	b.DefineLists(map[string][]int{"batchShape": batchShape, "aSteps": c.aSteps, "bSteps": c.bSteps})
-	b.Bytes = b.SizeOf("a", "b", "y")
+	b.Bytes = b.SizeOfAll()
 	b.Flops, b.MatrixUnits = 2*float64(batchShape.Count())*float64(c.M)*float64(c.K)*float64(c.N), c.half
 	b.LongSum = op.LongSum{Terms: c.K, Factors: []string{"a"}, Linear: true}
 	b.Terms, b.Reference = max(c.K, 1), c.reference

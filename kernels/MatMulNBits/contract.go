@@ -104,7 +104,7 @@ func bind(b *op.Binder) {
 		"float16": c.half, "packedZeros": c.packedZeros, "floatZeros": zeros != nil && !c.packedZeros, "hasBias": bias != nil,
 		"int8Bound": false,
 	})
-	b.Bytes = b.SizeOf("aT", "bT", "scalesT", "zeroPointsT", "biasT", "yT")
+	b.Bytes = b.SizeOfAll()
 	b.Flops, b.MatrixUnits = 2*float64(M)*float64(c.K)*float64(c.N), c.half
 	// Weights are of the same size whatever the codes' range.
 	b.Valid["scalesT"] = gen.Spec{Kind: gen.Uniform, Min: 0.03 / float64(int(1)<<c.bits), Max: 0.16 / float64(int(1)<<c.bits)}

@@ -103,7 +103,7 @@ func bind(b *op.Binder) {
 		return
 	}
 	c.define(b)
-	b.Bytes, b.Terms, b.Reference = b.SizeOf("x", "y"), span.Count(), c.reference
+	b.Bytes, b.Terms, b.Reference = b.SizeOfAll(), span.Count(), c.reference
 }
 
 // scaledAxes gives each axis its scale and the size of its output.

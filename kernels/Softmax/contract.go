@@ -69,7 +69,7 @@ func bind(b *op.Binder, logarithm bool) {
 		c.width, c.inner = c.width*c.inner, 1
 	}
 	b.Define(map[string]int{"rows": x.Shape[:axis].Count() * c.inner, "width": c.width, "inner": c.inner}, nil)
-	b.Bytes, b.Terms, b.Reference = b.SizeOf("x", "y"), max(c.width, 1), c.reference
+	b.Bytes, b.Terms, b.Reference = b.SizeOfAll(), max(c.width, 1), c.reference
 }
 
 func (c call) reference(in op.Inputs, _ string) func(int) op.Element {

@@ -135,7 +135,7 @@ func (c *call) define(b *op.Binder) {
 	b.Sizes["scale"], b.Sizes["softcap"] = formula.Num(c.Scale), formula.Num(c.Softcap)
 	c.padding.define(b)
 
-	b.Bytes = b.SizeOf("query", "key", "value", "bias", "mask", "paddingMask", "pastKey", "pastValue", "output", "presentKey", "presentValue")
+	b.Bytes = b.SizeOfAll()
 	b.Flops, b.MatrixUnits = 2*float64(c.B)*float64(c.H)*c.scoresOfAHead()*float64(c.D+c.Dv), c.Float16
 	b.LongSum = op.LongSum{Terms: c.T, Factors: []string{"value", "pastValue"}}
 	b.Terms, b.Reference = max(c.T, 3), c.reference

@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Operators lists the contracts.
@@ -37,12 +38,17 @@ func defineCopy(b *op.Binder, data *casefile.Tensor, counts ...int) {
 
 var zero = op.Element{Exact: true}
 
-// rowAt gives the row that an index points to, which counts from the end if it is negative. It is not ok if there is none.
-func rowAt(index float64, rows int) (row int, ok bool) {
-	if index < -float64(rows) || index >= float64(rows) {
-		return 0, false
+// defineSource makes output element i a copy of the data's element at an index, or zero if there is none.
+func defineSource(b *op.Binder, source func(indices *gen.Reader, i int) (index int, ok bool)) {
+	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
+		data, indices := in("data"), in("indices")
+		return func(i int) op.Element {
+			if index, ok := source(indices, i); ok {
+				return op.CopyOf(data, index)
+			}
+			return zero
+		}
 	}
-	return (int(index) + rows) % rows, true
 }
 
 // distinctAxes makes positions of axes that may count from the end.

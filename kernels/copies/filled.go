@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -149,14 +150,8 @@ func bindTrilu(b *op.Binder) {
 	diagonal := min(max(k, -rows), width) // one further out keeps as much
 	defineCopy(b, data, 1)
 	b.Define(map[string]int{"rows": rows, "width": width, "diagonal": diagonal}, nil)
-	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
-		data := in("data")
-		return func(i int) op.Element {
-			above := i%width - i/width%rows - diagonal
-			if upper && above < 0 || !upper && above > 0 {
-				return zero
-			}
-			return op.CopyOf(data, i)
-		}
-	}
+	defineSource(b, func(_ *gen.Reader, i int) (int, bool) {
+		above := i%width - i/width%rows - diagonal
+		return i, upper && above >= 0 || !upper && above <= 0
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -52,16 +53,10 @@ func bindGather(b *op.Binder) {
 	defineCopy(b, data, inner)
 	b.Define(map[string]int{"outer": data.Shape[:axis].Count(), "rows": rows, "inner": inner, "indexCount": indexCount}, nil)
 	defineIndices(b, rows)
-	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
-		data, indices := in("data"), in("indices")
-		return func(i int) op.Element {
-			row, ok := rowAt(indices.At(i/inner%indexCount), rows)
-			if !ok {
-				return zero
-			}
-			return op.CopyOf(data, (i/inner/indexCount*rows+row)*inner+i%inner)
-		}
-	}
+	defineSource(b, func(indices *gen.Reader, i int) (int, bool) {
+		row, ok := op.RowAt(indices.At(i/inner%indexCount), rows)
+		return (i/inner/indexCount*rows+row)*inner + i%inner, ok
+	})
 }
 
 func bindGatherElements(b *op.Binder) {
@@ -82,16 +77,10 @@ func bindGatherElements(b *op.Binder) {
 	b.Define(map[string]int{"rows": rows, "inner": inner, "rank": len(walk.Dims)}, nil)
 	b.DefineLists(map[string][]int{"dims": walk.Dims, "dataStrides": walk.Strides[0]})
 	defineIndices(b, rows)
-	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
-		data, indices := in("data"), in("indices")
-		return func(i int) op.Element {
-			row, ok := rowAt(indices.At(i), rows)
-			if !ok {
-				return zero
-			}
-			return op.CopyOf(data, walk.Offset(0, i)+row*inner)
-		}
-	}
+	defineSource(b, func(indices *gen.Reader, i int) (int, bool) {
+		row, ok := op.RowAt(indices.At(i), rows)
+		return walk.Offset(0, i) + row*inner, ok
+	})
 }
 
 func bindGatherND(b *op.Binder) {
@@ -116,15 +105,9 @@ func bindGatherND(b *op.Binder) {
 	b.Define(map[string]int{"inner": inner, "indexCount": indexCount, "rank": depth, "places": indexed.Count()}, nil)
 	b.DefineLists(map[string][]int{"dataDims": indexed})
 	defineIndices(b, slices.Min(indexed))
-	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
-		data, indices := in("data"), in("indices")
-		return func(i int) op.Element {
-			tuple := i / inner
-			place, ok := placeOf(indices, tuple, indexed)
-			if !ok {
-				return zero
-			}
-			return op.CopyOf(data, (tuple/indexCount*indexed.Count()+place)*inner+i%inner)
-		}
-	}
+	defineSource(b, func(indices *gen.Reader, i int) (int, bool) {
+		tuple := i / inner
+		place, ok := placeOf(indices, tuple, indexed)
+		return (tuple/indexCount*indexed.Count()+place)*inner + i%inner, ok
+	})
 }

@@ -52,7 +52,7 @@ func bindScatterND(b *op.Binder) {
 // placeOf gives the place that a tuple of indices points to within some axes. It is not ok if an index is out of range.
 func placeOf(indices *gen.Reader, tuple int, axes []int) (place int, ok bool) {
 	for axis, rows := range axes {
-		row, ok := rowAt(indices.At(tuple*len(axes)+axis), rows)
+		row, ok := op.RowAt(indices.At(tuple*len(axes)+axis), rows)
 		if !ok {
 			return 0, false
 		}

@@ -7,6 +7,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -191,8 +192,5 @@ func defineStrided(b *op.Binder, data *casefile.Tensor, shape tensor.Shape, stri
 	}
 	b.Define(map[string]int{"down": down, "between": between, "across": walk.Dims[last]}, nil)
 	b.DefineLists(map[string][]int{"dims": walk.Dims, "dataStrides": strides})
-	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
-		data := in("data")
-		return func(i int) op.Element { return op.CopyOf(data, first+walk.Offset(0, i)) }
-	}
+	defineSource(b, func(_ *gen.Reader, i int) (int, bool) { return first + walk.Offset(0, i), true })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -202,13 +203,8 @@ func broadcastShape(b *op.Binder) (shape tensor.Shape) {
 
 // defineOperands counts the work, and tells shaders where the inputs' elements lie.
 func defineOperands(b *op.Binder, shape tensor.Shape, dtype, result tensor.DType) op.Walk {
-	var strides [][]int
-	names := formula.Value{Kind: formula.List}
-	for _, t := range b.Case.Inputs {
-		strides = append(strides, t.Shape.Strides(shape))
-		names.Items = append(names.Items, formula.Str(t.Name))
-		b.Bytes += float64(t.Bytes())
-	}
+	strides := lists.Map(b.Case.Inputs, func(t casefile.Tensor) []int { return t.Shape.Strides(shape) })
+	names := formula.ListOf(b.Case.Inputs, func(t casefile.Tensor) formula.Value { return formula.Str(t.Name) })
 	walk := op.NewWalk(shape, strides...)
 	for i, steps := range walk.Strides {
 		b.Sizes["strides"+"ABC"[i:i+1]] = formula.Ints(steps)
@@ -219,7 +215,7 @@ func defineOperands(b *op.Binder, shape tensor.Shape, dtype, result tensor.DType
 		map[string]int{"count": shape.Count(), "rank": len(walk.Dims), "inputBytes": dtype.Bytes(1), "resultBytes": result.Bytes(1)},
 		map[string]bool{"isFloat": dtype.IsFloat(), "isSigned": dtype.IsSigned()},
 	)
-	b.Bytes += float64(result.Bytes(shape.Count()))
+	b.Bytes = b.SizeOfAll()
 	b.Flops = float64((len(strides) - 1) * shape.Count())
 	return walk
 }

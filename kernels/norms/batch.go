@@ -44,7 +44,7 @@ func bindBatch(b *op.Binder) {
 	epsilon := b.Epsilon("epsilon")
 	b.Define(map[string]int{"channels": channels, "inner": inner}, nil)
 	b.Sizes["epsilon"] = formula.Num(epsilon)
-	countAllBytes(b)
+	b.Bytes = b.SizeOfAll()
 	b.Valid["scale"], b.Valid["inputVar"] = usualScales, usualScales
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		x, scale, shift, mean, variance := in("x"), in("scale"), in("shift"), in("inputMean"), in("inputVar")

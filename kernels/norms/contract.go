@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -138,17 +139,8 @@ func (c *call) bindRows(b *op.Binder, rows, width int) {
 		})
 		b.Sizes["shiftStrides"] = formula.Ints(c.walk.Strides[len(c.walk.Strides)-1])
 	}
-	countAllBytes(b)
+	b.Bytes = b.SizeOfAll()
 	b.Valid[c.scale.Name] = usualScales
-	b.LongSum.Terms = width
-	for _, t := range c.addends {
-		b.LongSum.Factors = append(b.LongSum.Factors, t.Name)
-	}
+	b.LongSum = op.LongSum{Terms: width, Factors: lists.Map(c.addends, func(t *casefile.Tensor) string { return t.Name })}
 	b.Terms, b.Reference = max(width, 1), c.reference
-}
-
-func countAllBytes(b *op.Binder) {
-	for _, t := range slices.Concat(b.Case.Inputs, b.Case.Outputs) {
-		b.Bytes += float64(t.Bytes())
-	}
 }

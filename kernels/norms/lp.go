@@ -28,7 +28,7 @@ func bindLp(b *op.Binder) {
 	b.Output("y", x.DType, x.Shape)
 	c := lpCall{width: x.Shape[axis], inner: x.Shape[axis+1:].Count(), power: power}
 	b.Define(map[string]int{"rows": x.Shape[:axis].Count() * c.inner, "width": c.width, "inner": c.inner, "power": power}, nil)
-	countAllBytes(b)
+	b.Bytes = b.SizeOfAll()
 	b.LongSum = op.LongSum{Terms: c.width, Factors: []string{"x"}}
 	b.Terms, b.Reference = max(c.width, 1), c.reference
 }

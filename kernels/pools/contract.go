@@ -71,7 +71,7 @@ func bind(b *op.Binder, averages bool) {
 	if averages {
 		b.LongSum = op.LongSum{Terms: size.Count(), Factors: []string{"x"}}
 	}
-	b.Bytes, b.Terms, b.Reference = b.SizeOf("x", "y"), size.Count(), c.reference
+	b.Bytes, b.Terms, b.Reference = b.SizeOfAll(), size.Count(), c.reference
 }
 
 func (c call) reference(in op.Inputs, _ string) func(int) op.Element {

@@ -132,7 +132,7 @@ func bindQuantize(b *op.Binder) {
 		return
 	}
 	defineCodes(b, dtype, x)
-	b.Bytes = b.SizeOf("x", "scale", "zeroPoint", "y")
+	b.Bytes = b.SizeOfAll()
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		x, scalingOf := in("x"), s.reader(in)
 		return func(i int) op.Element {
@@ -151,7 +151,7 @@ func bindDequantize(b *op.Binder) {
 		return
 	}
 	b.Output("y", dtype, x.Shape)
-	b.Bytes = b.SizeOf("x", "scale", "zeroPoint", "y")
+	b.Bytes = b.SizeOfAll()
 	b.Reference = func(in op.Inputs, _ string) func(int) op.Element {
 		x, scalingOf := in("x"), s.reader(in)
 		return func(i int) op.Element {

@@ -19,7 +19,7 @@ func bindDynamic(b *op.Binder) {
 	defineCodes(b, tensor.Uint8, x)
 	b.Output("scale", tensor.Float32, tensor.Shape{})
 	b.Output("zeroPoint", tensor.Uint8, tensor.Shape{})
-	b.Bytes, b.Flops, b.Terms = b.SizeOf("x", "y", "scale", "zeroPoint"), 4*float64(count), 3
+	b.Bytes, b.Flops, b.Terms = b.SizeOfAll(), 4*float64(count), 3
 	b.Reference = func(in op.Inputs, output string) func(int) op.Element {
 		x := in("x")
 		var least, most float64

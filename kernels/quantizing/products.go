@@ -97,7 +97,7 @@ func (p integerProduct) bind(b *op.Binder) {
 	maps.Copy(b.Sizes, call.Sizes)
 	zeros := [2]zeroPoints{p.factors[0].readZeroPoints(b), p.factors[1].readZeroPoints(b)}
 	b.Output("y", tensor.Int32, call.Case.Tensor("y").Shape)
-	b.Bytes = b.SizeOf(p.factors[0].name, p.factors[0].zeroPoint, p.factors[1].name, p.factors[1].zeroPoint, "y")
+	b.Bytes = b.SizeOfAll()
 	b.Flops, b.Terms = call.Flops, call.Terms
 	b.Reference = func(in op.Inputs, output string) func(int) op.Element {
 		centred := map[string]*gen.Reader{}

@@ -180,6 +180,6 @@ func (r *reduction) defineRows(b *op.Binder, x *casefile.Tensor, reduced []bool)
 	b.Sizes["keptDims"], b.Sizes["keptStrides"] = formula.Ints(l.kept.Dims), formula.Ints(l.kept.Strides[0])
 	b.Sizes["reducedDims"], b.Sizes["reducedStrides"] = formula.Ints(l.reduced.Dims), formula.Ints(l.reduced.Strides[0])
 	b.Sizes["reduction"] = formula.Str(r.name)
-	b.Bytes = b.SizeOf("x", "y")
+	b.Bytes = b.SizeOfAll()
 	return l
 }

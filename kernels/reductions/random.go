@@ -16,18 +16,6 @@ func drawSizes(d *random.Drawer) []int {
 	return d.Sizes(smallElements, largeElements, 4200, random.Pick(d, 600, 9000, 170000), random.Pick(d, 1, 1, 5, 300))
 }
 
-// around gives the row's axes those before and after them, and says which is the row's first.
-func around(d *random.Drawer, outer int, row []int, inner int) (shape []int, axis int) {
-	before, after := d.Factors(outer), d.Factors(inner)
-	if outer == 1 && d.OneIn(2) {
-		before = nil
-	}
-	if inner == 1 && !d.OneIn(4) {
-		after = nil
-	}
-	return slices.Concat(before, row, after), len(before)
-}
-
 // drawInput keeps to float32 where a result may be too large for float16, since WGSL leaves that conversion open.
 func (r *reduction) drawInput(d *random.Drawer, shape []int, width int) {
 	dtype := d.FloatType()
@@ -52,7 +40,7 @@ func (r *reduction) drawReduce(d *random.Drawer) {
 		d.SometimesEmpty(&s[0], &s[2])
 	}
 	row := d.Factors(s[1])
-	shape, first := around(d, s[0], row, s[2])
+	shape, first := d.Around(s[0], row, s[2])
 	axes, width := []int{}, s[1]
 	for i := range row {
 		axes = append(axes, random.Pick(d, first+i, first+i-len(shape)))
@@ -75,7 +63,7 @@ func (r *reduction) drawReduce(d *random.Drawer) {
 func (r *reduction) drawArg(d *random.Drawer) {
 	s := drawSizes(d)
 	d.SometimesEmpty(&s[0], &s[2])
-	shape, axis := around(d, s[0], s[1:2], s[2])
+	shape, axis := d.Around(s[0], s[1:2], s[2])
 	d.Attr("axis", random.Pick(d, axis, axis-len(shape)), 0)
 	d.Attr("keepdims", d.IntN(2), 1)
 	d.Attr("select_last_index", d.IntN(2), 0)
@@ -89,15 +77,9 @@ func drawGlobalPool(d *random.Drawer) {
 }
 
 func drawCumSum(d *random.Drawer) {
-	var s []int
-	// An element costs a whole row, so a small case has few or short rows.
-	for s == nil || !d.Large && s[0]*s[1]*s[1]*s[2] > 2*random.SmallProducts {
-		s = d.Sizes(random.SmallElements, random.LargeElements, 2100, random.Pick(d, 600, 9000, 170000), random.Pick(d, 1, 1, 5, 300))
-	}
-	d.SometimesEmpty(&s[0], &s[1], &s[2])
-	shape, axis := around(d, s[0], s[1:2], s[2])
+	shape, axis := d.Rows()
 	d.Attrs["axis"] = formula.Num(random.Pick(d, axis, axis-len(shape)))
 	d.Attr("exclusive", d.IntN(2), 0)
 	d.Attr("reverse", d.IntN(2), 0)
-	sum.drawInput(d, shape, s[1])
+	sum.drawInput(d, shape, shape[axis])
 }

@@ -4,8 +4,10 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
 
@@ -29,7 +31,7 @@ type Drawer struct {
 func NewDrawer(operator string, seed uint64, n int) *Drawer { return newDrawer(operator, seed, n, nil) }
 
 func newDrawer(operator string, seed uint64, n int, words []uint64) *Drawer {
-	t := newTape(operator, seed, n, words)
+	t := &tape{words: slices.Clone(words), fresh: rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n))}
 	d := &Drawer{Rand: rand.New(t)}
 	d.Case = Case{Op: operator, Name: Name(seed, n), Seed: seed, Number: n, Attrs: formula.Scope{}, Inputs: map[string]Input{}, tape: t}
 	d.Aligned, d.Large, d.Common = d.OneIn(3), d.OneIn(8), !d.OneIn(4)
@@ -121,6 +123,28 @@ func (d *Drawer) Factors(n int) []int {
 		return Pick(d, []int{f, n / f}, []int{n / f, f}, []int{f, 1, n / f})
 	}
 	return []int{n}
+}
+
+// Around gives the row's axes those before and after them, and says which is the row's first.
+func (d *Drawer) Around(outer int, row []int, inner int) (shape []int, axis int) {
+	before, after := d.Factors(outer), d.Factors(inner)
+	if outer == 1 && d.OneIn(2) {
+		before = nil
+	}
+	if inner == 1 && !d.OneIn(4) {
+		after = nil
+	}
+	return slices.Concat(before, row, after), len(before)
+}
+
+// Rows draws a shape and the axis of its rows. An element costs a whole row, so a small case has few or short rows.
+func (d *Drawer) Rows() (shape []int, axis int) {
+	var s []int
+	for s == nil || !d.Large && s[0]*s[1]*s[1]*s[2] > 2*SmallProducts {
+		s = d.Sizes(SmallElements, LargeElements, 2100, Pick(d, 600, 9000, 170000), Pick(d, 1, 1, 5, 300))
+	}
+	d.SometimesEmpty(&s[0], &s[1], &s[2])
+	return d.Around(s[0], s[1:2], s[2])
 }
 
 // Attr sets an attribute, but often leaves one out that has its default value.

@@ -3,8 +3,6 @@ package random
 import (
 	"math/rand/v2"
 	"slices"
-
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // tape records the random numbers behind a case. Played again it gives the same case, and with a few of them changed a similar one.
@@ -12,10 +10,6 @@ type tape struct {
 	words []uint64
 	next  int
 	fresh *rand.PCG // for what follows the words that were given
-}
-
-func newTape(operator string, seed uint64, n int, words []uint64) *tape {
-	return &tape{words: slices.Clone(words), fresh: rand.NewPCG(seed, gen.SeedFor(operator)<<32|uint64(n))}
 }
 
 // Uint64 makes the tape a rand.Source.
