@@ -57,7 +57,8 @@ func (b *builder) dimension(v *onnx.Value, axis int) (int, bool) {
 	if err != nil {
 		return 0, false
 	}
-	size, err := e.Int(b.scope())
+	env := formula.Env{Scope: b.scope()}
+	size, err := env.Int(e)
 	return size, err == nil && size >= 0
 }
 

@@ -85,7 +85,8 @@ func resolve(c *Case, node jsondoc.Node) formula.Value {
 	if e == nil {
 		return formula.Num(0)
 	}
-	v, err := e.Eval(formula.Scope{"args": formula.Nested(c.Args)})
+	env := formula.Env{Scope: formula.Scope{"args": formula.Nested(c.Args)}}
+	v, err := env.Eval(e)
 	if err != nil {
 		node.Errorf("%v", err)
 		return formula.Num(0)

@@ -129,7 +129,8 @@ func bind(o *library.Operator, draft casefile.Draft) *op.Call {
 		}
 	}
 	for i, value := range draft.Values {
-		f, err := value.Expr.Float(scope)
+		env := formula.Env{Scope: scope}
+		f, err := env.Float(value.Expr)
 		if err == nil && f < 0 {
 			err = fmt.Errorf("%g is negative", f)
 		}

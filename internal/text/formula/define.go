@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -74,10 +75,7 @@ func (env *Env) lookup(name string) (Value, error) {
 	if value, known := env.Scope[name]; known {
 		return value, nil
 	}
-	names := env.Scope.Names()
-	for name := range env.pending {
-		names = append(names, name)
-	}
+	names := slices.AppendSeq(env.Scope.Names(), maps.Keys(env.pending))
 	if err := env.spend(callSteps * len(names)); err != nil { // the hint compares it with each
 		return Value{}, err
 	}

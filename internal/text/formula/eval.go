@@ -13,15 +13,6 @@ import (
 	"example.com/wgslbench/internal/text/spell"
 )
 
-// Eval computes the expression's value. A number that it returns is finite.
-func (e *Expr) Eval(scope Scope) (Value, error) { return (&Env{Scope: scope}).Eval(e) }
-
-// Int evaluates to a whole number.
-func (e *Expr) Int(scope Scope) (int, error) { return (&Env{Scope: scope}).Int(e) }
-
-// Float evaluates to a number.
-func (e *Expr) Float(scope Scope) (float64, error) { return (&Env{Scope: scope}).Float(e) }
-
 func (env *Env) eval(node ast.Node) (Value, error) {
 	if env.depth >= maxDepth {
 		return Value{}, fmt.Errorf("expressions and the values that they read nest deeper than the limit of %d", maxDepth)
@@ -83,14 +74,6 @@ func (env *Env) list(n *ast.ArrayNode) (Value, error) {
 	return list, env.spend(size)
 }
 
-func (s Scope) lookup(name string) (Value, error) {
-	v, ok := s[name]
-	if !ok {
-		return v, unknownName(name, s.Names())
-	}
-	return v, nil
-}
-
 func unknownName(name string, known []string) error {
 	return fmt.Errorf("unknown name %q%s", name, spell.Hint(name, known))
 }
@@ -100,14 +83,14 @@ func (env *Env) member(n *ast.MemberNode) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	if v[0].Kind == Record && v[1].Kind == Text {
-		field, err := v[0].Fields.lookup(v[1].Str)
-		if err != nil {
-			err = fmt.Errorf("in %s: %w", n.Node, err)
-		}
-		return field, err
+	if v[0].Kind != Record || v[1].Kind != Text {
+		return dim(v)
 	}
-	return dim(v)
+	field, known := v[0].Fields[v[1].Str]
+	if !known {
+		return field, fmt.Errorf("in %s: %w", n.Node, unknownName(v[1].Str, v[0].Fields.Names()))
+	}
+	return field, nil
 }
 
 func (env *Env) unary(n *ast.UnaryNode) (Value, error) {

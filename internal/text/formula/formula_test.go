@@ -17,7 +17,7 @@ func evaluate(source string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	return e.Eval(testScope)
+	return (&Env{Scope: testScope}).Eval(e)
 }
 
 // Each value is the one that Python gives.
