@@ -36,7 +36,7 @@ type storage struct {
 }
 
 func (r reader) tensor(s span) (t Tensor) {
-	var stored storage
+	stored := storage{external: map[string]string{}}
 	code := 0
 	for f := range r.fields(s) {
 		switch f.number {
@@ -57,7 +57,8 @@ func (r reader) tensor(s span) (t Tensor) {
 		case 9:
 			stored.raw = &f.span
 		case 13:
-			r.externalEntry(&stored, f.span)
+			key, value := r.entry(f.span)
+			stored.external[key] = value
 		}
 	}
 	t.DType, t.Lacking = elementType(code)
@@ -74,17 +75,16 @@ func (r reader) checkShape(t *Tensor) {
 	}
 }
 
-func (r reader) externalEntry(stored *storage, s span) {
-	var entry [3]string
+func (r reader) entry(s span) (key, value string) {
 	for f := range r.fields(s) {
-		if f.number < 3 {
-			entry[f.number] = r.text(f)
+		switch f.number {
+		case 1:
+			key = r.text(f)
+		case 2:
+			value = r.text(f)
 		}
 	}
-	if stored.external == nil {
-		stored.external = map[string]string{}
-	}
-	stored.external[entry[1]] = entry[2]
+	return key, value
 }
 
 func (r reader) contents(t *Tensor, stored storage) *gen.Spec {
@@ -94,7 +94,7 @@ func (r reader) contents(t *Tensor, stored storage) *gen.Spec {
 		return nil
 	case stored.raw != nil:
 		return r.locate(t, r.decoder, stored.raw.at)
-	case stored.external != nil:
+	case len(stored.external) > 0:
 		return r.externalContents(t, stored.external)
 	}
 	unit := t.DType // 4-bit values are listed two to an item

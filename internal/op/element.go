@@ -37,19 +37,19 @@ func Wrapped(dtype tensor.DType, n int64) Element { return FromBits(dtype, uint6
 func (e Element) Bits(dtype tensor.DType) uint64 { return dtype.Encode(e.Value) + uint64(e.Rest) }
 
 // Remember keeps every result of f, such as what the elements of a row share.
-func Remember[T any](f func(int) T) func(int) T { return RememberUpTo(math.MaxInt, f) }
+func Remember[K comparable, T any](f func(K) T) func(K) T { return RememberUpTo(math.MaxInt, f) }
 
 // RememberUpTo is Remember for large results. It forgets all when it has the most that it may keep.
-func RememberUpTo[T any](most int, f func(int) T) func(int) T {
-	known := map[int]T{}
-	return func(i int) T {
-		if result, ok := known[i]; ok {
+func RememberUpTo[K comparable, T any](most int, f func(K) T) func(K) T {
+	known := map[K]T{}
+	return func(key K) T {
+		if result, ok := known[key]; ok {
 			return result
 		}
 		if len(known) >= most {
 			clear(known)
 		}
-		known[i] = f(i)
-		return known[i]
+		known[key] = f(key)
+		return known[key]
 	}
 }

@@ -6,6 +6,7 @@ package tensor
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/x448/float16"
@@ -47,34 +48,23 @@ var dtypes = [...]struct {
 	bits    int
 	class   class
 	onnx    int
-	aliases string
+	aliases []string
 }{
-	Float32: {"float32", 32, float, 1, "f32 fp32 float"},
-	Float16: {"float16", 16, float, 10, "f16 fp16 half"},
-	Float64: {"float64", 64, float, 11, "f64 fp64 double"},
-	Int8:    {"int8", 8, signed, 3, "i8"},
-	Uint8:   {"uint8", 8, unsigned, 2, "u8"},
-	Int16:   {"int16", 16, signed, 5, "i16"},
-	Uint16:  {"uint16", 16, unsigned, 4, "u16"},
-	Int32:   {"int32", 32, signed, 6, "i32"},
-	Uint32:  {"uint32", 32, unsigned, 12, "u32"},
-	Int64:   {"int64", 64, signed, 7, "i64"},
-	Uint64:  {"uint64", 64, unsigned, 13, "u64"},
-	Bool:    {"bool", 8, unsigned, 9, "boolean"},
-	Int4:    {"int4", 4, signed, 22, "i4"},
-	Uint4:   {"uint4", 4, unsigned, 21, "u4"},
+	Float32: {"float32", 32, float, 1, []string{"f32", "fp32", "float"}},
+	Float16: {"float16", 16, float, 10, []string{"f16", "fp16", "half"}},
+	Float64: {"float64", 64, float, 11, []string{"f64", "fp64", "double"}},
+	Int8:    {"int8", 8, signed, 3, []string{"i8"}},
+	Uint8:   {"uint8", 8, unsigned, 2, []string{"u8"}},
+	Int16:   {"int16", 16, signed, 5, []string{"i16"}},
+	Uint16:  {"uint16", 16, unsigned, 4, []string{"u16"}},
+	Int32:   {"int32", 32, signed, 6, []string{"i32"}},
+	Uint32:  {"uint32", 32, unsigned, 12, []string{"u32"}},
+	Int64:   {"int64", 64, signed, 7, []string{"i64"}},
+	Uint64:  {"uint64", 64, unsigned, 13, []string{"u64"}},
+	Bool:    {"bool", 8, unsigned, 9, []string{"boolean"}},
+	Int4:    {"int4", 4, signed, 22, []string{"i4"}},
+	Uint4:   {"uint4", 4, unsigned, 21, []string{"u4"}},
 }
-
-var bySpelling = func() map[string]DType {
-	m := map[string]DType{}
-	for _, t := range DTypes() {
-		m[t.String()] = t
-		for alias := range strings.FieldsSeq(dtypes[t].aliases) {
-			m[alias] = t
-		}
-	}
-	return m
-}()
 
 // DTypes lists every element type.
 func DTypes() []DType {
@@ -87,8 +77,8 @@ func DTypes() []DType {
 
 // ParseDType reads a type's name in any case, or a usual short form such as "fp16".
 func ParseDType(name string) (DType, bool) {
-	t, ok := bySpelling[strings.ToLower(strings.TrimSpace(name))]
-	return t, ok
+	name = strings.ToLower(strings.TrimSpace(name))
+	return lists.Find(DTypes(), func(t DType) bool { return name == t.String() || slices.Contains(dtypes[t].aliases, name) })
 }
 
 // FromONNX returns the type with the given ONNX type code.

@@ -115,10 +115,6 @@ func (r *reader) list(t tensor.DType, node jsondoc.Node) (packed []byte, n int) 
 }
 
 func pack(t tensor.DType, list jsondoc.Node) []byte {
-	if !list.IsList() {
-		list.Items() // reports what it is instead
-		return nil
-	}
 	packed := make([]byte, t.Bytes(list.Len()))
 	for i := range list.Len() {
 		item := list.Index(i)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/jsondoc"
@@ -79,15 +80,12 @@ func scaleRows(t *Tensor, list jsondoc.Node) {
 	if !list.Present() {
 		return
 	}
-	rows := &gen.RowScales{Length: max(t.Shape.Last(), 1)}
-	for _, item := range list.Items() {
-		rows.Factors = append(rows.Factors, item.Float(1))
-	}
-	if t.Data == nil || !t.DType.IsFloat() || len(rows.Factors) == 0 {
+	factors := lists.Map(list.Items(), func(item jsondoc.Node) float64 { return item.Float(1) })
+	if t.Data == nil || !t.DType.IsFloat() || len(factors) == 0 {
 		list.Errorf(`needs a float input with a "dist", and at least one factor`)
 		return
 	}
-	t.Data.RowScales = rows
+	t.Data.RowScales = &gen.RowScales{Length: max(t.Shape.Last(), 1), Factors: factors}
 }
 
 // parameters lists the keys that a generator reads, apart from the seed.

@@ -16,15 +16,15 @@ import (
 // evidence reports whether something in a case points to an operator.
 type evidence func(*library.Operator, *casefile.Case) bool
 
-// count is the number of cases that have the evidence.
-func (e evidence) count(o *library.Operator, drafts []casefile.Draft) int {
+// countCases is the number of cases that have the evidence.
+func countCases(e evidence, o *library.Operator, drafts []casefile.Draft) int {
 	return len(lists.Filter(drafts, func(d casefile.Draft) bool { return e(o, d.Case) }))
 }
 
-// best keeps the operators that the most cases point to. If no case points to any, it keeps them all.
-func (e evidence) best(operators []*library.Operator, drafts []casefile.Draft) (kept []*library.Operator, cases int) {
+// likeliest keeps the operators that the most cases point to. If no case points to any, it keeps them all.
+func likeliest(e evidence, operators []*library.Operator, drafts []casefile.Draft) (kept []*library.Operator, cases int) {
 	for _, o := range operators {
-		switch n := e.count(o, drafts); {
+		switch n := countCases(e, o, drafts); {
 		case n > cases:
 			kept, cases = []*library.Operator{o}, n
 		case n == cases:
@@ -39,12 +39,12 @@ func (e evidence) best(operators []*library.Operator, drafts []casefile.Draft) (
 func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Operator {
 	fitting := lists.Except(operators, func(o *library.Operator) bool {
 		// A built-in fusion has the tensors of its parts, and no file from elsewhere is of one.
-		return o.Fusion != nil && o.IsBuiltin() || evidence(hasTensorsOf).count(o, drafts) == 0
+		return o.Fusion != nil && o.IsBuiltin() || countCases(hasTensorsOf, o, drafts) == 0
 	})
-	likely, _ := evidence(fits).best(fitting, drafts)
+	likely, _ := likeliest(fits, fitting, drafts)
 	likely = preferUsers(likely, drafts)
-	likely, _ = evidence(namedAfter).best(likely, drafts)
-	likely, _ = evidence(hasWordOf).best(likely, drafts)
+	likely, _ = likeliest(namedAfter, likely, drafts)
+	likely, _ = likeliest(hasWordOf, likely, drafts)
 	if len(likely) != 1 {
 		return nil
 	}
@@ -53,9 +53,9 @@ func guess(operators []*library.Operator, drafts []casefile.Draft) *library.Oper
 	if !o.IsBuiltin() || slices.ContainsFunc(drafts, func(d casefile.Draft) bool { return len(d.Case.Inputs) > 1 && hasTensorsOf(o, d.Case) }) {
 		return o
 	}
-	if named, n := evidence(namedAfter).best(operators, drafts); n > 0 && !slices.Contains(named, o) {
+	if named, n := likeliest(namedAfter, operators, drafts); n > 0 && !slices.Contains(named, o) {
 		return nil
-	} else if n == 0 && evidence(hasTellingWordOf).count(o, drafts) == 0 {
+	} else if n == 0 && countCases(hasTellingWordOf, o, drafts) == 0 {
 		return nil
 	}
 	return o
@@ -67,7 +67,7 @@ func preferUsers(operators []*library.Operator, drafts []casefile.Draft) []*libr
 	users := lists.Except(operators, (*library.Operator).IsBuiltin)
 	return lists.Except(operators, func(o *library.Operator) bool {
 		inUsersName := func(own *library.Operator) bool { return strings.Contains(spell.Fold(own.Name), spell.Fold(o.Name)) }
-		return len(users) > 0 && o.IsBuiltin() && (evidence(namedAfter).count(o, drafts) < len(drafts) || slices.ContainsFunc(users, inUsersName))
+		return len(users) > 0 && o.IsBuiltin() && (countCases(namedAfter, o, drafts) < len(drafts) || slices.ContainsFunc(users, inUsersName))
 	})
 }
 

@@ -45,7 +45,7 @@ func implied(lib *library.Library, folders []string, drafts []casefile.Draft) (n
 		case strings.HasPrefix(domain, op.ONNXDomain) || strings.HasPrefix(domain, op.MicrosoftDomain):
 			return folder, false
 		case o == nil:
-		case o == likely || evidence(hasTensorsOf).count(o, drafts) > 0 && (likely == nil || folder == o.Name || !o.IsBuiltin()):
+		case o == likely || countCases(hasTensorsOf, o, drafts) > 0 && (likely == nil || folder == o.Name || !o.IsBuiltin()):
 			return o.Name, false
 		case name == "":
 			name = o.Name // if nothing better comes, its contract will say what is wrong with the cases

@@ -48,7 +48,7 @@ func (o *Operator) isDisplacedBy(s source) bool {
 // the default, so that their variants are timed in turn with it and held against it.
 func (l *Library) addUnfused(o *Operator) {
 	unfused := l.composed(manifest.Unfused, "Its parts one after another, each by its default variant")
-	o.partsPlain = new(l.PlainParts())
+	o.partsPlain = new(l.composed("plain parts", "Its parts one after another, each by its plain variant"))
 	if o.IsBuiltin() {
 		o.Variants = append(o.Variants, unfused)
 	} else {
@@ -67,9 +67,6 @@ func (l *Library) Fusions() (users, builtin []*defined.Fusion) {
 	}
 	return users, builtin
 }
-
-// PlainParts is the variant that runs the calls of a graph one after another, each by its plain variant.
-func (l *Library) PlainParts() Variant { return l.composed("plain parts", "") }
 
 func (l *Library) composed(name, summary string) Variant {
 	return Variant{Variant: &manifest.Variant{Name: name, Summary: summary}, Name: name, Parts: l}

@@ -28,9 +28,7 @@ func declaration(name string, node jsondoc.Node, home Folder) *defined.Declarati
 		if in.Min != nil {
 			m.Get("max").Required()
 		}
-		for _, item := range m.Get("dtypes").Items() {
-			in.DTypes = append(in.DTypes, item.DType())
-		}
+		in.DTypes = lists.Map(m.Get("dtypes").Items(), jsondoc.Node.DType)
 		d.Inputs = append(d.Inputs, in)
 	}
 	for _, m := range node.Get("attrs").Members() {
@@ -91,9 +89,7 @@ func declaredRandom(node, inputs jsondoc.Node) *defined.Random {
 	for _, m := range node.Get("vars").Members() {
 		m.OnlyKeys("min", "max", "choices")
 		v := defined.RandomVar{Name: identifier(m.Node, m.Name), Min: m.Get("min").Int(0), Max: m.Get("max").Int(-1)}
-		for _, item := range m.Get("choices").Items() {
-			v.Choices = append(v.Choices, item.Value())
-		}
+		v.Choices = lists.Map(m.Get("choices").Items(), jsondoc.Node.Value)
 		if len(v.Choices) == 0 && v.Max < v.Min {
 			m.Errorf(`needs "choices", or a "max" that is at least its "min"`)
 		}

@@ -140,11 +140,9 @@ func identifier(node jsondoc.Node, name string) string {
 }
 
 func named(node jsondoc.Node) []defined.Named {
-	var list []defined.Named
-	for _, m := range node.AtMost(maxValues).Members() {
-		list = append(list, defined.Named{Name: identifier(m.Node, m.Name), Expr: m.Required().Expr()})
-	}
-	return list
+	return lists.Map(node.AtMost(maxValues).Members(), func(m jsondoc.Member) defined.Named {
+		return defined.Named{Name: identifier(m.Node, m.Name), Expr: m.Required().Expr()}
+	})
 }
 
 // exprs reads one expression or a list of them.

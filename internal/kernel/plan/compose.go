@@ -111,13 +111,16 @@ func (c *composer) add(node op.Node, part *Plan, names map[string]string) {
 			c.plan.Start = append(c.plan.Start, start)
 		}
 	}
-	prepare := allRenamed(part.Prepare, names)
+	underNames := func(step program.Command) program.Command {
+		return renamed(step, func(tensor string) string { return names[tensor] })
+	}
+	prepare := lists.Map(part.Prepare, underNames)
 	if slices.ContainsFunc(prepare, c.readsWritten) {
 		c.plan.Steps = append(c.plan.Steps, prepare...)
 	} else {
 		c.plan.Prepare = append(c.plan.Prepare, prepare...)
 	}
-	c.plan.Steps = append(c.plan.Steps, allRenamed(part.Steps, names)...)
+	c.plan.Steps = append(c.plan.Steps, lists.Map(part.Steps, underNames)...)
 	c.plan.Accuracy = cmp.Or(c.plan.Accuracy, part.Accuracy)
 	c.plan.Features = lists.SortedSet(c.plan.Features, part.Features)
 }
@@ -129,13 +132,6 @@ func (c *composer) readsWritten(step program.Command) bool {
 		}
 	}
 	return false
-}
-
-func allRenamed(steps []program.Command, names map[string]string) (all []program.Command) {
-	for _, step := range steps {
-		all = append(all, renamed(step, func(tensor string) string { return names[tensor] }))
-	}
-	return all
 }
 
 func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string) {

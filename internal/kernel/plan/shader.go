@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/wgsl"
@@ -28,7 +29,7 @@ type shader struct {
 	immediate string
 
 	// What has been worked out: the layouts of variables, and its needs with each set of constants.
-	layouts    map[string][]wgsl.Word
+	layout     func(variable string) []wgsl.Word
 	workgroups map[string]wgsl.Workgroup
 }
 
@@ -66,7 +67,7 @@ func (b *builder) shader(def *manifest.Dispatch, uses []manifest.Use, groups [3]
 		return s
 	}
 
-	s := &shader{mentions: map[string]bool{}, layouts: map[string][]wgsl.Word{}, workgroups: map[string]wgsl.Workgroup{}}
+	s := &shader{mentions: map[string]bool{}, workgroups: map[string]wgsl.Workgroup{}}
 	if len(def.Bindings) > 0 {
 		b.fromPlainWGSL(s, def, defines)
 	} else {
@@ -75,6 +76,7 @@ func (b *builder) shader(def *manifest.Dispatch, uses []manifest.Use, groups [3]
 	if b.err != nil {
 		return nil
 	}
+	s.layout = op.Remember(s.module.Layout)
 	b.findResources(s, def)
 	for name := range changing {
 		cache.mentioned[name] = cache.mentioned[name] || s.mentions[name]

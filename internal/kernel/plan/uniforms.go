@@ -56,11 +56,7 @@ func (b *builder) wordsFor(node jsondoc.Node, s *shader, variable string, fields
 
 // checkFilling finds words that the shader would read as something else. Unit is what their number is rounded up to.
 func (s *shader) checkFilling(variable string, f filling, unit int) error {
-	layout, known := s.layouts[variable]
-	if !known {
-		layout = s.module.Layout(variable)
-		s.layouts[variable] = layout
-	}
+	layout := s.layout(variable)
 	isShort := len(f.words) < len(layout)
 	for i, word := range f.words[:min(len(f.words), len(layout))] {
 		if word != 0 && layout[i].Name == "" && isShort {

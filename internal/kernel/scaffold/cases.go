@@ -15,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 const mostCases = 3
@@ -60,7 +61,7 @@ func keepCases(data []byte, operator string, names []string) (hujson.Value, erro
 }
 
 // StartingShaders names those that run for the case that a copy of the variant begins with. There are none if the device cannot run it.
-func StartingShaders(d device.Info, lib *library.Library, o *library.Operator, v library.Variant) (shaders []string) {
+func StartingShaders(d device.Info, lib *library.Library, o *library.Operator, v library.Variant) []string {
 	data, _ := casesFor(lib, o, v) // on an error there is no case
 	calls := readCases(lib, o, data).Calls
 	if len(calls) == 0 {
@@ -70,10 +71,7 @@ func StartingShaders(d device.Info, lib *library.Library, o *library.Operator, v
 	if err != nil {
 		return nil
 	}
-	for _, step := range p.Steps {
-		shaders = append(shaders, step.Shader)
-	}
-	return shaders
+	return lists.Map(p.Steps, func(step program.Command) string { return step.Shader })
 }
 
 func readCases(lib *library.Library, o *library.Operator, data []byte) *suite.Suite {

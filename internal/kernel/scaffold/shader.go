@@ -2,10 +2,11 @@ package scaffold
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"text/template"
+
+	"github.com/tailscale/hujson"
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/kernel/library"
@@ -76,13 +77,7 @@ func (p Paste) Files(lib *library.Library) (map[string][]byte, []Question, error
 }
 
 func (g *guess) fill(name string) ([]byte, error) {
-	quote := func(text string) (string, error) {
-		var quoted bytes.Buffer
-		encoder := json.NewEncoder(&quoted)
-		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(text)
-		return string(bytes.TrimSpace(quoted.Bytes())), err
-	}
+	quote := func(text string) string { return string(hujson.String(text)) }
 	name += ".tmpl"
 	var out bytes.Buffer
 	err := template.Must(template.New(name).Funcs(template.FuncMap{"quote": quote}).ParseFS(templates, "pasted/"+name)).Execute(&out, g)

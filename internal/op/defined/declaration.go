@@ -8,6 +8,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/random"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -68,12 +69,8 @@ func (d *Declaration) Operator() *op.Operator {
 	if d.Random != nil {
 		o.Draw = func(drawer *random.Drawer) { drawer.Err = d.Random.draw(drawer, o, d.Fusion) }
 	}
-	for _, in := range d.Inputs {
-		o.Inputs = append(o.Inputs, in.Param)
-	}
-	for _, out := range d.Outputs {
-		o.Outputs = append(o.Outputs, op.Param{Name: out.Name})
-	}
+	o.Inputs = lists.Map(d.Inputs, func(in Input) op.Param { return in.Param })
+	o.Outputs = lists.Map(d.Outputs, func(out Output) op.Param { return op.Param{Name: out.Name} })
 	if d.Fusion != nil {
 		d.Fusion.describe(o)
 	}
@@ -154,7 +151,7 @@ func (d *Declaration) bind(b *op.Binder) {
 			}
 		}
 	}
-	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOf(e.env.Scope["shapes"].Fields.Names()...)))
+	b.Bytes = e.float("bytes", d.Bytes, cmp.Or(b.Bytes, b.SizeOfAll()))
 	b.Flops, b.Tolerance = e.float("flops", d.Flops, b.Flops), d.Tolerance
 	if d.AllowsRounding {
 		b.Tolerance, b.DefaultTolerance = roundingTolerance(b.Case), true

@@ -8,16 +8,11 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+var withoutSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
+
 // Fold drops what varies between naming styles, so that "workgroupSize" and
 // "WORKGROUP_SIZE" are equal.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
+func Fold(name string) string { return withoutSeparators.Replace(strings.ToLower(name)) }
 
 // Nearest returns the known name closest to name, if one is close enough to be a slip.
 func Nearest(name string, known []string) (nearest string, ok bool) {
