@@ -58,7 +58,7 @@ func startRig(t testing.TB, program string) *rig {
 		_, _ = w.Write(worker)
 	}))
 	var err error
-	config := browser.Config{Browser: program, Adapter: browser.Software}
+	config := browser.Config{Choice: must(browser.Choose(program, false)), Adapter: browser.Software}
 	if r.engine, err = browser.Start(context.Background(), r.server, config, func(*browser.Engine) error { return nil }); err != nil {
 		r.server.Close()
 		t.Fatal(err)

@@ -48,7 +48,7 @@ func localGPUFlags(headed bool) []string {
 }
 
 // chromeCommandLines lists the ways to start Chrome, in the order to try them.
-func chromeCommandLines(c setup, gpuFlags []string, root bool) (lines [][]string) {
+func chromeCommandLines(c Config, gpuFlags []string, root bool) (lines [][]string) {
 	base := slices.Clone(chromeFlags)
 	if !c.Headed {
 		base = append(base, "--headless")
@@ -66,20 +66,6 @@ func chromeCommandLines(c setup, gpuFlags []string, root bool) (lines [][]string
 		lines = append(lines, mergeFlags(slices.Concat(base, c.Args)))
 	}
 	return lines
-}
-
-func chromeLaunchers(c setup) ([]launcher, error) {
-	path, err := c.Find()
-	if err != nil {
-		return nil, err
-	}
-	var launchers []launcher
-	for _, flags := range chromeCommandLines(c, localGPUFlags(c.Headed), os.Geteuid() == 0) {
-		launchers = append(launchers, launcher{flags, func(ctx context.Context, s *server.Server) (tab, error) {
-			return startChrome(ctx, s, c, path, flags)
-		}})
-	}
-	return launchers, nil
 }
 
 // mergeFlags lets a later flag replace an earlier one of its name, except that
@@ -113,24 +99,15 @@ func chromeTempDir() string {
 	return os.TempDir()
 }
 
-type chrome struct {
-	*server.Link
-	tab *Tab
-}
-
-func startChrome(ctx context.Context, s *server.Server, c setup, path string, flags []string) (tab, error) {
+func startChrome(ctx context.Context, s *server.Server, c Config, path string, flags []string) (*instance, error) {
 	link := s.NewLink()
 	t, err := startTab(ctx, c, path, flags, link.URL)
 	if err != nil {
 		link.Close()
 		return nil, err
 	}
-	return &chrome{link, t}, nil
-}
-
-func (t *chrome) Version() string { return t.tab.Version }
-
-func (t *chrome) Close() {
-	t.Link.Close()
-	t.tab.Close()
+	return &instance{call: link.Call, version: t.Version, close: func() {
+		link.Close()
+		t.Close()
+	}}, nil
 }

@@ -75,7 +75,7 @@ func TestEdgeIsFoundStartedAndEnded(t *testing.T) {
 		}
 		cancel()
 	}()
-	_, err = Start(ctx, s, Config{Browser: Chrome, Adapter: Hardware}, nil)
+	_, err = Start(ctx, s, Config{Choice: Choice{Kind: Chrome}, Adapter: Hardware}, nil)
 	cancel()
 	for _, want := range []string{`\"method\":`, "--do-not-de-elevate", "--force-high-performance-gpu", "taskkill /T; the root lives: true"} {
 		if !strings.Contains(logged(), want) {

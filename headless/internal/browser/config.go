@@ -39,8 +39,9 @@ type Choice struct {
 
 // Config says which browser to start, and how.
 type Config struct {
-	// Browser is a kind, KIND=PATH, or a path.
-	Browser string
+	// Name is the user's for the browser, and Choice what that means.
+	Name string
+	Choice
 	Adapter string
 	Headed  bool
 	// Args are added to the browser's command line.
@@ -53,12 +54,6 @@ type Config struct {
 	Remote Remote
 }
 
-// setup is a Config whose Browser has been read.
-type setup struct {
-	Config
-	Choice
-}
-
 // Split divides a list of browsers at its commas, unless it is the path of one file.
 func Split(list string) []string {
 	if info, err := os.Stat(list); err == nil && !info.IsDir() {
@@ -67,19 +62,19 @@ func Split(list string) []string {
 	return strings.Split(list, ",")
 }
 
-// Choose reads Browser. For a WebDriver endpoint, any name is a kind.
-func (c Config) Choose() (Choice, error) {
-	kind, path, hasPath := strings.Cut(strings.TrimSpace(c.Browser), "=")
+// Choose reads a browser's name: a kind, KIND=PATH, or a path. For a WebDriver endpoint, any name is a kind.
+func Choose(name string, remote bool) (Choice, error) {
+	kind, path, hasPath := strings.Cut(strings.TrimSpace(name), "=")
 	switch {
 	case kind == "" || hasPath && path == "":
 		return Choice{}, errors.New("a browser lacks its name or its path")
 	case strings.ContainsAny(kind, `/\`):
-		return Choice{kindOf(c.Browser), c.Browser}, nil
-	case kind == Chrome || kind == Firefox || c.Remote.URL != "" && kind != "chromium":
+		return Choice{kindOf(name), name}, nil
+	case kind == Chrome || kind == Firefox || remote && kind != "chromium":
 		return Choice{kind, path}, nil
 	case kind == edge:
 		return Choice{Chrome, cmp.Or(path, edge)}, nil
-	case !hasPath && c.Remote.URL == "" && firstProgram([]string{kind}) != "":
+	case !hasPath && !remote && firstProgram([]string{kind}) != "":
 		return Choice{kindOf(kind), kind}, nil
 	case kind == "chromium":
 		return Choice{Chrome, path}, nil

@@ -15,7 +15,7 @@ func TestChoose(t *testing.T) {
 		"/home/firefox-dev/chromium": {Chrome, "/home/firefox-dev/chromium"},
 		"/builds/opt=1/msedge":       {Chrome, "/builds/opt=1/msedge"},
 	} {
-		if got, err := (Config{Browser: text}).Choose(); got != want || err != nil {
+		if got, err := Choose(text, false); got != want || err != nil {
 			t.Errorf("%s: got %+v, %v; want %+v", text, got, err, want)
 		}
 	}
@@ -34,7 +34,7 @@ func TestParsePref(t *testing.T) {
 func TestChromeFallsBackOnlyOnAuto(t *testing.T) {
 	for adapter, want := range map[string][]bool{Auto: {true, false}, Hardware: {true}, Software: {false}} {
 		var got []bool
-		for _, line := range chromeCommandLines(setup{Config: Config{Adapter: adapter}}, []string{"--gpu"}, false) {
+		for _, line := range chromeCommandLines(Config{Adapter: adapter}, []string{"--gpu"}, false) {
 			got = append(got, slices.Contains(line, "--gpu"))
 		}
 		if !slices.Equal(got, want) {

@@ -2,60 +2,67 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/engine/protocol"
+	"example.com/wgslbench/internal/lists"
 )
 
 const startTimeout = time.Minute
 
-// tab is a running browser with the driver page open.
-type tab interface {
-	// Call passes a request to the engine, and returns its answer.
-	Call(ctx context.Context, request []byte) ([]byte, error)
-	// Version is the browser's name and full version, or "" if only its user agent tells.
-	Version() string
-	// Close ends the browser and removes its profile.
-	Close()
+var errSlowStart = fmt.Errorf("it did not open the page within %v", startTimeout)
+
+// instance is a running browser with the driver page open.
+type instance struct {
+	// call passes a request to the engine, and returns its answer.
+	call func(ctx context.Context, request []byte) ([]byte, error)
+	// version is the browser's name and full version, or "" if only its user agent tells.
+	version string
+	// close ends the browser and removes its profile.
+	close func()
 }
 
 // launcher is one way to start a browser.
 type launcher struct {
 	flags []string
-	start func(ctx context.Context, s *server.Server) (tab, error)
+	start func(context.Context) (*instance, error)
 }
 
-func (c Config) launchers() ([]launcher, error) {
-	choice, err := c.Choose()
-	switch {
-	case err != nil:
-		return nil, err
-	case c.Remote.URL != "":
-		return remoteLaunchers(setup{c, choice}), nil
-	case choice.Kind == Firefox:
-		return firefoxLaunchers(setup{c, choice})
+func (c Config) launchers(s *server.Server) ([]launcher, error) {
+	if c.Remote.URL != "" {
+		return remoteLaunchers(s, c), nil
 	}
-	return chromeLaunchers(setup{c, choice})
+	path, err := c.Find()
+	if err != nil {
+		return nil, err
+	}
+	if c.Kind == Firefox {
+		return []launcher{firefoxLauncher(s, c, path)}, nil
+	}
+	return lists.Map(chromeCommandLines(c, localGPUFlags(c.Headed), os.Geteuid() == 0), func(flags []string) launcher {
+		return launcher{flags, func(ctx context.Context) (*instance, error) { return startChrome(ctx, s, c, path, flags) }}
+	}), nil
 }
 
 // Engine is the engine in a browser that this process started. It implements runner.Engine.
 type Engine struct {
-	server   *server.Server
 	launcher launcher
-	tab      tab
+	running  *instance
 }
 
 // Start tries each way to start the browser until open accepts its engine. With
 // the adapter on auto, a browser that cannot use the GPU is started again without it.
 func Start(ctx context.Context, s *server.Server, c Config, open func(*Engine) error) (*Engine, error) {
-	launchers, err := c.launchers()
+	launchers, err := c.launchers(s)
 	for _, l := range launchers {
-		e := &Engine{server: s, launcher: l}
+		e := &Engine{launcher: l}
 		if err = e.Restart(ctx); err == nil {
 			err = open(e)
 		}
@@ -77,38 +84,32 @@ func (e *Engine) Call(ctx context.Context, request protocol.Request) (protocol.R
 	if err != nil {
 		return protocol.Response{Error: err.Error()}, nil
 	}
-	if e.tab == nil {
+	if e.running == nil {
 		return response, errors.New("the browser is not running")
 	}
-	if data, err = e.tab.Call(ctx, data); err != nil {
+	if data, err = e.running.call(ctx, data); err != nil {
 		return response, err
 	}
 	if err := json.Unmarshal(data, &response); err != nil {
 		return response, fmt.Errorf("the engine's answer cannot be read: %w", err)
 	}
 	if env := response.Environment; env != nil {
-		env.BrowserFlags = e.launcher.flags
-		if version := e.tab.Version(); version != "" {
-			env.Browser = version
-		}
+		env.Browser, env.BrowserFlags = cmp.Or(e.running.version, env.Browser), e.launcher.flags
 	}
 	return response, nil
 }
 
 // Restart ends the browser and starts another. Nothing less ends a stuck shader.
-func (e *Engine) Restart(ctx context.Context) error {
+func (e *Engine) Restart(ctx context.Context) (err error) {
 	e.Close()
-	t, err := e.launcher.start(ctx, e.server)
-	if err == nil {
-		e.tab = t
-	}
+	e.running, err = e.launcher.start(ctx)
 	return err
 }
 
 // Close ends the browser.
 func (e *Engine) Close() {
-	if e.tab != nil {
-		e.tab.Close()
-		e.tab = nil
+	if e.running != nil {
+		e.running.close()
+		e.running = nil
 	}
 }

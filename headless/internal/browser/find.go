@@ -66,7 +66,11 @@ func (c Choice) Find() (string, error) {
 	case c.Path == edge:
 		return foundOr(edgeProduct.installed(), "no Edge was found: install it from https://www.microsoft.com/edge, or pass --browser PATH")
 	case c.Path != "":
-		return program(c.Path)
+		found, err := exec.LookPath(c.Path)
+		if err != nil {
+			return "", fmt.Errorf("the browser %q cannot be run: %w", c.Path, errors.Unwrap(err))
+		}
+		return found, nil
 	case c.Kind == Firefox:
 		return foundOr(firefoxProduct.installed(), "no Firefox was found: "+howToInstall(
 			"Debian's firefox-esr and mesa-vulkan-drivers packages, or Firefox from https://www.firefox.com", "firefox", "Mozilla.Firefox",
@@ -106,14 +110,6 @@ func firstProgram(candidates []string) string {
 		}
 	}
 	return ""
-}
-
-func program(path string) (string, error) {
-	found, err := exec.LookPath(path)
-	if err != nil {
-		return "", fmt.Errorf("the browser %q cannot be run: %w", path, errors.Unwrap(err))
-	}
-	return found, nil
 }
 
 // mayHaveGPU is false on a Linux machine with no GPU's device file. There,

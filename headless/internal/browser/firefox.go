@@ -12,9 +12,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/wgslbench/headless/internal/server"
+	"example.com/wgslbench/internal/lists"
 )
 
 var yes, no = json.RawMessage("true"), json.RawMessage("false")
@@ -41,11 +43,7 @@ var quietPrefs = []Pref{
 	{"devtools.console.stdout.content", yes},
 }
 
-func firefoxLaunchers(c setup) ([]launcher, error) {
-	path, err := c.Find()
-	if err != nil {
-		return nil, err
-	}
+func firefoxLauncher(s *server.Server, c Config, path string) launcher {
 	args := slices.Concat([]string{"--no-remote"}, c.Args)
 	if !c.Headed {
 		args = slices.Insert(args, 0, "--headless")
@@ -53,30 +51,21 @@ func firefoxLaunchers(c setup) ([]launcher, error) {
 	if runtime.GOOS == "windows" {
 		args = append(args, "--wait-for-browser") // else the launcher ends, and its children cannot be found
 	}
-	flags := slices.Clone(args)
-	for _, pref := range slices.Concat(firefoxPrefs, c.Prefs) {
-		flags = append(flags, pref.String())
-	}
-	return []launcher{{flags, func(ctx context.Context, s *server.Server) (tab, error) {
-		return startFirefox(ctx, s, c, path, args)
-	}}}, nil
+	return launcher{firefoxFlags(c, args), func(ctx context.Context) (*instance, error) { return startFirefox(ctx, s, c, path, args) }}
 }
 
-type firefox struct {
-	*server.Link
-	version string
-	tree    *processTree
-	exited  chan struct{}
+// firefoxFlags is what a result records of how Firefox was started.
+func firefoxFlags(c Config, args []string) []string {
+	return slices.Concat(args, lists.Map(slices.Concat(firefoxPrefs, c.Prefs), Pref.String))
 }
 
-func startFirefox(ctx context.Context, s *server.Server, c setup, path string, args []string) (tab, error) {
+func startFirefox(ctx context.Context, s *server.Server, c Config, path string, args []string) (*instance, error) {
 	tree, err := newProcessTree(cmp.Or(snapFolder(snapPrograms, "firefox", path), os.TempDir()))
 	if err != nil {
 		return nil, err
 	}
-	t := &firefox{Link: s.NewLink(), tree: tree, exited: make(chan struct{})}
-	output := &tail{also: c.Log}
-	cmd := exec.Command(path, slices.Concat(args, []string{"--profile", tree.dir, t.URL})...)
+	link, output := s.NewLink(), &tail{also: c.Log}
+	cmd := exec.Command(path, slices.Concat(args, []string{"--profile", tree.dir, link.URL})...)
 	// The crash reporter has a helper that leaves the process tree.
 	cmd.Env = slices.Concat(os.Environ(), tree.environment(), []string{"MOZ_CRASHREPORTER_DISABLE=1", "MOZ_DISABLE_AUTO_SAFE_MODE=1"})
 	if !canWriteIn(os.Getenv("HOME")) { // Firefox would hang without a word, even though its profile is elsewhere
@@ -84,25 +73,28 @@ func startFirefox(ctx context.Context, s *server.Server, c setup, path string, a
 	}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, time.Second
 	tree.adopt(cmd)
-	if err = writePrefs(tree.dir, slices.Concat(quietPrefs, firefoxPrefs, c.Prefs)); err == nil {
-		err = startTied(cmd, func(err error) {
-			if err != nil { // a launcher may well end without one, and leave the browser running
-				t.Link.Close()
+	var process sync.WaitGroup
+	end := func() {
+		link.Close()
+		tree.end()
+		process.Wait()
+	}
+	err = writePrefs(tree.dir, slices.Concat(quietPrefs, firefoxPrefs, c.Prefs))
+	if err == nil {
+		err = startTied(cmd, &process, func(succeeded bool) {
+			if !succeeded || !tree.alive() { // a launcher may well succeed, and leave the browser running
+				link.Close()
 			}
-			close(t.exited)
 		})
 	}
-	if err != nil {
-		t.Link.Close()
-		tree.end()
-		return nil, fmt.Errorf("starting %s: %w", path, err)
+	if err == nil {
+		err = awaitPage(ctx, link)
 	}
-	if err := t.await(ctx); err != nil {
-		t.Close()
+	if err != nil {
+		end()
 		return nil, fmt.Errorf("starting %s: %w%s", path, err, output)
 	}
-	t.version = firefoxVersion(ctx, path)
-	return t, nil
+	return &instance{call: link.Call, version: firefoxVersion(ctx, path), close: end}, nil
 }
 
 func canWriteIn(dir string) bool {
@@ -110,24 +102,11 @@ func canWriteIn(dir string) bool {
 	return err == nil && os.Remove(made) == nil && dir != ""
 }
 
-// await returns once the page answers.
-func (t *firefox) await(ctx context.Context) error {
-	starting, cancel := context.WithTimeout(ctx, startTimeout)
+func awaitPage(ctx context.Context, link *server.Link) error {
+	starting, cancel := context.WithTimeoutCause(ctx, startTimeout, errSlowStart)
 	defer cancel()
-	go func() {
-		select {
-		case <-t.exited:
-			if !t.tree.alive() {
-				t.Link.Close()
-			}
-		case <-starting.Done():
-		}
-	}()
-	_, err := t.Call(starting, []byte("{}"))
-	if err != nil && ctx.Err() == nil && starting.Err() != nil {
-		return fmt.Errorf("it did not open the page within %v", startTimeout)
-	}
-	return err
+	_, err := link.Call(starting, []byte("{}"))
+	return cmp.Or(context.Cause(starting), err)
 }
 
 func writePrefs(profile string, prefs []Pref) error {
@@ -151,12 +130,4 @@ func firefoxVersion(ctx context.Context, path string) string {
 		return fmt.Sprintf("Firefox %s build %s", m[1], m[2])
 	}
 	return ""
-}
-
-func (t *firefox) Version() string { return t.version }
-
-func (t *firefox) Close() {
-	t.Link.Close()
-	t.tree.end()
-	<-t.exited
 }

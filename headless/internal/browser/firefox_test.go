@@ -26,7 +26,7 @@ func TestFirefoxGetsAHomeThatItCanWrite(t *testing.T) {
 	}
 	for home, want := range map[string]string{own: "wrote in " + own, os.DevNull: "wrote in ", "": "wrote in " + filepath.Clean(os.TempDir())} {
 		t.Setenv("HOME", home)
-		if _, err := Start(t.Context(), s, Config{Browser: standIn}, nil); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := Start(t.Context(), s, Config{Choice: Choice{Firefox, standIn}}, nil); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("with the home %q: %v", home, err)
 		}
 	}

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -58,23 +59,20 @@ func (t *processTree) end() {
 	}
 }
 
-// startTied starts a command, and calls exited when it ends. Linux ties a child's
-// life to the thread that started it, so that thread is kept until then.
-func startTied(cmd *exec.Cmd, exited func(error)) error {
+// startTied starts a command, and has a goroutine of the group call exited when it ends. Linux ties
+// a child's life to the thread that started it, so that thread is kept until then.
+func startTied(cmd *exec.Cmd, group *sync.WaitGroup, exited func(succeeded bool)) error {
 	started := make(chan error)
-	go func() {
+	group.Go(func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
 		started <- err
 		if err == nil {
 			err = cmd.Wait()
-			if cmd.ProcessState != nil && cmd.ProcessState.Success() {
-				err = nil // its children merely kept its output open
-			}
-			exited(err)
+			exited(err == nil || errors.Is(err, exec.ErrWaitDelay)) // its children may merely keep its output open
 		}
-	}()
+	})
 	return <-started
 }
 

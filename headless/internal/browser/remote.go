@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"net"
 	"net/url"
 	"os"
@@ -29,13 +30,19 @@ type vendorOptions struct {
 	Prefs  map[string]json.RawMessage `json:"prefs,omitempty"`
 }
 
-// Local reports whether the endpoint is on this machine.
-func (r Remote) Local() bool {
-	u, err := url.Parse(r.URL)
+// IsWebAddress reports whether text is an http or https URL.
+func IsWebAddress(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
+// IsLocal reports whether a URL is on this machine.
+func IsLocal(address string) bool {
+	u, err := url.Parse(address)
 	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }
 
-func remoteLaunchers(c setup) (launchers []launcher) {
+func remoteLaunchers(s *server.Server, c Config) (launchers []launcher) {
 	add := func(name, optionsKey string, options vendorOptions, flags []string) {
 		wanted := capabilities{"browserName": quote(name)}
 		options.Binary = c.Path
@@ -45,7 +52,8 @@ func remoteLaunchers(c setup) (launchers []launcher) {
 		if c.Remote.Capabilities[optionsKey] != nil {
 			flags = nil
 		}
-		launchers = append(launchers, launcher{flags, func(ctx context.Context, s *server.Server) (tab, error) {
+		maps.Copy(wanted, c.Remote.Capabilities)
+		launchers = append(launchers, launcher{flags, func(ctx context.Context) (*instance, error) {
 			return startWebDriver(ctx, s, c, wanted)
 		}})
 	}
@@ -57,7 +65,7 @@ func remoteLaunchers(c setup) (launchers []launcher) {
 		}
 		// Nothing is known of another machine, so what Linux would need there is left to --browser-arg.
 		gpu, root := []string{"--enable-gpu"}, false
-		if c.Remote.Local() {
+		if IsLocal(c.Remote.URL) {
 			gpu, root = localGPUFlags(c.Headed), os.Geteuid() == 0
 		}
 		for _, flags := range chromeCommandLines(c, gpu, root) {
@@ -68,11 +76,10 @@ func remoteLaunchers(c setup) (launchers []launcher) {
 		if !c.Headed {
 			options.Args = append(options.Args, "-headless")
 		}
-		flags := slices.Clone(options.Args)
 		for _, pref := range slices.Concat(firefoxPrefs, c.Prefs) {
-			options.Prefs[pref.Name], flags = pref.Value, append(flags, pref.String())
+			options.Prefs[pref.Name] = pref.Value
 		}
-		add(Firefox, "moz:firefoxOptions", options, flags)
+		add(Firefox, "moz:firefoxOptions", options, firefoxFlags(c, options.Args))
 	default:
 		add(c.Kind, "", vendorOptions{}, nil)
 	}

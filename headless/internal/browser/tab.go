@@ -32,13 +32,8 @@ var ErrNeedsSandbox = errors.New("a page from another site needs Chrome's sandbo
 var unsafeFlags = []string{"--enable-unsafe-webgpu", "--enable-webgpu-developer-features", "--disable-gpu-watchdog", "--ignore-gpu-blocklist"}
 
 // OpenTab starts Chrome. Unless the page is trusted, it keeps its sandbox and gets only those unsafe flags that are among the Config's own.
-func OpenTab(ctx context.Context, config Config, trusted bool) (*Tab, error) {
-	choice, err := config.Choose()
-	if err != nil {
-		return nil, err
-	}
-	c := setup{config, choice}
-	if choice.Kind != Chrome || c.Remote.URL != "" {
+func OpenTab(ctx context.Context, c Config, trusted bool) (*Tab, error) {
+	if c.Kind != Chrome || c.Remote.URL != "" {
 		return nil, errors.New("only a Chrome or an Edge on this machine can record; the recording then runs in any browser")
 	}
 	path, err := c.Find()
@@ -52,7 +47,7 @@ func OpenTab(ctx context.Context, config Config, trusted bool) (*Tab, error) {
 	return startTab(ctx, c, path, flags, "about:blank")
 }
 
-func tabFlags(c setup, gpuFlags []string, root, trusted bool) ([]string, error) {
+func tabFlags(c Config, gpuFlags []string, root, trusted bool) ([]string, error) {
 	own := c.Args
 	c.Args = nil
 	flags := chromeCommandLines(c, gpuFlags, root && trusted)[0]
@@ -72,7 +67,7 @@ func (t *Tab) Close() {
 	t.tree.end()
 }
 
-func startTab(ctx context.Context, c setup, path string, flags []string, url string) (*Tab, error) {
+func startTab(ctx context.Context, c Config, path string, flags []string, url string) (*Tab, error) {
 	snap := snapFolder(snapPrograms, "chromium", path)
 	tree, err := newProcessTree(cmp.Or(snap, chromeTempDir()))
 	if err != nil {
@@ -99,7 +94,7 @@ func startTab(ctx context.Context, c setup, path string, flags []string, url str
 	page, _ := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
 	t := &Tab{Context: page, tree: tree, stop: endBrowser}
 
-	starting, cancel := context.WithTimeout(ctx, startTimeout)
+	starting, cancel := context.WithTimeoutCause(ctx, startTimeout, errSlowStart)
 	defer cancel()
 	defer context.AfterFunc(starting, endBrowser)()
 	err = chromedp.Do(page, chromedp.Navigate(url))
@@ -109,12 +104,10 @@ func startTab(ctx context.Context, c setup, path string, flags []string, url str
 	}
 	if err != nil {
 		t.Close()
-		if ctx.Err() == nil && starting.Err() != nil {
-			err = fmt.Errorf("it did not open the page within %v", startTimeout)
-		} else if strings.HasSuffix(strings.TrimSpace(err.Error()), "failed to start:") { // its output would follow
+		if strings.HasSuffix(strings.TrimSpace(err.Error()), "failed to start:") { // its output would follow
 			err = errors.New("it ended without a word; is it Chrome or Chromium?")
 		}
-		return nil, fmt.Errorf("starting %s: %w", path, err)
+		return nil, fmt.Errorf("starting %s: %w", path, cmp.Or(context.Cause(starting), err))
 	}
 	t.Version = strings.NewReplacer("Headless", "", "Edg/", "Edge ", "/", " ").Replace(info.Product)
 	return t, nil

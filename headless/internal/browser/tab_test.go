@@ -7,7 +7,7 @@ import (
 )
 
 func TestAPageFromAnotherSiteGetsOnlyTheUnsafeFlagsThatWereAskedFor(t *testing.T) {
-	c := setup{Config{Args: []string{"--ignore-gpu-blocklist"}}, Choice{Kind: Chrome}}
+	c := Config{Args: []string{"--ignore-gpu-blocklist"}}
 	flags, err := tabFlags(c, nil, false, false)
 	if err != nil {
 		t.Fatal(err)

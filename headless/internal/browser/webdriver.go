@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -21,19 +20,14 @@ const sessionTimeout = 5 * time.Minute
 
 // webDriver is a session of the W3C WebDriver protocol, of which four commands are needed.
 type webDriver struct {
-	url     string // the endpoint's, and then the session's
-	version string
+	url string // the endpoint's, and then the session's
 }
 
-func startWebDriver(ctx context.Context, s *server.Server, c setup, wanted capabilities) (tab, error) {
+type object = map[string]any
+
+func startWebDriver(ctx context.Context, s *server.Server, c Config, wanted capabilities) (*instance, error) {
 	t := &webDriver{url: strings.TrimRight(c.Remote.URL, "/")}
-	var request struct {
-		Capabilities struct {
-			AlwaysMatch capabilities `json:"alwaysMatch"`
-		} `json:"capabilities"`
-	}
-	request.Capabilities.AlwaysMatch = maps.Clone(wanted)
-	maps.Copy(request.Capabilities.AlwaysMatch, c.Remote.Capabilities)
+	request := object{"capabilities": object{"alwaysMatch": wanted}}
 	var session struct {
 		ID           string `json:"sessionId"`
 		Capabilities struct{ BrowserName, BrowserVersion string }
@@ -48,14 +42,15 @@ func startWebDriver(ctx context.Context, s *server.Server, c setup, wanted capab
 		return nil, fmt.Errorf("asking WebDriver for %s: the answer names no session", c.Kind)
 	}
 	t.url += "/session/" + url.PathEscape(session.ID)
+	running := &instance{call: t.call, close: t.close}
 	if name, version := session.Capabilities.BrowserName, session.Capabilities.BrowserVersion; name != "" && version != "" {
-		t.version = strings.ToUpper(name[:1]) + name[1:] + " " + version
+		running.version = strings.ToUpper(name[:1]) + name[1:] + " " + version
 	}
 	if err := t.load(ctx, driverPage(cmp.Or(c.Remote.Site, s.URL))); err != nil {
-		t.Close()
+		t.close()
 		return nil, err
 	}
-	return t, nil
+	return running, nil
 }
 
 // driverPage takes the address of the site's folder, or of one of its pages.
@@ -74,9 +69,7 @@ func driverPage(site string) string {
 func (t *webDriver) load(ctx context.Context, page string) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	err := t.command(ctx, http.MethodPost, "/url", struct {
-		URL string `json:"url"`
-	}{page}, nil)
+	err := t.command(ctx, http.MethodPost, "/url", object{"url": page}, nil)
 	var found bool
 	if err == nil {
 		err = t.execute(ctx, `arguments[0](typeof beginCall === "function")`, &found)
@@ -89,9 +82,9 @@ func (t *webDriver) load(ctx context.Context, page string) error {
 	return nil
 }
 
-// Call asks for the answer again and again. A session takes one command at a
+// call asks for the answer again and again. A session takes one command at a
 // time, so a single long one would keep it from being ended.
-func (t *webDriver) Call(ctx context.Context, request []byte) ([]byte, error) {
+func (t *webDriver) call(ctx context.Context, request []byte) ([]byte, error) {
 	var answer *string
 	err := t.execute(ctx, "beginCall(arguments[0]); pollCall().then(arguments[1])", &answer, string(request))
 	for err == nil && answer == nil {
@@ -104,15 +97,10 @@ func (t *webDriver) Call(ctx context.Context, request []byte) ([]byte, error) {
 }
 
 func (t *webDriver) execute(ctx context.Context, script string, value any, args ...string) error {
-	return t.command(ctx, http.MethodPost, "/execute/async", struct {
-		Script string   `json:"script"`
-		Args   []string `json:"args"`
-	}{script, append([]string{}, args...)}, value)
+	return t.command(ctx, http.MethodPost, "/execute/async", object{"script": script, "args": append([]string{}, args...)}, value)
 }
 
-func (t *webDriver) Version() string { return t.version }
-
-func (t *webDriver) Close() {
+func (t *webDriver) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
 	_ = t.command(ctx, http.MethodDelete, "", nil, nil) // an endpoint that does not answer is beyond help

@@ -71,7 +71,7 @@ func (a *app) connect(ctx context.Context, f *deviceFlags, lib *library.Library,
 	return a.connectTo(ctx, f, targets[0], lib, options)
 }
 
-func (a *app) connectTo(ctx context.Context, f *deviceFlags, t target, lib *library.Library, options runner.Options) (*connection, error) {
+func (a *app) connectTo(ctx context.Context, f *deviceFlags, t browser.Config, lib *library.Library, options runner.Options) (*connection, error) {
 	if !f.interprets() {
 		if err := a.startServer(ctx, 0); err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func (a *app) connectTo(ctx context.Context, f *deviceFlags, t target, lib *libr
 	return c, nil
 }
 
-func (a *app) openDevice(ctx context.Context, f *deviceFlags, t target, lib *library.Library, options runner.Options) (c *connection, err error) {
+func (a *app) openDevice(ctx context.Context, f *deviceFlags, t browser.Config, lib *library.Library, options runner.Options) (c *connection, err error) {
 	options.Without, options.Limits, options.Units, options.Timeout = f.without, f.limits, f.units, f.timeout
 	if f.interprets() {
 		return openInterpreter(ctx, lib, options)
@@ -103,9 +103,9 @@ func (a *app) openDevice(ctx context.Context, f *deviceFlags, t target, lib *lib
 		}
 		t.Log = c.log
 	}
-	c.engine, err = browser.Start(ctx, a.server, t.Config, func(engine *browser.Engine) (err error) {
+	c.engine, err = browser.Start(ctx, a.server, t, func(engine *browser.Engine) (err error) {
 		if c.Session, err = runner.Open(ctx, engine, lib, options); err != nil {
-			return fmt.Errorf("no usable WebGPU adapter in %s: %w", t.Browser, err)
+			return fmt.Errorf("no usable WebGPU adapter in %s: %w", t.Name, err)
 		}
 		switch env := &c.File.Environment; {
 		case env.Software && f.Adapter == browser.Hardware:

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +23,7 @@ import (
 // deviceFlags say which browsers and device to use.
 type deviceFlags struct {
 	browser.Config
+	names        string
 	prefs        []string
 	capabilities string
 	log          string
@@ -45,7 +45,7 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 
 func (f *deviceFlags) registerBrowser(cmd *cobra.Command, browsers string) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Browser, "browser", browsers, "the `BROWSER,...` to use: chrome, edge, firefox, a PATH, or chrome=PATH or firefox=PATH")
+	flags.StringVar(&f.names, "browser", browsers, "the `BROWSER,...` to use: chrome, edge, firefox, a PATH, or chrome=PATH or firefox=PATH")
 	flags.StringArrayVar(&f.Args, "browser-arg", nil, "add `ARG` to the browser's command line, or chrome:ARG or firefox:ARG to one's; may be repeated")
 	flags.StringArrayVar(&f.prefs, "pref", nil, "set Firefox's preference `NAME=VALUE`; may be repeated")
 	flags.BoolVar(&f.Headed, "headed", false, "show the browser's window")
@@ -82,34 +82,27 @@ func (f *deviceFlags) validate(lib *library.Library) error {
 	return err
 }
 
-// target is one of the browsers that the flags name.
-type target struct {
-	browser.Config
-	browser.Choice
-}
-
-func (f *deviceFlags) browsers() ([]target, error) {
-	shared, err := f.sharedConfig()
+// browsers gives each browser that the flags name.
+func (f *deviceFlags) browsers() (configs []browser.Config, err error) {
+	c, err := f.sharedConfig()
 	if err != nil {
 		return nil, err
 	}
 	if f.interprets() {
-		return []target{{Config: shared, Choice: browser.Choice{Kind: interpreter.Name}}}, nil
+		c.Name, c.Kind = f.names, interpreter.Name
+		return []browser.Config{c}, nil
 	}
-	var targets []target
-	for _, name := range browser.Split(f.Browser) {
-		t := target{Config: shared}
-		t.Browser = name
-		if t.Choice, err = t.Choose(); err != nil {
+	for _, name := range browser.Split(f.names) {
+		if c.Choice, err = browser.Choose(name, c.Remote.URL != ""); err != nil {
 			return nil, fmt.Errorf("--browser: %w", err)
 		}
-		t.Args = argsFor(t.Kind, f.Args)
-		targets = append(targets, t)
+		c.Name, c.Args = name, argsFor(c.Kind, f.Args)
+		configs = append(configs, c)
 	}
-	if len(f.prefs) > 0 && !slices.ContainsFunc(targets, func(t target) bool { return t.Kind == browser.Firefox }) {
+	if len(f.prefs) > 0 && !slices.ContainsFunc(configs, func(c browser.Config) bool { return c.Kind == browser.Firefox }) {
 		return nil, errors.New("--pref is for Firefox; Chrome takes --browser-arg")
 	}
-	return targets, nil
+	return configs, nil
 }
 
 func argsFor(kind string, args []string) (own []string) {
@@ -139,9 +132,9 @@ func (f *deviceFlags) sharedConfig() (c browser.Config, err error) {
 	case remote.URL == "" && (remote.Site != "" || f.capabilities != ""):
 		return c, errors.New("--site and --capabilities need --webdriver")
 	case remote.URL == "":
-	case !isWebAddress(remote.URL):
+	case !browser.IsWebAddress(remote.URL):
 		return c, errors.New("--webdriver must be an http or https URL, such as http://127.0.0.1:4444")
-	case remote.Site != "" && !isWebAddress(remote.Site):
+	case remote.Site != "" && !browser.IsWebAddress(remote.Site):
 		return c, errors.New("--site must be an http or https URL")
 	case f.log != "":
 		return c, errors.New("--browser-log cannot reach a browser that WebDriver starts; the endpoint has its own log")
@@ -149,9 +142,4 @@ func (f *deviceFlags) sharedConfig() (c browser.Config, err error) {
 		return c, errors.New(`--capabilities must be a JSON object, such as {"platformName": "mac"}`)
 	}
 	return c, nil
-}
-
-func isWebAddress(text string) bool {
-	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }

@@ -74,9 +74,9 @@ func (d *findings) add(name, text string) {
 	}
 }
 
-func (a *app) examine(ctx context.Context, f *deviceFlags, t target) (text string, usable bool) {
+func (a *app) examine(ctx context.Context, f *deviceFlags, t browser.Config) (text string, usable bool) {
 	d := &findings{}
-	d.WriteString(report.Wrap("", t.Browser))
+	d.WriteString(report.Wrap("", t.Name))
 	if t.Remote.URL == "" {
 		path, err := t.Find()
 		if err != nil {

@@ -85,7 +85,7 @@ func (a *app) record(ctx context.Context, f *recordFlags, given string) error {
 		return err
 	}
 	defer folder.Discard()
-	captured, err := a.capture(ctx, f, targets[0].Config, page, folder)
+	captured, err := a.capture(ctx, f, targets[0], page, folder)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/job"
 )
@@ -31,7 +32,7 @@ type checkedRun struct {
 	in  *input
 	job *job.Job
 	// targets has the browser of each of the job's lanes.
-	targets []target
+	targets []browser.Config
 	// dumpers has one for each lane, or none.
 	dumpers []*dumper
 }

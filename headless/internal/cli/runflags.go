@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
@@ -93,12 +94,12 @@ func (f *runFlags) validate(in *input) error {
 }
 
 // lanes gives the browsers that the flags name, and a lane for each.
-func (f *runFlags) lanes() ([]target, []*job.Lane, error) {
+func (f *runFlags) lanes() ([]browser.Config, []*job.Lane, error) {
 	targets, err := f.device.browsers()
 	if err != nil {
 		return nil, nil, err
 	}
-	kinds := lists.Map(targets, func(t target) string { return t.Kind })
+	kinds := lists.Map(targets, func(t browser.Config) string { return t.Kind })
 	lanes, err := job.NewLanes(kinds, f.label)
 	return targets, lanes, err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"example.com/wgslbench/headless/internal/browser"
 )
 
 // Page is what to record.
@@ -30,8 +31,8 @@ type Page struct {
 
 // NewPage takes a URL, an HTML file, or a folder with an index.html. A file's folder is served until Close.
 func NewPage(given string) (*Page, error) {
-	if u, err := url.Parse(given); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" {
-		return &Page{Name: (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String(), URL: given, Local: isLocal(u)}, nil
+	if u, _ := url.Parse(given); browser.IsWebAddress(given) {
+		return &Page{Name: (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String(), URL: given, Local: browser.IsLocal(given)}, nil
 	}
 	path, query, _ := strings.Cut(given, "?")
 	info, err := os.Stat(path)
@@ -68,11 +69,6 @@ func NewPage(given string) (*Page, error) {
 	})}
 	go func() { _ = p.server.Serve(listener) }() // it ends with Close
 	return p, nil
-}
-
-func isLocal(u *url.URL) bool {
-	address, err := netip.ParseAddr(u.Hostname())
-	return u.Hostname() == "localhost" || err == nil && address.IsLoopback()
 }
 
 // Close stops serving the page.

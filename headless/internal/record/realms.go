@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +25,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
+	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/web"
 )
 
@@ -160,7 +160,7 @@ func (r *realms) note(ctx context.Context, event any) {
 }
 
 func (r *realms) admitDocument(ctx context.Context, e *fetch.EventRequestPaused) {
-	if u, err := url.Parse(e.Request.URL); err == nil && isLocal(u) {
+	if browser.IsLocal(e.Request.URL) {
 		_, _ = chromedp.Call(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}) // the page may have given up on it
 		return
 	}
