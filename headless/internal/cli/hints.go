@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +17,7 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/shell"
+	"example.com/wgslbench/internal/text/spell"
 )
 
 // warnOfCaselessOperators keeps a run of the built-in cases from passing for a run of a user's own operator.
@@ -62,6 +65,19 @@ func refuseNameAsPath(lib *library.Library, paths []string) error {
 		name, _, _ := strings.Cut(path, "/")
 		if _, err := os.Stat(name); err != nil && slices.Contains(lib.Names(), name) && filepath.Ext(path) != ".json" {
 			return fmt.Errorf("%s: no such file or folder; --filter %s selects cases by name", path, shell.Quote(path))
+		}
+	}
+	return nil
+}
+
+// refuseIdleSizes refuses a --step or --dim that no model used, which would otherwise seem to have taken effect.
+func refuseIdleSizes(s *suite.Suite) error {
+	if len(s.Steps) > 0 && !s.HasDecoder {
+		return errors.New("--step is for a decoder's .onnx file, whose inputs have a free sequence_length; a data set has its own sizes, and --dim sets any other")
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Dims)) {
+		if !slices.Contains(s.FreeSizes, name) {
+			return fmt.Errorf("--dim: no model has a free size or a scalar input %q%s", name, spell.Hint(name, lists.SortedSet(s.FreeSizes)))
 		}
 	}
 	return nil

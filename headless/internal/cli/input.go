@@ -27,10 +27,11 @@ import (
 // inputFlags say which kernels and cases to load.
 type inputFlags struct {
 	suite.Selection
-	models       modelFlags
 	op           string
 	kernels      []string
 	allowOutside bool
+	// steps and dims size the models that have no data sets.
+	steps, dims []string
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -41,8 +42,9 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.op, "op", "", "the operator `NAME` of case files that name none")
 	flags.StringArrayVar(&f.kernels, "kernels", nil, "add the variants and operators in `DIR`; may be repeated")
 	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a case file, a model or a manifest name files outside its own folder")
+	flags.StringArrayVar(&f.steps, "step", nil, "give a decoder `NEW:TOTAL` tokens, in place of 1:1024 and 512:512; may be repeated")
+	flags.StringArrayVar(&f.dims, "dim", nil, "give a model's free size or scalar input a value, as `NAME=N`; may be repeated")
 	complete(cmd, "preset", append(casefile.Presets, suite.ModelPreset, "all")...)
-	f.models.register(cmd)
 }
 
 // input is what was loaded.
@@ -79,32 +81,16 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 		return nil, err
 	}
 	s := suite.New(lib, f.op)
-	if s.Sizes, err = f.models.sizes(); err != nil {
+	if s.Sizes, err = suite.ParseSizes(f.steps, f.dims); err != nil {
 		return nil, err
 	}
 	if len(paths) == 0 {
 		s.AddBuiltin()
 		s.AddBuiltinModels()
 	}
-	models, others := disk.Models(paths, f.allowOutside)
-	files, problems := disk.CaseFiles(others, f.allowOutside)
-	for _, file := range files {
-		file.Open = a.reads.Noting(file.Open)
-		if s.Add(file) {
-			a.reads.Add(file.Name)
-		}
-	}
-	given := result.Given{Steps: f.models.steps, Dims: f.models.dims}
-	for _, model := range models {
-		a.addModel(s, model)
-		absolute, _ := filepath.Abs(model.Name) // it has been opened by that path
-		given.Models = append(given.Models, result.GivenModel{Path: absolute, Named: model.Named})
-	}
-	for _, dir := range disk.Recordings(others) {
-		a.addRecording(s, dir)
-	}
-	given.Paths = casesByPath(s, paths)
-	problems = append(problems, s.Problems...)
+	found := disk.Find(paths, f.allowOutside)
+	a.addFound(s, found)
+	problems := slices.Concat(found.Problems, s.Problems)
 	inKnownFile := func(p jsondoc.Problem) bool { return !p.Warning && !slices.Contains(s.Foreign, p.File) }
 	if err := a.sayProblems(problems); err != nil && (len(s.Calls) == 0 || slices.ContainsFunc(problems, inKnownFile)) {
 		return nil, err
@@ -117,6 +103,10 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	}
 	a.warnOfUnloadedKernels(paths, f.kernels)
 	a.warnOfUnusedOp(lib.Find(f.op), paths, s.Calls)
+	given := result.Given{Paths: casesByPath(s, paths), Steps: f.steps, Dims: f.dims}
+	for _, m := range found.Models {
+		given.Models = append(given.Models, result.GivenModel{Path: disk.Absolute(m.Name), Named: m.Named})
+	}
 	in := &input{library: lib, given: given, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
 	if len(s.Foreign) > 0 {
 		in.leftOut = fmt.Errorf("took %s, but those of an unknown operator were left out: %s", report.Count(len(s.Calls), "valid case"), strings.Join(s.Foreign, ", "))
@@ -125,9 +115,24 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	return in, err
 }
 
-func (a *app) addModel(s *suite.Suite, m suite.ModelFile) {
-	m.Open = a.reads.Noting(m.Open)
-	s.AddModel(m)
+// addFound fills a suite, and notes each file that this reads.
+func (a *app) addFound(s *suite.Suite, found *disk.Found) {
+	for _, file := range found.Cases {
+		file.Open = a.reads.Noting(file.Open)
+		if s.Add(file) {
+			a.reads.Add(file.Name)
+		}
+	}
+	for _, m := range found.Models {
+		m.Open = a.reads.Noting(m.Open)
+		s.AddModel(m)
+	}
+	for _, r := range found.Recordings {
+		for _, name := range r.AllFiles() {
+			a.reads.Add(filepath.Join(r.Folder, name))
+		}
+		s.AddRecording(r.Index, filepath.Base(r.Folder), r.Folder, r.Recording)
+	}
 }
 
 func casesByPath(s *suite.Suite, paths []string) (given []result.GivenPath) {

@@ -39,11 +39,7 @@ default. Without, it is a new operator named after DIR. No file is ever overwrit
 				}
 				return a.writeFolder(args[0], files, "the variant "+name)
 			}
-			absolute, err := filepath.Abs(args[0])
-			if err != nil {
-				return err
-			}
-			files, name := scaffold.Operator(lib, filepath.Base(absolute))
+			files, name := scaffold.Operator(lib, filepath.Base(disk.Absolute(args[0])))
 			return a.writeFolder(args[0], files, "the operator "+name)
 		},
 	}

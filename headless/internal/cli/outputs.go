@@ -86,11 +86,10 @@ func (a *app) validateOutputs(f *outputFlags, names []string) error {
 			return fmt.Errorf("--%s: each of several browsers needs a file of its own", o.flag)
 		}
 		for _, path := range paths {
-			absolute, _ := filepath.Abs(path) // at worst, a clash goes unseen
-			if other, clash := taken[absolute]; clash {
+			if other, clash := taken[disk.Absolute(path)]; clash {
 				return fmt.Errorf("--%s and --%s both write %s", other, o.flag, path)
 			}
-			taken[absolute] = o.flag
+			taken[disk.Absolute(path)] = o.flag
 			if err := a.replaceable(path, o.path == &f.json); err != nil {
 				return err
 			}

@@ -9,26 +9,11 @@ import (
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/record"
-	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/recording/extract"
-	"example.com/wgslbench/internal/text/jsondoc"
 )
-
-func (a *app) addRecording(s *suite.Suite, dir string) {
-	r, folder, err := disk.LoadRecording(dir)
-	index := filepath.Join(dir, recording.IndexFile)
-	if err != nil {
-		s.Problems = append(s.Problems, jsondoc.Problem{File: index, Message: err.Error()})
-		return
-	}
-	for _, name := range r.AllFiles() {
-		a.reads.Add(filepath.Join(dir, name))
-	}
-	s.AddRecording(index, filepath.Base(folder), folder, r)
-}
 
 // importRecording writes a kernel folder for each distinct shader.
 func (a *app) importRecording(call *op.Call, dir string) error {

@@ -109,7 +109,7 @@ func (a *app) rebuildModels(f *runFlags, earlier *result.File, lib *library.Libr
 		if !f.input.mayRead(f.replay, filepath.Dir(m.Path)) {
 			return nil, fmt.Errorf("its model %s is outside its folder and the current one; --allow-outside permits that", m.Path)
 		}
-		a.addModel(s, disk.Model(m.Path, m.Named, f.input.allowOutside))
+		a.addFound(s, &disk.Found{Models: []suite.ModelFile{disk.Model(m.Path, m.Named, f.input.allowOutside)}})
 	}
 	return s.Calls, s.Problems.Err()
 }

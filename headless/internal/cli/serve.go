@@ -57,7 +57,7 @@ A browser keeps saved runs by port, so give --port to find them again next time.
 
 // pageQuery makes the page start with the command line's selection.
 func pageQuery(f *inputFlags) string {
-	q := query.Query{Filter: f.Filter, Primary: f.Primary, Steps: f.models.steps, Dims: f.models.dims}
+	q := query.Query{Filter: f.Filter, Primary: f.Primary, Steps: f.steps, Dims: f.dims}
 	if f.Preset == suite.ModelPreset {
 		q.View = query.ModelsView
 	} else if f.Preset != "" {

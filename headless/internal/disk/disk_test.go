@@ -77,7 +77,8 @@ func TestWritable(t *testing.T) {
 
 func TestCaseFiles(t *testing.T) {
 	folder(t, "a/x.json", "a/b/Y.JSON", "a/._x.json", "a/notes.txt", "pasted.txt")
-	files, problems := CaseFiles([]string{"pasted.txt", "a", "a/x.json", "missing.json"}, false)
+	found := Find([]string{"pasted.txt", "a", "a/x.json", "missing.json"}, false)
+	files, problems := found.Cases, found.Problems
 	var got []string
 	for _, f := range files {
 		got = append(got, fmt.Sprint(string(f.Data), " ", f.Optional))
@@ -95,7 +96,7 @@ func TestDataFilesStayInTheirFolder(t *testing.T) {
 	must(t, os.Symlink("../out.bin", "cases/link.bin"))
 	absolute, _ := filepath.Abs("out.bin")
 	for _, allow := range []bool{false, true} {
-		files, _ := CaseFiles([]string{"cases/c.json"}, allow)
+		files := Find([]string{"cases/c.json"}, allow).Cases
 		for name, inside := range map[string]bool{"data/in.bin": true, "../out.bin": false, "link.bin": false, absolute: false} {
 			f, err := files[0].Open(name)
 			if (err == nil) != (inside || allow) {

@@ -1,7 +1,9 @@
 package disk
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 
 	"example.com/wgslbench/internal/text/filekind"
@@ -43,4 +45,12 @@ func KindOf(path string) filekind.Kind {
 	}
 	data, _ := ReadLimited(path)
 	return filekind.ByContents(path, data)
+}
+
+// Cause drops the operation and the path from a file system's error.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }

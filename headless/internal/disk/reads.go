@@ -2,7 +2,6 @@ package disk
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -11,20 +10,10 @@ import (
 )
 
 // Reads is the list of the files that a command has read, none of which it may replace.
-type Reads struct {
-	mu    sync.Mutex
-	paths map[string]bool
-}
+type Reads struct{ paths sync.Map }
 
 // Add notes a file.
-func (r *Reads) Add(path string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.paths == nil {
-		r.paths = map[string]bool{}
-	}
-	r.paths[path] = true
-}
+func (r *Reads) Add(path string) { r.paths.Store(path, true) }
 
 // Noting is open, but adds each file to the list.
 func (r *Reads) Noting(open datafile.Open) datafile.Open {
@@ -38,10 +27,12 @@ func (r *Reads) Noting(open datafile.Open) datafile.Open {
 }
 
 // Paths lists the files in order.
-func (r *Reads) Paths() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Sorted(maps.Keys(r.paths))
+func (r *Reads) Paths() (paths []string) {
+	for path := range r.paths.Range {
+		paths = append(paths, path.(string))
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // Spare refuses a path to write if it leads to one of the files, under whatever name.

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -77,13 +78,19 @@ func (t Tree) leadsBack(link string) bool {
 	return false
 }
 
-// Real gives a path from the root, with its links followed if it exists.
-func Real(path string) string {
-	absolute, _ := filepath.Abs(path) // without a working folder, opening it will say so
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
+// Absolute gives a path from the root.
+func Absolute(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return path // without a working folder, opening it will say so
 	}
 	return absolute
+}
+
+// Real is Absolute, with the links followed if the path exists.
+func Real(path string) string {
+	resolved, _ := filepath.EvalSymlinks(Absolute(path))
+	return cmp.Or(resolved, Absolute(path))
 }
 
 // Within reports whether a path leads to a folder or to something in it.

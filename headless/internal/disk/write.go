@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -62,10 +63,8 @@ func Write(path string, write func(io.Writer) error) error {
 // resolve follows links, so that their target is replaced and not they. Info is nil if there is no such file.
 func resolve(path string) (target string, info fs.FileInfo) {
 	info, _ = os.Stat(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target, info
-	}
-	return path, info
+	target, _ = filepath.EvalSymlinks(path)
+	return cmp.Or(target, path), info
 }
 
 func createBeside(path string) (*os.File, error) {

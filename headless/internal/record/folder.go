@@ -28,10 +28,7 @@ type Folder struct {
 
 // NewFolder begins a recording in a place that must be free, or an empty folder.
 func NewFolder(dir string) (*Folder, error) {
-	final, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
+	final := disk.Absolute(dir)
 	entries, err := os.ReadDir(final)
 	if len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is there already, and no file is ever overwritten", dir)

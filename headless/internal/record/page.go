@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"example.com/wgslbench/headless/internal/browser"
+	"example.com/wgslbench/headless/internal/disk"
 )
 
 // Page is what to record.
@@ -43,8 +44,7 @@ func NewPage(given string) (*Page, error) {
 	if info.IsDir() {
 		dir, file = path, "index.html"
 	}
-	absolute, _ := filepath.Abs(path) // it has been found
-	p := &Page{Name: filepath.Base(absolute), Local: true}
+	p := &Page{Name: filepath.Base(disk.Absolute(path)), Local: true}
 	if p.root, err = os.OpenRoot(dir); err != nil {
 		return nil, err
 	}

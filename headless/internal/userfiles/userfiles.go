@@ -19,9 +19,7 @@ import (
 	"example.com/wgslbench/headless/internal/watch"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/page/workspace"
-	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/tensor/datafile"
-	"example.com/wgslbench/internal/text/jsondoc"
 )
 
 // longestWait is how long a request for a change is held, after which the page asks again.
@@ -122,10 +120,9 @@ func (s Sources) read() (w *workspace.Workspace, named []string) {
 			return data, err
 		}
 	}
-	models, others := disk.Models(s.Paths, s.AllowOutside)
-	files, problems := disk.CaseFiles(others, s.AllowOutside)
-	w.Problems = append(w.Problems, problems...)
-	for _, file := range files {
+	found := disk.Find(s.Paths, s.AllowOutside)
+	w.Problems = append(w.Problems, found.Problems...)
+	for _, file := range found.Cases {
 		sent := workspace.CaseFile{Name: file.Name, Data: file.Data, Folders: file.Folders, Optional: file.Optional, Named: map[string]workspace.DataFile{}}
 		before := len(cases.Calls) + len(cases.Problems)
 		file.Open = sending(file.Open, sent.Named)
@@ -134,38 +131,26 @@ func (s Sources) read() (w *workspace.Workspace, named []string) {
 			w.Cases = append(w.Cases, sent)
 		}
 	}
-	for _, model := range models {
+	for _, model := range found.Models {
 		sent := workspace.Model{Name: filepath.ToSlash(model.Name), Folder: model.Folder, DataSets: model.DataSets, Named: map[string]workspace.DataFile{}}
 		model.Open = sending(model.Open, sent.Named)
 		cases.AddModel(model)
 		w.Models = append(w.Models, sent)
 	}
-	for _, dir := range disk.Recordings(others) {
-		sent, err := s.readRecording(dir)
-		if err != nil {
-			w.Problems = append(w.Problems, jsondoc.Problem{File: sent.Name, Message: err.Error()})
-		} else {
-			w.Models = append(w.Models, sent)
-		}
+	for _, r := range found.Recordings {
+		w.Models = append(w.Models, s.describeRecording(r))
 	}
 	return w, named
 }
 
-// readRecording gives the page the files that a recording names, and no others of its folder.
-func (s Sources) readRecording(dir string) (workspace.Model, error) {
-	sent := workspace.Model{Name: filepath.ToSlash(filepath.Join(dir, recording.IndexFile)), Named: map[string]workspace.DataFile{}}
-	r, folder, err := disk.LoadRecording(dir)
-	if err != nil {
-		return sent, err
-	}
-	sent.Folder = filepath.Base(folder)
+// describeRecording gives the page the files that a recording names, and no others of its folder.
+func (s Sources) describeRecording(r disk.Recording) workspace.Model {
+	sent := workspace.Model{Name: filepath.ToSlash(r.Index), Folder: filepath.Base(r.Folder), Named: map[string]workspace.DataFile{}}
 	for _, name := range r.AllFiles() {
-		path := filepath.Join(folder, name)
-		info, err := os.Stat(path)
-		if err != nil {
-			return sent, err
+		path := filepath.Join(r.Folder, name)
+		if info, err := os.Stat(path); err == nil { // the page misses one that has gone since it was loaded
+			sent.Named[name] = workspace.DataFile{Path: path, URL: s.DataURL(path), Size: int(info.Size())}
 		}
-		sent.Named[name] = workspace.DataFile{Path: path, URL: s.DataURL(path), Size: int(info.Size())}
 	}
-	return sent, nil
+	return sent
 }
