@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -25,8 +24,7 @@ type watcher struct {
 	flags *runFlags
 	paths []string
 	conn  *connection
-	files watch.Files
-	state watch.State
+	files *watch.Files
 	// last is the run before, and lastTimed has each variant's latest entry with a time, which outlasts a broken save.
 	last, lastTimed *result.File
 }
@@ -38,10 +36,11 @@ func (a *app) watch(ctx context.Context, f *runFlags, given *pflag.FlagSet, path
 	if f.replay != "" {
 		return errors.New("--replay runs the shaders of a result file, so --watch has nothing to watch")
 	}
-	w := &watcher{app: a, flags: f, paths: paths, files: watch.Files{Paths: slices.Concat(f.input.kernels, paths)}}
 	// Any flag may name a report, and writing one is no reason to run again.
-	given.Visit(func(flag *pflag.Flag) { w.files.Ignore = append(w.files.Ignore, flag.Value.String()) })
-	w.state, f.afterRun = w.files.State(), w.showChange
+	var ignored []string
+	given.Visit(func(flag *pflag.Flag) { ignored = append(ignored, flag.Value.String()) })
+	w := &watcher{app: a, flags: f, paths: paths, files: watch.New(slices.Concat(f.input.kernels, paths), ignored)}
+	f.afterRun = w.showChange
 	in, err := w.reload()
 	if err != nil {
 		return err
@@ -66,7 +65,7 @@ func (a *app) watch(ctx context.Context, f *runFlags, given *pflag.FlagSet, path
 func (w *watcher) nextInput(ctx context.Context) (in *input, err error) {
 	for {
 		w.say("Watching for a saved file; Ctrl-C stops.")
-		if w.state, err = w.files.Wait(ctx, w.state); err != nil {
+		if err := w.files.Wait(ctx); err != nil {
 			return nil, err
 		}
 		w.say("\nSaved at %s", time.Now().Format(time.TimeOnly))
@@ -83,11 +82,7 @@ func (w *watcher) reload() (*input, error) {
 	if err != nil {
 		return nil, err
 	}
-	named := slices.DeleteFunc(w.reads.Paths(), func(path string) bool { return slices.Contains(w.files.Paths, path) })
-	w.files.Paths = append(w.files.Paths, named...)
-	state := watch.Files{Paths: named}.State()
-	maps.Copy(state, w.state) // a file that was saved while it was read must still count as changed
-	w.state = state
+	w.files.Add(w.reads.Paths())
 	_, err = w.checkRun(w.flags, in)
 	return in, err
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -44,23 +43,16 @@ type Handler struct {
 // Start reads the files, and watches them until the context ends.
 func Start(ctx context.Context, s Sources) *Handler {
 	h := &Handler{changed: make(chan struct{})}
-	files := watch.Files{Paths: slices.Concat(s.Paths, s.Kernels)}
-	load := func(before watch.State) watch.State {
+	files := watch.New(slices.Concat(s.Paths, s.Kernels), nil)
+	load := func() {
 		w, named := s.read()
+		files.Add(named)
 		h.replace(w)
-		files.Paths = slices.Concat(s.Paths, s.Kernels, named)
-		state := watch.Files{Paths: named}.State()
-		maps.Copy(state, before) // a file that was saved while it was read must still count as changed
-		return state
 	}
-	state := load(files.State())
+	load()
 	go func() {
-		for {
-			saved, err := files.Wait(ctx, state)
-			if err != nil {
-				return
-			}
-			state = load(saved)
+		for files.Wait(ctx) == nil {
+			load()
 		}
 	}()
 	return h

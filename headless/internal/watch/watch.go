@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/headless/internal/disk"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/filekind"
 )
 
@@ -22,26 +23,40 @@ const (
 
 // Files is a set of files to watch.
 type Files struct {
-	// Paths are files of any name, and folders whose .wgsl and .json files count, at any depth.
-	Paths []string
-	// Ignore lists files that the watcher's own work writes.
-	Ignore []string
+	paths, ignored []string
+	// seen is how they were when they were added, or last reported as saved.
+	seen state
 }
 
-// State is how the files were at one moment.
-type State map[string]stamp
+// state has the files by their absolute paths.
+type state map[string]stamp
 
 type stamp struct{ size, modified int64 }
 
-// State looks at every file. One that cannot be read counts as absent.
-func (f Files) State() State {
-	state := State{}
+// New watches paths, but for the files that the watcher's own work writes.
+func New(paths, ignored []string) *Files {
+	f := &Files{ignored: ignored}
+	f.Add(paths)
+	return f
+}
+
+// Add watches files of any name, and the .wgsl and .json files of folders, at any depth.
+func (f *Files) Add(paths []string) {
+	f.paths = lists.Distinct(f.paths, paths)
+	now := f.look(paths)
+	maps.Copy(now, f.seen) // a file that was saved while it was read must still count as changed
+	f.seen = now
+}
+
+// look takes a file that cannot be read for absent.
+func (f *Files) look(paths []string) state {
+	now := state{}
 	add := func(path string) {
 		if info, err := os.Stat(path); err == nil {
-			state[absolute(path)] = stamp{info.Size(), info.ModTime().UnixNano()}
+			now[disk.Absolute(path)] = stamp{info.Size(), info.ModTime().UnixNano()}
 		}
 	}
-	for _, root := range f.Paths {
+	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			add(root)
 			continue
@@ -52,34 +67,28 @@ func (f Files) State() State {
 			}
 		}
 	}
-	for _, path := range f.Ignore {
-		delete(state, absolute(path))
+	for _, path := range f.ignored {
+		delete(now, disk.Absolute(path))
 	}
-	return state
+	return now
 }
 
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
-}
-
-// Wait returns the files' new state once it differs from the given one and has stopped changing.
-func (f Files) Wait(ctx context.Context, since State) (State, error) {
-	for last, pause := since, interval; ; {
+// Wait returns once the files have changed, and have stopped changing.
+func (f *Files) Wait(ctx context.Context) error {
+	for last, pause := f.seen, interval; ; {
 		select {
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return ctx.Err()
 		case <-time.After(pause):
 		}
-		now := f.State()
+		now := f.look(f.paths)
 		pause = quietTime
 		switch {
-		case maps.Equal(now, since):
+		case maps.Equal(now, f.seen):
 			pause = interval
 		case maps.Equal(now, last):
-			return now, nil
+			f.seen = now
+			return nil
 		}
 		last = now
 	}
