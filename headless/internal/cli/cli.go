@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/disk"
-	"example.com/wgslbench/headless/internal/ortweb"
 	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/result/version"
 )
@@ -45,18 +44,19 @@ type app struct {
 	stdout, stderr console
 	reads          disk.Reads
 	gate           interruptGate
-	runtime        ortweb.OnDemand
-	// server is nil until a browser needs it. It goes when the command ends, and so do the temporary folders.
-	server    *server.Server
-	temporary []string
+	// peerDir has the peer's package, unless that is to be fetched.
+	peerDir string
+	// server is nil until a browser needs it.
+	server   *server.Server
+	browsers []*browser.Engine
+	// atEnd frees what lasts as long as the command.
+	atEnd []func()
 }
 
 func (a *app) cleanUp() {
-	if a.server != nil {
-		a.server.Close()
-	}
-	for _, dir := range a.temporary {
-		_ = os.RemoveAll(dir) // the system clears that folder too
+	a.endBrowsers()
+	for _, free := range a.atEnd {
+		free()
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,9 +21,10 @@ import (
 var errRegressed = exitError{statusFailed, errors.New("a case stopped passing or is slower")}
 
 type compareFlags struct {
-	threshold      float64
-	markdown, html string
-	failOnMissing  bool
+	// Of these it has only markdown and html.
+	outputFlags
+	threshold     float64
+	failOnMissing bool
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -57,27 +57,20 @@ func (a *app) compare(f *compareFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.html != "" && filepath.Clean(f.html) == filepath.Clean(f.markdown) {
-		return fmt.Errorf("--markdown and --html both name %s", f.html)
-	}
-	for _, path := range []string{f.markdown, f.html} {
-		if path == "" {
-			continue
-		}
-		if err := a.replaceable(path, false); err != nil {
-			return err
-		}
+	if err := a.validateOutputs(&f.outputFlags, nil); err != nil {
+		return err
 	}
 	lineup := compare.LineUp(sides, f.threshold)
 	var written, failed error
 	for i, c := range lineup.Comparisons {
-		if f.markdown != stdoutPath && f.html != stdoutPath {
-			written = errors.Join(written, a.gap(i), report.ComparisonText(a.stdout, c))
+		if !f.takesStdout() {
+			a.gap(i)
+			written = errors.Join(written, report.ComparisonText(a.stdout, c))
 		}
 		failed = cmp.Or(failed, f.verdict(c))
 	}
 	if f.markdown != "" {
-		written = errors.Join(written, a.write(f.markdown, func(w io.Writer) error { return writeMarkdown(w, nil, lineup.Comparisons) }))
+		written = errors.Join(written, a.write(f.markdown, func(w io.Writer) error { return report.JobSummary(w, nil, lineup.Comparisons) }))
 	}
 	if f.html != "" {
 		written = errors.Join(written, a.write(f.html, func(w io.Writer) error { return view.LineupHTML(w, lineup) }))

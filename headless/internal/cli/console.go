@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 )
 
@@ -66,12 +67,20 @@ func (a *app) say(format string, args ...any) {
 	_, _ = fmt.Fprintf(a.stderr, format+"\n", args...) // nowhere is left to report to
 }
 
-// printNames writes a line for each name.
-func (a *app) printNames(names []string) error {
-	var lines strings.Builder
-	for _, name := range names {
-		lines.WriteString(report.Name(name) + "\n")
-	}
-	_, err := io.WriteString(a.stdout, lines.String())
+// print writes results.
+func (a *app) print(text string) error {
+	_, err := io.WriteString(a.stdout, text)
 	return err
+}
+
+// printNames writes a line for each name.
+func (a *app) printNames(names ...string) error {
+	return a.print(strings.Join(lists.Map(names, func(name string) string { return report.Name(name) + "\n" }), ""))
+}
+
+// gap sets the report of an index apart from the one before.
+func (a *app) gap(index int) {
+	if index > 0 {
+		_ = a.print("\n") // the report meets the same fault
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ if only software is offered. The exit status is 3 if no browser has WebGPU.`,
 }
 
 func (a *app) doctor(ctx context.Context, f *deviceFlags) error {
-	targets, err := f.browsers()
+	browsers, err := f.browsers()
 	if err != nil {
 		return err
 	}
@@ -44,17 +43,14 @@ func (a *app) doctor(ctx context.Context, f *deviceFlags) error {
 		return err
 	}
 	usable := false
-	for i, t := range targets {
-		text, ok := a.examine(ctx, f, t)
+	for i, b := range browsers {
+		text, ok := a.examine(ctx, f, b)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		usable = usable || ok
-		err := a.gap(i)
-		if err == nil {
-			_, err = io.WriteString(a.stdout, text)
-		}
-		if err != nil {
+		a.gap(i)
+		if err := a.print(text); err != nil {
 			return err
 		}
 	}
@@ -74,26 +70,26 @@ func (d *findings) add(name, text string) {
 	}
 }
 
-func (a *app) examine(ctx context.Context, f *deviceFlags, t browser.Config) (text string, usable bool) {
+func (a *app) examine(ctx context.Context, f *deviceFlags, b browser.Config) (text string, usable bool) {
 	d := &findings{}
-	d.WriteString(report.Wrap("", t.Name))
-	if t.Remote.URL == "" {
-		path, err := t.Find()
+	d.WriteString(report.Wrap("", b.Name))
+	if b.Remote.URL == "" {
+		path, err := b.Find()
 		if err != nil {
 			d.add("problem", err.Error())
 			return d.String(), false
 		}
 		d.add("program", path)
 	}
-	c, err := a.openDevice(ctx, f, t, nil, runner.Options{Settings: result.Settings{Timed: true}})
+	defer a.endBrowsers()
+	s, err := a.openDevice(ctx, f, b, nil, runner.Options{Settings: result.Settings{Timed: true}})
 	if err != nil {
 		d.add("problem", err.Error())
 	} else {
-		c.close()
-		d.describe(&c.File.Environment)
+		d.describe(&s.File.Environment)
 	}
-	if t.Remote.URL == "" && (err != nil || c.File.Environment.Software) {
-		d.add("advice", strings.Join(browser.Advice(t.Kind, err == nil), "\n"))
+	if b.Remote.URL == "" && (err != nil || s.File.Environment.Software) {
+		d.add("advice", strings.Join(browser.Advice(b.Kind, err == nil), "\n"))
 	}
 	return d.String(), err == nil
 }

@@ -110,54 +110,50 @@ func (a *app) kernelThatRan(f *exportFlags, id string) (export.Kernel, error) {
 }
 
 func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, paths []string, askBrowser bool) (export.Kernel, error) {
-	in, err := a.load(&f.input, paths)
+	lib, call, err := a.loadCase(&f.input, id, paths)
 	if err == nil {
-		err = f.device.validate(in.library)
+		err = f.device.validate(lib)
 	}
-	if err != nil {
-		return export.Kernel{}, err
-	}
-	call, err := in.find(id)
 	if err != nil {
 		return export.Kernel{}, err
 	}
 	if call.Recording() != nil {
-		if in, err = a.dispatchAsCase(call, f.dispatch); err != nil {
+		in, err := a.dispatchAsCase(call, f.dispatch)
+		if err != nil {
 			return export.Kernel{}, err
 		}
-		call, f.variant = in.calls[0], manifest.Plain
+		lib, call, f.variant = in.library, in.calls[0], manifest.Plain
 	}
-	want, tuning := export.Want{Variant: f.variant}, &tune.File{}
+	choices := []tune.Choice{{Variant: f.variant}}
 	if f.tuning != "" {
-		if tuning, err = readTuning(f.tuning); err != nil {
+		tuning, err := readTuning(f.tuning)
+		if err != nil {
 			return export.Kernel{}, err
 		}
-		tuning.Choices = tuning.For(call.Case)
-		if len(tuning.Choices) == 0 {
+		if choices = tuning.For(call.Case); len(choices) == 0 {
 			return export.Kernel{}, fmt.Errorf("%s has no choice for %s", f.tuning, id)
 		}
-		want = export.Want{Variant: tuning.Choices[0].Variant, Tunables: tuning.Choices[0].Tunables}
 	}
-	if !askBrowser && len(tuning.Choices) <= 1 { // among several, the browser's device decides
-		k, err := export.Portable(in.library, call, want)
+	if !askBrowser && len(choices) == 1 { // among several, the browser's device decides
+		k, err := export.Portable(lib, call, choices[0])
 		if !errors.Is(err, export.ErrNeedsDevice) {
 			return k, err
 		}
 		a.say("%v, so it is planned for the browser's device.", err)
 	}
-	c, err := a.connect(ctx, &f.device, in.library, runner.Options{Settings: result.Settings{Cache: result.Warm}})
+	s, err := a.connect(ctx, &f.device, lib, runner.Options{Settings: result.Settings{Cache: result.Warm}})
 	if err != nil {
 		return export.Kernel{}, err
 	}
-	c.close() // it was opened only to learn what the device is
-	run := c.File
-	name := report.Adapter(&run.Environment)
-	if choice, found := tuning.Find(run, call.Case); found {
-		want = export.Want{Variant: choice.Variant, Tunables: choice.Tunables}
-	} else if f.tuning != "" {
-		return export.Kernel{}, fmt.Errorf("%s has no choice for %s on %s", f.tuning, id, name)
+	a.endBrowsers() // it was opened only to learn what the device is
+	want, name := choices[0], report.Adapter(&s.File.Environment)
+	if f.tuning != "" {
+		var found bool
+		if want, found = (&tune.File{Choices: choices}).Find(s.File, call.Case); !found {
+			return export.Kernel{}, fmt.Errorf("%s has no choice for %s on %s", f.tuning, id, name)
+		}
 	}
-	return export.ForDevice(in.library, call, want, run.Environment.Info, name)
+	return export.ForDevice(lib, call, want, s.File.Environment.Info, name)
 }
 
 // needsCase refuses a command line that lacks its first argument.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 )
 
@@ -68,14 +67,4 @@ func (t thresholdFlag) Set(text string) error {
 	}
 	*t.share = percent / 100
 	return nil
-}
-
-// shardFlag is I/N.
-type shardFlag struct{ result.Shard }
-
-func (s *shardFlag) Type() string { return "shard" }
-
-func (s *shardFlag) Set(text string) (err error) {
-	s.Shard, err = result.ParseShard(text)
-	return err
 }

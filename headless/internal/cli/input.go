@@ -59,14 +59,6 @@ type input struct {
 	leftOut error
 }
 
-func (in *input) find(id string) (*op.Call, error) {
-	ids := idsOf(in.calls)
-	if !slices.Contains(ids, id) {
-		return nil, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
-	}
-	return in.calls[slices.Index(ids, id)], nil
-}
-
 func idsOf(calls []*op.Call) []string {
 	return lists.Map(calls, func(call *op.Call) string { return call.Case.ID() })
 }
@@ -150,6 +142,29 @@ func casesByPath(s *suite.Suite, paths []string) (given []result.GivenPath) {
 		given = append(given, p)
 	}
 	return given
+}
+
+// loadCase is load, for a command that takes one case.
+func (a *app) loadCase(f *inputFlags, id string, paths []string) (*library.Library, *op.Call, error) {
+	in, err := a.load(f, paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	ids := idsOf(in.calls)
+	if !slices.Contains(ids, id) {
+		return nil, nil, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
+	}
+	return in.library, in.calls[slices.Index(ids, id)], nil
+}
+
+// casesFor narrows the built-in cases to what a software adapter can get through.
+func (a *app) casesFor(in *input, software bool) []*op.Call {
+	if !in.unselected || !software {
+		return in.calls
+	}
+	calls, _ := suite.Selection{Preset: suite.SoftwarePreset}.Apply(in.calls) // there is no filter to be wrong
+	a.say("Taking only the %d cases of the %s preset; --preset all takes all %d.", len(calls), suite.SoftwarePreset, len(in.calls))
+	return calls
 }
 
 func selectCases(selection suite.Selection, calls []*op.Call) ([]*op.Call, error) {

@@ -66,7 +66,7 @@ func (a *app) create(dir string, files map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	return a.printNames(paths)
+	return a.printNames(paths...)
 }
 
 func completeBuiltinVariants(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {

@@ -105,7 +105,7 @@ func (a *app) writeOutputs(f *outputFlags, runs []result.Part, comparisons []*co
 		for i, path := range f.paths(o, names) {
 			write := func(w io.Writer) error { return o.write(w, runs[i].File) }
 			if o.path == &f.markdown {
-				write = func(w io.Writer) error { return writeMarkdown(w, runs, comparisons) }
+				write = func(w io.Writer) error { return report.JobSummary(w, filesOf(runs), comparisons) }
 			}
 			if o.path == &f.json && len(runs[i].Results) == 0 {
 				if failed := a.backUpResults(path); failed != nil {
@@ -130,10 +130,6 @@ func (a *app) write(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return disk.Write(path, write)
-}
-
-func writeMarkdown(w io.Writer, runs []result.Part, comparisons []*compare.Comparison) error {
-	return report.JobSummary(w, filesOf(runs), comparisons)
 }
 
 func filesOf(runs []result.Part) []*result.File {

@@ -53,21 +53,18 @@ func (a *app) profile(f *profileFlags, id string, paths []string) error {
 	if err != nil {
 		return err
 	}
-	in, err := a.load(&f.input, paths)
-	if err != nil {
-		return err
-	}
-	call, err := in.find(id)
+	lib, call, err := a.loadCase(&f.input, id, paths)
 	if err != nil {
 		return err
 	}
 	if call.Recording() == nil {
-		return a.profileCall(in.library, call, d, f.variant)
+		return a.profileCall(lib, call, d, f.variant)
 	}
 	for i, dispatch := range chosenDispatches(call.Recording(), f.dispatch) {
 		one, err := a.dispatchAsCase(call, dispatch)
 		if err == nil {
-			err = cmp.Or(a.gap(i), a.profileCall(one.library, one.calls[0], d, manifest.Plain))
+			a.gap(i)
+			err = a.profileCall(one.library, one.calls[0], d, manifest.Plain)
 		}
 		if err != nil {
 			return err

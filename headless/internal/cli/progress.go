@@ -12,19 +12,14 @@ import (
 // progress shows how far a run is: on a terminal in one line that is redrawn, in a log as a line for each case.
 type progress struct {
 	*app
-	live        bool
 	done, total int
 	current     string
-}
-
-func (a *app) newProgress(total int) *progress {
-	return &progress{app: a, live: a.stderr.terminal, total: total}
 }
 
 func (p *progress) Start(name string) {
 	p.done++
 	p.current = fmt.Sprintf("[%d/%d] %s", p.done, p.total, name)
-	if p.live {
+	if p.stderr.terminal {
 		p.clear()
 		_, _ = fmt.Fprintf(p.stderr, "%.79s", report.Name(p.current)) // a line that wrapped could not be redrawn
 	}
@@ -40,14 +35,14 @@ func (p *progress) Finish(entries []result.Entry) {
 		}
 		verdicts, bad = append(verdicts, verdict), bad || e.Broken()
 	}
-	if bad || !p.live {
+	if bad || !p.stderr.terminal {
 		p.clear()
 		p.say("%s: %s", p.current, strings.Join(verdicts, ", "))
 	}
 }
 
 func (p *progress) clear() {
-	if p.live {
+	if p.stderr.terminal {
 		_, _ = io.WriteString(p.stderr.raw, "\r"+strings.Repeat(" ", 79)+"\r")
 	}
 }

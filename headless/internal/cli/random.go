@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,7 +128,7 @@ func (r *randomRun) runWithRandomCases(ctx context.Context, f *runFlags, paths [
 		r.drawn, r.runCase, r.shrinks = cases.Drawn, cases.Run, shrinksByDefault
 		f.step, f.afterRun = r.runAndShrink, r.printFailures
 	}
-	return cmp.Or(r.runInput(ctx, f, in), in.leftOut)
+	return r.runInput(ctx, f, in)
 }
 
 func (r *randomRun) sayGaps(gaps []cover.Gap) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -65,11 +64,11 @@ func (a *app) record(ctx context.Context, f *recordFlags, given string) error {
 	if f.Step < 0 || f.Quiet < 0 || f.Limit < 0 {
 		return errors.New("--keep, --quiet and --limit cannot be negative")
 	}
-	targets, err := f.device.browsers()
+	browsers, err := f.device.browsers()
 	if err != nil {
 		return err
 	}
-	if len(targets) > 1 || targets[0].Kind != browser.Chrome {
+	if len(browsers) > 1 || browsers[0].Kind != browser.Chrome {
 		return errors.New("--browser: one Chrome or Edge records; the recording then runs in any browser")
 	}
 	page, err := record.NewPage(given)
@@ -85,7 +84,7 @@ func (a *app) record(ctx context.Context, f *recordFlags, given string) error {
 		return err
 	}
 	defer folder.Discard()
-	captured, err := a.capture(ctx, f, targets[0], page, folder)
+	captured, err := a.capture(ctx, f, browsers[0], page, folder)
 	if err != nil {
 		return err
 	}
@@ -98,8 +97,7 @@ func (a *app) record(ctx context.Context, f *recordFlags, given string) error {
 	if err := a.completeRecording(ctx, f, captured.Recording, folder); err != nil {
 		return exitError{statusFailed, err}
 	}
-	_, err = io.WriteString(a.stdout, report.RecordingText(captured.Recording, f.out))
-	return err
+	return a.print(report.RecordingText(captured.Recording, f.out))
 }
 
 func (a *app) capture(ctx context.Context, f *recordFlags, config browser.Config, page *record.Page, folder *record.Folder) (*record.Result, error) {
@@ -111,7 +109,7 @@ func (a *app) capture(ctx context.Context, f *recordFlags, config browser.Config
 	a.say("Recording %s in %s. Ctrl-C ends it.", page.Name, tab.Version)
 	captured, err := record.Capture(ctx, tab, page, f.Options, folder)
 	if captured != nil {
-		_, _ = io.WriteString(a.stdout, stepsText(captured.Steps)) // the summary meets the same fault
+		_ = a.print(stepsText(captured.Steps)) // the summary meets the same fault
 		if captured.PageError != "" {
 			a.say("warning: the page reported an error: %s", captured.PageError)
 		}
@@ -127,12 +125,11 @@ func (a *app) capture(ctx context.Context, f *recordFlags, config browser.Config
 
 func (a *app) completeRecording(ctx context.Context, f *recordFlags, r *recording.Recording, folder *record.Folder) error {
 	a.say("Replaying step %d, to keep what each dispatch writes.", r.Step)
-	c, err := a.connect(ctx, &f.device, nil, runner.Options{})
+	s, err := a.connect(ctx, &f.device, nil, runner.Options{})
 	if err != nil {
 		return err
 	}
-	defer c.close()
-	if err := folder.AddWrites(ctx, c.Session, r); err != nil {
+	if err := folder.AddWrites(ctx, s, r); err != nil {
 		return err
 	}
 	return folder.Finish(r)

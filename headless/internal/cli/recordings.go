@@ -29,7 +29,7 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 			return err
 		}
 		written[name] = true
-		_, _ = fmt.Fprintln(a.stdout, filepath.Join(dir, name)) // the folders are there either way
+		_ = a.printNames(filepath.Join(dir, name)) // the folders are there either way
 	}
 	if len(written) == 0 {
 		return errors.New("no dispatch of the recording wrote anything that a case could check")
@@ -66,7 +66,7 @@ func (a *app) dispatchAsCase(call *op.Call, number int) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.temporary = append(a.temporary, parent)
+	a.atEnd = append(a.atEnd, func() { _ = os.RemoveAll(parent) }) // the system clears that folder too
 	dir := filepath.Join(parent, recording.Stem(r.Commands[dispatches[number-1]].Shader))
 	if _, err := disk.Create(dir, files); err != nil {
 		return nil, err

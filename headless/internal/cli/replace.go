@@ -75,8 +75,8 @@ func (a *app) backUpResults(path string) error {
 
 // checkDestinations refuses, before a long run, the reports and dumps that would replace one of its inputs.
 func (a *app) checkDestinations(r *checkedRun) error {
-	if r.speed.tuning != "" {
-		a.reads.Add(r.speed.tuning)
+	if r.tuning != "" {
+		a.reads.Add(r.tuning)
 	}
 	names := lists.Map(r.job.Lanes, func(lane *job.Lane) string { return lane.Name })
 	if err := cmp.Or(a.validateOutputs(&r.outputFlags, names), a.reads.Spare(r.device.log)); err != nil || r.dump == "" {

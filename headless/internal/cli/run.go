@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"example.com/wgslbench/headless/internal/browser"
+	"example.com/wgslbench/headless/internal/ortweb"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/job"
+	"example.com/wgslbench/internal/run/runner"
 )
 
 func (a *app) run(ctx context.Context, f *runFlags, paths []string) (err error) {
@@ -23,7 +25,7 @@ func (a *app) run(ctx context.Context, f *runFlags, paths []string) (err error) 
 	if err != nil {
 		return err
 	}
-	return cmp.Or(a.runInput(ctx, f, in), in.leftOut)
+	return a.runInput(ctx, f, in)
 }
 
 // checkedRun is a run whose flags and files have been checked.
@@ -31,8 +33,8 @@ type checkedRun struct {
 	*runFlags
 	in  *input
 	job *job.Job
-	// targets has the browser of each of the job's lanes.
-	targets []browser.Config
+	// browsers has one for each of the job's lanes.
+	browsers []browser.Config
 	// dumpers has one for each lane, or none.
 	dumpers []*dumper
 }
@@ -41,7 +43,7 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 	if err := cmp.Or(f.validate(in), f.validateCases(in), a.loadKnownFailures(&f.demands)); err != nil {
 		return nil, err
 	}
-	j := &job.Job{Settings: f.options.Settings, Shard: f.shard.Shard, Reverse: f.reverse, Demands: f.demands.Demands, Threshold: f.threshold}
+	j := &job.Job{Settings: f.options.Settings, Shard: f.shard, Reverse: f.reverse, Demands: f.demands.Demands, Threshold: f.threshold}
 	j.Step, j.Given = f.step, f.mustCheck(in)
 	if _, err := j.Arrange(in.calls); err != nil {
 		return nil, err
@@ -50,7 +52,10 @@ func (a *app) checkRun(f *runFlags, in *input) (r *checkedRun, err error) {
 		return nil, err
 	}
 	r = &checkedRun{runFlags: f, in: in, job: j}
-	if r.targets, j.Lanes, err = f.lanes(); err != nil {
+	if r.browsers, err = f.device.browsers(); err != nil {
+		return nil, err
+	}
+	if j.Lanes, err = job.NewLanes(lists.Map(r.browsers, func(b browser.Config) string { return b.Kind }), f.label); err != nil {
 		return nil, err
 	}
 	return r, a.checkDestinations(r)
@@ -61,23 +66,74 @@ func (a *app) runInput(ctx context.Context, f *runFlags, in *input) error {
 	if err != nil {
 		return err
 	}
-	began, stopped := a.drive(ctx, r)
-	if !began && ctx.Err() == nil {
-		return stopped
+	if err := a.startLanes(ctx, r); err != nil && ctx.Err() != nil {
+		return a.interrupted(ctx, a.writeOutputs(&f.outputFlags, r.job.Conclude(false).Runs, nil))
+	} else if err != nil {
+		return err
+	}
+	return cmp.Or(a.runCases(ctx, r), in.leftOut)
+}
+
+// startLanes gives each lane its session. The tuning file and the peer are found before any browser starts.
+func (a *app) startLanes(ctx context.Context, r *checkedRun) (err error) {
+	if err := a.gate.begin(); err != nil {
+		return err
+	}
+	if r.tuning != "" {
+		if r.options.Tuning, err = readTuning(r.tuning); err != nil {
+			return err
+		}
+	}
+	if r.peer != "" || r.peerDir != "" {
+		runtime, err := ortweb.Find(ctx, r.peerDir, a.stderr)
+		if err != nil {
+			return err
+		}
+		a.peerDir, r.options.Peer, r.options.PeerURL = r.peerDir, "onnxruntime-web "+runtime.Version, runner.RuntimePath
+	}
+	for i, lane := range r.job.Lanes {
+		if lane.Session, err = a.connectTo(ctx, &r.device, r.browsers[i], r.in.library, r.options); err != nil {
+			return err
+		}
+		if r.options.Timed {
+			if err := lane.Session.MeasureCeilings(ctx); err != nil {
+				return exitError{statusNoDevice, err}
+			}
+		}
+	}
+	return nil
+}
+
+// runCases takes the cases through lanes that have started, and reports. Under --watch it fails only if no further run could work.
+func (a *app) runCases(ctx context.Context, r *checkedRun) error {
+	calls, err := r.job.Arrange(a.casesFor(r.in, r.job.Software()))
+	if err != nil {
+		return err
+	}
+	for i, d := range r.dumpers {
+		r.job.Lanes[i].Session.Dump = d.write
+	}
+	p := &progress{app: a, total: len(calls) * len(r.job.Lanes)}
+	var stopped error
+	if err := r.job.Run(ctx, calls, p); err != nil {
+		stopped = exitError{statusFailed, err}
+	}
+	p.clear()
+	if !r.watch {
+		a.endBrowsers()
 	}
 	outcome := r.job.Conclude(stopped == nil)
-	if !began {
-		return a.interrupted(ctx, a.writeOutputs(&f.outputFlags, outcome.Runs, nil))
-	}
 	reported := a.report(r, outcome)
 	if ctx.Err() != nil && stopped != nil {
 		return a.interrupted(ctx, reported)
 	}
-	err = cmp.Or(reported, stopped, a.judge(outcome.Runs))
-	if err == nil && outcome.Regressed {
-		return errRegressed
+	verdict := a.judge(outcome.Runs)
+	if r.watch {
+		verdict = nil
+	} else if verdict == nil && outcome.Regressed {
+		verdict = errRegressed
 	}
-	return err
+	return cmp.Or(reported, stopped, verdict)
 }
 
 // interrupted says what else went wrong, since an interrupt hides any error that is returned.
@@ -99,28 +155,21 @@ func (a *app) report(r *checkedRun, outcome job.Outcome) error {
 		return err
 	}
 	for i, run := range outcome.Runs {
-		err = errors.Join(err, a.gap(i), report.Text(a.stdout, run.File, a.colour()))
+		a.gap(i)
+		err = errors.Join(err, report.Text(a.stdout, run.File, a.colour()))
 		if r.afterRun != nil {
 			err = errors.Join(err, r.afterRun(run.File))
 		}
 	}
 	for _, c := range outcome.Comparisons {
-		err = errors.Join(err, a.gap(1), report.ComparisonText(a.stdout, c))
-	}
-	return err
-}
-
-// gap sets the report of an index apart from the one before.
-func (a *app) gap(index int) (err error) {
-	if index > 0 {
-		_, err = fmt.Fprintln(a.stdout)
+		a.gap(1)
+		err = errors.Join(err, report.ComparisonText(a.stdout, c))
 	}
 	return err
 }
 
 func (a *app) runCommand() *cobra.Command {
 	f := &runFlags{}
-	var watch bool
 	cmd := &cobra.Command{
 		Use:   "run [PATH...]",
 		Short: "Check and time each case's default variant",
@@ -132,7 +181,7 @@ all of them on a GPU, and the smoke preset on a software adapter.`,
   wgslbench run --filter MatMulBnb4 --variant all --json result.json
   wgslbench run --kernels my-kernel my-kernel --watch`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if watch {
+			if f.watch {
 				return a.watch(cmd.Context(), f, cmd.Flags(), paths)
 			}
 			return a.run(cmd.Context(), f, paths)
@@ -140,6 +189,5 @@ all of them on a GPU, and the smoke preset on a software adapter.`,
 	}
 	f.register(cmd, "")
 	f.registerTimed(cmd)
-	cmd.Flags().BoolVar(&watch, "watch", false, "run again in the same browser whenever a kernel or a case is saved")
 	return cmd
 }

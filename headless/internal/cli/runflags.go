@@ -7,9 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/wgslbench/headless/internal/browser"
+	"example.com/wgslbench/headless/internal/ortweb"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/result/compare"
 	"example.com/wgslbench/internal/run/job"
@@ -23,16 +22,19 @@ type runFlags struct {
 	outputFlags
 	input     inputFlags
 	device    deviceFlags
-	speed     speedFlags
 	demands   demandFlags
 	options   runner.Options
 	label     string
-	shard     shardFlag
+	shard     result.Shard
 	reverse   bool
+	watch     bool
 	baseline  []string
 	threshold float64
 	replay    string
 	dump      string
+	tuning    string
+	peer      string
+	peerDir   string
 	// script is what the file of replay holds.
 	script *replay.Script
 	// step, if set, gives a case its entries.
@@ -51,7 +53,10 @@ func (f *runFlags) register(cmd *cobra.Command, defaultVariant string) {
 	flags.StringVar(&f.options.Variant, "variant", defaultVariant, "run the variant `NAME`, or all that can run")
 	choiceFlag(cmd, &f.options.Cache, "cache", "time on the same buffers, or rotate among enough to defeat the cache", result.Warm, result.Cold)
 	flags.StringVar(&f.label, "label", "", "call the run `NAME` in reports and comparisons; NAME,NAME for two browsers")
-	flags.Var(&f.shard, "shard", "take only part `I/N` of the cases; merge joins the parts")
+	flags.Func("shard", "take only part `I/N` of the cases; merge joins the parts", func(text string) (err error) {
+		f.shard, err = result.ParseShard(text)
+		return err
+	})
 	flags.BoolVar(&f.reverse, "reverse", false, "take the cases last to first")
 	flags.StringArrayVar(&f.baseline, "baseline", nil, "compare with the results in `FILE`, and fail on a regression; repeat it for several runs")
 	flags.StringVar(&f.replay, "replay", "", "run the very cases and shaders of the result `FILE`")
@@ -70,10 +75,16 @@ func (f *runFlags) registerShared(cmd *cobra.Command) {
 
 // registerTimed adds the flags that only a timed run has.
 func (f *runFlags) registerTimed(cmd *cobra.Command) {
+	const ortPeer = "ort"
 	f.options.Timed = true
-	f.speed.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.tuning, "tuning", "", "use the variants and tunables that tune wrote to `FILE`")
+	flags.Var(choice{&f.peer, []string{ortPeer}}, "peer", "run ONNX Runtime Web "+ortweb.Version+" beside each case")
+	flags.StringVar(&f.peerDir, "peer-dir", "", "take the peer's npm package from `DIR`, in place of fetching it")
+	flags.BoolVar(&f.options.TimeUnchecked, "time-unchecked", false, "time a kernel even if nothing can check it")
+	flags.BoolVar(&f.watch, "watch", false, "run again in the same browser whenever a kernel or a case is saved")
 	registerThreshold(cmd, &f.threshold)
-	cmd.Flags().BoolVar(&f.options.TimeUnchecked, "time-unchecked", false, "time a kernel even if nothing can check it")
+	complete(cmd, "peer", ortPeer)
 }
 
 func (f *runFlags) validate(in *input) error {
@@ -91,17 +102,6 @@ func (f *runFlags) validate(in *input) error {
 		}
 	}
 	return f.device.validate(lib)
-}
-
-// lanes gives the browsers that the flags name, and a lane for each.
-func (f *runFlags) lanes() ([]browser.Config, []*job.Lane, error) {
-	targets, err := f.device.browsers()
-	if err != nil {
-		return nil, nil, err
-	}
-	kinds := lists.Map(targets, func(t browser.Config) string { return t.Kind })
-	lanes, err := job.NewLanes(kinds, f.label)
-	return targets, lanes, err
 }
 
 // hasVariant reports whether --variant names one of an operator's, with or without its folder.

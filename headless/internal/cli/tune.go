@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,7 +21,6 @@ import (
 
 type tuneFlags struct {
 	runFlags
-	file   string
 	budget time.Duration
 }
 
@@ -44,7 +42,7 @@ is faster beyond noise. The choices are added to the tuning file after each case
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Variant, "variant", result.AllVariants, "search only the variant `NAME`, beside the default as it is")
 	choiceFlag(cmd, &f.options.Cache, "cache", "tune for a warm or a cold cache", result.Warm, result.Cold)
-	flags.StringVar(&f.file, "tuning", "tuning.json", "add the choices to `FILE`")
+	flags.StringVar(&f.tuning, "tuning", "tuning.json", "add the choices to `FILE`")
 	flags.DurationVar(&f.budget, "budget", 10*time.Second, "start no more candidates of a case after this `DURATION`")
 	return cmd
 }
@@ -57,28 +55,27 @@ func (a *app) tune(ctx context.Context, f *tuneFlags, paths []string) error {
 	if f.budget <= 0 {
 		return errors.New("--budget must be above zero")
 	}
-	_, err = tuningSoFar(f.file)
-	if err := errors.Join(err, f.validate(in), disk.Writable(f.file)); err != nil {
+	_, err = tuningSoFar(f.tuning)
+	if err := errors.Join(err, f.validate(in), disk.Writable(f.tuning)); err != nil {
 		return err
 	}
-	c, err := a.connect(ctx, &f.device, in.library, f.options)
+	s, err := a.connect(ctx, &f.device, in.library, f.options)
 	if err != nil {
 		return err
 	}
-	defer c.close()
 
-	calls := c.TunedCases(a.casesFor(in, c.File.Environment.Software))
+	calls := s.TunedCases(a.casesFor(in, s.File.Environment.Software))
 	for i, call := range calls {
 		a.say("[%d/%d] %s", i+1, len(calls), call.Case.ID())
-		if err := a.tuneCase(ctx, f, c.Session, call); err != nil {
+		if err := a.tuneCase(ctx, f, s, call); err != nil {
 			return err
 		}
 	}
-	c.File.Complete = true
-	if c.File.Count().Pass > 0 {
-		a.say("The choices are in %s; `wgslbench run --tuning %s` uses them.", f.file, f.file)
+	s.File.Complete = true
+	if s.File.Count().Pass > 0 {
+		a.say("The choices are in %s; `wgslbench run --tuning %s` uses them.", f.tuning, f.tuning)
 	}
-	return cmp.Or(exitOf[job.Judge(c.File)], in.leftOut)
+	return cmp.Or(exitOf[job.Judge(s.File)], in.leftOut)
 }
 
 func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, call *op.Call) error {
@@ -86,10 +83,10 @@ func (a *app) tuneCase(ctx context.Context, f *tuneFlags, s *runner.Session, cal
 	if err != nil {
 		return exitError{statusFailed, err}
 	}
-	if _, err := io.WriteString(a.stdout, tuneText(out)); err != nil || choice == nil {
+	if err := a.print(tuneText(out)); err != nil || choice == nil {
 		return err
 	}
-	return addChoice(f.file, *choice)
+	return addChoice(f.tuning, *choice)
 }
 
 func tuneText(out tune.Outcome) string {

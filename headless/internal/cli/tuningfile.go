@@ -10,14 +10,13 @@ import (
 	"example.com/wgslbench/internal/run/tune"
 )
 
-func readTuning(path string) (*tune.File, error) {
+func readTuning(path string) (f *tune.File, err error) {
 	data, err := disk.ReadLimited(path)
+	if err == nil {
+		f, err = tune.Parse(data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, disk.Cause(err))
-	}
-	f, err := tune.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
 }
@@ -50,7 +49,7 @@ func (a *app) warnOfUnusedTuning(r *checkedRun, runs []result.Part) {
 	}
 	for _, run := range runs {
 		if why := r.options.Tuning.Unused(run.File); why != "" {
-			a.say("warning: %s has no choice for any case of this run in %s: %s", r.speed.tuning, run.Name, why)
+			a.say("warning: %s has no choice for any case of this run in %s: %s", r.tuning, run.Name, why)
 		}
 	}
 }

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +21,6 @@ type watcher struct {
 	*app
 	flags *runFlags
 	paths []string
-	conn  *connection
 	files *watch.Files
 	// last is the run before, and lastTimed has each variant's latest entry with a time, which outlasts a broken save.
 	last, lastTimed *result.File
@@ -41,69 +38,52 @@ func (a *app) watch(ctx context.Context, f *runFlags, given *pflag.FlagSet, path
 	given.Visit(func(flag *pflag.Flag) { ignored = append(ignored, flag.Value.String()) })
 	w := &watcher{app: a, flags: f, paths: paths, files: watch.New(slices.Concat(f.input.kernels, paths), ignored)}
 	f.afterRun = w.showChange
-	in, err := w.reload()
+	r, err := w.reload()
 	if err != nil {
 		return err
+	} else if len(r.browsers) > 1 {
+		return errOneBrowser
 	}
-	if err := a.loadTuningAndPeer(ctx, &f.speed, &f.options); err != nil {
+	if err := a.startLanes(ctx, r); err != nil {
 		return err
 	}
-	if w.conn, err = a.connect(ctx, &f.device, in.library, f.options); err != nil {
-		return err
-	}
-	defer w.conn.close()
-	err = w.conn.prepareFloors(ctx)
-	for err == nil {
-		if err = w.runOnce(ctx, in); err == nil {
-			in, err = w.nextInput(ctx)
+	session := r.job.Lanes[0].Session
+	for {
+		session.Renew()
+		session.Library, r.job.Lanes[0].Session = r.in.library, session
+		if err := a.runCases(ctx, r); err != nil {
+			return err
+		}
+		if r, err = w.nextRun(ctx); err != nil {
+			return err
 		}
 	}
-	return err
 }
 
-// nextInput waits for a save after which the files load.
-func (w *watcher) nextInput(ctx context.Context) (in *input, err error) {
+// nextRun waits for a save after which the files load.
+func (w *watcher) nextRun(ctx context.Context) (*checkedRun, error) {
 	for {
 		w.say("Watching for a saved file; Ctrl-C stops.")
 		if err := w.files.Wait(ctx); err != nil {
 			return nil, err
 		}
 		w.say("\nSaved at %s", time.Now().Format(time.TimeOnly))
-		if in, err = w.reload(); err == nil {
-			return in, nil
+		r, err := w.reload()
+		if err == nil {
+			return r, nil
 		}
 		w.sayError(err)
 	}
 }
 
 // reload reads the files, and also watches those that they name.
-func (w *watcher) reload() (*input, error) {
+func (w *watcher) reload() (*checkedRun, error) {
 	in, err := w.load(&w.flags.input, w.paths)
 	if err != nil {
 		return nil, err
 	}
 	w.files.Add(w.reads.Paths())
-	_, err = w.checkRun(w.flags, in)
-	return in, err
-}
-
-// runOnce reports what the cases come to, which is no error. It fails only if no further run could work.
-func (w *watcher) runOnce(ctx context.Context, in *input) error {
-	w.conn.Renew()
-	w.conn.Library = in.library
-	r, err := w.checkRun(w.flags, in)
-	if err != nil {
-		return err
-	}
-	r.job.Lanes[0].Session = w.conn.Session
-	began, stopped := w.runCases(ctx, r)
-	if !began {
-		return stopped
-	}
-	outcome := r.job.Conclude(stopped == nil)
-	reported := w.report(r, outcome)
-	_ = w.judge(outcome.Runs)
-	return cmp.Or(reported, stopped)
+	return w.checkRun(w.flags, in)
 }
 
 func (w *watcher) showChange(now *result.File) error {
@@ -127,8 +107,7 @@ func (w *watcher) showChange(now *result.File) error {
 	if lines == nil {
 		return nil
 	}
-	_, err := io.WriteString(w.stdout, "\nAgainst the last run\n"+report.Wrap("  ", strings.Join(lines, "\n")))
-	return err
+	return w.print("\nAgainst the last run\n" + report.Wrap("  ", strings.Join(lines, "\n")))
 }
 
 func change(r *compare.Row) string {

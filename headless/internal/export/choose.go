@@ -10,20 +10,15 @@ import (
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/run/runner"
+	"example.com/wgslbench/internal/run/tune"
 )
 
 // ErrNeedsDevice marks a variant that cannot run the case on the least WebGPU device, but may on a real one.
 var ErrNeedsDevice = errors.New("on the least WebGPU device")
 
-// Want names a variant, and may set its tunables. With no name it is the user's own, or else the default.
-type Want struct {
-	Variant  string
-	Tunables map[string]int
-}
-
 // Portable plans a variant with no optional feature, and within WebGPU's
 // default limits except for the size of buffers, which the case decides.
-func Portable(lib *library.Library, call *op.Call, want Want) (Kernel, error) {
+func Portable(lib *library.Library, call *op.Call, want tune.Choice) (Kernel, error) {
 	d := device.Baseline()
 	d.Limits["maxBufferSize"], d.Limits["maxStorageBufferBindingSize"] = 1<<31, 1<<31
 	if err := plan.Fits(call, d); err != nil {
@@ -38,8 +33,8 @@ func Portable(lib *library.Library, call *op.Call, want Want) (Kernel, error) {
 
 var errModel = errors.New("a model is many kernels; `wgslbench import` writes its calls as cases, and each of those can be exported")
 
-// ForDevice plans a variant for a device.
-func ForDevice(lib *library.Library, call *op.Call, want Want, d device.Info, deviceName string) (Kernel, error) {
+// ForDevice plans the wanted variant and tunables for a device. With no name, the variant is the user's own, or else the default.
+func ForDevice(lib *library.Library, call *op.Call, want tune.Choice, d device.Info, deviceName string) (Kernel, error) {
 	if call.IsModel() {
 		return Kernel{}, errModel
 	}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/run/tune"
 )
 
 func TestEveryBuiltinCaseGivesASmallPage(t *testing.T) {
@@ -17,7 +18,7 @@ func TestEveryBuiltinCaseGivesASmallPage(t *testing.T) {
 		if testing.Short() && i%10 != 0 {
 			continue
 		}
-		k, err := Portable(lib, call, Want{})
+		k, err := Portable(lib, call, tune.Choice{})
 		var files map[string][]byte
 		if err == nil {
 			files, err = Files(k)
@@ -40,7 +41,7 @@ func TestAFeatureNeedsARealDevice(t *testing.T) {
 	if err := append(problems, s.Problems...).Err(); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Portable(lib, s.Calls[0], Want{}); !errors.Is(err, ErrNeedsDevice) {
+	if _, err := Portable(lib, s.Calls[0], tune.Choice{}); !errors.Is(err, ErrNeedsDevice) {
 		t.Errorf("got %v", err)
 	}
 }

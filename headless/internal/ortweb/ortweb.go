@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"sync/atomic"
 
 	"example.com/wgslbench/headless/internal/npm"
+	"example.com/wgslbench/internal/lists"
 )
 
 // The pinned release, and the SHA-512 of its package.
@@ -38,8 +38,16 @@ type Runtime struct {
 
 var banner = regexp.MustCompile(`ONNX Runtime Web v(\S+)`)
 
-// In looks in a folder that is the package, its dist, or a project that installed it.
-func In(folder string) (Runtime, error) {
+// Find looks in a folder that is the package, its dist, or a project that installed it.
+// Given none, it takes the pinned release, and says so on log if it must fetch that.
+func Find(ctx context.Context, folder string, log io.Writer) (r Runtime, err error) {
+	if folder == "" {
+		release := npm.Package{Name: "onnxruntime-web", Version: Version, Integrity: integrity}
+		release.Only = lists.Map(Files, func(name string) string { return "dist/" + name })
+		if folder, err = npm.Cached(ctx, log, "onnxruntime-web "+Version, release); err != nil {
+			return r, fmt.Errorf("%w\n--peer-dir takes a copy that you have", err)
+		}
+	}
 	for _, sub := range []string{".", "dist", "node_modules/onnxruntime-web/dist"} {
 		dir := filepath.Join(folder, sub)
 		code, err := os.ReadFile(filepath.Join(dir, Files[0]))
@@ -47,47 +55,26 @@ func In(folder string) (Runtime, error) {
 			return Runtime{dir, string(m[1])}, nil
 		}
 	}
-	return Runtime{}, fmt.Errorf("%s does not hold onnxruntime-web: there is no %s in it or in its dist", folder, Files[0])
+	return r, fmt.Errorf("%s does not hold onnxruntime-web: there is no %s in it or in its dist", folder, Files[0])
 }
 
-// Cached returns the pinned release. If it must fetch it, it says so on log.
-func Cached(ctx context.Context, log io.Writer) (Runtime, error) {
-	release := npm.Package{Name: "onnxruntime-web", Version: Version, Integrity: integrity}
-	for _, name := range Files {
-		release.Only = append(release.Only, "dist/"+name)
-	}
-	dir, err := npm.Cached(ctx, log, "onnxruntime-web "+Version, release)
-	if err != nil {
-		return Runtime{}, fmt.Errorf("%w\n--peer-dir takes a copy that you have", err)
-	}
-	return In(dir)
-}
-
-// OnDemand serves a runtime that was chosen, or else the pinned release, which it fetches when a browser first asks for it.
-type OnDemand struct {
-	Chosen atomic.Pointer[Runtime]
-	Log    io.Writer
-}
-
-// ServeHTTP serves the runtime's files by name, and nothing else in their folder.
-func (d *OnDemand) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	name := path.Base(request.URL.Path)
-	if !slices.Contains(Files, name) {
-		http.NotFound(w, request)
-		return
-	}
-	r := d.Chosen.Load()
-	if r == nil {
-		pinned, err := Cached(request.Context(), d.Log)
+// Handler serves the runtime's files by name, and nothing else in their folder. It looks for them only when a browser asks.
+func Handler(folder string, log io.Writer) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		name := path.Base(request.URL.Path)
+		if !slices.Contains(Files, name) {
+			http.NotFound(w, request)
+			return
+		}
+		r, err := Find(request.Context(), folder, log)
 		if err != nil {
-			_, _ = fmt.Fprintln(d.Log, err)
+			_, _ = fmt.Fprintln(log, err)
 			http.Error(w, err.Error(), http.StatusBadGateway)
 			return
 		}
-		r = &pinned
+		if path.Ext(name) == ".mjs" {
+			w.Header().Set("Content-Type", "text/javascript") // Windows' registry may say otherwise
+		}
+		http.ServeFile(w, request, filepath.Join(r.Dir, name))
 	}
-	if path.Ext(name) == ".mjs" {
-		w.Header().Set("Content-Type", "text/javascript") // Windows' registry may say otherwise
-	}
-	http.ServeFile(w, request, filepath.Join(r.Dir, name))
 }
