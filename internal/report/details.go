@@ -106,6 +106,6 @@ func MeasuredError(e *result.Entry) string {
 }
 
 // AgainstDefault spells a variant's verdict and its time over the default's.
-func AgainstDefault(r compare.VariantRatio) string {
+func AgainstDefault(r compare.Change) string {
 	return fmt.Sprintf("%s, %s× its time (%s to %s)", r.Verdict, Digits(r.Ratio), Digits(r.Low), Digits(r.High))
 }

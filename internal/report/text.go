@@ -52,7 +52,7 @@ type table struct {
 	file         *result.File
 	colour       bool
 	ratios       map[*result.Entry]float64
-	variants     map[*result.Entry]compare.VariantRatio
+	variants     map[*result.Entry]compare.Change
 	variantWidth int
 }
 

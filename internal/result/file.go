@@ -153,21 +153,10 @@ type Counts struct{ Pass, Fail, Skip, Error int }
 
 // Count tallies the entries. The peer's are left out: they are not verdicts on this run's kernels.
 func (f *File) Count() Counts {
-	var c Counts
-	for _, e := range f.Entries() {
-		switch {
-		case e.Peer:
-		case e.Status == Pass:
-			c.Pass++
-		case e.Status == Fail:
-			c.Fail++
-		case e.Status == Skip:
-			c.Skip++
-		default:
-			c.Error++
-		}
+	count := func(status Status) int {
+		return len(lists.Filter(f.Entries(), func(e *Entry) bool { return !e.Peer && e.Status == status }))
 	}
-	return c
+	return Counts{Pass: count(Pass), Fail: count(Fail), Skip: count(Skip), Error: count(Error)}
 }
 
 // Write writes the file as JSON.

@@ -61,9 +61,3 @@ func (e *Entry) Ran(v GivenVariant) bool {
 	return e.Op == v.Op && e.Variant == v.Variant ||
 		e.Model != nil && slices.ContainsFunc(e.Model.Calls, func(c ModelCall) bool { return c.Case.Op == v.Op && c.Variant == v.Variant })
 }
-
-// Whole reports whether the file has all of its run's cases, so that what is not in it did not run.
-func (f *File) Whole() bool {
-	shard, _ := ParseShard(f.Shard) // anything else is no shard
-	return f.Complete && shard.Count <= 1
-}

@@ -33,6 +33,14 @@ func (s Shard) String() string {
 // Has reports whether the case at a position is in the shard. Shards take cases in turn, since neighbours cost alike.
 func (s Shard) Has(position int) bool { return s.Count == 0 || position%s.Count == s.Index-1 }
 
+func (f *File) shard() Shard {
+	s, _ := ParseShard(f.Shard) // anything else is no shard
+	return s
+}
+
+// Whole reports whether the file has all of its run's cases, so that what is not in it did not run.
+func (f *File) Whole() bool { return f.Complete && f.shard().Count <= 1 }
+
 // Part is a file to merge, with its name for messages.
 type Part struct {
 	Name string
@@ -42,11 +50,7 @@ type Part struct {
 // Merge joins one or more files that have different entries. The result has the first's environment and
 // ceilings, and each entry keeps its own floor. It is incomplete if a part is, or if a shard is missing.
 func Merge(parts []Part) (merged *File, warnings []string, err error) {
-	shard := func(p Part) Shard {
-		s, _ := ParseShard(p.Shard) // anything else is no shard
-		return s
-	}
-	parts = slices.SortedStableFunc(slices.Values(parts), func(a, b Part) int { return shard(a).Index - shard(b).Index })
+	parts = slices.SortedStableFunc(slices.Values(parts), func(a, b Part) int { return a.shard().Index - b.shard().Index })
 	first := parts[max(slices.IndexFunc(parts, func(p Part) bool { return len(p.Results) > 0 }), 0)]
 	merged = new(*first.File)
 	merged.Shard, merged.Results, merged.Violations, merged.Definitions = "", nil, nil, map[string]Definition{}
@@ -55,7 +59,7 @@ func Merge(parts []Part) (merged *File, warnings []string, err error) {
 		if err := joinable(first, p); err != nil {
 			return nil, nil, err
 		}
-		if s := shard(p); s.Count > 0 {
+		if s := p.shard(); s.Count > 0 {
 			count = cmp.Or(count, s.Count)
 			if count != s.Count {
 				return nil, nil, fmt.Errorf("%s is shard %s, but others are of %d", p.Name, s, count)

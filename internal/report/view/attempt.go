@@ -97,7 +97,7 @@ func word(e *result.Entry) string {
 }
 
 // race takes the user's entry and its rival for each case. A rival may be nil.
-func (a *Attempt) race(versus map[*result.Entry]compare.VariantRatio, mine, rivals []*result.Entry) {
+func (a *Attempt) race(versus map[*result.Entry]compare.Change, mine, rivals []*result.Entry) {
 	a.TimeUs = meanTime(mine)
 	if a.TimeUs == 0 {
 		return

@@ -27,7 +27,7 @@ type Results struct {
 	byCase    map[string][]*result.Entry
 	peers     map[*result.Entry]result.PeerRatio
 	peerMeans []result.PeerMean
-	versus    map[*result.Entry]compare.VariantRatio
+	versus    map[*result.Entry]compare.Change
 	// changes are against the run that base names.
 	changes map[*result.Entry]Change
 	base    string

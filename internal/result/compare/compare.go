@@ -50,6 +50,13 @@ const (
 	Noisy  Verdict = "too noisy to tell"
 )
 
+// Change sets a time against a base's.
+type Change struct {
+	// Ratio is the time over the base's, and Low and High are its interval.
+	Ratio, Low, High float64
+	Verdict          Verdict
+}
+
 // Outputs says whether two outputs have the same bits. It is empty if either has no digest.
 type Outputs string
 
@@ -62,10 +69,9 @@ const (
 // Row is one case on both sides: with the same variant, or with each side's default.
 type Row struct {
 	Base, New *Cell
-	// Ratio is the new time over the base's, and Low and High are its interval. All are 0 if Verdict is empty.
-	Ratio, Low, High float64
-	Verdict          Verdict
-	Outputs          Outputs
+	// Change is zero unless both sides have a time.
+	Change
+	Outputs Outputs
 	// CaseChanged says that the two cases share their name but not their shapes, attributes or data.
 	CaseChanged bool
 }
@@ -86,7 +92,10 @@ func Sides(base, next Side, threshold float64) *Comparison {
 		r := &c.Rows[i]
 		r.CaseChanged, r.Outputs = caseChanged(r.Base, r.New), outputs(r.Base, r.New)
 		if r.timed() {
-			r.judge(noise, threshold)
+			r.Change = changeOf(r.New.TimeUs/r.Base.TimeUs, noise.margin(r), threshold)
+		}
+		if r.Verdict == Faster && noise.explainsGain(r) {
+			r.Verdict = Noisy
 		}
 	}
 	c.Means, c.Differences, c.Warnings = means(c.Rows), c.differences(), c.warnings()
@@ -127,30 +136,19 @@ func (c *Comparison) Count(match func(*Row) bool) int {
 
 func (r *Row) timed() bool { return r.Base.TimeUs > 0 && r.New.TimeUs > 0 }
 
-func (r *Row) logRatio() float64 { return math.Log(r.New.TimeUs / r.Base.TimeUs) }
-
-func (r *Row) judge(n noise, threshold float64) {
-	margin := n.margin(r)
-	r.Ratio = r.New.TimeUs / r.Base.TimeUs
-	r.Low, r.High = r.Ratio*math.Exp(-margin), r.Ratio*math.Exp(margin)
-	r.Verdict = verdictOf(r.Ratio, margin, threshold)
-	if r.Verdict == Faster && n.explainsGain(r) {
-		r.Verdict = Noisy
-	}
-}
-
-// verdictOf judges a ratio of times whose logarithm is known to within the margin.
-func verdictOf(ratio, margin, threshold float64) Verdict {
-	change, small := math.Abs(math.Log(ratio)), math.Log1p(max(threshold, DefaultThreshold))
-	switch beyond := change > margin && change > math.Log1p(threshold); {
+// changeOf judges a ratio of times whose logarithm is known to within the margin.
+func changeOf(ratio, margin, threshold float64) Change {
+	c := Change{Ratio: ratio, Low: ratio * math.Exp(-margin), High: ratio * math.Exp(margin), Verdict: Noisy}
+	size, small := math.Abs(math.Log(ratio)), math.Log1p(max(threshold, DefaultThreshold))
+	switch beyond := size > margin && size > math.Log1p(threshold); {
 	case beyond && ratio > 1:
-		return Slower
+		c.Verdict = Slower
 	case beyond:
-		return Faster
-	case change <= small && margin <= 2*small:
-		return Same
+		c.Verdict = Faster
+	case size <= small && margin <= 2*small:
+		c.Verdict = Same
 	}
-	return Noisy
+	return c
 }
 
 func outputs(base, next *Cell) Outputs {

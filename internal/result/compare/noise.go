@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/engine/timing"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -52,17 +53,14 @@ func (c *Comparison) estimateNoise() noise {
 	if software {
 		n.unrest = math.Inf(1)
 	}
+	timed := lists.Filter(lists.Pointers(c.Rows), (*Row).timed)
 	// All rows are tested at once, so they share the chance of a false alarm.
-	n.z = math.Sqrt2 * math.Erfinv(1-falseAlarms/float64(max(c.Count((*Row).timed), 1)))
+	n.z = math.Sqrt2 * math.Erfinv(1-falseAlarms/float64(max(len(timed), 1)))
 
 	var controls, repeats []float64
-	for i := range c.Rows {
-		r := &c.Rows[i]
-		if !r.timed() {
-			continue
-		}
+	for _, r := range timed {
 		if r.sameShaders() {
-			controls = append(controls, r.logRatio())
+			controls = append(controls, math.Log(r.New.TimeUs/r.Base.TimeUs))
 		}
 		if deviation, ok := r.repeatDeviation(); ok {
 			repeats = append(repeats, deviation)

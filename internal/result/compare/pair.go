@@ -28,6 +28,10 @@ type cases struct {
 	cells map[string][]*Cell
 }
 
+func (c cases) all() []*Cell {
+	return slices.Concat(lists.Map(c.ids, func(id string) []*Cell { return c.cells[id] })...)
+}
+
 func gather(side Side) cases {
 	all := cases{cells: map[string][]*Cell{}}
 	for _, f := range side.Runs {
@@ -101,16 +105,6 @@ func (c *Comparison) pair(base, next cases) {
 			add(b, n)
 		}
 	}
-	c.OnlyBase, c.OnlyNew = base.without(paired), next.without(paired)
-}
-
-func (all cases) without(paired map[*Cell]bool) (rest []*Cell) {
-	for _, id := range all.ids {
-		for _, cell := range all.cells[id] {
-			if !paired[cell] {
-				rest = append(rest, cell)
-			}
-		}
-	}
-	return rest
+	isPaired := func(cell *Cell) bool { return paired[cell] }
+	c.OnlyBase, c.OnlyNew = lists.Except(base.all(), isPaired), lists.Except(next.all(), isPaired)
 }

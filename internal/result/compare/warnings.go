@@ -27,9 +27,9 @@ func (c *Comparison) warnings() (list []string) {
 			for _, warning := range f.Warnings() {
 				warn("%s: %s", side.Name, warning)
 			}
-			for i := range f.Results {
-				for _, warning := range f.Results[i].UntimedWork() {
-					warn("%s, %s, %s: %s", side.Name, f.Results[i].ID(), f.Results[i].Variant, warning)
+			for _, e := range f.Entries() {
+				for _, warning := range e.UntimedWork() {
+					warn("%s, %s, %s: %s", side.Name, e.ID(), e.Variant, warning)
 				}
 			}
 			if e := repeatedEntry(f); e != nil {

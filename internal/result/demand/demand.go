@@ -4,7 +4,6 @@ package demand
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -69,30 +68,17 @@ func Names(required, op, variant string) bool {
 	return required == variant || required == op+"/"+variant || qualified && Names(required, op, bare)
 }
 
-// obstacles yields each case that a variant was weighed for, and why it could not run it, or "" if it could.
-func obstacles(f *result.File, name string) iter.Seq2[string, string] {
-	return func(yield func(id, reason string) bool) {
-		for i := range f.Results {
-			e := &f.Results[i]
-			if i > 0 && e.Case == f.Results[i-1].Case && e.Op == f.Results[i-1].Op {
-				continue // another variant of the same case
-			}
-			for _, v := range f.Definitions[e.ID()].Variants {
-				if Names(name, e.Op, v.Variant) && !yield(e.ID(), v.Reason) {
-					return
-				}
-			}
-		}
-	}
-}
-
+// whyNot says what kept a variant from the cases that it was weighed for.
 func whyNot(f *result.File, name string) (why string) {
-	for id, reason := range obstacles(f, name) {
-		switch {
-		case reason == "" && f.Settings.Variant != result.AllVariants:
-			return "; it could run " + id + ", but was not chosen: --variant all runs it"
-		case why == "" && reason != "":
-			why = "; on " + id + " it " + reason
+	for _, e := range f.Entries() {
+		for _, v := range f.Definitions[e.ID()].Variants {
+			switch {
+			case !Names(name, e.Op, v.Variant):
+			case v.Reason == "" && f.Settings.Variant != result.AllVariants:
+				return "; it could run " + e.ID() + ", but was not chosen: --variant all runs it"
+			case v.Reason != "" && why == "":
+				why = "; on " + e.ID() + " it " + v.Reason
+			}
 		}
 	}
 	return why
