@@ -48,10 +48,12 @@ func otherCaveats(e *result.Entry) (lines []string) {
 	return lines
 }
 
-// rateAndShare leaves empty what a timed entry has no work or no floor for.
+// rateAndShare leaves empty what a timed entry has no work or no floor for. The rate is in the unit of the ceiling that its work comes nearer to.
 func rateAndShare(e *result.Entry, c result.Ceilings) (rate, share string) {
-	if e.Work.Bytes > 0 {
-		rate = Rate(e, c)
+	if e.Work.Bytes > 0 && c.ComputeBound(e.Work) {
+		rate = Digits(e.Gflops()) + " GFLOP/s"
+	} else if e.Work.Bytes > 0 {
+		rate = Digits(e.GBs()) + " GB/s"
 	}
 	if e.FloorUs > 0 {
 		share = Share(e)
@@ -90,9 +92,15 @@ func StepTimes(e *result.Entry) string {
 
 const softwareCaveat = "This is a software adapter: a pass holds for it alone, and the times are those of a CPU."
 
+// HasError tells an error of zero from one that the file does not give.
+func HasError(e *result.Entry) bool {
+	c := e.Check
+	return c != nil && (c.WorstShare > 0 || c.Float64Elements+c.PlainElements+c.ExpectedElements > 0)
+}
+
 // MeasuredError is the size of an entry's errors as a share of its results, such as "2.1e-4". It is empty if that is not known.
 func MeasuredError(e *result.Entry) string {
-	if e.Check == nil || e.Check.RelativeError == 0 && e.Check.WorstShare > 0 {
+	if !HasError(e) || e.Check.RelativeError == 0 && e.Check.WorstShare > 0 {
 		return ""
 	}
 	switch size := e.Check.RelativeError; {

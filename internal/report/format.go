@@ -68,14 +68,6 @@ func Spread(e *result.Entry) string {
 	return fmt.Sprintf("±%.0f%%", 100*e.Spread())
 }
 
-// Rate spells a timed entry's rate, in the unit of the ceiling that its work comes nearer to.
-func Rate(e *result.Entry, c result.Ceilings) string {
-	if c.ComputeBound(e.Work) {
-		return Digits(e.Gflops()) + " GFLOP/s"
-	}
-	return Digits(e.GBs()) + " GB/s"
-}
-
 // Share spells how near a timed entry is to its floor.
 func Share(e *result.Entry) string { return Percent(e.Share()) }
 

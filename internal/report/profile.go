@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path"
@@ -15,19 +14,19 @@ import (
 	"example.com/wgslbench/internal/wgsl/interp"
 )
 
-// profileColumns are the counts that a profile shows, with their heading over lines and their name among the totals.
+// profileColumns are the counts that a profile shows, with their heading over lines, their noun after a number, and their name among the totals.
 var profileColumns = []struct {
-	heading, name string
-	text          func(c *interp.Counts) string
+	heading, noun, name string
+	text                func(c *interp.Counts) string
 }{
-	{"asked", "storage bytes asked for", func(c *interp.Counts) string { return bytesOrBlank(c.BytesAsked) }},
-	{"moved", "storage bytes moved", func(c *interp.Counts) string { return bytesOrBlank(c.BytesMoved) }},
-	{"workgroup", "workgroup memory accesses", func(c *interp.Counts) string { return many(c.WorkgroupAccesses) }},
-	{"conflicts", "bank conflicts", func(c *interp.Counts) string { return many(c.BankConflicts) }},
-	{"float", "float operations", func(c *interp.Counts) string { return many(c.FloatOperations) }},
-	{"integer", "integer operations", func(c *interp.Counts) string { return many(c.IntegerOperations) }},
-	{"barriers", "barriers", func(c *interp.Counts) string { return many(c.Barriers) }},
-	{"idle", "idle lanes", func(c *interp.Counts) string {
+	{"asked", "asked", "storage bytes asked for", func(c *interp.Counts) string { return bytesOrBlank(c.BytesAsked) }},
+	{"moved", "moved", "storage bytes moved", func(c *interp.Counts) string { return bytesOrBlank(c.BytesMoved) }},
+	{"workgroup", "workgroup accesses", "workgroup memory accesses", func(c *interp.Counts) string { return many(c.WorkgroupAccesses) }},
+	{"conflicts", "bank conflicts", "bank conflicts", func(c *interp.Counts) string { return many(c.BankConflicts) }},
+	{"float", "float ops", "float operations", func(c *interp.Counts) string { return many(c.FloatOperations) }},
+	{"integer", "integer ops", "integer operations", func(c *interp.Counts) string { return many(c.IntegerOperations) }},
+	{"barriers", "barriers", "barriers", func(c *interp.Counts) string { return many(c.Barriers) }},
+	{"idle", "idle", "idle lanes", func(c *interp.Counts) string {
 		if c.IdleLanes == 0 {
 			return "-"
 		}
@@ -173,15 +172,12 @@ func align(out *strings.Builder, lines string, gap int, flags uint) {
 	_ = table.Flush()
 }
 
-// nouns take the place of headings that say too little outside their table.
-var nouns = map[string]string{"workgroup": "workgroup accesses", "conflicts": "bank conflicts", "float": "float ops", "integer": "integer ops"}
-
 // LineCounts spells a line's counts in brief, less those that are 0.
 func LineCounts(line *profile.Line) string {
 	var parts []string
 	for _, column := range profileColumns {
 		if text := column.text(&line.Counts); text != "-" {
-			parts = append(parts, text+" "+cmp.Or(nouns[column.heading], column.heading))
+			parts = append(parts, text+" "+column.noun)
 		}
 	}
 	return strings.Join(parts, " · ")

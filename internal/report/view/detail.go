@@ -99,26 +99,13 @@ func timingFacts(e *result.Entry) (f facts) {
 	return f
 }
 
-// hasError tells an error of zero from one that the file does not give.
-func hasError(e *result.Entry) bool {
-	c := e.Check
-	return c != nil && (c.WorstShare > 0 || c.Float64Elements+c.PlainElements+c.ExpectedElements > 0)
-}
-
-func relativeError(e *result.Entry) string {
-	if !hasError(e) {
-		return ""
-	}
-	return report.MeasuredError(e)
-}
-
 func checkFacts(e *result.Entry) (f facts) {
 	c := e.Check
 	if c == nil {
 		return nil
 	}
-	f.addIf(hasError(e), "Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
-	f.add("Relative error", relativeError(e))
+	f.addIf(report.HasError(e), "Worst error", fmt.Sprintf("%.1f%% of the bound", 100*c.WorstShare))
+	f.add("Relative error", report.MeasuredError(e))
 	f.addIf(c.Float64Elements > 0, "Against float64", report.Count(c.Float64Elements, "element"))
 	f.addIf(c.PlainElements > 0, "Against plain", report.Count(c.PlainElements, "element"))
 	f.addIf(c.ExpectedElements > 0, "Against expected", report.Count(c.ExpectedElements, "element"))

@@ -80,7 +80,7 @@ type breakdown struct {
 	*result.Model
 	// ids has the ID of each call that is listed.
 	ids         map[int]string
-	styles      map[string]int
+	shares      []result.OperatorShare
 	totalUs     float64
 	ofRecording bool
 }
@@ -89,18 +89,16 @@ func newModel(e *result.Entry, rowID string) *Model {
 	if e.Model == nil {
 		return nil
 	}
-	b := &breakdown{Model: e.Model, ids: map[int]string{}, styles: map[string]int{}, ofRecording: e.Op == recording.Op}
 	shares := e.Model.ByOperator()
-	for i, s := range shares {
-		b.styles[s.Op], b.totalUs = min(i, plot.Colours-1), b.totalUs+s.Us // the least ones share the last style, which is grey
-	}
+	b := &breakdown{Model: e.Model, ids: map[int]string{}, shares: shares, ofRecording: e.Op == recording.Op}
+	b.totalUs = lists.Sum(shares, func(s result.OperatorShare) float64 { return s.Us })
 	m, order := &Model{Tiles: modelTiles(e), OfRecording: b.ofRecording}, b.order()
 	for _, i := range order[:min(len(order), mostCalls)] {
 		b.ids[i] = rowID + "-call-" + strconv.Itoa(i)
 		m.Calls = append(m.Calls, b.call(i))
 	}
 	m.More = len(order) - len(m.Calls)
-	m.Operators = lists.Map(shares, func(s result.OperatorShare) Part { return b.operator(s, shares[0].Us, order) })
+	m.Operators = lists.Map(shares, func(s result.OperatorShare) Part { return b.operator(s, order) })
 	m.Layers, m.Culprit = b.layers(), b.culprit()
 	if b.ofRecording && len(m.Layers) == 1 {
 		m.Layers[0].Open = true
@@ -141,9 +139,10 @@ func (b *breakdown) order() []int {
 	})
 }
 
+// style goes by an operator's share. The least ones all have the last style, which is grey.
 func (b *breakdown) style(op string) int {
-	if style, ok := b.styles[op]; ok {
-		return style
+	if i := slices.IndexFunc(b.shares, func(s result.OperatorShare) bool { return s.Op == op }); i >= 0 {
+		return min(i, plot.Colours-1)
 	}
 	return plot.Colours - 1
 }
@@ -191,10 +190,10 @@ func (b *breakdown) call(index int) Call {
 	return v
 }
 
-func (b *breakdown) operator(s result.OperatorShare, slowestUs float64, order []int) Part {
+func (b *breakdown) operator(s result.OperatorShare, order []int) Part {
 	p := Part{Name: report.Printable(s.Op), Count: b.count(s.Count, "call"), Time: duration(s.Us), Share: b.share(s.Us), Style: b.style(s.Op)}
 	if s.Us > 0 {
-		p.Pieces = []Piece{{Style: p.Style, Width: width(s.Us / slowestUs)}}
+		p.Pieces = []Piece{{Style: p.Style, Width: width(s.Us / b.shares[0].Us)}}
 	}
 	for _, i := range order {
 		if c := &b.Calls[i]; c.Case.Op == s.Op && c.Count > 0 {
@@ -265,14 +264,13 @@ func (b *breakdown) layers() []Part {
 
 // measure gives each layer its time, and a bar with its operators in the order of their shares of the step.
 func (b *breakdown) measure(parts []Part) {
-	operators := b.ByOperator()
 	totals := lists.Map(parts, func(p Part) float64 {
-		return lists.Sum(operators, func(s result.OperatorShare) float64 { return p.us[s.Op] })
+		return lists.Sum(b.shares, func(s result.OperatorShare) float64 { return p.us[s.Op] })
 	})
 	for i := range parts {
 		p := &parts[i]
 		p.Count, p.Time, p.Share = b.count(len(p.Uses)+p.More, "node"), duration(totals[i]), b.share(totals[i])
-		for _, s := range operators {
+		for _, s := range b.shares {
 			if us := p.us[s.Op]; us > 0 {
 				p.Pieces = append(p.Pieces, Piece{b.style(s.Op), width(us / slices.Max(totals)), joined(s.Op, duration(us))})
 			}

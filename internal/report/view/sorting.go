@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -47,7 +48,7 @@ func (r *Results) sortValue(e *result.Entry, column string) (text string, number
 		return e.ID(), 0
 	case column == "variant":
 		return e.Variant, 0
-	case column == "error" && hasError(e):
+	case column == "error" && report.HasError(e):
 		return "", e.Check.WorstShare
 	case column == "relative" && e.Check != nil:
 		return "", e.Check.RelativeError

@@ -156,7 +156,7 @@ func (r *Results) rate(e *result.Entry) string {
 func (r *Results) cells(e *result.Entry, l layout) Cells {
 	c := Cells{
 		layout: l, ID: r.rowIDs[e], Status: e.Status, Case: report.Printable(e.Case), Variant: report.Printable(e.Variant),
-		Warning: report.Printable(strings.Join(e.Warnings, "\n")), Change: r.changes[e], Relative: relativeError(e),
+		Warning: report.Printable(strings.Join(e.Warnings, "\n")), Change: r.changes[e], Relative: report.MeasuredError(e),
 	}
 	if e.Unchecked {
 		c.Remark = "unchecked"
@@ -174,7 +174,7 @@ func (r *Results) cells(e *result.Entry, l layout) Cells {
 			c.Share, c.Bar, c.Limit = report.Share(e), width(e.Share()), string(e.Work.Limit)
 		}
 	}
-	if !l.HasLimit && hasError(e) {
+	if !l.HasLimit && report.HasError(e) {
 		c.Share, c.Bar = fmt.Sprintf("%.0f%%", 100*e.Check.WorstShare), width(e.Check.WorstShare)
 	}
 	if v, ok := r.versus[e]; ok {
