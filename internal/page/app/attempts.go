@@ -55,9 +55,7 @@ func (s *attempts) shown() *attempt {
 // start checks the draft, and times it in turn with the default. It keeps the device and leaves out the ceilings, so as to answer soon.
 func (s *attempts) start() {
 	s.drafts.linked = nil
-	if s.drafts.current() != nil {
-		s.drafts.load(s.try)
-	}
+	s.drafts.load(s.try)
 }
 
 func (s *attempts) try(l *loadedDraft) {

@@ -50,7 +50,7 @@ func (t *casesTab) handlers() handlers {
 			t.setParameter(e.Name, limits, true)
 		},
 		"save-pasted": func(e Event) {
-			if f := t.files.dropped.Case(e.Value); f != nil {
+			if f, ok := t.files.dropped.Case(e.Value); ok {
 				t.host.Download(f.Name, f.Data)
 			}
 		},
@@ -169,21 +169,11 @@ func facets(q query.Query, calls []*op.Call) []facet {
 
 // tally counts the calls by a property. It also offers what the URL asks for but no case has, so that it can be turned off.
 func tally(chosen []string, calls []*op.Call, of func(*op.Call) string) (options []option) {
-	find := func(value string) *option {
-		i := slices.IndexFunc(options, func(o option) bool { return strings.EqualFold(o.Value, value) })
-		if i < 0 {
-			i, options = len(options), append(options, named(value, false))
-		}
-		return &options[i]
-	}
-	for _, call := range calls {
-		if of(call) != "" {
-			find(of(call)).Count++
-		}
-	}
-	for _, value := range chosen {
-		o := find(value)
-		o.Value, o.On = value, true
+	values := lists.Filter(lists.Map(calls, of), func(value string) bool { return value != "" })
+	for _, spellings := range lists.GroupBy(slices.Concat(values, chosen), strings.ToLower) {
+		last := spellings[len(spellings)-1] // the URL's, if it is chosen
+		count := len(lists.Filter(values, func(value string) bool { return strings.EqualFold(value, last) }))
+		options = append(options, option{Value: last, Label: report.Printable(spellings[0]), Count: count, On: slices.Contains(chosen, last)})
 	}
 	return options
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"io"
 	"slices"
 	"strconv"
 
@@ -62,8 +61,8 @@ func (t *compareTab) handlers() handlers {
 		"trend":   func(e Event) { t.trend = e.Value },
 		"reveal":  func(e Event) { t.options.Kept, t.target = e.Value, Target{ID: e.Value} },
 		"download-lineup": func(e Event) {
-			if f, ok := findFormat(lineupFormats, e.Value); ok && t.lineup() != nil {
-				t.download("wgslbench-comparison."+f.Extension, func(w io.Writer) error { return f.write(w, t.lineup().Source) })
+			if l := t.lineup(); l != nil {
+				downloadAs(t.shell, "wgslbench-comparison", e.Value, lineupFormats, l.Source)
 			}
 		},
 	}

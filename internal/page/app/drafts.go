@@ -31,9 +31,7 @@ type drafts struct {
 
 func newDrafts(s *shell, files *userFiles) *drafts {
 	d := &drafts{shell: s, files: files, list: draft.Load(s.local)}
-	if d.current() != nil {
-		d.load(nil)
-	}
+	d.load(nil)
 	return d
 }
 

@@ -71,9 +71,7 @@ func (a *App) take(given *workspace.Workspace) {
 			a.notify(warning, refused, "There was no case, result file, model, recording or kernel folder among the files.")
 		}
 		a.offerUndo(before, loaded)
-		if a.drafts.current() != nil {
-			a.drafts.load(nil) // it may have lacked a data file
-		}
+		a.drafts.load(nil) // it may have lacked a data file
 		switch {
 		case hasCases && !a.files.loaded.GivesCases:
 			a.setView("cases")

@@ -30,8 +30,11 @@ var lineupFormats = []format[*compare.Lineup]{
 	{"Text", "txt", lineupText},
 }
 
-func findFormat[Subject any](formats []format[Subject], extension string) (format[Subject], bool) {
-	return lists.Find(formats, func(f format[Subject]) bool { return f.Extension == extension })
+// downloadAs adds the extension to the name, and passes over one that no format has.
+func downloadAs[Subject any](s *shell, name, extension string, formats []format[Subject], subject Subject) {
+	if f, ok := lists.Find(formats, func(f format[Subject]) bool { return f.Extension == extension }); ok {
+		s.download(name+"."+extension, func(w io.Writer) error { return f.write(w, subject) })
+	}
 }
 
 // lineupText writes each side's comparison with the base, one after another.

@@ -27,9 +27,12 @@ func (s *drafts) loaded() *loadedDraft {
 	return s.lastLoaded
 }
 
-// load reads the draft's files as they are now. Then it calls then, if that is given, under the lock.
+// load reads the draft's files as they are now. Then it calls then, if that is given, under the lock. Without a draft it does nothing.
 func (s *drafts) load(then func(*loadedDraft)) {
 	d := s.current()
+	if d == nil {
+		return
+	}
 	w := d.Workspace(s.files.dropped.Dropped, s.host.URLOf)
 	l := &loadedDraft{draft: d, files: d.Files, kernels: w.Kernels}
 	before, others := *d, s.files.loaded.URLs

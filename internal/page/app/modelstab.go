@@ -161,8 +161,8 @@ type modelsView struct {
 type modelRow struct {
 	Event, ID, Name, About, Note, Unfit string
 	Ready                               bool
-	// Recording is nil for a model.
-	Recording *shaderList
+	// Shaders are a recording's.
+	Shaders []option
 }
 
 func (t *modelsTab) view() *modelsView {
@@ -199,7 +199,7 @@ func (t *modelsTab) row(event string, call *op.Call) modelRow {
 		return row
 	}
 	if call.Recording() != nil {
-		row.About, row.Recording = describeRecording(call)
+		row.About, row.Shaders = describeRecording(call)
 		return row
 	}
 	if c.Unsupported != "" {

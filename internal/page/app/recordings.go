@@ -23,16 +23,14 @@ import (
 // mostDispatchBytes is what a dispatch may bind to be opened in the editor. The page holds that a few times over meanwhile.
 const mostDispatchBytes = 256 << 20
 
-// shaderList offers a recording's shaders for editing.
-type shaderList struct{ Shaders []option }
-
-func describeRecording(call *op.Call) (about string, list *shaderList) {
+// describeRecording also offers its shaders for editing.
+func describeRecording(call *op.Call) (about string, shaders []option) {
 	r := call.Recording()
-	list = &shaderList{lists.Map(r.ShaderFiles(), func(file string) option {
+	shaders = lists.Map(r.ShaderFiles(), func(file string) option {
 		return option{Value: view.RecordingKey(call.Case) + " " + file, Label: report.Printable(recording.Stem(file))}
-	})}
+	})
 	bytes := lists.Sum(r.Buffers, func(b recording.Buffer) int { return b.Bytes })
-	return fmt.Sprintf("a recording of %s · %s · %s", report.Printable(r.Page), report.Count(len(r.Dispatches()), "dispatch"), report.Bytes(float64(bytes))), list
+	return fmt.Sprintf("a recording of %s · %s · %s", report.Printable(r.Page), report.Count(len(r.Dispatches()), "dispatch"), report.Bytes(float64(bytes))), shaders
 }
 
 // editRecorded takes a view.RecordingKey, a space, and a dispatch's number or a shader's file.

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,7 +43,7 @@ func newResultsTab(p *picker, s *sides, l *launcher) *resultsTab {
 func (t *resultsTab) handlers() handlers {
 	h := t.table.handlers(t.shell)
 	h["family"] = func(e Event) { t.family = e.Value }
-	h["download"] = func(e Event) { t.downloadAs(e.Value) }
+	h["download"] = t.downloadShown
 	h["troubled"] = func(e Event) {
 		t.table.Troubled = e.On
 		clear(t.table.Open) // an open row would stay
@@ -60,11 +59,10 @@ func (t *resultsTab) handlers() handlers {
 
 var notInFileNames = regexp.MustCompile(`(\.json|[^\pL\pN._])+`)
 
-func (t *resultsTab) downloadAs(extension string) {
-	r := t.shown()
-	if f, ok := findFormat(runFormats, extension); ok && r != nil {
+func (t *resultsTab) downloadShown(e Event) {
+	if r := t.shown(); r != nil {
 		name := strings.Trim(notInFileNames.ReplaceAllString(strings.ToLower(r.Name), "-"), "-")
-		t.download("wgslbench-"+strings.TrimPrefix(name, "wgslbench-")+"."+extension, func(w io.Writer) error { return f.write(w, r.File) })
+		downloadAs(t.shell, "wgslbench-"+strings.TrimPrefix(name, "wgslbench-"), e.Value, runFormats, r.File)
 	}
 }
 

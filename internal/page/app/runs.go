@@ -56,13 +56,9 @@ func findRun(runs []*run, id string) *run {
 }
 
 // withIDs leaves out any run that is gone.
-func (s *savedRuns) withIDs(ids []string) (runs []*run) {
-	for _, id := range ids {
-		if r := findRun(s.list, id); r != nil {
-			runs = append(runs, r)
-		}
-	}
-	return runs
+func (s *savedRuns) withIDs(ids []string) []*run {
+	runs := lists.Map(ids, func(id string) *run { return findRun(s.list, id) })
+	return lists.Filter(runs, func(r *run) bool { return r != nil })
 }
 
 func idsOf(runs []*run) []string { return lists.Map(runs, func(r *run) string { return r.ID }) }

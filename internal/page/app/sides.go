@@ -24,25 +24,19 @@ type sides struct {
 const keptReruns = 3
 
 // all gives the chosen sides, less any run that is gone. Until there is a choice, it is the last two runs.
-func (s *sides) all() (sides [][]*run) {
+func (s *sides) all() [][]*run {
 	if s.choices.Sides == nil {
 		return apart(byAge(s.list[max(len(s.list)-2, 0):]))
 	}
-	for _, ids := range s.choices.Sides {
-		if side := s.withIDs(ids); side != nil {
-			sides = append(sides, side)
-		}
-	}
-	return sides
+	return occupied(lists.Map(s.choices.Sides, s.withIDs))
+}
+
+func occupied(sides [][]*run) [][]*run {
+	return lists.Filter(sides, func(side []*run) bool { return len(side) > 0 })
 }
 
 func (s *sides) set(sides [][]*run) {
-	s.choices.Sides = [][]string{}
-	for _, side := range sides {
-		if len(side) > 0 {
-			s.choices.Sides = append(s.choices.Sides, idsOf(side))
-		}
-	}
+	s.choices.Sides = append([][]string{}, lists.Map(occupied(sides), idsOf)...) // nil would be no choice
 	s.saveChoices()
 }
 
@@ -94,7 +88,7 @@ func (s *sides) open(files []history.Run) {
 
 // placeOwn sets a new run against the one before it, unless the user has chosen a base, or opened one from this device.
 func (s *sides) placeOwn(r *run) {
-	sides := slices.DeleteFunc(s.without(r), func(side []*run) bool { return len(side) == 0 })
+	sides := occupied(s.without(r))
 	s.choices.Opened = nil
 	keepsBase := len(sides) > 0 && (s.choices.ByHand || sides[0][0].Origin == history.Opened && sides[0][0].comparableTo(r))
 	switch {

@@ -26,7 +26,7 @@ func Sort(files []DataFile, fetch Fetch) *Workspace {
 		}
 		dir, name, nested := strings.Cut(f.Path, "/")
 		if !nested {
-			dir, name = ".", freeName(f.Path, func(name string) bool { return given[name] != "" })
+			dir, name = ".", freeName(f.Path, inFolder["."])
 			given[name], f.Path = f.Path, name
 		}
 		if _, twice := w.Dropped[f.Path]; twice {
@@ -132,12 +132,9 @@ func replace[T any](older, newer []T, name func(T) string) []T {
 	return append(lists.Except(older, func(item T) bool { return slices.Contains(names, name(item)) }), newer...)
 }
 
-// Case returns the case file of a name, or nil.
-func (w *Workspace) Case(name string) *CaseFile {
-	if i := slices.IndexFunc(w.Cases, func(f CaseFile) bool { return f.Name == name }); i >= 0 {
-		return &w.Cases[i]
-	}
-	return nil
+// Case finds the case file of a name.
+func (w *Workspace) Case(name string) (CaseFile, bool) {
+	return lists.Find(w.Cases, func(f CaseFile) bool { return f.Name == name })
 }
 
 // Without returns the workspace less one of its Roots or ModelRoots.

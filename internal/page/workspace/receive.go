@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/lists"
 )
 
 // A browser does not say which folder a loose file came from. So two files of one name may be two
@@ -37,7 +38,8 @@ func (w *Workspace) Receive(more *Workspace, loaded *Loaded, fetch Fetch) *Works
 	}
 	for _, f := range more.Cases {
 		if f.given != "" {
-			f.Name, f.Named = freeName(f.given, func(name string) bool { return sum.Case(name) != nil }), more.Dropped
+			taken := lists.Map(sum.Cases, func(other CaseFile) string { return other.Name })
+			f.Name, f.Named = freeName(f.given, taken), more.Dropped
 		}
 		sum.Add(f)
 	}
@@ -87,9 +89,9 @@ func (w *Workspace) handOut(files map[string]DataFile) {
 }
 
 // freeName numbers a file's name if it is taken.
-func freeName(wanted string, taken func(string) bool) string {
+func freeName(wanted string, taken []string) string {
 	name, extension := wanted, path.Ext(wanted)
-	for n := 2; taken(name); n++ {
+	for n := 2; slices.Contains(taken, name); n++ {
 		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
 	}
 	return name
