@@ -7,10 +7,16 @@ package promise
 import (
 	"errors"
 	"syscall/js"
+	"time"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Future is a promise that is already being watched.
 type Future struct {
+	// Settled is when the promise was kept or rejected.
+	Settled time.Time
+
 	done  chan struct{}
 	value js.Value
 	err   error
@@ -22,7 +28,8 @@ func Watch(p js.Value) *Future {
 	var resolve, reject js.Func
 	settle := func(rejected bool) js.Func {
 		return js.FuncOf(func(_ js.Value, args []js.Value) any {
-			if f.value = args[0]; rejected {
+			f.value, f.Settled = args[0], time.Now()
+			if rejected {
 				f.err = errors.New(js.Global().Call("String", args[0]).String())
 			}
 			resolve.Release()
@@ -60,4 +67,13 @@ func Array(data []byte) js.Value {
 	array := js.Global().Get("Uint8Array").New(len(data))
 	js.CopyBytesToJS(array, data)
 	return array
+}
+
+// Items lists what a JavaScript iterable has. It takes undefined for an empty one.
+func Items(iterable js.Value) []js.Value {
+	if !iterable.Truthy() {
+		return nil
+	}
+	array := js.Global().Get("Array").Call("from", iterable)
+	return lists.Map(lists.Indices(array.Length()), array.Index)
 }

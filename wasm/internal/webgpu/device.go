@@ -55,13 +55,13 @@ func Open(o gpu.Options) (gpu.Device, error) {
 
 	d := &Device{adapter: adapter, info: describe(adapter)}
 	var features list
-	for _, feature := range items(adapter.Get("features")) {
+	for _, feature := range promise.Items(adapter.Get("features")) {
 		if name := feature.String(); !slices.Contains(o.Without, name) && !needsAny(name, o.Without) {
 			features, d.info.Features = append(features, name), append(d.info.Features, name)
 		}
 	}
 	hasDot := func(name js.Value) bool { return name.String() == "packed_4x8_integer_dot_product" }
-	if slices.ContainsFunc(items(api.Get("wgslLanguageFeatures")), hasDot) && !slices.Contains(o.Without, device.Int8) {
+	if slices.ContainsFunc(promise.Items(api.Get("wgslLanguageFeatures")), hasDot) && !slices.Contains(o.Without, device.Int8) {
 		d.info.Features = append(d.info.Features, device.Int8)
 	}
 	slices.Sort(d.info.Features)
@@ -92,18 +92,6 @@ func needsAny(feature string, without []string) bool {
 		slices.Contains(without, device.Timestamps) && strings.Contains(feature, "timestamp")
 }
 
-func items(iterable js.Value) []js.Value {
-	if !iterable.Truthy() {
-		return nil
-	}
-	array := js.Global().Get("Array").Call("from", iterable)
-	values := make([]js.Value, array.Length())
-	for i := range values {
-		values[i] = array.Index(i)
-	}
-	return values
-}
-
 func describe(adapter js.Value) device.Info {
 	info := adapter.Get("info")
 	text := func(name string) string {
@@ -124,7 +112,7 @@ func describe(adapter js.Value) device.Info {
 		SubgroupMin: number("subgroupMinSize"), SubgroupMax: number("subgroupMaxSize"), Limits: map[string]int{},
 	}
 	d.Adapter = cmp.Or(text("description"), strings.TrimSpace(d.Vendor+" "+d.Architecture), "unnamed adapter")
-	for _, m := range items(info.Get("subgroupMatrixConfigs")) {
+	for _, m := range promise.Items(info.Get("subgroupMatrixConfigs")) {
 		d.Matrices = append(d.Matrices, device.Matrix{
 			Operand: m.Get("componentType").String(), Result: m.Get("resultComponentType").String(),
 			M: m.Get("M").Int(), N: m.Get("N").Int(), K: m.Get("K").Int(),
