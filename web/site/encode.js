@@ -1,11 +1,34 @@
-// Encodes commands, for the engine and for exported pages.
-/* exported encodeCommands, timeSubmission */
+// Compiles and encodes commands, for the engine and for exported pages.
+/* exported compileDispatch, encodeCommands, timeSubmission */
 
 /** @typedef {{buffer: GPUBuffer, offset: number, size: number}} Resource */
 /** @typedef {{pipeline: GPUComputePipeline, bindGroups: GPUBindGroup[]}} BoundPipeline */
 /** @typedef {{bound: BoundPipeline, groups: number[], indirect?: Resource, immediates?: Uint8Array<ArrayBuffer>}} Dispatch */
 /** @typedef {{from?: Resource, to: Resource}} Transfer A copy or, with no source, a clear. */
 /** @typedef {Dispatch | Transfer} Command */
+/** @typedef {(resources: GPUBufferBinding[]) => BoundPipeline} Binder Takes a resource for each of a dispatch's bindings. */
+
+/**
+ * Compiles the shader of a program.Command, with an explicit layout.
+ * @param {GPUDevice} device
+ * @param {GPUShaderModule} module
+ * @param {{entry?: string, constants?: Record<string, number>, bindings?: {group: number, binding: number, access: GPUBufferBindingType}[], immediates?: number[]}} command
+ * @returns {Promise<Binder>}
+ */
+async function compileDispatch(device, module, { entry, constants, bindings = [], immediates = [] }) {
+  const groups = Array.from({ length: Math.max(-1, ...bindings.map((b) => b.group)) + 1 }, (_, group) => bindings.filter((b) => b.group === group));
+  const bindGroupLayouts = groups.map((group) => device.createBindGroupLayout({
+    entries: group.map(({ binding, access }) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type: access } })),
+  }));
+  const layout = device.createPipelineLayout({ bindGroupLayouts, immediateSize: 4 * immediates.length });
+  const pipeline = await device.createComputePipelineAsync({ layout, compute: { module, entryPoint: entry, constants } });
+  return (resources) => ({
+    pipeline,
+    bindGroups: groups.map((group, i) => device.createBindGroup({
+      layout: bindGroupLayouts[i], entries: group.map((b) => ({ binding: b.binding, resource: resources[bindings.indexOf(b)] })),
+    })),
+  });
+}
 
 /**
  * Dispatches that follow each other share a pass. Only a pass can write a timestamp, so

@@ -3,7 +3,6 @@
 package export
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -87,14 +86,11 @@ func Files(k Kernel) (map[string][]byte, error) {
 	for _, s := range shaders {
 		files[s.Name] = []byte(s.Code)
 	}
-	var described bytes.Buffer
-	encoder := json.NewEncoder(&described)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(d); err != nil {
+	described, err := json.MarshalIndent(d, "", "  ")
+	if err != nil {
 		return nil, err
 	}
-	files[PlanFile] = described.Bytes()
-	var err error
+	files[PlanFile] = append(described, '\n')
 	files[PageFile], err = page(k, d, shaders)
 	return files, err
 }

@@ -24,13 +24,16 @@ const byName = (slots) => Object.fromEntries(slots.map((slot) => [slot.name, slo
 /** @type {(text: ?string | undefined) => Uint8Array<ArrayBuffer>} */
 const decodeBase64 = (text) => Uint8Array.fromBase64(text ?? "");
 
+/** @type {Step} It takes its words and the tensor to fill. */
+const FILL = { shader: "fill", groups: [], bindings: [{ group: 0, binding: 0, access: "uniform" }, { group: 0, binding: 1, access: "storage" }] };
+
+/** @type {(step: Step) => string} Is equal for steps that can share a pipeline. */
+const pipelineKey = ({ shader, entry, constants, bindings, immediates }) =>
+  JSON.stringify([shader, entry, constants, bindings?.map((b) => [b.group, b.binding, b.access]), immediates?.length]);
+
 class GPUHost {
-  /** @type {Map<string, Promise<GPUComputePipeline>>} */
-  #pipelines = new Map();
-  /** @type {(slots: Slots, words: number[], groups: number) => Command} */
-  #filler = () => {
-    throw new Error("the device is not open");
-  };
+  /** @type {Record<string, Binder>} By pipelineKey. */
+  #binders = {};
 
   /**
    * @param {GPUDevice} device
@@ -52,13 +55,7 @@ class GPUHost {
       requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
     });
     const gpu = new GPUHost(device, adapter.info);
-    /** @type {(words: number[], groups: number) => Step} */
-    const fill = (words, groups) => ({
-      shader: "fill", groups: [groups, 1, 1],
-      bindings: [{ group: 0, binding: 0, access: "uniform", words }, { group: 0, binding: 1, access: "storage", tensor: "filled" }],
-    });
-    const pipeline = await gpu.#compile(fill([], 0));
-    gpu.#filler = (slots, words, groups) => gpu.#dispatch(fill(words, groups), pipeline, slots);
+    await gpu.compile([FILL]);
     return gpu;
   }
 
@@ -75,58 +72,38 @@ class GPUHost {
     if (outcome.status === "rejected") throw outcome.reason;
   }
 
-  /** @param {Step} step */
-  #compile({ shader = "", entry, constants, bindings = [], immediates = [] }) {
-    if (immediates.length > 0 && !this.device.limits.maxImmediateSize) throw new Unfit("the browser lacks immediates");
-    const groups = Array.from({ length: Math.max(-1, ...bindings.map((b) => b.group)) + 1 }, (_, group) =>
-      bindings.filter((b) => b.group === group).map((b) => ({ binding: b.binding, visibility: GPUShaderStage.COMPUTE, buffer: { type: b.access } })));
-    const key = JSON.stringify([shader, entry, constants, groups, immediates.length]);
-    const pipeline = this.#pipelines.get(key) ?? this.device.createComputePipelineAsync({
-      layout: this.device.createPipelineLayout({
-        bindGroupLayouts: groups.map((entries) => this.device.createBindGroupLayout({ entries })), immediateSize: 4 * immediates.length,
-      }),
-      compute: { module: this.device.createShaderModule({ label: shader, code: document.getElementById(shader)?.textContent ?? "" }), entryPoint: entry, constants },
-    });
-    this.#pipelines.set(key, pipeline);
-    return pipeline;
+  /** @param {Step[]} steps Those that will be bound. */
+  async compile(steps) {
+    const distinct = new Map(steps.filter((step) => step.shader).map((step) => [pipelineKey(step), step]));
+    await Promise.all([...distinct].map(async ([key, step]) => {
+      if (step.immediates && !this.device.limits.maxImmediateSize) throw new Unfit("the browser lacks immediates");
+      const code = element(step.shader ?? "").textContent;
+      this.#binders[key] ??= await compileDispatch(this.device, this.device.createShaderModule({ label: step.shader, code }), step);
+    }));
   }
 
   /**
-   * Compiles steps, and gives the function that binds them to the slots of their tensors.
+   * Gives steps the slots of their tensors.
    * @param {Step[]} steps
-   * @returns {Promise<(slots: Slots) => Command[]>}
-   */
-  async binder(steps) {
-    const pipelines = await Promise.all(steps.map((step) => (step.shader ? this.#compile(step) : undefined)));
-    return (slots) => steps.map((step, i) => {
-      const { copy, clear } = step;
-      if (copy) return { from: resourceAt(slots, copy.from, copy.size), to: resourceAt(slots, copy.to, copy.size) };
-      if (clear) return { to: resourceAt(slots, clear, clear.size) };
-      return this.#dispatch(step, /** @type {GPUComputePipeline} */ (pipelines[i]), slots);
-    });
-  }
-
-  /**
-   * @param {Step} step
-   * @param {GPUComputePipeline} pipeline
    * @param {Slots} slots
-   * @returns {Dispatch}
+   * @returns {Command[]}
    */
-  #dispatch({ bindings = [], groups, indirect, immediates }, pipeline, slots) {
+  bind(steps, slots) {
     /** @type {(binding: Binding) => GPUBufferBinding} */
     const resource = ({ tensor, words = [], exact, offset = 0, size }) => {
       if (!tensor) return { buffer: this.#words(words) };
       const end = (exact && roundUp(slots[tensor].bytes, 4)) || slots[tensor].buffer.size;
       return resourceAt(slots, { tensor, offset }, size ?? end - offset);
     };
-    const bindGroups = Array.from({ length: Math.max(-1, ...bindings.map((b) => b.group)) + 1 }, (_, group) => this.device.createBindGroup({
-      layout: pipeline.getBindGroupLayout(group),
-      entries: bindings.filter((b) => b.group === group).map((b) => ({ binding: b.binding, resource: resource(b) })),
-    }));
-    return {
-      bound: { pipeline, bindGroups }, groups,
-      indirect: indirect && resourceAt(slots, indirect, 12), immediates: immediates && new Uint8Array(new Uint32Array(immediates).buffer),
-    };
+    return steps.map((step) => {
+      const { copy, clear, bindings = [], groups, indirect, immediates } = step;
+      if (copy) return { from: resourceAt(slots, copy.from, copy.size), to: resourceAt(slots, copy.to, copy.size) };
+      if (clear) return { to: resourceAt(slots, clear, clear.size) };
+      return {
+        bound: this.#binders[pipelineKey(step)](bindings.map(resource)), groups,
+        indirect: indirect && resourceAt(slots, indirect, 12), immediates: immediates && new Uint8Array(new Uint32Array(immediates).buffer),
+      };
+    });
   }
 
   /** @param {number[]} words */
@@ -157,7 +134,8 @@ class GPUHost {
    */
   fill(slot, recipe) {
     const params = [...recipe, Math.ceil(slot.bytes / 4), slot.buffer.size / 4, slot.guard];
-    this.run([this.#filler({ filled: slot }, params, Math.min(Math.ceil(slot.buffer.size / 4096), 65535))]);
+    const bound = this.#binders[pipelineKey(FILL)]([{ buffer: this.#words(params) }, { buffer: slot.buffer }]);
+    this.run([{ bound, groups: [Math.min(Math.ceil(slot.buffer.size / 4096), 65535), 1, 1] }]);
   }
 
   /**
@@ -209,31 +187,18 @@ const resourceAt = (slots, { tensor, offset = 0 }, size) => ({ buffer: slots[ten
 class Instance {
   /**
    * Poisons the scratch, and runs the prepare steps.
-   * @param {GPUHost} gpu
+   * @param {GPUHost} gpu One that has compiled the program.
    * @param {Program} program
    * @param {Slot[]} inputs
    */
-  static async create(gpu, program, inputs) {
-    const [bindPrepare, bindSteps] = await Promise.all([gpu.binder(program.prepare), gpu.binder(program.steps)]);
-    return new Instance(gpu, program, inputs, bindPrepare, bindSteps);
-  }
-
-  /**
-   * @param {GPUHost} gpu
-   * @param {Program} program
-   * @param {Slot[]} inputs
-   * @param {(slots: Slots) => Command[]} bindPrepare
-   * @param {(slots: Slots) => Command[]} bindSteps
-   */
-  constructor(gpu, program, inputs, bindPrepare, bindSteps) {
+  constructor(gpu, program, inputs) {
     this.gpu = gpu;
     this.starts = program.start ?? [];
     this.outputs = job.outputs.map((tensor) => gpu.slot(tensor));
     this.scratch = program.scratch.map((tensor) => gpu.slot(tensor));
     this.slots = byName([...inputs, ...this.outputs, ...this.scratch]);
-    this.bindSteps = bindSteps;
-    this.prepare = bindPrepare(this.slots);
-    this.steps = bindSteps(this.slots);
+    this.prepare = gpu.bind(program.prepare, this.slots);
+    this.steps = gpu.bind(program.steps, this.slots);
     this.scratch.forEach((slot) => gpu.poison(slot, job.poison));
     gpu.run(this.prepare);
   }

@@ -20,6 +20,7 @@ async function judge(details) {
   const gpu = await GPUHost.open([...new Set([...job.features, ...(job.reference?.features ?? [])])]);
   const { description, vendor, architecture, isFallbackAdapter } = gpu.info;
   details.push(`Adapter: ${description || `${vendor} ${architecture}`.trim() || "unnamed"}${isFallbackAdapter ? " (software)" : ""}`);
+  await gpu.caught(() => gpu.compile([job, job.reference].flatMap((program) => (program ? [...program.prepare, ...program.steps] : []))));
   const checker = new Checker(gpu);
   for (const round of job.rounds) {
     if (!checker.needs(round)) continue;

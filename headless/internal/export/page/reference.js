@@ -2,20 +2,8 @@
 /* exported Reference */
 
 class Reference {
-  /**
-   * @param {GPUHost} gpu
-   * @param {Program} program
-   * @param {DataSet} data
-   * @param {Slot[]} inputs
-   * @param {Record<string, Elements>} values Its outputs, and the bounds that it wrote.
-   */
-  constructor(gpu, program, data, inputs, values) {
-    this.gpu = gpu;
-    this.program = program;
-    this.data = data;
-    this.inputs = inputs;
-    this.values = values;
-  }
+  /** @type {Record<string, Elements>} Its outputs, and the bounds that it wrote, once it has run. */
+  values = {};
 
   /**
    * @param {GPUHost} gpu
@@ -23,16 +11,21 @@ class Reference {
    * @param {DataSet} data
    * @param {Slot[]} inputs
    */
-  static async run(gpu, program, data, inputs) {
-    const instance = await Instance.create(gpu, program, inputs);
+  constructor(gpu, program, data, inputs) {
+    this.gpu = gpu;
+    this.program = program;
+    this.data = data;
+    this.inputs = inputs;
+  }
+
+  async run() {
+    const instance = new Instance(this.gpu, this.program, this.inputs);
     instance.call();
-    /** @type {Record<string, Elements>} */
-    const values = {};
     for (const slot of [...instance.outputs, ...instance.scratch.filter(({ name }) => name.startsWith("bound_"))]) {
-      values[slot.name] = elements(slot.dtype, await gpu.read(slot.buffer));
+      this.values[slot.name] = elements(slot.dtype, await this.gpu.read(slot.buffer));
     }
     instance.destroy();
-    return new Reference(gpu, program, data, inputs, values);
+    return this;
   }
 
   /**
@@ -96,7 +89,7 @@ class Reference {
       gpu.device.queue.writeBuffer(changed.buffer, 0, applyChange(slot, await gpu.read(slot.buffer), changes[slot.name]));
       return changed;
     }));
-    const other = (await Reference.run(gpu, this.program, this.data, inputs)).values[name];
+    const other = (await new Reference(gpu, this.program, this.data, inputs).run()).values[name];
     inputs.filter((slot) => changes[slot.name]).forEach((slot) => slot.buffer.destroy());
     return (i) => {
       const [before, after] = [Number(this.values[name](i)), Number(other(i))];

@@ -48,7 +48,7 @@ class Checker {
     const originals = await Promise.all(this.writable.map((slot) => gpu.read(slot.buffer)));
     if (round.data || !this.#kernel) {
       this.#kernel?.destroy();
-      this.#kernel = await Instance.create(gpu, job, this.inputs);
+      this.#kernel = new Instance(gpu, job, this.inputs);
     }
     const kernel = this.#kernel;
     const hasScratch = kernel.scratch.some((slot) => slot.bytes > 0);
@@ -99,7 +99,7 @@ class Checker {
 
   /** @param {Round} round */
   async #runReference(round) {
-    const reference = job.reference && !this.data.sampled ? await Reference.run(this.gpu, job.reference, this.data, this.inputs) : null;
+    const reference = job.reference && !this.data.sampled ? await new Reference(this.gpu, job.reference, this.data, this.inputs).run() : null;
     this.#reference = reference;
     if (!reference || round.occasion.kind === "special-data") return;
     for (const output of job.outputs) {

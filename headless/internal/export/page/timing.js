@@ -52,7 +52,7 @@ async function timeCall(gpu, kernel, timestamps = gpu.device.features.has("times
     if (!startedBytes) return kernel.steps;
     copies[i] ??= { ...kernel.slots, ...byName(started.map((slot) => gpu.slot(slot))) };
     kernel.restore(copies[i]);
-    return kernel.bindSteps(copies[i]);
+    return gpu.bind(job.steps, copies[i]);
   }).flat());
 
   const leastMs = timestamps ? 10 : 250;
