@@ -30,14 +30,10 @@ func (s *Server) NewLink() *Link {
 	token := rand.Text()
 	l := &Link{URL: s.URL + "driver.html#" + token, requests: make(chan []byte), answers: make(chan []byte), gone: make(chan struct{})}
 	l.Close = sync.OnceFunc(func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.links, token)
+		s.links.Delete(token)
 		close(l.gone)
 	})
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.links[token] = l
+	s.links.Store(token, l)
 	return l
 }
 
@@ -62,16 +58,14 @@ func (l *Link) Call(ctx context.Context, request []byte) ([]byte, error) {
 }
 
 func (s *Server) serveLink(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	l := s.links[r.Header.Get("X-Token")]
-	s.mu.Unlock()
+	l, ok := s.links.Load(r.Header.Get("X-Token"))
 	switch {
-	case l == nil:
+	case !ok:
 		http.Error(w, "wrong token", http.StatusForbidden)
 	case r.PathValue("action") == "alive":
-		l.hold(w, r)
+		l.(*Link).hold(w, r)
 	case r.PathValue("action") == "exchange":
-		l.exchange(w, r)
+		l.(*Link).exchange(w, r)
 	default:
 		http.NotFound(w, r)
 	}

@@ -4,6 +4,7 @@ package server
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"net"
@@ -25,10 +26,10 @@ type Server struct {
 	mux  *http.ServeMux
 	port string
 
-	mu    sync.Mutex
-	links map[string]*Link  // by token
-	files map[string]string // paths of data files, by their random names
-	names map[string]string // the reverse
+	// secret goes into the name of each data file.
+	secret string
+	links  sync.Map // each *Link, by its token
+	files  sync.Map // the path of each data file, by its name
 }
 
 // Start serves the site and the built files on a port, or on a free one if that is 0.
@@ -37,10 +38,7 @@ func Start(built fs.FS, port int) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the local server: %w", err)
 	}
-	s := &Server{
-		URL: "http://" + listener.Addr().String() + "/", mux: http.NewServeMux(),
-		links: map[string]*Link{}, files: map[string]string{}, names: map[string]string{},
-	}
+	s := &Server{URL: "http://" + listener.Addr().String() + "/", mux: http.NewServeMux(), secret: rand.Text()}
 	_, s.port, _ = net.SplitHostPort(listener.Addr().String())
 	site, _ := fs.Sub(web.Site, "site") // the name is valid
 	s.mux.Handle("GET /", http.FileServerFS(site))
@@ -75,23 +73,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // DataURL makes one file available, under a name that cannot be guessed. The URL is relative to the site.
 func (s *Server) DataURL(path string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.names[path] == "" {
-		s.names[path] = rand.Text()
-		s.files[s.names[path]] = path
-	}
-	return "data/" + s.names[path]
+	name := fmt.Sprintf("%.16x", sha256.Sum256([]byte(s.secret+path)))
+	s.files.Store(name, path)
+	return "data/" + name
 }
 
 func (s *Server) serveData(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	path, ok := s.files[r.PathValue("name")]
-	s.mu.Unlock()
+	path, ok := s.files.Load(r.PathValue("name"))
 	if !ok {
 		http.NotFound(w, r)
 		return
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
-	http.ServeFile(w, r, path)
+	http.ServeFile(w, r, path.(string))
 }

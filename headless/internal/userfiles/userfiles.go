@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/wgslbench/headless/internal/disk"
@@ -34,50 +34,40 @@ type Sources struct {
 }
 
 // Handler answers at workspace.Route.
-type Handler struct {
-	mu      sync.Mutex
-	current *workspace.Workspace
-	changed chan struct{} // closed when current is replaced
+type Handler struct{ latest atomic.Pointer[revision] }
+
+// revision is the files as they were once read.
+type revision struct {
+	workspace *workspace.Workspace
+	replaced  chan struct{} // closed once there is a later one
 }
 
 // Start reads the files, and watches them until the context ends.
 func Start(ctx context.Context, s Sources) *Handler {
-	h := &Handler{changed: make(chan struct{})}
 	files := watch.New(slices.Concat(s.Paths, s.Kernels), nil)
-	load := func() {
+	read := func() *revision {
 		w, named := s.read()
 		files.Add(named)
-		h.replace(w)
+		return &revision{w, make(chan struct{})}
 	}
-	load()
+	h := &Handler{}
+	h.latest.Store(read())
 	go func() {
 		for files.Wait(ctx) == nil {
-			load()
+			close(h.latest.Swap(read()).replaced)
 		}
 	}()
 	return h
 }
 
-func (h *Handler) replace(w *workspace.Workspace) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	close(h.changed)
-	h.current, h.changed = w, make(chan struct{})
-}
-
-func (h *Handler) latest() (*workspace.Workspace, <-chan struct{}) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.current, h.changed
-}
-
 // ServeHTTP waits for a change if the parameter "after" is the present revision.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	current, changed := h.latest()
+	latest := h.latest.Load()
+	current := latest.workspace
 	if r.URL.Query().Get("after") == current.Revision {
 		select {
-		case <-changed:
-			current, _ = h.latest()
+		case <-latest.replaced:
+			current = h.latest.Load().workspace
 		case <-time.After(longestWait):
 			current = &workspace.Workspace{Revision: current.Revision}
 		case <-r.Context().Done():
