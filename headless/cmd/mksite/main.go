@@ -8,11 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"example.com/wgslbench/headless/internal/editor"
 	"example.com/wgslbench/headless/internal/site"
+	"example.com/wgslbench/internal/lists"
 )
 
 func main() {
@@ -31,11 +31,7 @@ func run(args []string) error {
 		}
 		return os.WriteFile(args[1], script, 0o644)
 	case len(args) > 2 && args[0] == "site":
-		var folders []fs.FS
-		for _, dir := range args[2:] {
-			folders = append(folders, os.DirFS(dir))
-		}
-		files, err := site.Assemble(folders...)
+		files, err := site.Assemble(lists.Map(args[2:], os.DirFS)...)
 		if err != nil {
 			return err
 		}

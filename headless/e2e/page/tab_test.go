@@ -100,7 +100,7 @@ type tab struct {
 
 func startBrowser() (context.Context, context.CancelFunc) {
 	allocator, end := chromedp.NewExecAllocator(context.Background(),
-		chromedp.ExecPath(must(browser.FindChrome())), chromedp.Headless, chromedp.WindowSize(1280, 900),
+		chromedp.ExecPath(must(browser.Choice{Kind: browser.Chrome}.Find())), chromedp.Headless, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("enable-unsafe-webgpu", true), chromedp.Flag("disable-dev-shm-usage", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, _ := chromedp.NewContext(allocator)
 	return ctx, must(end, chromedp.Do(ctx))

@@ -33,7 +33,7 @@ func watch(t *testing.T) watched {
 	t.Helper()
 	own := t.TempDir()
 	w := watched{filepath.Join(own, "chrome"), filepath.Join(own, "pid")}
-	script := fmt.Sprintf("#!/bin/sh\necho $$ > '%s'\nexec '%s' \"$@\"\n", w.pidFile, must(browser.FindChrome()))
+	script := fmt.Sprintf("#!/bin/sh\necho $$ > '%s'\nexec '%s' \"$@\"\n", w.pidFile, must(browser.Choice{Kind: browser.Chrome}.Find()))
 	if err := os.WriteFile(w.program, []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -19,7 +19,7 @@ import (
 
 // pageOpener starts Chrome, and returns a function that gives an exported page's verdict and details.
 func pageOpener(t *testing.T) func(dir string) string {
-	path, err := browser.FindChrome()
+	path, err := browser.Choice{Kind: browser.Chrome}.Find()
 	must(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)

@@ -76,11 +76,7 @@ func (c Choice) Find() (string, error) {
 			"Debian's firefox-esr and mesa-vulkan-drivers packages, or Firefox from https://www.firefox.com", "firefox", "Mozilla.Firefox",
 		)+", or pass --browser firefox=PATH")
 	}
-	return FindChrome()
-}
-
-// FindChrome returns the path of Chrome or Chromium, or else of Edge, which every Windows has.
-func FindChrome() (string, error) {
+	// Edge, which every Windows has, stands in for Chrome.
 	return foundOr(cmp.Or(chromeProduct.installed(), edgeProduct.installed()), "no Chrome or Chromium was found: "+howToInstall(
 		"Debian's chromium package, or Chrome from https://www.google.com/chrome", "google-chrome", "Google.Chrome",
 	)+", or pass --browser PATH")

@@ -31,11 +31,8 @@ var ErrNeedsSandbox = errors.New("a page from another site needs Chrome's sandbo
 // unsafeFlags give a page more than a visitor's browser would.
 var unsafeFlags = []string{"--enable-unsafe-webgpu", "--enable-webgpu-developer-features", "--disable-gpu-watchdog", "--ignore-gpu-blocklist"}
 
-// OpenTab starts Chrome. Unless the page is trusted, it keeps its sandbox and gets only those unsafe flags that are among the Config's own.
+// OpenTab starts a Chrome on this machine. Unless the page is trusted, it keeps its sandbox and gets only those unsafe flags that are among the Config's own.
 func OpenTab(ctx context.Context, c Config, trusted bool) (*Tab, error) {
-	if c.Kind != Chrome || c.Remote.URL != "" {
-		return nil, errors.New("only a Chrome or an Edge on this machine can record; the recording then runs in any browser")
-	}
 	path, err := c.Find()
 	if err != nil {
 		return nil, err

@@ -97,14 +97,11 @@ func (a *app) kernelThatRan(f *exportFlags, id string) (export.Kernel, error) {
 		return export.Kernel{}, fmt.Errorf("%s has no case %q%s", f.from, id, spell.Hint(id, slices.Sorted(maps.Keys(file.Definitions))))
 	}
 	k, err := export.FromResult(lib, file, id, f.variant)
+	if err == nil {
+		err = a.admitDataFiles(&f.input, f.from, []*op.Call{k.Call}) // the page will hold them
+	}
 	if err != nil {
 		return k, fmt.Errorf("%s: %w", f.from, err)
-	}
-	// The page will hold these files.
-	for _, path := range dataFiles([]*op.Call{k.Call}) {
-		if !f.input.mayRead(f.from, path) {
-			return k, fmt.Errorf("%s names the data file %s, which is missing or outside this folder and its own; --allow-outside permits that", f.from, path)
-		}
 	}
 	return k, nil
 }

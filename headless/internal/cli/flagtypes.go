@@ -44,27 +44,20 @@ func complete(cmd *cobra.Command, name string, words ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// thresholdFlag is a share, written as a percentage.
-type thresholdFlag struct{ share *float64 }
-
+// registerThreshold adds the flag for a share, which is written as a percentage.
 func registerThreshold(cmd *cobra.Command, share *float64) {
 	*share = compare.DefaultThreshold
-	cmd.Flags().Var(thresholdFlag{share}, "threshold", "the least slowdown, in `PERCENT`, that counts as a regression")
-}
-
-func (t thresholdFlag) String() string { return fmt.Sprintf("%.4g%%", 100**t.share) }
-
-func (t thresholdFlag) Type() string { return "percent" }
-
-func (t thresholdFlag) Set(text string) error {
-	number, hasSign := strings.CutSuffix(text, "%")
-	percent, err := strconv.ParseFloat(number, 64)
-	switch {
-	case err != nil || percent < 0 || math.IsNaN(percent) || math.IsInf(percent, 0):
-		return errors.New("must be a percentage, such as 5%")
-	case !hasSign && percent > 0 && percent < 1:
-		return fmt.Errorf("could mean %.4g%% or %.4g%%: write one of those", percent, 100*percent)
-	}
-	*t.share = percent / 100
-	return nil
+	cmd.Flags().Func("threshold", "the least slowdown, in `PERCENT`, that counts as a regression", func(text string) error {
+		number, hasSign := strings.CutSuffix(text, "%")
+		percent, err := strconv.ParseFloat(number, 64)
+		switch {
+		case err != nil || percent < 0 || math.IsNaN(percent) || math.IsInf(percent, 0):
+			return errors.New("must be a percentage, such as 5%")
+		case !hasSign && percent > 0 && percent < 1:
+			return fmt.Errorf("could mean %.4g%% or %.4g%%: write one of those", percent, 100*percent)
+		}
+		*share = percent / 100
+		return nil
+	})
+	cmd.Flag("threshold").DefValue = fmt.Sprintf("%.4g%%", 100**share)
 }

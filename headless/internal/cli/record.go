@@ -68,8 +68,8 @@ func (a *app) record(ctx context.Context, f *recordFlags, given string) error {
 	if err != nil {
 		return err
 	}
-	if len(browsers) > 1 || browsers[0].Kind != browser.Chrome {
-		return errors.New("--browser: one Chrome or Edge records; the recording then runs in any browser")
+	if len(browsers) > 1 || browsers[0].Kind != browser.Chrome || f.device.Remote.URL != "" {
+		return errors.New("--browser: one Chrome or Edge on this machine records; the recording then runs in any browser")
 	}
 	page, err := record.NewPage(given)
 	if err != nil {

@@ -44,7 +44,7 @@ func wouldBeLost(path string, kind filekind.Kind) error {
 }
 
 func holdsResults(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !disk.IsFile(path) {
 		return false
 	}
 	f, err := readResult(path)

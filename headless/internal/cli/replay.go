@@ -78,11 +78,8 @@ func (a *app) loadReplay(f *runFlags, paths []string) (*input, error) {
 		return nil, err
 	}
 	stored := lists.Except(in.calls, (*op.Call).IsModel) // a model's files were checked as it was read
-	for _, path := range dataFiles(stored) {
-		if err := f.mayReplay(path); err != nil {
-			return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
-		}
-		a.reads.Add(path)
+	if err := a.admitDataFiles(&f.input, f.replay, stored); err != nil {
+		return nil, fmt.Errorf("--replay %s: %w", f.replay, err)
 	}
 	return in, nil
 }
@@ -126,12 +123,16 @@ func dataFiles(calls []*op.Call) (paths []string) {
 	return paths
 }
 
-func (f *runFlags) mayReplay(dataFile string) error {
-	if info, err := os.Stat(dataFile); err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("its data file %s is not on this machine", dataFile)
-	}
-	if !f.input.mayRead(f.replay, dataFile) {
-		return fmt.Errorf("its data file %s is outside its folder and the current one; --allow-outside permits that", dataFile)
+// admitDataFiles checks those that the cases of a result file name, and notes them as inputs.
+func (a *app) admitDataFiles(f *inputFlags, resultFile string, calls []*op.Call) error {
+	for _, path := range dataFiles(calls) {
+		if !disk.IsFile(path) {
+			return fmt.Errorf("its data file %s is not on this machine", path)
+		}
+		if !f.mayRead(resultFile, path) {
+			return fmt.Errorf("its data file %s is outside its folder and the current one; --allow-outside permits that", path)
+		}
+		a.reads.Add(path)
 	}
 	return nil
 }

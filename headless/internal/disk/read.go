@@ -35,9 +35,15 @@ func ReadPart(path string, offset, n int) ([]byte, error) {
 	return data, err
 }
 
+// IsFile reports whether a path leads to a regular file.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // KindOf says what a path holds. Anything but a readable file is of unknown kind.
 func KindOf(path string) filekind.Kind {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !IsFile(path) {
 		return filekind.Unknown
 	}
 	if kind := filekind.ByName(path); kind != filekind.Unknown {

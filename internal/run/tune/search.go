@@ -119,11 +119,10 @@ func fastest(points []*point) []*point {
 // expandBest queues the neighbours of the fastest point whose neighbours are not yet known.
 func (s *Search) expandBest() bool {
 	order := slices.Concat(fastest(s.points), s.points) // those that failed come last
-	i := slices.IndexFunc(order, func(p *point) bool { return !p.expanded })
-	if i < 0 {
+	p, found := lists.Find(order, func(p *point) bool { return !p.expanded })
+	if !found {
 		return false
 	}
-	p := order[i]
 	p.expanded = true
 	for _, t := range p.request.Variant.Tunables {
 		values := slices.Clone(t.Candidates)

@@ -7,6 +7,7 @@ import (
 	"syscall/js"
 
 	"example.com/wgslbench/internal/page/app"
+	"example.com/wgslbench/wasm/internal/promise"
 )
 
 // All calls on the DOM are in this file and in screen.go.
@@ -41,7 +42,7 @@ func listen(a *app.App, send func(app.Event)) {
 	})
 	on("change", func(_, target js.Value) {
 		if attribute(target, "type") == "file" {
-			go drop(a, nil, items(target.Get("files")))
+			go drop(a, nil, promise.Items(target.Get("files")))
 			target.Set("value", "") // so that the same file can be chosen again
 		} else if attribute(target, "type") == "number" {
 			target.Set("value", attribute(target, "value")) // the number that holds, if what was typed is none
@@ -83,7 +84,7 @@ func listenForDrops(a *app.App) {
 		}
 		event.Call("preventDefault")
 		var folders, files []js.Value
-		for _, item := range items(event.Get("dataTransfer").Get("items")) { // they can be read only during the event
+		for _, item := range promise.Items(event.Get("dataTransfer").Get("items")) { // they can be read only during the event
 			if entry := item.Call("webkitGetAsEntry"); entry.Truthy() && entry.Get("isDirectory").Bool() {
 				folders = append(folders, entry)
 			} else if file := item.Call("getAsFile"); file.Truthy() {

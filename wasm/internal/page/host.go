@@ -93,7 +93,7 @@ func drop(a *app.App, folders, files []js.Value) {
 			if err != nil || batch.Length() == 0 {
 				break // whatever needs a file that cannot be read says that it is missing
 			}
-			for _, entry := range items(batch) {
+			for _, entry := range promise.Items(batch) {
 				if entry.Get("name").String()[0] == '.' {
 					continue
 				} else if entry.Get("isDirectory").Bool() {

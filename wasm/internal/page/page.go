@@ -8,7 +8,6 @@ import (
 	"syscall/js"
 	"time"
 
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/app"
 	"example.com/wgslbench/wasm/internal/promise"
 )
@@ -94,8 +93,6 @@ func callback(receiver js.Value, method string) (js.Value, error) {
 	receiver.Call(method, p.Get("resolve"), p.Get("reject"))
 	return promise.Await(p.Get("promise"))
 }
-
-func items(list js.Value) []js.Value { return lists.Map(lists.Indices(list.Length()), list.Index) }
 
 // text gives "" for null, and for anything else that is no string.
 func text(value js.Value) string {

@@ -2,7 +2,11 @@
 
 package page
 
-import "syscall/js"
+import (
+	"syscall/js"
+
+	"example.com/wgslbench/wasm/internal/promise"
+)
 
 // screen is the page's main element.
 type screen struct{ shown string }
@@ -62,12 +66,12 @@ func patch(node, want js.Value) {
 	if want.Call("matches", foreign).Bool() {
 		return
 	}
-	for _, name := range items(node.Call("getAttributeNames")) {
+	for _, name := range promise.Items(node.Call("getAttributeNames")) {
 		if !want.Call("hasAttribute", name).Bool() && name.String() != "open" {
 			node.Call("removeAttribute", name)
 		}
 	}
-	for _, name := range items(want.Call("getAttributeNames")) {
+	for _, name := range promise.Items(want.Call("getAttributeNames")) {
 		if value := want.Call("getAttribute", name); !value.Equal(node.Call("getAttribute", name)) {
 			node.Call("setAttribute", name, value)
 		}

@@ -37,7 +37,7 @@ func (local) Keys() []string {
 	if err != nil {
 		return nil
 	}
-	return lists.Map(items(window.Get("Object").Call("keys", s)), text)
+	return lists.Map(promise.Items(window.Get("Object").Call("keys", s)), text)
 }
 
 func (local) Get(key string) string {
@@ -106,7 +106,7 @@ func (d database) Keys() []string {
 	if err != nil {
 		return nil
 	}
-	return lists.Map(items(keys), text)
+	return lists.Map(promise.Items(keys), text)
 }
 
 func (d database) Get(key string) string {

@@ -21,10 +21,7 @@ func (browser) UserAgent() string { return js.Global().Get("navigator").Get("use
 func (browser) Threads() int { return js.Global().Get("navigator").Get("hardwareConcurrency").Int() }
 
 func (browser) HeapBytes() int {
-	if memory := js.Global().Get("wasmMemory"); memory.Truthy() {
-		return memory.Get("buffer").Get("byteLength").Int()
-	}
-	return 0
+	return js.Global().Get("wasmMemory").Get("buffer").Get("byteLength").Int()
 }
 
 func (browser) Fetch(url string, offset, n int) ([]byte, error) { return fetch.Bytes(url, offset, n) }
