@@ -52,3 +52,23 @@ func TestTheEngineIsFetchedWhenItIsNeeded(t *testing.T) {
 	p.attempt("2", "A hazard", "race")
 	p.counts(".notice", 0)
 }
+
+func TestACrashedEngineIsStartedAgain(t *testing.T) {
+	var requests atomic.Int32
+	files := http.FileServerFS(siteFiles(""))
+	p := open(t, host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/worker.") && requests.Add(1) == 1 {
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = w.Write([]byte(`throw new Error("out of order")`)) // if that fails, so does the test
+		} else {
+			files.ServeHTTP(w, r)
+		}
+	}))+software)
+	p.expectsErrors.Store(true)
+	p.sees(idle)
+	p.view("edit")
+	p.pasteShader(reversal)
+	p.attempt("1", "Stopped")
+	p.sees(".notice", "the engine crashed", "out of order")
+	p.attempt("2", "A hazard", "race")
+}
