@@ -6,25 +6,16 @@ import (
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/plan"
-	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/tensor/gen"
 )
-
-// expectedRule is the file's tolerance, or else twice the bound.
-func expectedRule(call *op.Call, s *slot, accuracy *manifest.Accuracy) check.Rule {
-	if s.Tolerance != nil {
-		return check.NewRule(s.DType, *s.Tolerance, accuracy)
-	}
-	return check.RuleFor(call, s.DType, accuracy).Twice()
-}
 
 // againstExpected holds every element to the file's expected data.
 func (v *verifier) againstExpected(s *slot, accuracy *manifest.Accuracy) error {
 	if s.Data == nil {
 		return nil
 	}
-	output := expectedOutput{s, expectedRule(v.call, s, accuracy), v.call.Unused[s.Name]}
+	output := expectedOutput{s, check.ExpectedRule(v.call, s.Tensor, accuracy), v.call.Unused[s.Name]}
 	within := func(rule check.Rule, slack func(i int) float64) error {
 		tally := v.newTally(s, rule, result.UnlikeExpected)
 		tally.InputSensitivity = v.sensitivity.of(s)

@@ -20,7 +20,7 @@ func (m *modelRun) checkOutputs(a *assignment) (err error) {
 		if s.Data == nil {
 			continue
 		}
-		output := expectedOutput{s, expectedRule(m.task.Call, s, nil), a.unusedOf(s.Name)}
+		output := expectedOutput{s, check.ExpectedRule(m.task.Call, s.Tensor, nil), a.unusedOf(s.Name)}
 		tally := check.NewTally(s.Tensor, output.rule, check.Poison, result.UnlikeExpected)
 		if err := output.addTo(tally, m.stored, withoutSlack); err != nil {
 			return err

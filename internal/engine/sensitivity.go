@@ -28,7 +28,7 @@ func (n *sensitivity) of(s *slot) check.InputSensitivity {
 	return func(i int, miss float64) float64 {
 		if n.byOutput[s.Name] == nil {
 			if n.refs.truth != nil {
-				n.byOutput[s.Name] = n.ofFloat64(s)
+				n.byOutput[s.Name] = check.OfFloat64(n.refs.call, s.Tensor, n.refs.truth[s.Name].element, n.overflowsAreOpen(s), n.refs.stored.Read)
 			} else {
 				n.byOutput[s.Name] = n.ofPlain(s)
 			}
@@ -51,24 +51,6 @@ func (n *sensitivity) overflowsAreOpen(s *slot) bool {
 	survey, err := n.refs.surveyReference(s, nil)
 	n.err = cmp.Or(n.err, err)
 	return survey.Weakness() == result.NotFinite
-}
-
-// ofFloat64 adds up what flushing each input's subnormals does to an element.
-func (n *sensitivity) ofFloat64(s *slot) check.InputSensitivity {
-	var flushed []func(int) op.Element
-	for _, call := range check.WithoutSubnormals(n.refs.call, gen.FlushSubnormals) {
-		flushed = append(flushed, call.Reference(call.Readers(n.refs.stored.Read), s.Name))
-	}
-	element, open := n.refs.truth[s.Name].element, n.overflowsAreOpen(s)
-	return func(i int, _ float64) (sensitivity float64) {
-		if open && check.NearOverflow(s.Tensor, element, i) {
-			return math.Inf(1)
-		}
-		for _, other := range flushed {
-			sensitivity += check.Distance(other(i).Value, element(i).Value)
-		}
-		return sensitivity
-	}
 }
 
 // ofPlain runs the reference again on changed inputs.

@@ -79,7 +79,7 @@ func (w weakOutputs) add(r *references, accuracy *manifest.Accuracy) error {
 }
 
 func surveyExpected(r *references, s *slot, accuracy *manifest.Accuracy) (check.Survey, error) {
-	survey := check.NewSurvey(expectedRule(r.call, s, accuracy), s.Count())
+	survey := check.NewSurvey(check.ExpectedRule(r.call, s.Tensor, accuracy), s.Count())
 	if s.Data != nil {
 		element := s.Data.Elements(s.DType, s.Count(), r.stored.Read)
 		for i := range s.Count() {

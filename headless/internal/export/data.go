@@ -163,11 +163,10 @@ func newDataSet(k Kernel, data check.DataSet, own bool, files *dataFiles) *dataS
 		if output.Data == nil {
 			continue
 		}
-		rule = rule.Twice()
 		if output.Tolerance != nil {
-			rule, truth = check.NewRule(output.DType, *output.Tolerance, k.Plan.Accuracy), nil
+			truth = nil
 		}
-		set.add(fromExpected(call, &output, rule, truth, files.elements(&output)))
+		set.add(fromExpected(call, &output, check.ExpectedRule(call, &output, k.Plan.Accuracy), truth, files.elements(&output)))
 	}
 	return set
 }
@@ -193,21 +192,11 @@ func period(t *casefile.Tensor) int {
 
 // fromFloat64 widens each bound by what flushing the inputs' subnormals does, as the engine would on demand.
 func fromFloat64(data check.DataSet, output *casefile.Tensor, rule check.Rule, truth func(int) op.Element, overflowsOpen bool, read gen.ReadFile) wanted {
-	var flushed []func(int) op.Element
-	for _, call := range check.WithoutSubnormals(data.Call, gen.FlushSubnormals) {
-		flushed = append(flushed, call.Reference(call.Readers(read), output.Name))
-	}
+	sensitivity := check.OfFloat64(data.Call, output, truth, overflowsOpen, read)
 	w := wanted{Output: output.Name, Source: "float64", survey: check.NewSurvey(rule, output.Count())}
 	for _, i := range data.Indices(output) {
 		e := truth(i)
-		bound := rule.Bound(e)
-		for _, other := range flushed {
-			bound += check.Distance(other(i).Value, e.Value)
-		}
-		if overflowsOpen && check.NearOverflow(output, truth, i) {
-			bound = math.Inf(1)
-		}
-		w.add(i, e, bound)
+		w.add(i, e, rule.Bound(e)+sensitivity(i, 0))
 	}
 	return w
 }

@@ -67,6 +67,14 @@ func RuleFor(call *op.Call, t tensor.DType, declared *manifest.Accuracy) Rule {
 	return r
 }
 
+// ExpectedRule holds an output to its expected data: within the file's tolerance, or else twice the bound.
+func ExpectedRule(call *op.Call, output *casefile.Tensor, declared *manifest.Accuracy) Rule {
+	if output.Tolerance != nil {
+		return NewRule(output.DType, *output.Tolerance, declared)
+	}
+	return RuleFor(call, output.DType, declared).Twice()
+}
+
 // Twice is the rule for comparing with another kernel, which may err as far the other way.
 func (r Rule) Twice() Rule {
 	r.Scale += 1 + r.widening

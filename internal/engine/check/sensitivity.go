@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/wgslbench/internal/cases/casefile"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
@@ -21,9 +22,9 @@ func changed(t *casefile.Tensor, change gen.Change) *gen.Spec {
 	return &data
 }
 
-// WithoutSubnormals lists the call once for each float16 input, with that input's subnormals changed.
+// withoutSubnormals lists the call once for each float16 input, with that input's subnormals changed.
 // WGSL lets any operation flush them, so each input may or may not lose its own.
-func WithoutSubnormals(call *op.Call, how gen.ChangeKind) (calls []*op.Call) {
+func withoutSubnormals(call *op.Call, how gen.ChangeKind) (calls []*op.Call) {
 	for _, input := range call.Case.Inputs {
 		other := withInputs(call, func(t *casefile.Tensor) *gen.Spec {
 			if t.Name != input.Name || t.DType != tensor.Float16 || t.Data.Change.Kind != "" {
@@ -132,7 +133,7 @@ func Distance(a, b float64) float64 {
 // FlushReruns lists the calls on which plain shows what float16 subnormals count for. Plain may
 // flush them itself, and then only lifting them does.
 func FlushReruns(call *op.Call) []*op.Call {
-	return slices.Concat(WithoutSubnormals(call, gen.FlushSubnormals), WithoutSubnormals(call, gen.LiftSubnormals))
+	return slices.Concat(withoutSubnormals(call, gen.FlushSubnormals), withoutSubnormals(call, gen.LiftSubnormals))
 }
 
 // NudgeReruns lists the calls on which plain shows how much extreme data magnifies rounding. On ordinary
@@ -144,13 +145,22 @@ func NudgeReruns(call *op.Call, hasBounds bool) []*op.Call {
 	return Nudged(call)
 }
 
-// NearOverflow reports whether an element may overflow within its bound. That goes
+// OfFloat64 is an output's sensitivity by its float64 reference, which is truth. It adds up what flushing each input's subnormals does.
+// With overflowsOpen, any value is right for an element that may overflow within its bound. That goes
 // for both halves of a word, since SwiftShader's pack2x16float spoils one with the other.
-func NearOverflow(t *casefile.Tensor, element func(int) op.Element, i int) bool {
-	_, greatest := t.DType.Range()
+func OfFloat64(call *op.Call, output *casefile.Tensor, truth func(int) op.Element, overflowsOpen bool, read gen.ReadFile) InputSensitivity {
+	flushed := lists.Map(withoutSubnormals(call, gen.FlushSubnormals), func(other *op.Call) func(int) op.Element {
+		return other.Reference(other.Readers(read), output.Name)
+	})
+	_, greatest := output.DType.Range()
 	overflows := func(i int) bool {
-		e := element(min(i, t.Count()-1))
+		e := truth(min(i, output.Count()-1))
 		return !(math.Abs(e.Value)+e.Slack <= greatest)
 	}
-	return overflows(i) || t.DType == tensor.Float16 && overflows(i^1)
+	return func(i int, _ float64) float64 {
+		if overflowsOpen && (overflows(i) || output.DType == tensor.Float16 && overflows(i^1)) {
+			return math.Inf(1)
+		}
+		return lists.Sum(flushed, func(other func(int) op.Element) float64 { return Distance(other(i).Value, truth(i).Value) })
+	}
 }
