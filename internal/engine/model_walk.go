@@ -6,7 +6,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/gpu"
-	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 // ranNode is a node that has just run, each of its tensors in a buffer of its own.
@@ -104,7 +104,7 @@ func (w walk) runNode(index int, visit func(ranNode) error) error {
 }
 
 // inputOf gives a node's input the contents that it has in this step. A view of a part of a tensor is copied, and has no Data.
-func (w walk) inputOf(held *cleanup, t casefile.Tensor, place op.Place) *slot {
+func (w walk) inputOf(held *cleanup, t casefile.Tensor, place program.Place) *slot {
 	whole := w.live[place.Tensor]
 	if whole.Bytes() == t.Bytes() {
 		t.Data = whole.Data

@@ -129,7 +129,7 @@ func (b *builder) countLackingInside(n *onnx.Node) {
 		}
 		for i := range a.Graph.Nodes {
 			inner := &a.Graph.Nodes[i]
-			if b.operatorsOf(inner).runs == nil && ownNodeOf(inner) == nil && !isIf(inner) && !isRewritable(inner) {
+			if b.operatorsOf(inner).runs == nil && ownNodeOf(inner) == nil && !isIf(inner) && loweringOf(inner) == nil {
 				b.lacks.take(inner, lackError(""))
 			}
 			b.countLackingInside(inner)

@@ -13,6 +13,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 // ModelOp stands in a model's case where others have their operator.
@@ -127,7 +128,7 @@ func newBuilder(r Request, s sizing) *builder {
 		values: map[string]*value{}, declared: map[string]*onnx.Value{}, sources: map[string]*casefile.Tensor{},
 		flat:  onnx.File{Opsets: r.File.Opsets, Inputs: r.File.Inputs, Outputs: r.File.Outputs, Values: r.File.Values},
 		names: namesIn(r.File),
-		call:  &op.Call{Case: &casefile.Case{Op: ModelOp, Name: r.Name}, Graph: &op.Graph{Results: map[string]op.Place{}, Model: model}},
+		call:  &op.Call{Case: &casefile.Case{Op: ModelOp, Name: r.Name}, Graph: &op.Graph{Results: map[string]program.Place{}, Model: model}},
 		model: model, operators: map[string]operators{}, calls: map[boundCase]*op.Call{},
 	}
 }

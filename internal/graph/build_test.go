@@ -128,6 +128,28 @@ func TestOtherFormsOfAnOperatorAreRewritten(t *testing.T) {
 	}
 }
 
+func TestAFusedMatMulIsItsParts(t *testing.T) {
+	for node, want := range map[string]string{
+		"(a,a)":                        "MatMul [2, 4, 4]",
+		"(b,b) transB=1 alpha=0.5":     "Transpose MatMul Mul [2, 3, 3]",
+		"(b,b) transA=1":               "Transpose MatMul [2, 4, 4]",
+		"(c,a) transBatchA=1":          "Transpose MatMul [2, 5, 4]",
+		"(b,c) transBatchB=1 transB=1": "Transpose MatMul [2, 3, 5]",
+	} {
+		call := build(t, onnxtest.Model("in a float32[2,4,4]\nin b float32[2,3,4]\nin c float32[5,2,4]\nout y\ny = com.microsoft.FusedMatMul"+node), nil)
+		if got := operators(call.Graph) + " " + call.Case.Outputs[0].Shape.String(); got != want {
+			t.Errorf("%s gives %q, want %q", node, got, want)
+		}
+	}
+}
+
+func TestALoweredNodeIsNotBlamedForAnEarlierOne(t *testing.T) {
+	call := build(t, onnxtest.Model("in x float32[2,2]\na = Det(x)\nb = Sum(a,a)\ny = com.microsoft.FusedMatMul(b,x)\nout y"), nil)
+	if reason := call.Case.Unsupported; !strings.Contains(reason, "nodes: 1 Det;") {
+		t.Errorf("the reason is %q", reason)
+	}
+}
+
 func TestTheFloorCountsWeightsCacheAndLogits(t *testing.T) {
 	d := llm.Llama
 	weights := d.Layers*d.Hidden*((d.Heads+2*d.CacheHeads)*d.HeadSize+d.Heads*d.HeadSize+3*d.FeedForward) + d.Hidden*d.Vocabulary

@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 // isOneNode reports whether a model is a test of one operator, and no If that holds whole graphs.
@@ -66,7 +67,7 @@ func Distinct(name string, nodes []op.Node) (uses []Use) {
 
 // UpdatedInPlace gives, for each output of a step that its operator updates in place, the input whose buffer it can have.
 func UpdatedInPlace(step *op.Call) map[string]string {
-	written, outputs := map[op.Place]string{}, map[string]string{}
+	written, outputs := map[program.Place]string{}, map[string]string{}
 	for _, node := range step.Graph.Nodes {
 		for _, p := range node.Operator.Outputs {
 			if from, to := node.Call.Case.Tensor(p.InPlaceOf), node.Call.Case.Tensor(p.Name); from != nil && to != nil && slices.Equal(from.Shape, to.Shape) {

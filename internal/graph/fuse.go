@@ -8,6 +8,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -79,11 +80,11 @@ func (f *fuser) complete(p *pattern, m match) bool {
 	if call == nil {
 		return false
 	}
-	node := op.Node{Name: f.nodes[m.heaviest(f.nodes)].Name, Operator: p.fusion.Operator, Call: call, Tensors: map[string]op.Place{}}
+	node := op.Node{Name: f.nodes[m.heaviest(f.nodes)].Name, Operator: p.fusion.Operator, Call: call, Tensors: map[string]program.Place{}}
 	for _, t := range slices.Concat(call.Case.Inputs, call.Case.Outputs) {
-		node.Tensors[t.Name] = op.Place{Tensor: m.tensors[t.Name]}
+		node.Tensors[t.Name] = program.Place{Tensor: m.tensors[t.Name]}
 		if m.tensors[t.Name] == "" {
-			node.Tensors[t.Name] = op.Place{Tensor: t.Name + " of " + node.Name}
+			node.Tensors[t.Name] = program.Place{Tensor: t.Name + " of " + node.Name}
 		}
 	}
 	var replaced []op.Node

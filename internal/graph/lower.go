@@ -1,10 +1,8 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -12,31 +10,40 @@ import (
 	"example.com/wgslbench/internal/text/formula"
 )
 
-// lowerings write an operator as nodes of built-in ones, whose contracts then find any fault in the shapes.
+// lowerings write a node as nodes of built-in operators, whose contracts then find any fault in the shapes. One that adds none leaves the node as it is.
 var lowerings = map[string]func(*lowering){
+	op.ONNXDomain + ".Cast":                         (*lowering).idleCast,
+	op.ONNXDomain + ".CastLike":                     (*lowering).castLike,
+	op.ONNXDomain + ".Clip":                         func(l *lowering) { l.attrsAsInputs("", "min", "max") },
+	op.ONNXDomain + ".Dropout":                      (*lowering).dropout,
+	op.ONNXDomain + ".Max":                          func(l *lowering) { l.chain("Max") },
+	op.ONNXDomain + ".Min":                          func(l *lowering) { l.chain("Min") },
+	op.ONNXDomain + ".Pad":                          func(l *lowering) { l.attrsAsInputs("", "", "value") },
 	op.ONNXDomain + ".RotaryEmbedding":              (*lowering).rotaryEmbedding,
+	op.ONNXDomain + ".Sum":                          func(l *lowering) { l.chain("Add") },
 	op.MicrosoftDomain + ".Attention":               (*lowering).projectedAttention,
 	op.MicrosoftDomain + ".EmbedLayerNormalization": (*lowering).embedLayerNorm,
+	op.MicrosoftDomain + ".FastGelu":                (*lowering).fastGelu,
+	op.MicrosoftDomain + ".FusedMatMul":             (*lowering).fusedMatMul,
+}
+
+func loweringOf(n *onnx.Node) func(*lowering) { return lowerings[n.Domain+"."+n.Op] }
+
+// lowered gives the nodes that stand for one, or nil.
+func (b *builder) lowered(n *onnx.Node, inputs []*value) []*onnx.Node {
+	l := &lowering{builder: b, node: n, inputs: inputs}
+	if lower := loweringOf(n); lower != nil && l.input(0) != "" && l.output(0) != "" && !b.operatorsOf(n).isUsers() && !slices.ContainsFunc(inputs, isOpaque) {
+		lower(l)
+	}
+	return l.nodes
 }
 
 // lowering collects the nodes that stand for one.
 type lowering struct {
-	node   *onnx.Node
-	inputs []*value
-	nodes  []*onnx.Node
-	// fresh makes up a name, and addConstant gives one its contents.
-	fresh       func(string) string
-	addConstant func(string, onnx.Tensor)
-}
-
-func (b *builder) lowered(n *onnx.Node, inputs []*value) []*onnx.Node {
-	l := &lowering{node: n, inputs: inputs, fresh: b.names.fresh, addConstant: b.addConstant}
-	if i := slices.IndexFunc(inputs, func(v *value) bool { return v != nil && v.opaque }); i >= 0 {
-		l.add("Identity", l.output(0), n.Inputs[i:i+1]) // an earlier node is to blame
-	} else {
-		lowerings[n.Domain+"."+n.Op](l)
-	}
-	return l.nodes
+	builder *builder
+	node    *onnx.Node
+	inputs  []*value
+	nodes   []*onnx.Node
 }
 
 func nameAt(names []string, position int) string {
@@ -48,7 +55,7 @@ func nameAt(names []string, position int) string {
 
 func (l *lowering) input(position int) string  { return nameAt(l.node.Inputs, position) }
 func (l *lowering) output(position int) string { return nameAt(l.node.Outputs, position) }
-func (l *lowering) temporary() string          { return l.fresh(nameOf(l.node)) }
+func (l *lowering) temporary() string          { return l.builder.names.fresh(nameOf(l.node)) }
 
 // size is that of an input's axis, or 0 if it has no such axis.
 func (l *lowering) size(position, axis int) int {
@@ -63,7 +70,11 @@ func (l *lowering) add(operator, output string, inputs []string, attrs ...onnx.A
 	if output == "" {
 		output = l.temporary()
 	}
-	l.nodes = append(l.nodes, &onnx.Node{Domain: op.ONNXDomain, Op: operator, Inputs: inputs, Outputs: []string{output}, Attrs: attrs})
+	n := &onnx.Node{Domain: op.ONNXDomain, Op: operator, Inputs: inputs, Outputs: []string{output}, Attrs: attrs}
+	if output == l.output(0) {
+		n.Name = l.node.Name
+	}
+	l.nodes = append(l.nodes, n)
 	return output
 }
 
@@ -73,8 +84,14 @@ func (l *lowering) addMicrosoft(operator string, outputs, inputs []string, attrs
 
 func (l *lowering) constant(dtype tensor.DType, shape tensor.Shape, data *gen.Spec) string {
 	name := l.temporary()
-	l.addConstant(name, onnx.Tensor{DType: dtype, Shape: shape, Data: data})
+	l.builder.addConstant(name, onnx.Tensor{DType: dtype, Shape: shape, Data: data})
 	return name
+}
+
+// number has the type of the first input.
+func (l *lowering) number(n float64) string {
+	dtype := l.inputs[0].dtype
+	return l.constant(dtype, nil, filled(dtype, 1, dtype.Encode(n)))
 }
 
 func (l *lowering) integers(shape tensor.Shape, values ...int) string {
@@ -94,82 +111,4 @@ func numberAttr(name string, n int) onnx.Attr { return onnx.Attr{Name: name, Val
 
 func listAttr(name string, list ...int) onnx.Attr {
 	return onnx.Attr{Name: name, Value: formula.Ints(list)}
-}
-
-// rotaryEmbedding is com.microsoft's. Without positions, its tables have a row for each token of each batch.
-func (l *lowering) rotaryEmbedding() {
-	cos, sin, positions := l.input(1), l.input(2), l.input(3)
-	if positions == "" {
-		B, S, pairs := l.size(1, 0), l.size(1, 1), l.size(1, 2)
-		cos, sin = l.reshape(cos, B*S, pairs), l.reshape(sin, B*S, pairs)
-		positions = l.reshape(l.countTo(B*S), B, S)
-		if B == 1 { // all batches share the tables
-			positions = l.integers(tensor.Shape{1}, 0)
-		}
-	}
-	heads := intAttr(l.node, "num_heads", 0)
-	if len(l.inputs[0].shape) == 4 {
-		heads = l.size(0, 1)
-	}
-	attrs := lists.Except(l.node.Attrs, func(a onnx.Attr) bool { return a.Name == "num_heads" })
-	attrs = append(attrs, numberAttr("num_heads", heads), numberAttr("is_packed_batching", 1))
-	l.addMicrosoft("RotaryEmbedding", l.node.Outputs, []string{l.input(0), positions, cos, sin}, attrs)
-}
-
-// projectedAttention is a product and MultiHeadAttention, which refuses the options that it lacks by their names.
-func (l *lowering) projectedAttention() {
-	third := l.size(1, 1) / 3
-	widths := listAttr("split", third, third, third)
-	if given := l.node.Attr("qkv_hidden_sizes").Value; len(given.Items) > 0 {
-		widths.Value = given
-	}
-	projected := l.add("MatMul", "", []string{l.input(0), l.input(1)})
-	heads := []string{l.temporary(), l.temporary(), l.temporary()}
-	l.nodes = append(l.nodes, &onnx.Node{
-		Domain: op.ONNXDomain, Op: "Split", Inputs: []string{projected}, Outputs: heads, Attrs: []onnx.Attr{numberAttr("axis", 2), widths},
-	})
-
-	past, outputs := make([]string, 2), []string{l.output(0)}
-	for i := range past {
-		if l.input(4) != "" {
-			past[i] = l.add("Gather", "", []string{l.input(4), l.integers(nil, i)})
-		}
-		if l.output(1) != "" {
-			outputs = append(outputs, l.temporary())
-		}
-	}
-	attrs := lists.Except(l.node.Attrs, func(a onnx.Attr) bool {
-		isOff := slices.Contains([]string{"do_rotary", "past_present_share_buffer"}, a.Name) && !a.Value.Truth()
-		return isOff || a.Name == "qkv_hidden_sizes" || a.Name == "rotary_embedding_dim"
-	})
-	l.addMicrosoft("MultiHeadAttention", outputs, slices.Concat(heads, []string{l.input(2), l.input(3), l.input(5)}, past, []string{l.input(6)}), attrs)
-	if l.output(1) != "" {
-		key, value := l.add("Unsqueeze", "", outputs[1:2], listAttr("axes", 0)), l.add("Unsqueeze", "", outputs[2:], listAttr("axes", 0))
-		l.add("Concat", l.output(1), []string{key, value}, numberAttr("axis", 0))
-	}
-}
-
-// embedLayerNorm adds up rows of its tables and normalises the sum. Its second output counts the ones of the mask.
-func (l *lowering) embedLayerNorm() {
-	positions := l.input(8)
-	if positions == "" {
-		positions = l.countTo(l.size(0, 1))
-	}
-	sum := l.add("Add", "", []string{l.add("Gather", "", []string{l.input(2), l.input(0)}), l.add("Gather", "", []string{l.input(3), positions})})
-	if l.input(1) != "" {
-		sum = l.add("Add", "", []string{sum, l.add("Gather", "", []string{l.input(4), l.input(1)})})
-	}
-	epsilon := onnx.Attr{Name: "epsilon", Value: formula.Num(1e-12), Float: true}
-	if given := l.node.Attr("epsilon"); given.Name != "" {
-		epsilon = given
-	}
-	l.add("LayerNormalization", l.output(0), []string{sum, l.input(5), l.input(6)}, epsilon)
-	if l.output(1) != "" {
-		mask := cmp.Or(l.input(7), l.constant(tensor.Int32, tensor.Shape{l.size(0, 0), 1}, filled(tensor.Int32, l.size(0, 0), 0)))
-		ones := l.add("Equal", "", []string{mask, l.constant(tensor.Int32, nil, filled(tensor.Int32, 1, 1))})
-		l.add("ReduceSum", l.output(1), []string{l.add("Cast", "", []string{ones}, numberAttr("to", tensor.Int32.ONNX()))}, listAttr("axes", 1), numberAttr("keepdims", 0))
-	}
-	if l.output(2) != "" {
-		l.add("Identity", l.output(2), []string{sum})
-	}
 }

@@ -12,8 +12,8 @@ import (
 
 // Schedule is a model's step as plain data: its calls in order, and where their tensors lie when buffers are reused.
 type Schedule struct {
-	Nodes   []ScheduledNode     `json:"nodes"`
-	Results map[string]op.Place `json:"results"`
+	Nodes   []ScheduledNode          `json:"nodes"`
+	Results map[string]program.Place `json:"results"`
 	// Buffers has the bytes of each buffer, and BufferOf the one that holds each tensor that a call writes.
 	Buffers  []int          `json:"buffers"`
 	BufferOf map[string]int `json:"bufferOf"`
@@ -27,7 +27,7 @@ type ScheduledNode struct {
 	// Call indexes a list of distinct calls that the schedule's maker keeps.
 	Call int `json:"call"`
 	// Tensors has the place of the call's inputs and outputs, and of its plan's scratch.
-	Tensors map[string]op.Place `json:"tensors"`
+	Tensors map[string]program.Place `json:"tensors"`
 	// Once marks a call on weights alone, and PrepareOnce one whose prepare steps read only weights. Those run before the step.
 	Once        bool `json:"once,omitempty"`
 	PrepareOnce bool `json:"prepareOnce,omitempty"`
@@ -70,7 +70,7 @@ func NewSchedule(step *casefile.Case, g *op.Graph, planned func(op.Node) (int, *
 
 func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 	index := len(a.Nodes)
-	scheduled := ScheduledNode{Name: node.Name, Call: call, Tensors: map[string]op.Place{}, Once: readsOnly(node, a.constant), PrepareOnce: true}
+	scheduled := ScheduledNode{Name: node.Name, Call: call, Tensors: map[string]program.Place{}, Once: readsOnly(node, a.constant), PrepareOnce: true}
 	for _, t := range node.Call.Case.Inputs {
 		scheduled.Tensors[t.Name] = node.Tensors[t.Name]
 		scheduled.PrepareOnce = scheduled.PrepareOnce && (a.constant[scheduled.Tensors[t.Name].Tensor] || !program.Uses(p.Prepare, t.Name))
@@ -86,7 +86,7 @@ func (a *allocator) add(node op.Node, call int, p *plan.Plan) {
 	}
 	for _, t := range p.Scratch {
 		name := fmt.Sprintf("%s of node %d", t.Name, index)
-		scheduled.Tensors[t.Name] = op.Place{Tensor: name}
+		scheduled.Tensors[t.Name] = program.Place{Tensor: name}
 		a.allocate(name, t.Bytes(), program.Uses(p.Prepare, t.Name) || slices.ContainsFunc(p.Start, func(s program.Start) bool { return s.Tensor == t.Name }))
 	}
 	for _, t := range slices.Concat(node.Call.Case.Inputs, node.Call.Case.Outputs, p.Scratch) {

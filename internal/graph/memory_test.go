@@ -17,7 +17,7 @@ func schedule(call *op.Call, planOf func(op.Node) *plan.Plan) *graph.Schedule {
 }
 
 func TestOnlyCopiesThatMoveNothingBecomeViews(t *testing.T) {
-	for nodes, want := range map[string]op.Place{
+	for nodes, want := range map[string]program.Place{
 		"in x float32[1,128]\na,b = Split(x) axis=1":                                  {Tensor: "x", Offset: 256},
 		"in x float32[1,1,128]\nt = Transpose(x) perm=[0,2,1]\na,b = Split(t) axis=1": {Tensor: "x", Offset: 256},
 		"in x float32[2,128]\na,b = Split(x) axis=1":                                  {Tensor: "b"},

@@ -9,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 )
 
 // describe names a node for a message.
@@ -70,7 +71,7 @@ func (b *builder) addNode(n *onnx.Node) error {
 		return err
 	}
 	b.reached = site{nameOf(n), inputs}
-	if parts := b.rewritten(n, inputs); parts != nil {
+	if parts := b.lowered(n, inputs); parts != nil {
 		for _, part := range parts {
 			if err := b.addNode(part); err != nil {
 				return err
@@ -123,7 +124,11 @@ func (b *builder) asDeclared(name string) *value {
 // evaluate makes a node a view, numbers in Go, or else a call.
 func (b *builder) evaluate(n *onnx.Node, inputs []*value) error {
 	o, own := b.operatorsOf(n), ownNodeOf(n)
-	if o.runs == nil && own == nil {
+	switch isLowered := loweringOf(n) != nil; {
+	case o.runs != nil || own != nil, isLowered && slices.ContainsFunc(inputs, isOpaque):
+	case isLowered && slices.ContainsFunc(inputs, isUnsized):
+		return errOpenSize
+	default:
 		return lackError("")
 	}
 	for _, v := range inputs {
@@ -131,7 +136,7 @@ func (b *builder) evaluate(n *onnx.Node, inputs []*value) error {
 			return lackError("on " + v.lacking)
 		}
 	}
-	if slices.ContainsFunc(inputs, func(v *value) bool { return v != nil && v.opaque }) {
+	if slices.ContainsFunc(inputs, isOpaque) {
 		return nil // an earlier node is to blame, and has been counted
 	}
 	// A model of one node is a test of that operator's kernels.
@@ -201,10 +206,10 @@ func (b *builder) addCall(n *onnx.Node, o *op.Operator, inputs []*value) error {
 	if err := checkIndices(call, inputs); err != nil {
 		return err
 	}
-	node := op.Node{Name: nameOf(n), Operator: o, Call: call, Tensors: map[string]op.Place{}}
+	node := op.Node{Name: nameOf(n), Operator: o, Call: call, Tensors: map[string]program.Place{}}
 	for i, position := range op.Positions(o.Inputs) {
 		if name := o.Inputs[i].Name; position < len(inputs) && inputs[position] != nil {
-			node.Tensors[name] = op.Place{Tensor: inputs[position].root}
+			node.Tensors[name] = program.Place{Tensor: inputs[position].root}
 		}
 	}
 	for i, position := range op.Positions(o.Outputs) {
@@ -216,7 +221,7 @@ func (b *builder) addCall(n *onnx.Node, o *op.Operator, inputs []*value) error {
 		if position < len(n.Outputs) {
 			name = cmp.Or(n.Outputs[position], name)
 		}
-		node.Tensors[t.Name], b.values[name] = op.Place{Tensor: name}, &value{dtype: t.DType, shape: t.Shape, root: name}
+		node.Tensors[t.Name], b.values[name] = program.Place{Tensor: name}, &value{dtype: t.DType, shape: t.Shape, root: name}
 	}
 	if i := slices.IndexFunc(n.Outputs, func(name string) bool { return name != "" && b.values[name] == nil }); i >= 0 {
 		return lacksOutput(i)

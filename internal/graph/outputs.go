@@ -6,7 +6,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/onnx"
-	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -42,7 +42,7 @@ func (b *builder) addOutputs() error {
 			}
 			t.Data, t.Tolerance = want.Data, &b.Data.Tolerance
 		}
-		b.call.Case.Outputs, b.call.Graph.Results[t.Name] = append(b.call.Case.Outputs, t), op.Place{Tensor: v.root}
+		b.call.Case.Outputs, b.call.Graph.Results[t.Name] = append(b.call.Case.Outputs, t), program.Place{Tensor: v.root}
 	}
 	return nil
 }

@@ -40,6 +40,8 @@ func (v *value) known() bool { return v.data != nil }
 
 func isUnknown(v *value) bool { return v != nil && !v.known() }
 
+func isOpaque(v *value) bool { return v != nil && v.opaque }
+
 func isUnsized(v *value) bool { return v != nil && v.unsized != nil }
 
 // isIndex reports whether a type is one that sizes, positions and masks have.

@@ -9,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 )
@@ -133,8 +134,8 @@ func asViews(node op.Node) (offsets []int, ok bool) {
 
 // WithViews drops the nodes whose outputs already lie in their input, unless keep wants one to run.
 func WithViews(g *op.Graph, keep func(op.Node) bool) *op.Graph {
-	views := map[string]op.Place{}
-	resolved := func(places map[string]op.Place) map[string]op.Place {
+	views := map[string]program.Place{}
+	resolved := func(places map[string]program.Place) map[string]program.Place {
 		places = maps.Clone(places)
 		for name, place := range places {
 			if view, ok := views[place.Tensor]; ok {
@@ -154,7 +155,7 @@ func WithViews(g *op.Graph, keep func(op.Node) bool) *op.Graph {
 		}
 		from := node.Tensors[node.Call.Case.Inputs[0].Name]
 		for i, name := range node.Writes() {
-			views[name] = op.Place{Tensor: from.Tensor, Offset: from.Offset + offsets[i]}
+			views[name] = program.Place{Tensor: from.Tensor, Offset: from.Offset + offsets[i]}
 		}
 	}
 	return with

@@ -5,6 +5,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 )
 
@@ -14,7 +15,7 @@ type Graph struct {
 	// Nodes are in an order in which they can run.
 	Nodes []Node
 	// Results says where each of the case's outputs lies.
-	Results map[string]Place
+	Results map[string]program.Place
 	// Model is nil for a fused operator.
 	Model *Model
 	// Shortened says why a decoder's step is shorter than the one that was asked for, if it is.
@@ -27,7 +28,7 @@ type Node struct {
 	Operator *Operator
 	Call     *Call
 	// Tensors has the place of each of the call's inputs and outputs.
-	Tensors map[string]Place
+	Tensors map[string]program.Place
 	// Replaces names the nodes of a model that a fused node stands for.
 	Replaces []string
 }
@@ -47,12 +48,6 @@ func (g *Graph) ResultTensors() map[string]bool {
 		tensors[place.Tensor] = true
 	}
 	return tensors
-}
-
-// Place is a tensor of a graph, or the part of it that starts at a byte. Its reader gives it a shape.
-type Place struct {
-	Tensor string `json:"tensor"`
-	Offset int    `json:"offset,omitempty"`
 }
 
 // Model is what a model's step has besides its calls.

@@ -35,7 +35,7 @@ type Command struct {
 // IndirectBytes is the size of the workgroup counts that an indirect dispatch reads.
 const IndirectBytes = 12
 
-// Place is a byte of a buffer. Offsets and sizes of commands are multiples of 4.
+// Place is a byte of a buffer, or of a graph's tensor. Offsets and sizes of commands are multiples of 4.
 type Place struct {
 	Tensor string `json:"tensor"`
 	Offset int    `json:"offset,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/text/formula"
 	"example.com/wgslbench/internal/text/spell"
@@ -30,7 +31,7 @@ func (f *Fusion) bind(b *op.Binder) {
 	if c.form == nil {
 		return
 	}
-	b.Graph = &op.Graph{Results: map[string]op.Place{}}
+	b.Graph = &op.Graph{Results: map[string]program.Place{}}
 	maps.Copy(b.Sizes, c.form.Choices)
 	for i := range c.form.Parts {
 		c.bindPart(&c.form.Parts[i])
@@ -87,14 +88,14 @@ func (c *fusedCall) bindPart(p *Part) {
 		return
 	}
 	c.Case.Unsupported = call.Case.Unsupported
-	node := op.Node{Name: p.Operator.Name, Operator: p.Operator, Call: call, Tensors: map[string]op.Place{}}
+	node := op.Node{Name: p.Operator.Name, Operator: p.Operator, Call: call, Tensors: map[string]program.Place{}}
 	for name, value := range call.Case.Attrs {
 		if _, fixed := p.Fixed[name]; !fixed {
 			c.Case.Attrs[p.AttrName(name)], c.used[p.AttrName(name)] = value, true
 		}
 	}
 	for _, t := range call.Case.Inputs {
-		node.Tensors[t.Name] = op.Place{Tensor: p.Tensors[t.Name]}
+		node.Tensors[t.Name] = program.Place{Tensor: p.Tensors[t.Name]}
 		if spec, ok := call.Valid[t.Name]; ok && !c.form.writes(p.Tensors[t.Name]) {
 			c.Valid[p.Tensors[t.Name]] = spec
 		}
@@ -104,11 +105,11 @@ func (c *fusedCall) bindPart(p *Part) {
 	}
 	for _, t := range call.Case.Outputs {
 		name := cmp.Or(p.Tensors[t.Name], fmt.Sprintf("%s_%d", t.Name, len(c.Graph.Nodes)))
-		node.Tensors[t.Name], c.written[name] = op.Place{Tensor: name}, t
+		node.Tensors[t.Name], c.written[name] = program.Place{Tensor: name}, t
 		// A tensor that a later part reads is an output too only if the case lists it.
 		if slices.Contains(c.fusion.Outputs, name) && (c.Case.Tensor(name) != nil || !c.form.Reads(name)) {
 			c.Output(name, t.DType, t.Shape)
-			c.Graph.Results[name] = op.Place{Tensor: name}
+			c.Graph.Results[name] = program.Place{Tensor: name}
 		}
 	}
 	if p.GivesSizes {
