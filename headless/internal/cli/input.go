@@ -127,21 +127,12 @@ func (a *app) addFound(s *suite.Suite, found *disk.Found) {
 	}
 }
 
-func casesByPath(s *suite.Suite, paths []string) (given []result.GivenPath) {
-	for _, path := range paths {
-		p, reached := result.GivenPath{Path: path}, map[string]bool{}
-		for _, call := range s.Calls {
-			file := s.FileOf(call)
-			if _, known := reached[file]; !known {
-				reached[file] = disk.Reaches(path, file)
-			}
-			if reached[file] {
-				p.Cases = append(p.Cases, call.Case.ID())
-			}
-		}
-		given = append(given, p)
-	}
-	return given
+func casesByPath(s *suite.Suite, paths []string) []result.GivenPath {
+	byFile := lists.GroupBy(s.Calls, s.FileOf)
+	return lists.Map(paths, func(path string) result.GivenPath {
+		reached := lists.Filter(byFile, func(calls []*op.Call) bool { return disk.Reaches(path, s.FileOf(calls[0])) })
+		return result.GivenPath{Path: path, Cases: idsOf(slices.Concat(reached...))}
+	})
 }
 
 // loadCase is load, for a command that takes one case.

@@ -67,12 +67,10 @@ func (f *outputFlags) paths(o output, names []string) []string {
 	if len(names) < 2 || o.path == &f.markdown {
 		return []string{*o.path}
 	}
-	var paths []string
-	for _, name := range names {
-		extension := filepath.Ext(*o.path)
-		paths = append(paths, strings.TrimSuffix(*o.path, extension)+"."+unsafeInName.ReplaceAllString(name, "-")+extension)
-	}
-	return paths
+	extension := filepath.Ext(*o.path)
+	return lists.Map(names, func(name string) string {
+		return strings.TrimSuffix(*o.path, extension) + "." + unsafeInName.ReplaceAllString(name, "-") + extension
+	})
 }
 
 // validateOutputs refuses, before a long run, what could not be written or would destroy something else.

@@ -29,7 +29,14 @@ type randomRun struct {
 	*app
 	count int
 	seed  uint64
-	failures
+	drawn map[string]random.Case // by OP/NAME
+	// runCase gives a case its entries, and shrinks is how many smaller ones may be tried for each failure.
+	runCase job.Step
+	shrinks int
+	// smallest has, for each browser's file, the smallest case that each operator's variant is known to fail.
+	smallest map[*result.File]map[[2]string]random.Case
+	// flags are the run's own that a command needs to get the same verdict.
+	flags []string
 }
 
 func (r *randomRun) run(ctx context.Context, f *runFlags) error {

@@ -12,6 +12,7 @@ import (
 
 	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/record"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
@@ -138,24 +139,18 @@ func (a *app) completeRecording(ctx context.Context, f *recordFlags, r *recordin
 // stepsText has a line for each kind of step.
 func stepsText(steps []record.StepInfo) string {
 	const mostKinds, mostNumbers = 20, 4
-	numbers := map[int][]string{}
-	for i, step := range steps {
-		numbers[step.First] = append(numbers[step.First], strconv.Itoa(i+1))
-	}
-	text, kinds := "dispatches  shaders  steps\n", 0
-	for i, step := range steps {
-		alike := numbers[i+1]
-		if alike == nil {
-			continue
+	kinds := lists.GroupBy(lists.Indices(len(steps)), func(i int) int { return steps[i].First })
+	text := "dispatches  shaders  steps\n"
+	for shown, alike := range kinds {
+		if shown == mostKinds {
+			return text + fmt.Sprintf("and %d more kinds of step\n", len(kinds)-shown)
 		}
-		if kinds == mostKinds {
-			return text + fmt.Sprintf("and %d more kinds of step\n", len(numbers)-kinds)
+		numbers := lists.Map(alike, func(i int) string { return strconv.Itoa(i + 1) })
+		list := strings.Join(numbers, ", ")
+		if len(numbers) > mostNumbers {
+			list = fmt.Sprintf("%s, %s, … %s (%d in all)", numbers[0], numbers[1], numbers[len(numbers)-1], len(numbers))
 		}
-		list := strings.Join(alike, ", ")
-		if len(alike) > mostNumbers {
-			list = fmt.Sprintf("%s, %s, … %s (%d in all)", alike[0], alike[1], alike[len(alike)-1], len(alike))
-		}
-		text, kinds = text+fmt.Sprintf("%10d  %7d  %s\n", step.Dispatches, step.Shaders, list), kinds+1
+		text += fmt.Sprintf("%10d  %7d  %s\n", steps[alike[0]].Dispatches, steps[alike[0]].Shaders, list)
 	}
 	return text
 }

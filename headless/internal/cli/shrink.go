@@ -14,31 +14,16 @@ import (
 	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
-	"example.com/wgslbench/internal/run/job"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/text/shell"
 )
-
-// failures keeps, for each variant of a random run, the smallest case that it is known to fail.
-type failures struct {
-	drawn map[string]random.Case // by OP/NAME
-	// smallest has those of each browser's file, by operator and variant.
-	smallest map[*result.File]map[[2]string]random.Case
-	// runCase gives a case its entries, and shrinks is how many smaller ones may be tried for each failure.
-	runCase job.Step
-	shrinks int
-	// flags are the run's own that a command needs to get the same verdict.
-	flags []string
-}
-
-func newFailures() failures { return failures{smallest: map[*result.File]map[[2]string]random.Case{}} }
 
 // verdictFlags can change what a case comes to.
 var verdictFlags = []string{
 	"kernels", "allow-outside", "variant", "without", "limits", "units", "timeout", "adapter", "browser", "browser-arg", "pref", "webdriver", "site", "capabilities",
 }
 
-func (f *failures) keepFlag(flag *pflag.Flag) {
+func (r *randomRun) keepFlag(flag *pflag.Flag) {
 	if !slices.Contains(verdictFlags, flag.Name) {
 		return
 	}
@@ -48,40 +33,40 @@ func (f *failures) keepFlag(flag *pflag.Flag) {
 	}
 	for _, value := range values {
 		if strings.HasPrefix(value, "-") {
-			f.flags = append(f.flags, "--"+flag.Name+"="+value)
+			r.flags = append(r.flags, "--"+flag.Name+"="+value)
 		} else {
-			f.flags = append(f.flags, "--"+flag.Name, value)
+			r.flags = append(r.flags, "--"+flag.Name, value)
 		}
 	}
 }
 
 // runAndShrink runs a case, and shrinks it for each variant that has not yet failed a smaller one. An error, such as
 // a timeout, may take too long to try again, so its case stays as it is.
-func (f *failures) runAndShrink(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
-	entries, err := f.runCase(ctx, s, call)
-	c, drawn := f.drawn[call.Case.ID()]
+func (r *randomRun) runAndShrink(ctx context.Context, s *runner.Session, call *op.Call) ([]result.Entry, error) {
+	entries, err := r.runCase(ctx, s, call)
+	c, drawn := r.drawn[call.Case.ID()]
 	if !drawn {
 		return entries, err
 	}
-	if f.smallest[s.File] == nil {
-		f.smallest[s.File] = map[[2]string]random.Case{}
+	if r.smallest[s.File] == nil {
+		r.smallest[s.File] = map[[2]string]random.Case{}
 	}
 	for _, e := range entries {
 		key := [2]string{e.Op, e.Variant}
-		if known, ok := f.smallest[s.File][key]; !e.Broken() || ok && known.Elements() <= c.Elements() {
+		if known, ok := r.smallest[s.File][key]; !e.Broken() || ok && known.Elements() <= c.Elements() {
 			continue
 		}
-		f.smallest[s.File][key] = c
+		r.smallest[s.File][key] = c
 		if e.Status == result.Fail && err == nil {
-			f.smallest[s.File][key] = s.Shrink(ctx, c, e.Variant, f.shrinks)
+			r.smallest[s.File][key] = s.Shrink(ctx, c, e.Variant, r.shrinks)
 		}
 	}
 	return entries, err
 }
 
 // reproducer is a case file with the smallest cases of one browser's run, or nil if nothing failed there.
-func (f *failures) reproducer(file *result.File) []byte {
-	smallest := f.smallest[file]
+func (r *randomRun) reproducer(file *result.File) []byte {
+	smallest := r.smallest[file]
 	var cases []random.Case
 	seen, uses := map[string]bool{}, map[string]int{}
 	for _, key := range slices.SortedFunc(maps.Keys(smallest), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/wgslbench/internal/cases/random"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/cover"
 )
 
 func (a *app) testCommand() *cobra.Command {
-	f, random := &runFlags{}, &randomRun{app: a, failures: newFailures()}
+	f, r := &runFlags{}, &randomRun{app: a, smallest: map[*result.File]map[[2]string]random.Case{}}
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Check every variant that can run; no timing",
@@ -25,29 +26,29 @@ A random case that fails is shrunk and saved, with a command that reproduces it.
   wgslbench test --without shader-f16,subgroups --limits default
   wgslbench test --random 200 --seed 1 --op MatMulBnb4`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			cmd.Flags().Visit(random.keepFlag)
+			cmd.Flags().Visit(r.keepFlag)
 			given := cmd.Flags().Changed
 			byDefault := !given("random") && !given("filter") && !given("replay")
 			switch {
 			case byDefault:
 				if !given("seed") {
-					random.seed = cover.DefaultSeed
+					r.seed = cover.DefaultSeed
 				}
-				return random.runWithRandomCases(cmd.Context(), f, paths)
-			case random.count == 0 && given("seed"):
+				return r.runWithRandomCases(cmd.Context(), f, paths)
+			case r.count == 0 && given("seed"):
 				return errIdleSeed
-			case random.count == 0:
+			case r.count == 0:
 				return a.run(cmd.Context(), f, paths)
 			case len(paths) > 0 || given("preset") || given("primary"):
 				return errors.New("--random draws its own cases, so it takes no PATH, --preset or --primary; --op and --filter narrow it")
 			case !given("seed"):
-				random.seed = rand.Uint64N(1e6)
+				r.seed = rand.Uint64N(1e6)
 			}
-			return random.run(cmd.Context(), f)
+			return r.run(cmd.Context(), f)
 		},
 	}
 	f.register(cmd, result.AllVariants)
-	cmd.Flags().IntVar(&random.count, "random", 0, "draw `N` random cases, of the operator of --op or else of all; 0 draws none, not even for your variants")
-	cmd.Flags().Uint64Var(&random.seed, "seed", 0, "the seed `S` of the random cases; without it, that is 1, or with --random N one is picked and printed")
+	cmd.Flags().IntVar(&r.count, "random", 0, "draw `N` random cases, of the operator of --op or else of all; 0 draws none, not even for your variants")
+	cmd.Flags().Uint64Var(&r.seed, "seed", 0, "the seed `S` of the random cases; without it, that is 1, or with --random N one is picked and printed")
 	return cmd
 }

@@ -3,11 +3,13 @@ package export
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/run/tune"
@@ -57,20 +59,15 @@ func ForDevice(lib *library.Library, call *op.Call, want tune.Choice, d device.I
 }
 
 func choose(options []runner.Option, variant string) (runner.Option, error) {
-	var names []string
-	var own []runner.Option
-	for _, o := range options {
-		if o.Variant.Name == variant {
-			return o, nil
-		}
-		names = append(names, o.Variant.Name)
-		if o.Variant.Folder != options[0].Variant.Folder && !o.Variant.IsPlain() {
-			own = append(own, o)
-		}
-	}
-	if variant != "" {
+	names := lists.Map(options, func(o runner.Option) string { return o.Variant.Name })
+	if i := slices.Index(names, variant); i >= 0 {
+		return options[i], nil
+	} else if variant != "" {
 		return runner.Option{}, fmt.Errorf("--variant: %q is not one of %s", variant, strings.Join(names, ", "))
 	}
+	own := lists.Filter(options, func(o runner.Option) bool {
+		return o.Variant.Folder != options[0].Variant.Folder && !o.Variant.IsPlain()
+	})
 	if len(own) == 0 {
 		own = options
 	}

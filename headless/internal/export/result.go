@@ -7,6 +7,7 @@ import (
 
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/plan"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/replay"
@@ -15,20 +16,16 @@ import (
 
 // FromResult takes the plan that a result file kept: the named variant's, or else the default's.
 func FromResult(lib *library.Library, f *result.File, id, variant string) (Kernel, error) {
-	var ran []*result.Entry
-	var names []string
-	for _, e := range f.Entries() {
-		if e.ID() == id && e.Model != nil {
-			return Kernel{}, errModel
-		} else if e.ID() == id && e.Plan != nil && !e.Peer {
-			ran, names = append(ran, e), append(names, e.Variant)
-		}
-	}
+	entries := lists.Filter(f.Entries(), func(e *result.Entry) bool { return e.ID() == id })
+	ran := lists.Filter(entries, func(e *result.Entry) bool { return e.Plan != nil && !e.Peer })
+	names := lists.Map(ran, func(e *result.Entry) string { return e.Variant })
 	c, chosen := f.Definitions[id].Case, slices.Index(names, variant)
 	if variant == "" {
 		chosen = max(slices.IndexFunc(ran, func(e *result.Entry) bool { return e.Default }), 0)
 	}
 	switch {
+	case slices.ContainsFunc(entries, func(e *result.Entry) bool { return e.Model != nil }):
+		return Kernel{}, errModel
 	case len(ran) == 0 || c == nil:
 		return Kernel{}, fmt.Errorf("no variant ran %s", id)
 	case chosen < 0:

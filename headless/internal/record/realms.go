@@ -149,10 +149,10 @@ func (r *realms) note(ctx context.Context, event any) {
 			r.update(func() { r.fatal = fmt.Errorf("%s did not load: status %d", r.page.Name, e.Response.Status) })
 		}
 	case *runtime.EventExceptionThrown:
-		r.update(func() { r.firstError = cmp.Or(r.firstError, exceptionText(e.ExceptionDetails)) })
+		r.noteError(exceptionText(e.ExceptionDetails))
 	case *cdplog.EventEntryAdded:
 		if e.Entry.Level == cdplog.EntryLevelError && !strings.HasSuffix(e.Entry.URL, "/favicon.ico") {
-			r.update(func() { r.firstError = cmp.Or(r.firstError, strings.TrimSpace(e.Entry.Text+" "+e.Entry.URL)) })
+			r.noteError(strings.TrimSpace(e.Entry.Text + " " + e.Entry.URL))
 		}
 	case *inspector.EventTargetCrashed:
 		r.update(func() { r.fatal = errors.New("the page crashed") })
@@ -164,9 +164,7 @@ func (r *realms) admitDocument(ctx context.Context, e *fetch.EventRequestPaused)
 		_, _ = chromedp.Call(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}) // the page may have given up on it
 		return
 	}
-	r.update(func() {
-		r.firstError = cmp.Or(r.firstError, "a page on this machine may not open "+e.Request.URL+"; record that by its own URL")
-	})
+	r.noteError("a page on this machine may not open " + e.Request.URL + "; record that by its own URL")
 	_, _ = chromedp.Call(ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 }
 
@@ -175,7 +173,7 @@ func (r *realms) adopt(parent context.Context, e *target.EventAttachedToTarget) 
 	if kind := e.TargetInfo.Type; kind == "worker" || kind == "iframe" {
 		ctx, _ := chromedp.NewContext(parent, chromedp.WithTargetID(e.TargetInfo.TargetID)) // it ends with the browser
 		if err := cmp.Or(chromedp.Do(ctx), r.attach(ctx, kind == "worker")); err != nil {
-			r.update(func() { r.firstError = cmp.Or(r.firstError, "a "+kind+" could not be recorded: "+err.Error()) })
+			r.noteError("a " + kind + " could not be recorded: " + err.Error())
 		}
 		_, _ = chromedp.Call(ctx, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	}
@@ -193,6 +191,11 @@ func (r *realms) add(one realm) { r.update(func() { r.all = append(r.all, one) }
 func (r *realms) list() (all []realm) {
 	r.update(func() { all = slices.Clone(r.all) })
 	return all
+}
+
+// noteError keeps the first.
+func (r *realms) noteError(text string) {
+	r.update(func() { r.firstError = cmp.Or(r.firstError, text) })
 }
 
 func (r *realms) pageError() (text string) {

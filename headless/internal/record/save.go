@@ -47,7 +47,7 @@ func (r *realms) finish() (all []*deviceWork) {
 	for _, one := range r.list() {
 		var devices []*deviceWork
 		if err := one.ask(answerLimit, &devices, "finish()"); errors.Is(err, context.DeadlineExceeded) {
-			r.update(func() { r.firstError = cmp.Or(r.firstError, "one of its threads does not answer") })
+			r.noteError("one of its threads does not answer")
 		}
 		for _, d := range devices {
 			if d != nil {
