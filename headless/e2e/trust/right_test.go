@@ -40,6 +40,16 @@ func TestOverflowingSumsWouldShow(t *testing.T) {
 	expect(t, e, result.Fail, "yT[0, 0]")
 }
 
+// A float16 model's mask is of infinities, and lies in one word with the scores that it keeps.
+func TestFloat16InfinitiesAreStored(t *testing.T) {
+	s := open(t, everyVariant)
+	for _, call := range load(t, []byte(`{"op": "Add", "cases": [{"name": "mask", "inputs": {
+		"a": {"dtype": "float16", "shape": [9], "data": [1, 2, 3, 4, 5, -65504, 6, 65504, 7]},
+		"b": {"dtype": "float16", "shape": [9], "data": [0, -Infinity, Infinity, 1, NaN, -65504, 2, 8, 3]}}}]}`)) {
+		pass(t, s, call)
+	}
+}
+
 func TestSimilarCasesGetTheirOwnShaders(t *testing.T) {
 	s, calls := open(t, result.Settings{}), family(t, "similar")
 	var digests []string

@@ -8,6 +8,18 @@ fn groupIndex(id: vec3u) -> u32 { return id.x{{if gt (index . 1) 1}} + id.y * {{
 fn store_{{.}}(i: u32, value: f32) {}
 {{- end}}
 
+{{/* pack2x16float, but infinities, NaN and what rounds to infinity, from 65,520 on, never reach that. */}}
+{{define "wgslbench_pack" -}}
+fn wgslbench_pack(pair: vec2f) -> u32 {
+  let bits = bitcast<vec2u>(pair);
+  let size = bits & vec2(0x7fffffffu);
+  let beyond = size >= vec2(0x477ff000u);
+  let special = ((bits >> vec2(16u)) & vec2(0x8000u)) | select(vec2(0x7c00u), vec2(0x7e00u), size > vec2(0x7f800000u));
+  let halves = select(vec2u(), special, beyond);
+  return pack2x16float(select(pair, vec2f(), beyond)) | halves.x | (halves.y << 16);
+}
+{{- end}}
+
 {{define "load" -}}
 fn load_{{.Name}}(i: u32) -> {{.Type}} {
 {{- if and .Vec4 (eq .Bits 32)}}
@@ -54,7 +66,7 @@ fn store_{{.Name}}(i: u32, value: {{.Type}}) {
   let shift = i % {{.PerWord}} * {{.Bits}};
   let mask = ((1u << {{.Bits}}) - 1) << shift;
   atomicAnd(&{{.Name}}[i / {{.PerWord}}], ~mask);
-  atomicOr(&{{.Name}}[i / {{.PerWord}}], ({{if eq .Type "f32"}}pack2x16float(vec2(value, 0)){{else}}u32(value){{end}} << shift) & mask);
+  atomicOr(&{{.Name}}[i / {{.PerWord}}], ({{if eq .Type "f32"}}{{.Pack}}(vec2(value, 0)){{else}}u32(value){{end}} << shift) & mask);
 {{- end}}
 }
 {{- end}}
@@ -66,7 +78,7 @@ fn store4_{{.Name}}(i: u32, values: vec4<{{.Type}}>) {
   if (i + {{.}} < {{$.Count}}) { store_{{$.Name}}(i + {{.}}, values[{{.}}]); }
   {{- end}}
 {{- else}}
-  let stored = {{if eq .Bits 32}}values{{else}}vec2(pack2x16float(values.xy), pack2x16float(values.zw)){{end}};
+  let stored = {{if eq .Bits 32}}values{{else}}vec2({{.Pack}}(values.xy), {{.Pack}}(values.zw)){{end}};
   {{- if .Tail}}
   if (i == {{.Whole}}) { // the tensor ends within these four
     {{.Name}}[i / 4].x = stored.x;

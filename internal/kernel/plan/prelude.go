@@ -21,6 +21,8 @@ var helpers = template.Must(template.New("helpers").Parse(helperSource))
 // accessors are the helpers that each tensor can have. One may call only those after it.
 var accessors = []string{"store4Until", "store4", "store", "load4", "index", "load"}
 
+const carefulPack = "wgslbench_pack"
+
 // prelude is what the harness declares for a shader. It follows the shader's
 // own code, as WGSL allows, and has only what that code mentions.
 type prelude struct {
@@ -95,6 +97,9 @@ func (p prelude) writeHelpers(out *strings.Builder, wanted map[string]bool) (err
 			}
 			write(accessor, t)
 		}
+	}
+	if wanted[carefulPack] {
+		write(carefulPack, nil)
 	}
 	return err
 }

@@ -33,11 +33,15 @@ type boundTensor struct {
 	Element string // the array's element type
 	Write   bool
 	Vec4    bool
+	Pack    string // the function that makes a word of two float16
 	raw     bool
 }
 
 func bindTensor(t *casefile.Tensor, view string, write bool, d device.Info) (boundTensor, error) {
-	b := boundTensor{Name: t.Name, Count: t.Count(), Bits: t.DType.Bits(), Type: "u32", Write: write, Vec4: view == vec4View}
+	b := boundTensor{Name: t.Name, Count: t.Count(), Bits: t.DType.Bits(), Type: "u32", Write: write, Vec4: view == vec4View, Pack: "pack2x16float"}
+	if d.Software && !d.Has(device.ShaderF16) { // SwiftShader's makes NaN of an infinity, such as a mask's
+		b.Pack = carefulPack
+	}
 	if t.DType.IsFloat() {
 		b.Type = "f32"
 	} else if t.DType.IsSigned() {
