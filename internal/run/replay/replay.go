@@ -13,7 +13,6 @@ import (
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
-	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // Script is what an earlier run ran.
@@ -99,21 +98,8 @@ func bind(e *result.Entry, d result.Definition, lib *library.Library) (*op.Call,
 
 // sound reports whether every element of a stored tensor can be computed.
 func sound(t *casefile.Tensor) bool {
-	if t.DType == 0 || !t.Shape.Fits() || slices.ContainsFunc(t.Shape, func(size int) bool { return size < 0 }) {
-		return false
-	}
-	if t.Data == nil || t.Count() == 0 {
-		return true
-	}
-	switch s := t.Data; s.Kind {
-	case gen.Values:
-		return len(s.Packed) >= t.Bytes()
-	case gen.Cycle:
-		return s.Period > 0 && len(s.Packed) >= t.DType.Bytes(s.Period)
-	case gen.LinearMod:
-		return s.Mod > 0
-	}
-	return slices.Contains([]gen.Kind{gen.Uniform, gen.Normal, gen.Linspace, gen.Waves, gen.File}, t.Data.Kind)
+	isShape := t.Shape.Fits() && !slices.ContainsFunc(t.Shape, func(size int) bool { return size < 0 })
+	return t.DType != 0 && isShape && (t.Data == nil || t.Count() == 0 || t.Data.Sound(t.DType, t.Count()))
 }
 
 // Run is a job's step: it replays a case in a session.

@@ -106,6 +106,27 @@ func (s Spec) Suits(t tensor.DType, count int) error {
 	return nil
 }
 
+// Sound reports whether a spec that was stored has all that its elements are computed from.
+func (s Spec) Sound(t tensor.DType, count int) bool {
+	if r := s.RowScales; r != nil && (r.Length < 1 || len(r.Factors) == 0) {
+		return false
+	}
+	if n := s.NaNTails; n != nil && (n.Length < 1 || (count-1)/n.Length >= len(n.Kept)) {
+		return false
+	}
+	switch s.Kind {
+	case Values:
+		return len(s.Packed) >= t.Bytes(count)
+	case Cycle:
+		return s.Period > 0 && len(s.Packed) >= t.Bytes(s.Period)
+	case LinearMod:
+		return s.Mod > 0
+	case Uniform, Normal, Linspace, Waves, File, Whole, Distinct, Edges, Cancelling, Q40, Q80, Q4K:
+		return s.Suits(t, count) == nil
+	}
+	return false
+}
+
 // SeedFor derives a seed from a tensor's name.
 func SeedFor(name string) uint64 {
 	h := fnv.New32a()
