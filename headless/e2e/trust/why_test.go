@@ -12,12 +12,12 @@ import (
 )
 
 func TestAFailingRandomCaseIsShrunkReproducedAndDumped(t *testing.T) {
-	test := []string{"test", "--adapter", "software", "--kernels", faults + "tame-gelu"}
+	test := []string{"test", "--adapter", "software", "--kernels", faults + "tame-gelu", "--sanitize", "off"}
 	printed := clitest.Run(t, 1, append(test, "--op", "Gelu", "--random", "2", "--seed", "1")...).Stdout
-	command := regexp.MustCompile("`wgslbench (test (\\S+) .*--kernels .*)`").FindStringSubmatch(printed)
+	command := regexp.MustCompile("`wgslbench (test (\\S+) .*--kernels .*--sanitize off.*)`").FindStringSubmatch(printed)
 	shape := regexp.MustCompile(`"shape":(\[1,[1-4]\])`).FindStringSubmatch(printed)
 	if command == nil || shape == nil {
-		t.Fatalf("no command with --kernels, or no case of a few elements, in:\n%s", printed)
+		t.Fatalf("no command with --kernels and --sanitize, or no case of a few elements, in:\n%s", printed)
 	}
 	defer func() { _ = os.Remove(command[2]) }()
 	dir := t.TempDir()

@@ -20,7 +20,7 @@ import (
 
 // verdictFlags can change what a case comes to.
 var verdictFlags = []string{
-	"kernels", "allow-outside", "variant", "without", "limits", "units", "timeout", "adapter", "browser", "browser-arg", "pref", "webdriver", "site", "capabilities",
+	"kernels", "allow-outside", "variant", "sanitize", "without", "limits", "units", "timeout", "adapter", "browser", "browser-arg", "pref", "webdriver", "site", "capabilities",
 }
 
 func (r *randomRun) keepFlag(flag *pflag.Flag) {
