@@ -70,10 +70,14 @@ func (e *Engine) Handle(request protocol.Request) (response protocol.Response) {
 	return response
 }
 
-func (e *Engine) run(task *protocol.Task) ([]protocol.Outcome, error) {
-	h, err := e.harnessFor(task)
-	if err != nil {
-		return nil, err
+func (e *Engine) run(task *protocol.Task) (_ []protocol.Outcome, err error) {
+	h := e.harness
+	if task.OnInterpreter {
+		host := e.interpreterHost()
+		host.Runtime, host.RuntimeDevice = e.Browser, h.Device
+		if h, err = newHarness(host, gpu.Options{}); err != nil {
+			return nil, err
+		}
 	}
 	defer h.pipelines.endTask()
 	return h.run(task), nil
@@ -157,14 +161,4 @@ func (c *cleanup) free() {
 // interpreterHost has the interpreter in place of the browser's adapter, and the browser for all else.
 func (e *Engine) interpreterHost() *interpreter.Host {
 	return &interpreter.Host{Like: interpreter.Info(), ReadFile: e.Browser.Fetch}
-}
-
-// harnessFor gives the open device's harness, or one on the interpreter if the task asks for that.
-func (e *Engine) harnessFor(task *protocol.Task) (*harness, error) {
-	if !task.OnInterpreter {
-		return e.harness, nil
-	}
-	host := e.interpreterHost()
-	host.Runtime, host.RuntimeDevice = e.Browser, e.harness.Device
-	return newHarness(host, gpu.Options{})
 }

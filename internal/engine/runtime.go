@@ -52,7 +52,7 @@ func (m runtimeModel) views(held *cleanup, ports []onnx.Port, tensors slots) (vi
 		}
 		view := gpu.Tensor{Name: port.Name, DType: s.DType, Shape: s.Shape, Buffer: s.buffer}
 		if port.OnCPU {
-			data, err := s.buffer.Read(0, 4*s.words()).Wait()
+			data, err := s.readChunk(0, s.Count())
 			if err != nil {
 				return nil, err
 			}
@@ -66,12 +66,10 @@ func (m runtimeModel) views(held *cleanup, ports []onnx.Port, tensors slots) (vi
 // widened holds the same values as int64.
 func (h *harness) widened(held *cleanup, s *slot) (*slot, error) {
 	wide := h.newSlot(held, &casefile.Tensor{Name: s.Name, DType: tensor.Int64, Shape: s.Shape}, inputGuard)
-	data, err := s.buffer.Read(0, max(4*s.words(), 4)).Wait()
-	if err == nil {
-		elements := gen.Elements(func(i int) uint64 { return tensor.Int64.Encode(s.DType.Decode(s.DType.Get(data, i))) })
-		wide.buffer.Write(0, elements.Pack(tensor.Int64, 0, s.Count()))
-	}
-	return wide, err
+	narrow := s.cursor()
+	elements := gen.Elements(func(i int) uint64 { return tensor.Int64.Encode(narrow.value(i)) })
+	wide.buffer.Write(0, elements.Pack(tensor.Int64, 0, s.Count()))
+	return wide, narrow.err
 }
 
 // cpuReference is a kernel that has done its work, on ONNX Runtime's CPU provider, by the time that it is bound.

@@ -3,6 +3,7 @@ package lists
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -99,4 +100,13 @@ func Pointers[T any](items []T) []*T {
 		pointers = append(pointers, &items[i])
 	}
 	return pointers
+}
+
+// Union is a new map with the items of all. Where several have a key, the last one's value stands.
+func Union[M ~map[K]V, K comparable, V any](all ...M) M {
+	union := M{}
+	for _, m := range all {
+		maps.Copy(union, m)
+	}
+	return union
 }

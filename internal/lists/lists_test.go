@@ -27,6 +27,7 @@ func TestResults(t *testing.T) {
 		"Distinct":    {Distinct(words, []string{"ant", "bee"}), []string{"bee", "a", "cow", "ant"}},
 		"SortedSet":   {SortedSet(words, []string{"ant"}), []string{"a", "ant", "bee", "cow"}},
 		"GroupBy":     {GroupBy(words, length), [][]string{{"bee", "cow"}, {"a", "a"}}},
+		"Union":       {Union(map[int]int{1: 1, 2: 2}, nil, map[int]int{2: 3}), map[int]int{1: 1, 2: 3}},
 		"Pointers":    {Pointers(words)[3] == &words[3], true},
 		"argument":    {words, []string{"bee", "a", "cow", "a"}},
 	} {

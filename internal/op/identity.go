@@ -3,6 +3,8 @@ package op
 import (
 	"slices"
 	"strings"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // The domains of the built-in operators.
@@ -29,4 +31,9 @@ func (o *Operator) FullName() string { return strings.TrimPrefix(o.Domain+"."+o.
 // InDomain reports whether a domain has this operator. An absent domain, on either side, stands for any.
 func (o *Operator) InDomain(domain string) bool {
 	return domain == "" || o.Domain == "" || domain == o.Domain || slices.Contains(o.AlsoIn, domain)
+}
+
+// IDs gives each call's OP/NAME.
+func IDs(calls []*Call) []string {
+	return lists.Map(calls, func(call *Call) string { return call.Case.ID() })
 }

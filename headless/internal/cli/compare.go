@@ -112,7 +112,7 @@ func (a *app) readBaseline(args []string, calls []*op.Call) (*compare.Side, erro
 	if err != nil {
 		return nil, fmt.Errorf("--baseline: %w", err)
 	}
-	ids := idsOf(calls)
+	ids := op.IDs(calls)
 	for _, run := range side.Runs {
 		if slices.ContainsFunc(run.Results, func(e result.Entry) bool { return slices.Contains(ids, e.ID()) }) {
 			return &side, nil

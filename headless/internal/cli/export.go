@@ -169,5 +169,5 @@ func completeBuiltinCase(_ *cobra.Command, args []string, _ string) ([]cobra.Com
 	lib, _ := library.Load()
 	s := suite.New(lib, "")
 	s.AddBuiltin()
-	return idsOf(s.Calls), cobra.ShellCompDirectiveNoFileComp
+	return op.IDs(s.Calls), cobra.ShellCompDirectiveNoFileComp
 }

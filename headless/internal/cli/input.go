@@ -59,10 +59,6 @@ type input struct {
 	leftOut error
 }
 
-func idsOf(calls []*op.Call) []string {
-	return lists.Map(calls, func(call *op.Call) string { return call.Case.ID() })
-}
-
 // load reads the kernels and the cases, and reports all their problems at once.
 func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	lib, err := a.loadKernels(f)
@@ -131,7 +127,7 @@ func casesByPath(s *suite.Suite, paths []string) []result.GivenPath {
 	byFile := lists.GroupBy(s.Calls, s.FileOf)
 	return lists.Map(paths, func(path string) result.GivenPath {
 		reached := lists.Filter(byFile, func(calls []*op.Call) bool { return disk.Reaches(path, s.FileOf(calls[0])) })
-		return result.GivenPath{Path: path, Cases: idsOf(slices.Concat(reached...))}
+		return result.GivenPath{Path: path, Cases: op.IDs(slices.Concat(reached...))}
 	})
 }
 
@@ -141,7 +137,7 @@ func (a *app) loadCase(f *inputFlags, id string, paths []string) (*library.Libra
 	if err != nil {
 		return nil, nil, err
 	}
-	ids := idsOf(in.calls)
+	ids := op.IDs(in.calls)
 	if !slices.Contains(ids, id) {
 		return nil, nil, fmt.Errorf("there is no case %q%s", id, spell.Hint(id, ids))
 	}

@@ -26,7 +26,7 @@ func (a *app) listCommand() *cobra.Command {
 			for _, call := range in.calls {
 				a.sayCaveats(call)
 			}
-			return cmp.Or(a.printNames(idsOf(in.calls)...), in.leftOut)
+			return cmp.Or(a.printNames(op.IDs(in.calls)...), in.leftOut)
 		},
 	}
 	flags.register(cmd)

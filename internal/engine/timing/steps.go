@@ -3,6 +3,8 @@ package timing
 import (
 	"math"
 	"slices"
+
+	"example.com/wgslbench/internal/lists"
 )
 
 // Resolves reports whether the clock can time one pass of about this length.
@@ -24,17 +26,11 @@ func Apportion(callUs float64, stamps []Stamps, steps int) []float64 {
 		return nil
 	}
 	// Where the sum is far off, as when the clock has changed, scaling does the rest.
-	excess := min(max((sum(times)-callUs)/float64(steps), 0), 0.9*slices.Min(times))
-	scale := callUs / (sum(times) - excess*float64(steps))
+	sum := lists.Sum(times, func(us float64) float64 { return us })
+	excess := min(max((sum-callUs)/float64(steps), 0), 0.9*slices.Min(times))
+	scale := callUs / (sum - excess*float64(steps))
 	for step, t := range times {
 		times[step] = math.Round((t-excess)*scale*1e3) / 1e3
 	}
 	return times
-}
-
-func sum(values []float64) (total float64) {
-	for _, v := range values {
-		total += v
-	}
-	return total
 }

@@ -1,13 +1,13 @@
 package app
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report/view"
 	"example.com/wgslbench/internal/result"
@@ -51,9 +51,7 @@ func (g *guesses) answer(question, value string) {
 		return
 	}
 	p := *g.current().Paste
-	p.Answers = map[string]string{}
-	maps.Copy(p.Answers, g.current().Paste.Answers)
-	p.Answers[question] = value
+	p.Answers = lists.Union(p.Answers, map[string]string{question: value})
 	g.replacePaste(&p, g.current().Files)
 }
 
@@ -61,8 +59,7 @@ func (g *guesses) answer(question, value string) {
 func (g *guesses) replacePaste(p *scaffold.Paste, files draft.Files) {
 	if g.open() != nil {
 		g.makeFiles(p)
-		files = maps.Clone(files)
-		maps.Copy(files, g.made)
+		files = lists.Union(files, g.made)
 	}
 	g.current().Paste = p
 	g.replaceFiles(files)

@@ -94,11 +94,7 @@ func CheckPath(name string) error {
 }
 
 // With returns the files with one added or replaced.
-func (f Files) With(name, text string) Files {
-	changed := maps.Clone(f)
-	changed[name] = text
-	return changed
-}
+func (f Files) With(name, text string) Files { return lists.Union(f, Files{name: text}) }
 
 // Without returns the files less one.
 func (f Files) Without(name string) Files {

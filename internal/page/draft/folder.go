@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/wgslbench/internal/kernel/manifest"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/text/filekind"
 )
@@ -82,10 +83,7 @@ func (d Draft) FetchSmall(files map[string]workspace.DataFile, fetch workspace.F
 
 // Keep adds files to those that the draft stores, and reports whether there were any.
 func (d *Draft) Keep(files map[string][]byte) bool {
-	data := map[string][]byte{}
-	maps.Copy(data, d.Data)
-	maps.Copy(data, files)
-	d.Data = data
+	d.Data = lists.Union(d.Data, files)
 	for name := range files {
 		delete(d.Attached, name) // the file on disk may change
 	}
@@ -94,8 +92,7 @@ func (d *Draft) Keep(files map[string][]byte) bool {
 
 // Zip gives an archive that unpacks to the folder, with these data files.
 func (d Draft) Zip(data map[string]workspace.DataFile, fetch workspace.Fetch) ([]byte, error) {
-	files := map[string][]byte{}
-	maps.Copy(files, d.Data)
+	files := lists.Union(d.Data)
 	for name, text := range d.Files {
 		files[name] = []byte(text)
 	}

@@ -122,7 +122,7 @@ func (w *Workspace) With(more *Workspace) *Workspace {
 	sum.Models = replace(sum.Models, more.Models, func(m Model) string { return m.Name })
 	sum.Cases = replace(sum.Cases, more.Cases, func(f CaseFile) string { return f.Name })
 	sum.Paths = replace(sum.Paths, more.Paths, func(p string) string { return p })
-	sum.Problems, sum.Dropped = slices.Concat(w.Problems, more.Problems), union(sum.Dropped, more.Dropped)
+	sum.Problems, sum.Dropped = slices.Concat(w.Problems, more.Problems), lists.Union(sum.Dropped, more.Dropped)
 	return &sum
 }
 

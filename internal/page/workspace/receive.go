@@ -2,13 +2,13 @@ package workspace
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/op"
 )
 
 // A browser does not say which folder a loose file came from. So two files of one name may be two
@@ -48,7 +48,7 @@ func (w *Workspace) Receive(more *Workspace, loaded *Loaded, fetch Fetch) *Works
 	}
 	for i := len(sum.Models) - len(more.Models); i < len(sum.Models); i++ {
 		if m := &sum.Models[i]; m.loose() {
-			m.Named, sum.unclaimed = union(w.unclaimed, more.Dropped), nil
+			m.Named, sum.unclaimed = lists.Union(w.unclaimed, more.Dropped), nil
 		}
 	}
 	return sum
@@ -71,21 +71,21 @@ func caseIDs(f CaseFile, dropped map[string]DataFile, loaded *Loaded, fetch Fetc
 	}
 	s := suite.New(loaded.Library, "")
 	s.Add(suite.File{Name: f.Name, Data: f.Data, Open: opener(f.Name, nil, dropped, map[string]string{}, fetch)})
-	return idsOf(s.Calls)
+	return op.IDs(s.Calls)
 }
 
 // handOut gives data files that came alone to every case file, and to the last loose model or else the next.
 func (w *Workspace) handOut(files map[string]DataFile) {
 	for i := range w.Cases {
-		w.Cases[i].Named = union(w.Cases[i].Named, files)
+		w.Cases[i].Named = lists.Union(w.Cases[i].Named, files)
 	}
 	for i, m := range slices.Backward(w.Models) {
 		if m.loose() {
-			w.Models[i].Named = union(m.Named, files)
+			w.Models[i].Named = lists.Union(m.Named, files)
 			return
 		}
 	}
-	w.unclaimed = union(w.unclaimed, files)
+	w.unclaimed = lists.Union(w.unclaimed, files)
 }
 
 // freeName numbers a file's name if it is taken.
@@ -95,11 +95,4 @@ func freeName(wanted string, taken []string) string {
 		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
 	}
 	return name
-}
-
-func union(older, newer map[string]DataFile) map[string]DataFile {
-	all := map[string]DataFile{}
-	maps.Copy(all, older)
-	maps.Copy(all, newer)
-	return all
 }

@@ -16,7 +16,6 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor/datafile"
 	"example.com/wgslbench/internal/text/filekind"
@@ -137,14 +136,10 @@ type Loaded struct {
 // CasesNotIn lists the cases that a later reading lacks.
 func (l *Loaded) CasesNotIn(later *Loaded) []string {
 	kept := map[string]bool{}
-	for _, id := range idsOf(later.Calls) {
+	for _, id := range op.IDs(later.Calls) {
 		kept[id] = true
 	}
-	return slices.DeleteFunc(idsOf(l.Calls), func(id string) bool { return kept[id] })
-}
-
-func idsOf(calls []*op.Call) []string {
-	return lists.Map(calls, func(call *op.Call) string { return call.Case.ID() })
+	return slices.DeleteFunc(op.IDs(l.Calls), func(id string) bool { return kept[id] })
 }
 
 var builtinLibrary = sync.OnceValues(func() (*library.Library, jsondoc.Problems) { return library.Load() })
@@ -186,7 +181,7 @@ func (w *Workspace) Load(fetch Fetch) *Loaded {
 	for _, f := range w.Cases {
 		calls, problems := len(s.Calls), len(s.Problems)
 		s.Add(suite.File{Name: f.Name, Data: f.Data, Folders: f.Folders, Optional: f.Optional, Open: opener(f.Name, f.Named, w.Dropped, l.URLs, fetch)})
-		l.caseIDs[f.Name], l.HasErrors[f.Name] = idsOf(s.Calls[calls:]), s.Problems[problems:].Err() != nil
+		l.caseIDs[f.Name], l.HasErrors[f.Name] = op.IDs(s.Calls[calls:]), s.Problems[problems:].Err() != nil
 		l.GivesCases = l.GivesCases || len(s.Calls) > calls || f.meantToHaveCases(len(s.Problems) > problems)
 	}
 	l.Calls, l.Problems = s.Calls, slices.Concat(w.Problems, problems, s.Problems)
