@@ -82,6 +82,17 @@ func TestExportedPages(t *testing.T) {
 	}
 }
 
+// A result of the interpreter has shaders for subgroups of 32, which the software adapter lacks.
+func TestOtherSizesOfSubgroupAreNamed(t *testing.T) {
+	inEmptyFolder(t)
+	write(t, "rows.json", `{"op": "Softmax", "cases": [{"name": "rows", "inputs": {"input": {"dtype": "float32", "shape": [4, 512]}}}]}`)
+	wgslbench(t, 0, "test rows.json --adapter interpreter --variant= --json ran.json")
+	const want = "planned for subgroups of 32 to 32 threads"
+	clitest.Contains(t, wgslbench(t, 1, "test --replay ran.json --adapter software"), want)
+	wgslbench(t, 0, "export Softmax/rows --from ran.json --out out")
+	clitest.Contains(t, pageOpener(t)("out"), want)
+}
+
 func TestExportWhatRan(t *testing.T) {
 	inEmptyFolder(t)
 	wgslbench(t, 0, "new my-op")

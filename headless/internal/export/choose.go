@@ -55,7 +55,7 @@ func ForDevice(lib *library.Library, call *op.Call, want tune.Choice, d device.I
 	}
 	call = p.BoundsOf(call)
 	reference, err := plan.Reference(o, call, d)
-	return Kernel{Call: call, Contract: o.Operator, Plan: p, Reference: reference, Device: deviceName}, err
+	return Kernel{Call: call, Contract: o.Operator, Plan: p, Reference: reference, Device: deviceName, SubgroupSizes: [2]int{d.SubgroupMin, d.SubgroupMax}}, err
 }
 
 func choose(options []runner.Option, variant string) (runner.Option, error) {

@@ -36,6 +36,8 @@ type Kernel struct {
 	Reference *plan.Plan
 	// Device names what the plans were made for.
 	Device string
+	// SubgroupSizes are that device's least and greatest, which a shader may rely on.
+	SubgroupSizes [2]int
 }
 
 // description is plan.json.

@@ -29,11 +29,12 @@ type pageData struct {
 	Accuracy  string `json:"accuracy"`
 	Poison    uint32 `json:"poison"`
 	// LaterPoison fills each output before the call that follows a decoy, and each scratch buffer before the decoy.
-	LaterPoison map[string]uint32 `json:"laterPoison"`
+	LaterPoison   map[string]uint32 `json:"laterPoison"`
+	SubgroupSizes [2]int            `json:"subgroupSizes"`
 }
 
 func page(k Kernel, d description, shaders []shader) ([]byte, error) {
-	data := pageData{description: d, Surveyed: []surveyed{}, Poison: check.Poison, LaterPoison: map[string]uint32{}}
+	data := pageData{description: d, Surveyed: []surveyed{}, Poison: check.Poison, LaterPoison: map[string]uint32{}, SubgroupSizes: k.SubgroupSizes}
 	for _, t := range k.Call.Case.Outputs {
 		data.LaterPoison[t.Name] = check.LaterPoison(t.DType)
 	}

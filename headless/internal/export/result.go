@@ -38,6 +38,7 @@ func FromResult(lib *library.Library, f *result.File, id, variant string) (Kerne
 		return Kernel{}, err
 	}
 	k := Kernel{Call: ran[chosen].Plan.BoundsOf(script.Calls[0]), Contract: lib.Find(c.Op).Operator, Plan: ran[chosen].Plan, Device: report.Adapter(&f.Environment)}
+	k.SubgroupSizes = [2]int{f.Environment.SubgroupMin, f.Environment.SubgroupMax}
 	k.Reference, err = plan.Reference(lib.Find(c.Op), k.Call, f.Environment.Info)
 	return k, err
 }

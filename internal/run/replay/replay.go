@@ -9,6 +9,7 @@ import (
 
 	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/graph"
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/result"
@@ -19,13 +20,14 @@ import (
 type Script struct {
 	Calls   []*op.Call
 	entries map[string][]*result.Entry // by OP/NAME
+	device  device.Info                // the one that they were planned for
 }
 
 // Load takes the cases from a result file, with the entries that keep accepts. The library gives only the operators'
 // contracts and references, and none of the shaders under test. A file has no graph, so the steps of its models
 // must be built anew and given here; one that is not becomes a skip.
 func Load(f *result.File, lib *library.Library, keep func(*result.Entry) bool, steps ...*op.Call) (*Script, error) {
-	s := &Script{entries: map[string][]*result.Entry{}}
+	s := &Script{entries: map[string][]*result.Entry{}, device: f.Environment.Info}
 	planned := false
 	for _, e := range f.Entries() {
 		if e.Peer || e.Idle || !keep(e) {
@@ -104,5 +106,5 @@ func sound(t *casefile.Tensor) bool {
 
 // Run is a job's step: it replays a case in a session.
 func (s *Script) Run(ctx context.Context, session *runner.Session, call *op.Call) ([]result.Entry, error) {
-	return session.Replay(ctx, call, s.entries[call.Case.ID()])
+	return session.Replay(ctx, call, s.entries[call.Case.ID()], s.device)
 }

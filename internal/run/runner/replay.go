@@ -2,8 +2,10 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
@@ -12,7 +14,7 @@ import (
 
 // Replay runs the plans of a case's earlier entries, and adds the new entries
 // to the file. A shader that this device cannot take is skipped, not replaced.
-func (s *Session) Replay(ctx context.Context, call *op.Call, earlier []*result.Entry) ([]result.Entry, error) {
+func (s *Session) Replay(ctx context.Context, call *op.Call, earlier []*result.Entry, plannedFor device.Info) ([]result.Entry, error) {
 	var runnable []*result.Entry
 	var skipped []result.Entry
 	var offered []result.Eligibility
@@ -27,6 +29,14 @@ func (s *Session) Replay(ctx context.Context, call *op.Call, earlier []*result.E
 		}
 	}
 	entries, err := s.tryAgain(ctx, call, runnable)
+	if d := s.device(); d.SubgroupMin < plannedFor.SubgroupMin || d.SubgroupMax > plannedFor.SubgroupMax {
+		for i, e := range entries {
+			if e.Status == result.Fail && slices.Contains(featuresOf(&e), device.Subgroups) {
+				entries[i].Warnings = append(e.Warnings, fmt.Sprintf("its shaders were planned for subgroups of %d to %d threads, and need not be right on this device's %d to %d",
+					plannedFor.SubgroupMin, plannedFor.SubgroupMax, d.SubgroupMin, d.SubgroupMax))
+			}
+		}
+	}
 	entries = append(entries, skipped...)
 	for i := range entries {
 		entries[i].Default = slices.ContainsFunc(earlier, func(e *result.Entry) bool { return e.Default && e.Variant == entries[i].Variant })
@@ -36,26 +46,32 @@ func (s *Session) Replay(ctx context.Context, call *op.Call, earlier []*result.E
 
 // obstacle says why an earlier entry's shaders cannot run on the device, if they cannot.
 func (s *Session) obstacle(e *result.Entry, call *op.Call) error {
-	var features []string
 	switch {
 	case call.Case.Unsupported != "":
 		return plan.UnfitError(call.Case.Unsupported)
-	case call.IsModel() && e.Model != nil:
-		for _, c := range e.Model.Calls {
-			features = append(features, c.Plan.Features...)
-		}
-	case !call.IsModel() && e.Plan != nil:
-		features = e.Plan.Features
-	default:
+	case call.IsModel() && e.Model == nil, !call.IsModel() && e.Plan == nil:
 		return plan.UnfitError("the earlier run had no shaders for it: " + e.Reason)
 	}
-	if missing := s.device().Lacks(features); missing != nil {
+	if missing := s.device().Lacks(featuresOf(e)); missing != nil {
 		return plan.UnfitError("the replayed shaders need the feature " + missing[0])
 	}
 	if call.IsModel() {
 		return s.modelFits(call)
 	}
 	return plan.Fits(call, s.device())
+}
+
+// featuresOf lists what an entry's shaders need.
+func featuresOf(e *result.Entry) (features []string) {
+	if e.Plan != nil {
+		return e.Plan.Features
+	}
+	if e.Model != nil {
+		for _, c := range e.Model.Calls {
+			features = append(features, c.Plan.Features...)
+		}
+	}
+	return features
 }
 
 // tryAgain runs each entry's plan or, for a model's step, the plans that its calls had.

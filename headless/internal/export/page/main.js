@@ -18,8 +18,12 @@ function duration(us) {
  */
 async function judge(details) {
   const gpu = await GPUHost.open([...new Set([...job.features, ...(job.reference?.features ?? [])])]);
-  const { description, vendor, architecture, isFallbackAdapter } = gpu.info;
+  const { description, vendor, architecture, isFallbackAdapter, subgroupMinSize = 4, subgroupMaxSize = 128 } = gpu.info;
   details.push(`Adapter: ${description || `${vendor} ${architecture}`.trim() || "unnamed"}${isFallbackAdapter ? " (software)" : ""}`);
+  const [least, most] = job.subgroupSizes;
+  if (job.features.includes("subgroups") && (subgroupMinSize < least || subgroupMaxSize > most)) {
+    details.push(`The kernel was planned for subgroups of ${least} to ${most} threads, and need not be right on this adapter's ${subgroupMinSize} to ${subgroupMaxSize}`);
+  }
   await gpu.caught(() => gpu.compile([job, job.reference].flatMap((program) => (program ? [...program.prepare, ...program.steps] : []))));
   const checker = new Checker(gpu);
   for (const round of job.rounds) {

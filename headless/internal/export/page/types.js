@@ -53,5 +53,6 @@
  * @property {string} accuracy
  * @property {number} poison
  * @property {Record<string, number>} laterPoison
+ * @property {[number, number]} subgroupSizes
  */
 /** @typedef {Program & Checks} Job */
