@@ -12,6 +12,7 @@ import (
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
 	"example.com/wgslbench/internal/run/runner"
 )
@@ -60,13 +61,16 @@ func intact(e *result.Entry) bool {
 }
 
 func callOf(e *result.Entry, d result.Definition, lib *library.Library, steps []*op.Call) (*op.Call, error) {
-	if !e.OfModel() && e.Op != graph.ModelOp {
+	if !e.OfModel() && e.Op != graph.ModelOp && e.Op != recording.Op {
 		return bind(e, d, lib)
 	}
 	if i := slices.IndexFunc(steps, func(step *op.Call) bool { return step.IsModel() && step.Case.ID() == e.ID() }); i >= 0 {
 		return steps[i], nil
 	}
 	absent := &casefile.Case{Op: e.Op, Name: e.Case, Unsupported: "its model is not where it was, or the result file does not say where that is"}
+	if e.Op == recording.Op {
+		absent.Unsupported = "a recording has its own shaders, so give its folder as a PATH, with no --replay"
+	}
 	if d.Case != nil {
 		absent.Preset = d.Case.Preset
 	}
