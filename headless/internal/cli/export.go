@@ -14,7 +14,6 @@ import (
 	"example.com/wgslbench/headless/internal/export"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
@@ -66,6 +65,7 @@ With --from it is what ran in that result file. No file is ever overwritten.`,
 	cmd.Flags().StringVar(&f.from, "from", "", "export what ran in the result `FILE`")
 	cmd.Flags().StringVar(&f.tuning, "tuning", "", "export the variant and tunables that tune wrote to `FILE`")
 	cmd.Flags().IntVar(&f.dispatch, "dispatch", 0, "of a recording, export the dispatch of this `NUMBER`, from 1")
+	cmd.MarkFlagsMutuallyExclusive("dispatch", "from")
 	cmd.MarkFlagsMutuallyExclusive("tuning", "from")
 	cmd.MarkFlagsMutuallyExclusive("tuning", "variant")
 	cmd.Flags().StringVar(&f.out, "out", "", "write into `DIR`, in place of a folder named OP-NAME-VARIANT")
@@ -114,14 +114,12 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 	if err != nil {
 		return export.Kernel{}, err
 	}
-	if call.Recording() != nil {
-		in, err := a.dispatchAsCase(call, f.dispatch)
-		if err != nil {
-			return export.Kernel{}, err
-		}
-		lib, call, f.variant = in.library, in.calls[0], manifest.Plain
+	chosen, err := a.atDispatch(&f.input, chosenKernel{lib, call, f.variant}, f.dispatch)
+	if err != nil {
+		return export.Kernel{}, err
 	}
-	choices := []tune.Choice{{Variant: f.variant}}
+	lib, call = chosen.library, chosen.call
+	choices := []tune.Choice{{Variant: chosen.variant}}
 	if f.tuning != "" {
 		tuning, err := readTuning(f.tuning)
 		if err != nil {

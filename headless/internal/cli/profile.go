@@ -9,9 +9,6 @@ import (
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/internal/engine/interpreter"
 	"example.com/wgslbench/internal/kernel/device"
-	"example.com/wgslbench/internal/kernel/library"
-	"example.com/wgslbench/internal/kernel/manifest"
-	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/run/runner"
 )
@@ -57,28 +54,21 @@ func (a *app) profile(f *profileFlags, id string, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if call.Recording() == nil {
-		return a.profileCall(lib, call, d, f.variant)
-	}
 	for i, dispatch := range chosenDispatches(call.Recording(), f.dispatch) {
-		one, err := a.dispatchAsCase(call, dispatch)
-		if err == nil {
-			a.gap(i)
-			err = a.profileCall(one.library, one.calls[0], d, manifest.Plain)
-		}
+		k, err := a.atDispatch(&f.input, chosenKernel{lib, call, f.variant}, dispatch)
 		if err != nil {
+			return err
+		}
+		p, err := runner.Profile(k.library, k.call, d, k.variant, disk.ReadPart)
+		if err != nil {
+			return err
+		}
+		a.gap(i)
+		if err := report.ProfileText(a.stdout, p); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (a *app) profileCall(lib *library.Library, call *op.Call, d device.Info, variant string) error {
-	p, err := runner.Profile(lib, call, d, variant, disk.ReadPart)
-	if err != nil {
-		return err
-	}
-	return report.ProfileText(a.stdout, p)
 }
 
 func (f *profileFlags) device() (device.Info, error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,8 @@ import (
 
 	"example.com/wgslbench/headless/internal/disk"
 	"example.com/wgslbench/headless/internal/record"
+	"example.com/wgslbench/internal/kernel/library"
+	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/recording"
@@ -45,31 +48,53 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 
 // chosenDispatches gives the number that was asked for, or else that of each shader's largest dispatch. They count from 1.
 func chosenDispatches(r *recording.Recording, asked int) []int {
-	if asked != 0 {
+	if asked != 0 || r == nil {
 		return []int{asked}
 	}
 	return lists.Map(extract.Largest(r), func(index int) int { return slices.Index(r.Dispatches(), index) + 1 })
 }
 
-// dispatchAsCase makes a temporary kernel folder of a recording's dispatch, and loads it.
-func (a *app) dispatchAsCase(call *op.Call, number int) (*input, error) {
-	r := call.Recording()
+// chosenKernel is the case and the variant to export or profile. With no variant, that is the user's own or else the default.
+type chosenKernel struct {
+	library *library.Library
+	call    *op.Call
+	variant string
+}
+
+// atDispatch puts a recording's dispatch in its place, as a case of the user's operator for that shader,
+// or else of a temporary one. Any other case has no dispatch to choose.
+func (a *app) atDispatch(f *inputFlags, k chosenKernel, number int) (chosenKernel, error) {
+	call, r := k.call, k.call.Recording()
+	if r == nil && number != 0 {
+		return k, fmt.Errorf("--dispatch is for a recording, which %s is not", call.Case.ID())
+	} else if r == nil {
+		return k, nil
+	}
 	dispatches := r.Dispatches()
 	if number < 1 || number > len(dispatches) {
-		return nil, fmt.Errorf("--dispatch must say which of the %d dispatches of %s to take, from 1", len(dispatches), call.Case.ID())
+		return k, fmt.Errorf("--dispatch must say which of the %d dispatches of %s to take, from 1", len(dispatches), call.Case.ID())
 	}
 	files, err := extract.Folder(r, dispatches[number-1], record.ReaderOf(call.Graph.Model.Folder))
 	if err != nil {
-		return nil, err
+		return k, err
 	}
 	parent, err := os.MkdirTemp("", "wgslbench")
 	if err != nil {
-		return nil, err
+		return k, err
 	}
 	a.atEnd = append(a.atEnd, func() { _ = os.RemoveAll(parent) }) // the system clears that folder too
-	dir := filepath.Join(parent, recording.Stem(r.Commands[dispatches[number-1]].Shader))
+	name := recording.Stem(r.Commands[dispatches[number-1]].Shader)
+	dir := filepath.Join(parent, name)
 	if _, err := disk.Create(dir, files); err != nil {
-		return nil, err
+		return k, err
 	}
-	return a.load(&inputFlags{kernels: []string{dir}}, []string{dir})
+	kernels := f.kernels
+	if o := k.library.Find(name); o == nil || o.IsBuiltin() {
+		kernels, k.variant = []string{dir}, cmp.Or(k.variant, manifest.Plain)
+	}
+	in, err := a.load(&inputFlags{kernels: kernels, allowOutside: f.allowOutside}, []string{filepath.Join(dir, "cases.json")})
+	if err != nil {
+		return k, err
+	}
+	return chosenKernel{in.library, in.calls[0], k.variant}, nil
 }
