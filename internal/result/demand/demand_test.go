@@ -94,3 +94,17 @@ func TestAReferenceIsNoSkipIfAnotherWasCheckedAgainstIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAShardDoesNotKnowThatAPatternExcusesNothing(t *testing.T) {
+	for _, test := range []struct {
+		id, shard string
+		failed    bool
+	}{{"Op/*", "1/2", false}, {"Op/*", "", true}, {"Op/good", "1/2", true}} {
+		known, _ := ReadKnown("known.json", []byte(`{"format": 1, "browsers": {"*": [{"case": "`+test.id+`", "reason": "r"}]}}`))
+		f := &result.File{Complete: true, Shard: test.shard, Results: []result.Entry{{Op: "Op", Case: "good", Status: result.Pass}}}
+		(&Demands{Known: known}).Apply(f)
+		if Failed(f) != test.failed {
+			t.Errorf("%+v: the violations are %q", test, f.Violations)
+		}
+	}
+}

@@ -19,6 +19,7 @@ type Known struct {
 
 	browser     string
 	id, variant *regexp.Regexp
+	manyCases   bool
 	skip        bool
 	reason      string
 }
@@ -36,9 +37,10 @@ func ReadKnown(name string, data []byte) ([]Known, jsondoc.Problems) {
 	for _, browser := range root.Get("browsers").Required().Members() {
 		for _, item := range browser.Items() {
 			item.OnlyKeys("case", "variant", "status", "reason")
+			id := item.Get("case").Required().Text()
 			known := Known{
 				Place: fmt.Sprintf("%s:%d", name, item.Where().Line), browser: browser.Name,
-				id: pattern(item.Get("case").Required().Text()), variant: pattern("*"), reason: item.Get("reason").Required().Text(),
+				id: pattern(id), manyCases: strings.Contains(id, "*"), variant: pattern("*"), reason: item.Get("reason").Required().Text(),
 			}
 			if variant := item.Get("variant"); variant.Present() {
 				known.variant = pattern(variant.Text())
@@ -81,7 +83,7 @@ func (k *Known) excuse(f *result.File) (passed *result.Entry) {
 			passed = e
 		}
 	}
-	if needed {
+	if needed || k.manyCases && !f.Whole() { // another shard may have its failure
 		return nil
 	}
 	return passed
