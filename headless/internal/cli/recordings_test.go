@@ -15,6 +15,10 @@ func TestAReplaySaysHowToRunARecording(t *testing.T) {
 	clitest.Contains(t, clitest.Run(t, 3, "test", "--replay", ran, "--adapter", "interpreter").Stdout, "give its folder as a PATH")
 }
 
+func TestARecordingSaysThatItIsNotDumped(t *testing.T) {
+	clitest.Contains(t, clitest.Run(t, 0, "test", recorded, "--adapter", "interpreter", "--dump", t.TempDir()).Stdout, "nothing of a recording is dumped")
+}
+
 func TestAnEditOfARecordedShaderIsExportedAndProfiled(t *testing.T) {
 	dir := t.TempDir()
 	kernels := filepath.Join(dir, "kernels")

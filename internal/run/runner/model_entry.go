@@ -46,12 +46,17 @@ func (s *Session) modelEntry(step *op.Call, a *variantAssignment, outcome protoc
 	return e
 }
 
-func (s *Session) noteOnModel(e *result.Entry, step *op.Call, a *variantAssignment) {
-	note := func(applies bool, format string, args ...any) {
+// notesOn gives a function that adds a note to an entry, if the note applies.
+func notesOn(e *result.Entry) func(applies bool, format string, args ...any) {
+	return func(applies bool, format string, args ...any) {
 		if applies {
 			e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
 		}
 	}
+}
+
+func (s *Session) noteOnModel(e *result.Entry, step *op.Call, a *variantAssignment) {
+	note := notesOn(e)
 	note(step.Graph.Shortened != "", "%s", step.Graph.Shortened)
 	note(step.Case.Notes != "", "%s", step.Case.Notes)
 	generated := step.Graph.Model.Generated

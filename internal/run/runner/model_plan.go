@@ -206,7 +206,7 @@ func (s *Session) stepCall(call *op.Call, c *choice) (protocol.StepCall, error) 
 func (s *Session) TunedCases(calls []*op.Call) (cases []*op.Call) {
 	seen := map[string]bool{}
 	for _, call := range calls {
-		if !call.IsModel() || plan.Fits(call, s.device()) != nil {
+		if !call.IsModel() || call.Recording() != nil || plan.Fits(call, s.device()) != nil {
 			cases = append(cases, call)
 			continue
 		}

@@ -38,9 +38,11 @@ func (s *Session) replayEntry(call *op.Call, p *replayPlan, outcome protocol.Out
 		return e
 	}
 	e.ShaderHash = whole.Hash()
-	if p.replaced > 0 {
-		e.Notes = append(e.Notes, fmt.Sprintf("%s runs %d of the %d dispatches", p.variant, p.replaced, len(e.Model.Nodes)))
-	}
+	note := notesOn(&e)
+	note(p.replaced > 0, "%s runs %d of the %d dispatches", p.variant, p.replaced, len(e.Model.Nodes))
+	note(p.replaced > 0 && s.Tuning != nil, "within a recording, a variant has its default tunables, and not the tuning file's")
+	note(s.Dump != nil, "nothing of a recording is dumped; `wgslbench import` writes its shaders with cases, which are")
+	note(s.Cache == result.Cold && e.Timed(), "a recording runs on its own buffers, so a cold cache changes nothing")
 	for _, extension := range slices.Sorted(maps.Keys(p.dropped)) {
 		e.Notes = append(e.Notes, fmt.Sprintf("`enable %s` was dropped where nothing uses it, since this device lacks it", extension))
 	}

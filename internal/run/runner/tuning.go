@@ -70,6 +70,9 @@ func (s *Session) Tune(ctx context.Context, call *op.Call, options TuneOptions) 
 // the other variants that the run selects. A variant that declares a looser
 // accuracy takes part only if it is asked for by name.
 func (s *Session) Starts(call *op.Call) ([]plan.Request, error) {
+	if call.Recording() != nil {
+		return nil, plan.UnfitError("a recording has no tunables; `wgslbench import` writes its shaders as kernel folders, which can have some")
+	}
 	if err := plan.Fits(call, s.device()); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/recording"
+	"example.com/wgslbench/internal/run/runner"
 	"example.com/wgslbench/internal/run/tune"
 )
 
@@ -21,6 +24,19 @@ func TestOnlyTheTunedChoiceIsCalledTuned(t *testing.T) {
 		if tuned != (choice == want) || tuned == (len(e.Warnings) > 0) || !e.Default {
 			t.Errorf("%s: notes %q, warnings %q, default %v", choice, e.Notes, e.Warnings, e.Default)
 		}
+	}
+}
+
+func TestARecordingIsSkippedWithAReason(t *testing.T) {
+	_, s, _ := script(t, "all", "fast")
+	recorded := suite.New(s.Library, "")
+	recorded.AddRecording("recording.json", "step", "step", &recording.Recording{})
+	calls := s.TunedCases(recorded.Calls)
+	if len(calls) != 1 {
+		t.Fatalf("got %d cases", len(calls))
+	}
+	if out, _, err := s.Tune(t.Context(), calls[0], runner.TuneOptions{}); err != nil || !strings.Contains(out.Default.Reason, "no tunables") {
+		t.Errorf("got %q, %v", out.Default.Reason, err)
 	}
 }
 
