@@ -67,3 +67,35 @@ func TestAPastedShader(t *testing.T) {
 	p.retype("1u", "2u")
 	p.attempt("2", "Wrong")
 }
+
+// cubes has 16 threads too many, and pow is undefined below zero.
+const cubes = `@group(0) @binding(0) var<storage, read> x: array<f32, 240>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  // guard
+  y[id.x] = pow(x[id.x], 3);
+}`
+
+func TestAMendedPasteIsNotHeldToItsFaults(t *testing.T) {
+	const guard = "if id.x >= 240 { return; }"
+	for name, pasted := range map[string]string{"past the end": cubes, "undefined": strings.Replace(cubes, "// guard", guard+" // guard", 1)} {
+		t.Run(name, func(t *testing.T) {
+			p := open(t, staticSite(t, withoutWebGPU)+"?view=edit")
+			p.pasteShader(pasted)
+			p.answer("Shape of y", "240")
+			p.attempt("1", "Check the guesses")
+
+			t.Log("an edit that does not pass is no reference either")
+			p.retype("// guard", guard)
+			p.attempt("2", "shader.wgsl:7", "pow(")
+			p.stored("my-shader", "unchanged.wgsl", "text == "+strconv.Quote(pasted))
+
+			p.retype("pow(x[id.x], 3)", "x[id.x] * x[id.x] * x[id.x]")
+			p.attempt("3", "Agrees with plain")
+			p.retype("] = x", "] = 2 * x")
+			p.attempt("4", "Wrong")
+		})
+	}
+}

@@ -55,16 +55,16 @@ func (s *attempts) shown() *attempt {
 // start checks the draft, and times it in turn with the default. It keeps the device and leaves out the ceilings, so as to answer soon.
 func (s *attempts) start() {
 	s.drafts.linked = nil
-	s.drafts.load(s.try)
+	s.drafts.load(func(l *loadedDraft) { s.try(l, s.finish) })
 }
 
-func (s *attempts) try(l *loadedDraft) {
+func (s *attempts) try(l *loadedDraft, finish func(*attempt)) {
 	calls, caseID := s.drafts.chosenCalls(l)
 	at := &attempt{draft: l.draft, files: l.files, caseID: caseID, paste: l.draft.Paste}
 	switch {
 	case l.Problems.Err() != nil:
 		at.verdict = view.Attempt{Status: result.Error, Word: "Not run", Reason: "The manifest or a case has an error."}
-		s.finish(at)
+		finish(at)
 	case len(calls) == 0:
 		at.verdict = view.Attempt{Status: result.Error, Word: "Not run", Reason: "There is no case to run: give one in cases.json."}
 		s.add(at)
@@ -74,7 +74,7 @@ func (s *attempts) try(l *loadedDraft) {
 			t.options.Variant = result.AllVariants // the draft's own plain is all that there is to race
 		}
 		at.verdict = view.Attempt{Status: result.Error, Word: "Stopped"}
-		t.end = func() { s.finish(at) }
+		t.end = func() { finish(at) }
 		s.driver.runCases(t, calls, result.Given{}, func(f *result.File) {
 			at.results = view.NewResults(f)
 			at.verdict = at.results.Attempt(l.variantsOf)
@@ -86,12 +86,33 @@ func (s *attempts) try(l *loadedDraft) {
 
 // finish lists an attempt, unless it is to be made again.
 func (s *attempts) finish(at *attempt) {
-	if s.guesses.adoptMended(at) {
+	switch editsPaste := s.guesses.editsPaste(at); {
+	case editsPaste && s.guesses.didNotCompile(at):
+		s.guesses.adopt(at, "The shader did not compile as you pasted it.")
 		s.start()
-		return
+	case editsPaste && at.referenceFailed():
+		s.tryAlone(at)
+	default:
+		at.blamesGuesses = s.guesses.blame(at)
+		s.add(at)
 	}
-	at.blamesGuesses = s.guesses.blame(at)
-	s.add(at)
+}
+
+// tryAlone checks an edit with itself as the reference, since the pasted shader is none. Only an edit that passes
+// takes that one's place: a guess may be at fault, and then the pasted shader is needed once the guess is right.
+func (s *attempts) tryAlone(first *attempt) {
+	finish := func(at *attempt) {
+		at.blamesGuesses = s.guesses.blame(at)
+		if at.verdict.Status != result.Pass {
+			at.files = first.files
+		} else if s.guesses.editsPaste(first) {
+			s.guesses.adopt(at, "The shader did not pass as you pasted it.")
+			at.paste = at.draft.Paste
+		}
+		s.add(at)
+	}
+	files := first.files.With(scaffold.UnchangedShader, first.files[scaffold.PastedShader])
+	s.drafts.loadWith(first.draft, files, func(l *loadedDraft) { s.try(l, finish) })
 }
 
 func (s *attempts) add(at *attempt) {

@@ -65,30 +65,25 @@ func (g *guesses) replacePaste(p *scaffold.Paste, files draft.Files) {
 	g.replaceFiles(files)
 }
 
-// adoptMended takes the edited shader for the pasted one, if an attempt shows that this
-// is no fit reference. So a mistake is mended in one file. It reports whether it did.
-func (g *guesses) adoptMended(at *attempt) bool {
-	d, edited := g.current(), at.files[scaffold.PastedShader]
-	if at.draft != d || d.Paste == nil || d.Files[scaffold.UnchangedShader] != d.Paste.Code || edited == d.Paste.Code {
-		return false
-	}
+// editsPaste reports whether an attempt with the current draft set an edit against the pasted shader.
+func (g *guesses) editsPaste(at *attempt) bool {
+	d := g.current()
+	return at.draft == d && d.Paste != nil && d.Files[scaffold.UnchangedShader] == d.Paste.Code && at.files[scaffold.PastedShader] != d.Paste.Code
+}
+
+// didNotCompile reports whether an attempt shows that of the pasted shader.
+func (g *guesses) didNotCompile(at *attempt) bool {
 	// A typo in a declaration can keep the shader from the compiler. Then the front end must have found one.
-	unrun := at.results == nil && at.verdict.Status == result.Error && g.open() != nil ||
-		at.has(func(e result.Entry) bool { return e.Variant == manifest.Plain && e.Status == result.Error })
-	var title string
-	switch {
-	case at.hasCause(result.ReferenceNotCompiled) || unrun && d.Paste.Refused():
-		title = "The shader did not compile as you pasted it."
-	case at.hasOwnHazard(scaffold.UnchangedShader) && !at.hasOwnHazard(scaffold.PastedShader) && !at.hasCause(result.NotCompiled):
-		title = "The shader had a hazard as you pasted it."
-	default:
-		return false
-	}
-	p := *d.Paste
-	p.Code = edited
-	g.replacePaste(&p, d.Files.With(scaffold.UnchangedShader, edited))
-	g.notify(neutral, title, "Later changes are checked against it as you have mended it.")
-	return true
+	unrun := at.results == nil && at.verdict.Status == result.Error && g.open() != nil || at.plainIs(result.Error)
+	return at.hasCause(result.ReferenceNotCompiled) || unrun && g.current().Paste.Refused()
+}
+
+// adopt takes an attempt's shader for the pasted one, so that a mistake is mended in one file.
+func (g *guesses) adopt(at *attempt, why string) {
+	p := *g.current().Paste
+	p.Code = at.files[scaffold.PastedShader]
+	g.replacePaste(&p, g.current().Files.With(scaffold.UnchangedShader, p.Code))
+	g.notify(neutral, why, "Later changes are checked against it as you have mended it.")
 }
 
 // blame rewords an attempt that did not pass although the shader was not changed, and reports whether it did.
@@ -97,11 +92,12 @@ func (g *guesses) blame(at *attempt) bool {
 	if p == nil || at.results == nil || at.verdict.Status == result.Pass || !at.results.File.Complete {
 		return false
 	}
-	unchanged := at.files[scaffold.PastedShader] == p.Code
+	code := at.files[scaffold.PastedShader]
+	unchanged := code == p.Code || code == at.files[scaffold.UnchangedShader]
 	if unchanged { // the reference is then the same text, and not the file to mend
 		at.verdict.Reason = strings.ReplaceAll(at.verdict.Reason, scaffold.UnchangedShader, scaffold.PastedShader)
 	}
-	ownFault := at.hasCause(result.NotCompiled, result.ReferenceNotCompiled, result.Unfit) || at.hasOwnHazard(scaffold.PastedShader)
+	ownFault := at.hasCause(result.NotCompiled, result.ReferenceNotCompiled, result.Unfit) || at.hasOwnHazard()
 	if ownFault || !unchanged && !at.hasCause(result.ReferenceWrong) {
 		return false
 	}
@@ -116,12 +112,20 @@ func (at *attempt) has(is func(result.Entry) bool) bool {
 	return at.results != nil && slices.ContainsFunc(at.results.File.Results, is)
 }
 
-// hasOwnHazard reports a grave hazard in a file that no size or count of workgroups is likely to have caused:
+func (at *attempt) plainIs(status result.Status) bool {
+	return at.has(func(e result.Entry) bool { return e.Variant == manifest.Plain && e.Status == status })
+}
+
+func (at *attempt) referenceFailed() bool {
+	return (at.plainIs(result.Fail) || at.hasCause(result.ReferenceWrong)) && at.results.File.Complete
+}
+
+// hasOwnHazard reports a grave hazard in the shader that no size or count of workgroups is likely to have caused:
 // a race between two lines, or a reliance on the subgroup's size.
-func (at *attempt) hasOwnHazard(file string) bool {
+func (at *attempt) hasOwnHazard() bool {
 	return at.has(func(e result.Entry) bool {
 		return slices.ContainsFunc(e.Hazards, func(h result.Hazard) bool {
-			return !h.Warning && path.Base(h.File) == file && (h.OtherLine != 0 && h.OtherLine != h.Line || h.Kind == "subgroup")
+			return !h.Warning && path.Base(h.File) == scaffold.PastedShader && (h.OtherLine != 0 && h.OtherLine != h.Line || h.Kind == "subgroup")
 		})
 	})
 }

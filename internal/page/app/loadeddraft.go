@@ -29,13 +29,17 @@ func (s *drafts) loaded() *loadedDraft {
 
 // load reads the draft's files as they are now. Then it calls then, if that is given, under the lock. Without a draft it does nothing.
 func (s *drafts) load(then func(*loadedDraft)) {
-	d := s.current()
-	if d == nil {
-		return
+	if d := s.current(); d != nil {
+		s.loadWith(d, d.Files, then)
 	}
-	w := d.Workspace(s.files.dropped.Dropped, s.host.URLOf)
-	l := &loadedDraft{draft: d, files: d.Files, kernels: w.Kernels}
+}
+
+// loadWith reads a draft as if it had these files.
+func (s *drafts) loadWith(d *draft.Draft, files draft.Files, then func(*loadedDraft)) {
 	before, others := *d, s.files.loaded.URLs
+	before.Files = files
+	w := before.Workspace(s.files.dropped.Dropped, s.host.URLOf)
+	l := &loadedDraft{draft: d, files: files, kernels: w.Kernels}
 	go func() {
 		l.Loaded = w.Load(s.host.Fetch)
 		l.data = draft.DataIn(w, l.Loaded)
