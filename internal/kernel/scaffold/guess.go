@@ -35,7 +35,7 @@ type guess struct {
 	questions []Question
 }
 
-type newTensor struct{ Name, DType, Shape, Max string }
+type newTensor struct{ Name, DType, Shape, Min, Max string }
 
 type named struct{ Name, Value string }
 
@@ -82,7 +82,7 @@ func (g *guess) define(name string) error {
 			usual, seen = t.Shape, true
 		}
 		if b.kind.IsInteger() {
-			t.Max = g.largestValue(t.Name, scatters)
+			t.Min, t.Max = g.valueRange(t.Name, scatters)
 		}
 		g.Inputs, g.Reads = append(g.Inputs, t), append(g.Reads, t.Name)
 	}
@@ -106,16 +106,23 @@ func (g *guess) tensor(b buffer, shape string) newTensor {
 	return newTensor{Name: name, DType: dtypes[b.kind], Shape: strings.Trim(g.ask("Shape of "+name, shape), "[]")}
 }
 
-var indexName = regexp.MustCompile(`(?i)ind|idx|ids?$|token|label|col|row`)
+var (
+	indexName = regexp.MustCompile(`(?i)ind|idx|ids?$|token|label|col|row`)
+	sizesName = regexp.MustCompile(`(?i)(dim|dimension|size|shape|length|param|meta|metadata|uniform|info)s?$`)
+)
 
-// largestValue keeps what may be an index within an axis. It is "" for any value.
-func (g *guess) largestValue(name string, scatters bool) string {
+// valueRange keeps what may be an index within an axis, and what may be sizes from making a loop of billions. The largest is "" for any value.
+func (g *guess) valueRange(name string, scatters bool) (least, largest string) {
 	const anyValue = "any"
+	if sizesName.MatchString(name) {
+		every := strings.TrimPrefix(g.ask("Every value in "+name, side), anyValue)
+		return every, every
+	}
 	guessed := anyValue
 	if scatters || indexName.MatchString(name) {
 		guessed = "127"
 	}
-	return strings.TrimPrefix(g.ask("Largest value in "+name, guessed), anyValue)
+	return "0", strings.TrimPrefix(g.ask("Largest value in "+name, guessed), anyValue)
 }
 
 // What an output holds when a call begins.

@@ -84,6 +84,17 @@ func TestOverridesAreGuessedByTheirUse(t *testing.T) {
 	}
 }
 
+func TestSizesInAStorageBufferAreNotRandom(t *testing.T) {
+	builtin, _ := library.Load()
+	files, _, _ := Paste{Folder: "my-op", Code: `@group(0) @binding(0) var<storage> dimensions: array<u32>;
+		@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+		@compute @workgroup_size(1) fn main() { for (var i = 0u; i < dimensions[0]; i++) { y[i] = 1; } }`}.Files(builtin)
+	load(t, files)
+	if manifest := string(files["manifest.json"]); !strings.Contains(manifest, `"min": "128", "max": "128"`) {
+		t.Error(manifest)
+	}
+}
+
 func TestAShaderCanBePastedForEveryOperator(t *testing.T) {
 	builtin, _ := library.Load()
 	for _, o := range builtin.Operators {
