@@ -116,11 +116,12 @@ func TestRunsAndTheirLineUpAreKept(t *testing.T) {
 
 	t.Log("a double click removes one run, which can be brought back")
 	p.click("[aria-label='Remove 4.json']")
-	p.counts(".run.removed", 1)
+	p.counts(".run.removed :focus", 1)
 	spot := must(chromedp.Run(p.ctx, chromedp.Evaluate[[2]float64]("spot")))
 	p.do(chromedp.MouseClickXY(spot[0], spot[1]))
 	p.click("[aria-label='Undo the removal of 4.json']")
 	p.counts(".run.removed", 0)
+	p.sees("[aria-label='The side of 4.json']:focus")
 	p.reload()
 	p.counts(".run", 5)
 	p.sees("#compared", "4.json against the base 3.json")

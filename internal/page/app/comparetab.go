@@ -48,6 +48,7 @@ func (t *compareTab) handlers() handlers {
 			if r := findRun(t.list, e.Value); r != nil && !t.launcher.isRunning(r) {
 				t.forget(r)
 				t.removed = append(t.removed, r)
+				t.focusRow(r)
 			}
 		},
 		"bring-back": func(e Event) {
@@ -55,6 +56,7 @@ func (t *compareTab) handlers() handlers {
 				t.removed = slices.DeleteFunc(t.removed, func(other *run) bool { return other == r })
 				t.insert(r)
 				t.save(r)
+				t.focusRow(r)
 			}
 		},
 		"notable": func(e Event) { t.options = view.LineupOptions{Notable: e.On} },
@@ -67,6 +69,9 @@ func (t *compareTab) handlers() handlers {
 		},
 	}
 }
+
+// focusRow gives the keyboard to a run's Undo or menu, since the button that had it is gone or disabled.
+func (t *compareTab) focusRow(r *run) { t.target = Target{ID: "run-" + r.ID, Focus: true} }
 
 // move takes an item of the run's menu. A side's number may be one past the last.
 func (t *compareTab) move(r *run, to string) {
