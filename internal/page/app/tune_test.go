@@ -43,3 +43,14 @@ func TestTuningAVariantThatNeverCompiles(t *testing.T) {
 	s.do("tune", "")
 	s.sees("The default is kept: no other candidate passed.") // although the default with 64 threads is faster
 }
+
+func TestTuningAfterTheChosenVariantHasGone(t *testing.T) {
+	s := editing(t)
+	s.do("tune-draft", "")
+	s.do("delete-draft", "")
+	s.drop("mine.json", cases(1))
+	s.sees("1 of 1 case selected")
+	s.do("view", "tune")
+	s.do("tune", "")
+	s.sees("All candidates were tried. The choice is 2.00 times as fast")
+}

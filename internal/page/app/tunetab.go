@@ -125,7 +125,10 @@ func (t *tuneTab) start() {
 		return
 	}
 	options := runOptions(t.query)
-	options.Variant = t.variant
+	options.Variant = result.AllVariants // which the menu shows if the chosen variant has gone, as with its draft
+	if _, ok := chosen.loaded.Library.Find(chosen.call.Case.Op).Variant(t.variant); ok {
+		options.Variant = t.variant
+	}
 	t.search = &view.Search{Case: chosen.call.Case.ID()}
 	t.driver.tuneCase(&task{loaded: chosen.loaded, options: options}, chosen.call, t.budget, t.search, func(c tune.Choice) {
 		t.keep(append(t.file.Choices, c))
