@@ -94,6 +94,7 @@ func TestAMendedPasteIsNotHeldToItsFaults(t *testing.T) {
 
 			p.retype("pow(x[id.x], 3)", "x[id.x] * x[id.x] * x[id.x]")
 			p.attempt("3", "Agrees with plain")
+			p.sees(".notice", "my-shader did not pass as you pasted it")
 			p.retype("] = x", "] = 2 * x")
 			p.attempt("4", "Wrong")
 		})

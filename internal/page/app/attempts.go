@@ -88,7 +88,7 @@ func (s *attempts) try(l *loadedDraft, finish func(*attempt)) {
 func (s *attempts) finish(at *attempt) {
 	switch editsPaste := s.guesses.editsPaste(at); {
 	case editsPaste && s.guesses.didNotCompile(at):
-		s.guesses.adopt(at, "The shader did not compile as you pasted it.")
+		s.guesses.adopt(at, "did not compile")
 		s.start()
 	case editsPaste && at.referenceFailed():
 		s.tryAlone(at)
@@ -106,7 +106,7 @@ func (s *attempts) tryAlone(first *attempt) {
 		if at.verdict.Status != result.Pass {
 			at.files = first.files
 		} else if s.guesses.editsPaste(first) {
-			s.guesses.adopt(at, "The shader did not pass as you pasted it.")
+			s.guesses.adopt(at, "did not pass")
 			at.paste = at.draft.Paste
 		}
 		s.add(at)

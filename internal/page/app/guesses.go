@@ -79,11 +79,11 @@ func (g *guesses) didNotCompile(at *attempt) bool {
 }
 
 // adopt takes an attempt's shader for the pasted one, so that a mistake is mended in one file.
-func (g *guesses) adopt(at *attempt, why string) {
+func (g *guesses) adopt(at *attempt, fault string) {
 	p := *g.current().Paste
 	p.Code = at.files[scaffold.PastedShader]
 	g.replacePaste(&p, g.current().Files.With(scaffold.UnchangedShader, p.Code))
-	g.notify(neutral, why, "Later changes are checked against it as you have mended it.")
+	g.notify(neutral, at.draft.Name+" "+fault+" as you pasted it.", "Later changes are checked against it as you have mended it.")
 }
 
 // blame rewords an attempt that did not pass although the shader was not changed, and reports whether it did.
