@@ -26,6 +26,8 @@ type Hazard struct {
 	// OtherFile and OtherLine are those of a race's earlier access.
 	OtherFile string `json:"otherFile,omitempty"`
 	OtherLine int    `json:"otherLine,omitempty"`
+	// AcrossWorkgroups says that another workgroup made it.
+	AcrossWorkgroups bool `json:"acrossWorkgroups,omitempty"`
 }
 
 // Grave gives the position of the first hazard that is more than a warning, or -1.

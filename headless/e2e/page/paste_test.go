@@ -100,3 +100,16 @@ func TestAMendedPasteIsNotHeldToItsFaults(t *testing.T) {
 		})
 	}
 }
+
+func TestARaceOfTooManyWorkgroupsIsBlamedOnTheGuess(t *testing.T) {
+	p := open(t, staticSite(t, withoutWebGPU)+"?view=edit")
+	p.pasteShader(`@group(0) @binding(0) var<storage, read> x: array<f32, 4>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32, 4>;
+@compute @workgroup_size(1) fn main() {
+  for (var i = 0; i < 4; i++) { y[i] = x[i]; }
+  for (var i = 0; i < 4; i++) { y[i] *= 2; }
+}`)
+	p.attempt("1", "Check the guesses", "race")
+	p.answer("Workgroups along x", "1")
+	p.attempt("2", "Agrees with plain")
+}

@@ -60,7 +60,7 @@ func (r *Report) Hazards() (hazards []result.Hazard) {
 	for _, h := range slices.SortedStableFunc(slices.Values(r.found.Hazards), func(a, b interp.Hazard) int { return rank(a) - rank(b) }) {
 		hazards = append(hazards, result.Hazard{
 			Kind: string(h.Kind), File: h.At.File, Line: h.At.Line, Message: h.Message, Warning: h.Warning,
-			OtherFile: h.Earlier.File, OtherLine: h.Earlier.Line,
+			OtherFile: h.Earlier.File, OtherLine: h.Earlier.Line, AcrossWorkgroups: h.AcrossWorkgroups,
 		})
 	}
 	return hazards

@@ -121,11 +121,12 @@ func (at *attempt) referenceFailed() bool {
 }
 
 // hasOwnHazard reports a grave hazard in the shader that no size or count of workgroups is likely to have caused:
-// a race between two lines, or a reliance on the subgroup's size.
+// a race between two lines within a workgroup, or a reliance on the subgroup's size.
 func (at *attempt) hasOwnHazard() bool {
 	return at.has(func(e result.Entry) bool {
 		return slices.ContainsFunc(e.Hazards, func(h result.Hazard) bool {
-			return !h.Warning && path.Base(h.File) == scaffold.PastedShader && (h.OtherLine != 0 && h.OtherLine != h.Line || h.Kind == "subgroup")
+			ownRace := h.OtherLine != 0 && h.OtherLine != h.Line && !h.AcrossWorkgroups
+			return !h.Warning && path.Base(h.File) == scaffold.PastedShader && (ownRace || h.Kind == "subgroup")
 		})
 	})
 }

@@ -169,8 +169,9 @@ func (m *Machine) reportRace(mem *memory, address uint32, first visit, did strin
 	element, leaf := elementAt(mem.Name, mem.Type.Elem, int(address))
 	message := fmt.Sprintf("%s %s %s at %s, and %s %s it at %s",
 		m.describe(first.thread, m.groupIDs[i]), did, element, m.sites[first.site], m.describe(second.thread, m.group), does, m.sites[second.site])
+	across := m.groupIDs[i] != m.group
 	switch {
-	case m.groupIDs[i] != m.group:
+	case across:
 		message += "; no barrier orders two workgroups, only another dispatch"
 	case mem.Type.Space == types.InStorage:
 		message += ", with no storageBarrier() between them"
@@ -183,7 +184,7 @@ func (m *Machine) reportRace(mem *memory, address uint32, first visit, did strin
 	case leaf.Class == types.Vector:
 		message += "; a write to a component touches the whole vector"
 	}
-	m.watch.Add(Hazard{Race, m.sites[second.site], message, harmless, m.sites[first.site]})
+	m.watch.Add(Hazard{Race, m.sites[second.site], message, harmless, m.sites[first.site], across})
 }
 
 // elementAt names the scalar or vector at an address.

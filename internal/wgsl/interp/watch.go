@@ -30,6 +30,8 @@ type Hazard struct {
 	Warning bool
 	// Earlier is the other access of a race.
 	Earlier wgsl.Origin
+	// AcrossWorkgroups says that another workgroup made it.
+	AcrossWorkgroups bool
 }
 
 // Watch collects the hazards of the dispatches of one run, at most one of a kind on a line.
