@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/wgsl"
 	"example.com/wgslbench/internal/wgsl/scalar"
 	"example.com/wgslbench/internal/wgsl/types"
@@ -13,7 +15,8 @@ import (
 // declared is what the front end can tell of a shader, which may have a mistake or be a template.
 type declared struct {
 	*wgsl.Module
-	// buffers are those that the first entry point uses.
+	// entry is the entry point that is to run, and buffers are those that it uses.
+	entry   string
 	buffers []buffer
 	valid   bool
 }
@@ -28,19 +31,24 @@ type buffer struct {
 	atomic, loaded bool
 }
 
-func parseShader(code string) *declared {
+// parseShader takes the wanted entry point, or else the first that can run.
+func parseShader(code, wanted string) *declared {
 	d := &declared{Module: wgsl.Parse(code)}
 	if len(d.Entries) == 0 {
 		return d
 	}
+	d.entry = append(d.runnable(), d.Entries[0])[0]
+	if slices.Contains(d.Entries, wanted) {
+		d.entry = wanted
+	}
 	loaded := map[string]bool{}
-	if entry, err := types.Check(code, d.Entries[0], d.placeholders()); err == nil {
+	if entry, err := types.Check(code, d.entry, d.placeholders()); err == nil {
 		d.valid = true
 		for _, reference := range entry.StorageLoads {
 			loaded[variableOf(reference)] = true
 		}
 	}
-	for _, used := range d.UsedBy(d.Entries[0]) {
+	for _, used := range d.UsedBy(d.entry) {
 		b := buffer{Buffer: used, kind: scalar.F32, width: 1, loaded: loaded[used.Name]}
 		if t := d.TypeOf(used.Name); t != nil {
 			b.describe(t)
@@ -48,6 +56,14 @@ func parseShader(code string) *declared {
 		d.buffers = append(d.buffers, b)
 	}
 	return d
+}
+
+// runnable lists the entry points that use no texture or sampler, and write a buffer. A template may declare none.
+func (d *declared) runnable() []string {
+	writable := func(b wgsl.Buffer) bool { return b.Writable }
+	return lists.Filter(d.Entries, func(entry string) bool {
+		return len(d.Handles(entry)) == 0 && (slices.ContainsFunc(d.UsedBy(entry), writable) || !slices.ContainsFunc(d.Buffers, writable))
+	})
 }
 
 // describe goes by the last member of a struct, which is the array if it has one.
@@ -72,7 +88,7 @@ func (b *buffer) describe(t *types.Type) {
 func (d *declared) sizesWorkgroup(name string) bool {
 	doubled := d.placeholders()
 	doubled[name] *= 2
-	return d.Workgroup(d.Entries[0], doubled).Size != d.Workgroup(d.Entries[0], d.placeholders()).Size
+	return d.Workgroup(d.entry, doubled).Size != d.Workgroup(d.entry, d.placeholders()).Size
 }
 
 func (d *declared) placeholders() map[string]float64 {

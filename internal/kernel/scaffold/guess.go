@@ -215,7 +215,7 @@ func (g *guess) dispatch() {
 		overrides[w.Name], _ = strconv.ParseFloat(value, 64) // an expression leaves the workgroup's size unknown
 		g.Constants = append(g.Constants, named{w.Name, value})
 	}
-	sizes, width := g.shader.Workgroup(g.shader.Entries[0], overrides).Size, 1
+	sizes, width := g.shader.Workgroup(g.shader.entry, overrides).Size, 1
 	for i, b := range g.shader.buffers {
 		if g.Slots[i].Tensor == g.covered() {
 			width = b.width

@@ -20,7 +20,7 @@ const (
 	UnchangedShader = "unchanged.wgsl"
 )
 
-const casesName = "cases.json"
+const casesName, entryQuestion = "cases.json", "Entry point"
 
 // Paste is an existing shader, with what its author has said of it.
 type Paste struct {
@@ -42,20 +42,21 @@ type Question struct {
 
 // Refused reports whether the front end finds a mistake in the code. It does so in any template too.
 func (p Paste) Refused() bool {
-	return !parseShader(p.Code).valid
+	return !parseShader(p.Code, p.Answers[entryQuestion]).valid
 }
 
 // Files gives a folder around the shader, whose manifest and cases rest on the answers to the questions.
 func (p Paste) Files(lib *library.Library) (map[string][]byte, []Question, error) {
-	g := &guess{shader: parseShader(p.Code), answers: p.Answers, known: map[string]string{}, Variants: []variant{{"pasted", PastedShader}}}
+	g := &guess{shader: parseShader(p.Code, p.Answers[entryQuestion]), answers: p.Answers, known: map[string]string{}, Variants: []variant{{"pasted", PastedShader}}}
 	if len(g.shader.Entries) == 0 {
 		return nil, nil, g.shader.withMistake("the shader has no @compute function")
 	}
-	if handles := g.shader.Handles(g.shader.Entries[0]); len(handles) > 0 {
+	if handles := g.shader.Handles(g.shader.entry); len(handles) > 0 {
 		return nil, nil, fmt.Errorf("%s is a %s, and wgslbench has only buffers", handles[0].Name, handles[0].Type)
 	}
 	if len(g.shader.Entries) > 1 {
-		g.Entry = g.shader.Entries[0]
+		g.Entry = g.shader.entry
+		g.questions = append(g.questions, Question{Text: entryQuestion, Value: g.Entry, Choices: g.shader.runnable()})
 	}
 	files := map[string][]byte{}
 	var err error

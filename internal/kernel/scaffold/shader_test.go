@@ -121,3 +121,27 @@ func TestEveryGuessedUniformIsAskedForAndNoneIsZeroOrOne(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEntryPointIsAskedFor(t *testing.T) {
+	builtin, _ := library.Load()
+	const code = `@group(0) @binding(0) var<storage, read_write> a: array<f32>; @group(0) @binding(1) var<storage, read_write> b: array<f32>;
+		@group(0) @binding(2) var t: texture_2d<f32>;
+		@compute @workgroup_size(1) fn textured() { a[0] = textureLoad(t, vec2(0), 0).x; }
+		@compute @workgroup_size(1) fn idle() {}
+		@compute @workgroup_size(8) fn first() { a[0] = 1; }
+		@compute @workgroup_size(32) fn second() { b[0] = 1; }`
+	for _, test := range []struct{ answer, entry, groups string }{
+		{"", "first", "numel(shapes.a), 8"}, {"second", "second", "numel(shapes.b), 32"}, {"renamed", "first", "numel(shapes.a), 8"},
+	} {
+		files, questions, err := Paste{Folder: "my-op", Code: code, Answers: map[string]string{entryQuestion: test.answer}}.Files(builtin)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if q := questions[0]; q.Value != test.entry || !slices.Equal(q.Choices, []string{"first", "second"}) {
+			t.Errorf("%q: the question is %+v", test.answer, q)
+		}
+		if manifest := string(files["manifest.json"]); !strings.Contains(manifest, `"entry": "`+test.entry) || !strings.Contains(manifest, test.groups) {
+			t.Errorf("%q: %s", test.answer, manifest)
+		}
+	}
+}
