@@ -209,14 +209,15 @@ func (s session) sees(texts ...string) string {
 	}
 }
 
-// drop takes names and contents in turn.
-func (s session) drop(files ...string) {
-	var dropped []workspace.DataFile
+// dataFiles takes names and contents in turn.
+func (h *fakeHost) dataFiles(files ...string) (list []workspace.DataFile) {
 	for pair := range slices.Chunk(files, 2) {
-		dropped = append(dropped, workspace.DataFile{Path: pair[0], URL: s.URLOf([]byte(pair[1])), Size: len(pair[1])})
+		list = append(list, workspace.DataFile{Path: pair[0], URL: h.URLOf([]byte(pair[1])), Size: len(pair[1])})
 	}
-	s.Drop(dropped)
+	return list
 }
+
+func (s session) drop(files ...string) { s.Drop(s.dataFiles(files...)) }
 
 const idle = `data-do="run">`
 

@@ -1,12 +1,17 @@
 package app
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"example.com/wgslbench/internal/cases/llm"
+	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/onnx"
+	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/page/workspace"
 	"example.com/wgslbench/internal/tensor"
+	"example.com/wgslbench/internal/tensor/gen"
 )
 
 // scaling multiplies rows by the weight w, which lies in a file of that name.
@@ -40,6 +45,41 @@ func TestADroppedModel(t *testing.T) {
 	s.do("remove", "scale.onnx")
 	s.sees("Drop an <code>.onnx")
 	s.reloaded().sees(`value="rows=3"`, "tiny-2-of-9")
+}
+
+func TestAModelTakesTheDataSetsThatAreDroppedBesideIt(t *testing.T) {
+	zeros := func(name string, shape ...int) string {
+		data := &gen.Spec{Kind: gen.Values, Packed: make([]byte, 400)}
+		return string(onnx.Tensor{Name: name, DType: tensor.Float32, Shape: shape, Data: data}.Encode())
+	}
+	model := func(dir, name string) []string {
+		return []string{dir + name, scaling(), dir + "w", string(make([]byte, 400))}
+	}
+	set := func(dir string) []string {
+		return []string{dir + "input_0.pb", zeros("x", 1, 100), dir + "output_0.pb", zeros("y", 1, 100)}
+	}
+	for name, test := range map[string]struct {
+		drops [][]string
+		want  string
+	}{
+		"together":    {[][]string{slices.Concat(model("", "model.onnx"), set("test_data_set_0/"))}, "model-0"},
+		"afterwards":  {[][]string{model("", "model.onnx"), set("test_data_set_0/")}, "model-0"},
+		"beforehand":  {[][]string{set("test_data_set_0/"), model("", "model.onnx")}, "model-0"},
+		"loose files": {[][]string{slices.Concat(model("", "scale.onnx"), set(""))}, "scale"},
+		"two models":  {[][]string{slices.Concat(model("f/", "a.onnx"), []string{"f/b.onnx", scaling()}, set("f/test_data_set_0/"))}, "f-b-0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h, w := newHost(), &workspace.Workspace{}
+			for _, files := range test.drops {
+				w = w.Receive(workspace.Sort(h.dataFiles(files...), h.Fetch), w.Load(h.Fetch), h.Fetch)
+			}
+			lib, _ := w.Library()
+			l := w.LoadModels(lib, suite.Sizes{}, h.Fetch) // only a data set gives the rows
+			if ids := op.IDs(l.Calls); l.Problems != nil || !slices.Contains(ids, "Mul/"+test.want) {
+				t.Errorf("got %v: %v", ids, l.Problems)
+			}
+		})
+	}
 }
 
 func TestTheDraftTakesPartInAModelIfAsked(t *testing.T) {

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/wgslbench/internal/cases/suite"
@@ -24,9 +26,21 @@ func (m Model) loose() bool { return root(m.Name) == m.Name }
 
 // addModel takes in a dropped model. The names are those of all files in its dropped folder.
 func (w *Workspace) addModel(dir, name string, names []string) {
-	found := suite.ModelFile{Name: path.Join(dir, name)}
+	full := path.Join(dir, name)
+	found := suite.ModelFile{Name: full, Folder: path.Base(path.Dir(full))}
 	found.FindDataSets(beside(name, names))
-	w.Models = append(w.Models, Model{Name: found.Name, Folder: path.Base(path.Dir(found.Name)), DataSets: found.DataSets})
+	w.Models = append(w.Models, Model{Name: full, Folder: found.Folder, DataSets: found.DataSets})
+}
+
+// give adds files to those of a loose model. Having no folder, it names its data sets after itself.
+func (m *Model) give(files map[string]DataFile) {
+	m.Named = lists.Union(m.Named, files)
+	found := suite.ModelFile{Name: m.Name}
+	found.FindDataSets(slices.Collect(maps.Keys(m.Named)))
+	m.Folder, m.DataSets = "dropped", found.DataSets
+	if len(m.DataSets) > 0 {
+		m.Folder = strings.TrimSuffix(m.Name, path.Ext(m.Name))
+	}
 }
 
 // beside gives the names that lie in a file's folder or below it, as seen from there.

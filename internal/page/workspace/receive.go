@@ -48,7 +48,8 @@ func (w *Workspace) Receive(more *Workspace, loaded *Loaded, fetch Fetch) *Works
 	}
 	for i := len(sum.Models) - len(more.Models); i < len(sum.Models); i++ {
 		if m := &sum.Models[i]; m.loose() {
-			m.Named, sum.unclaimed = lists.Union(w.unclaimed, more.Dropped), nil
+			m.give(lists.Union(w.unclaimed, more.Dropped))
+			sum.unclaimed = nil
 		}
 	}
 	return sum
@@ -81,7 +82,7 @@ func (w *Workspace) handOut(files map[string]DataFile) {
 	}
 	for i, m := range slices.Backward(w.Models) {
 		if m.loose() {
-			w.Models[i].Named = lists.Union(m.Named, files)
+			w.Models[i].give(files)
 			return
 		}
 	}
