@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"slices"
 	"testing"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/run/tune"
 )
 
@@ -53,4 +55,22 @@ func TestTuningAfterTheChosenVariantHasGone(t *testing.T) {
 	s.do("view", "tune")
 	s.do("tune", "")
 	s.sees("All candidates were tried. The choice is 2.00 times as fast")
+}
+
+func TestATabKeepsOnlyItsNewChoicesOverThoseOfAnother(t *testing.T) {
+	keep := func(s session, signature, variant string) {
+		s.update(func() { s.tune.keep(tune.Choice{Signature: signature, Variant: variant}) })
+	}
+	first := begin(t, newHost(), "?view=tune")
+	keep(first, "a", "early")
+	second := first.reloaded()
+	keep(second, "a", "late")
+	first.local.Full = true
+	keep(first, "b", "refused")
+	first.local.Full = false
+	keep(first, "c", "last")
+	got := lists.Map(storedTuning(&first.local).Choices, func(c tune.Choice) string { return c.Variant })
+	if slices.Sort(got); !slices.Equal(got, []string{"last", "late", "refused"}) {
+		t.Errorf("the file has %v", got)
+	}
 }

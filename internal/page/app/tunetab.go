@@ -27,6 +27,8 @@ type tuneTab struct {
 	search          *view.Search // the latest
 	// file has every choice that was made in this browser.
 	file *tune.File
+	// unsaved are those that the browser would not store.
+	unsaved []tune.Choice
 }
 
 const (
@@ -130,30 +132,30 @@ func (t *tuneTab) start() {
 		options.Variant = t.variant
 	}
 	t.search = &view.Search{Case: chosen.call.Case.ID()}
-	t.driver.tuneCase(&task{loaded: chosen.loaded, options: options}, chosen.call, t.budget, t.search, func(c tune.Choice) {
-		t.keep(append(t.file.Choices, c))
-	})
+	t.driver.tuneCase(&task{loaded: chosen.loaded, options: options}, chosen.call, t.budget, t.search, func(c tune.Choice) { t.keep(c) })
 }
 
-// keep adds choices to the stored file, which another tab may have added to.
-func (t *tuneTab) keep(choices []tune.Choice) {
-	t.file = storedTuning(t.local)
+// keep adds choices to the stored file, which another tab may have changed.
+func (t *tuneTab) keep(choices ...tune.Choice) {
+	choices = slices.Concat(t.unsaved, choices)
+	t.file, t.unsaved = storedTuning(t.local), nil
 	for _, c := range choices {
 		t.file.Put(c)
 	}
 	if err := storage.Put(t.local, tuningKey, t.file); err != nil {
+		t.unsaved = choices
 		t.notify(warning, "The tuning file will not survive a reload.", refusal(err)+" Download it to keep it.")
 	}
 }
 
 func (t *tuneTab) empty() {
-	t.keep(t.file.Choices)
+	t.keep()
 	gone := t.file.Choices
-	t.file = &tune.File{Format: tune.Format}
+	t.file, t.unsaved = &tune.File{Format: tune.Format}, nil
 	t.local.Remove(tuningKey)
 	if len(gone) > 0 {
 		t.notify(neutral, "The tuning file is empty now.", "It had "+report.Count(len(gone), "choice")+".").Undo = func() {
-			t.keep(slices.Concat(gone, t.file.Choices))
+			t.keep(slices.Concat(gone, storedTuning(t.local).Choices, t.unsaved)...) // later choices win
 		}
 	}
 }
