@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"text/template"
 
 	"github.com/tailscale/hujson"
@@ -21,6 +22,8 @@ const (
 )
 
 const casesName, entryQuestion = "cases.json", "Entry point"
+
+var directive = regexp.MustCompile(`(?m)^\s*(#\w+)`)
 
 // Paste is an existing shader, with what its author has said of it.
 type Paste struct {
@@ -48,6 +51,10 @@ func (p Paste) Refused() bool {
 // Files gives a folder around the shader, whose manifest and cases rest on the answers to the questions.
 func (p Paste) Files(lib *library.Library) (map[string][]byte, []Question, error) {
 	g := &guess{shader: parseShader(p.Code, p.Answers[entryQuestion]), answers: p.Answers, known: map[string]string{}, Variants: []variant{{"pasted", PastedShader}}}
+	// With both branches of an #ifdef, the declarations would contradict each other.
+	if found := directive.FindStringSubmatch(p.Code); found != nil && len(g.shader.Errors) > 0 {
+		return nil, nil, fmt.Errorf("%s is not WGSL; paste what the preprocessor makes of the shader, or use wgslbench record on its app", found[1])
+	}
 	if len(g.shader.Entries) == 0 {
 		return nil, nil, g.shader.withMistake("the shader has no @compute function")
 	}

@@ -145,3 +145,14 @@ func TestTheEntryPointIsAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreprocessorsLinesAreNamed(t *testing.T) {
+	builtin, _ := library.Load()
+	const code = `@group(0) @binding(0) var<storage, read_write> y: array<f32>; @compute @workgroup_size(1) fn main() { y[0] = 1; }`
+	for head, refused := range map[string]bool{"  #ifdef INPLACE\n#endif\n": true, "/*\n#ifdef INPLACE\n*/": false} {
+		_, _, err := Paste{Folder: "my-op", Code: head + code}.Files(builtin)
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "#ifdef is not WGSL") {
+			t.Errorf("%q: %v", head, err)
+		}
+	}
+}
