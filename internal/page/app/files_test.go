@@ -118,6 +118,8 @@ func TestWhatIsNoCaseFileLeavesTheBuiltInCases(t *testing.T) {
 		s.Paste(text)
 		s.sees(message, "Quick run")
 	}
+	s.drop("kernel.zip", "PK\x03\x04"+cases(1))
+	s.sees("kernel.zip: unpack it", "Quick run")
 	s.drop("empty.json", "")
 	s.sees("the file is empty", "Quick run")
 }

@@ -80,7 +80,9 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 			continue
 		}
 		data, err := read(name)
-		if kind == filekind.Shader {
+		if strings.EqualFold(path.Ext(name), ".zip") {
+			err = errors.New("unpack it, and drop the folder")
+		} else if kind == filekind.Shader {
 			err = fmt.Errorf("a shader needs a %s; drop the folder that holds both", manifest.FileName)
 		} else if isRecording(name) && filekind.ByContents(name, data) == filekind.OtherJSON {
 			err = errors.New("a recording needs its shaders and data; drop the folder that holds them")
