@@ -122,17 +122,25 @@ func (a *App) Start(ctx context.Context) {
 }
 
 // Handle acts on an event. It never waits for the GPU or for a file. An event that no part takes may be a parameter of the URL.
-func (a *App) Handle(e Event) {
+// If it moves the keyboard, the page must be drawn before the next key comes.
+func (a *App) Handle(e Event) (movesKeyboard bool) {
 	a.update(func() {
+		before := a.target
 		a.copied = false
-		for _, part := range append([]handlers{a.byView[a.query.View]}, a.all...) {
-			if handle, ok := part[e.Name]; ok {
-				handle(e)
-				return
-			}
-		}
-		a.setParameter(e.Name, e.Value, e.On)
+		a.dispatch(e)
+		movesKeyboard = a.target.Focus && a.target != before
 	})
+	return movesKeyboard
+}
+
+func (a *App) dispatch(e Event) {
+	for _, part := range append([]handlers{a.byView[a.query.View]}, a.all...) {
+		if handle, ok := part[e.Name]; ok {
+			handle(e)
+			return
+		}
+	}
+	a.setParameter(e.Name, e.Value, e.On)
 }
 
 func (a *App) handlers() handlers {

@@ -97,21 +97,19 @@ func listenForDrops(a *app.App) {
 
 func listenForKeys(send func(app.Event)) {
 	on("keydown", func(event, target js.Value) {
-		if text(event.Get("key")) != "Enter" || event.Get("isComposing").Bool() {
-			return
+		name := ""
+		switch key := text(event.Get("key")); {
+		case key == "Escape":
+			name = attribute(target, "data-escape")
+		case key == "Enter" && (event.Get("ctrlKey").Bool() || event.Get("metaKey").Bool()) && byID("edit-view").Truthy():
+			name = "attempt"
+		case key == "Enter":
+			name = attribute(target, "data-enter")
 		}
-		switch {
-		case event.Get("ctrlKey").Bool() || event.Get("metaKey").Bool():
-			if !byID("edit-view").Truthy() {
-				return
-			}
-			send(app.Event{Name: "attempt"})
-		case attribute(target, "data-enter") != "":
-			send(app.Event{Name: attribute(target, "data-enter")})
-		default:
-			return
+		if name != "" && !event.Get("isComposing").Bool() {
+			send(app.Event{Name: name})
+			event.Call("preventDefault")
 		}
-		event.Call("preventDefault")
 	})
 }
 
@@ -130,6 +128,9 @@ func reveal(t app.Target) {
 	}
 	if t.Focus {
 		element.Call("focus", map[string]any{"preventScroll": true})
+		if attribute(element, "type") == "text" {
+			element.Call("select") // so that typing replaces what it suggests
+		}
 	}
 }
 

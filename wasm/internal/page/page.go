@@ -48,7 +48,9 @@ func Show() {
 	for {
 		select {
 		case e := <-events:
-			a.Handle(e)
+			if a.Handle(e) {
+				draw() // only a button, Enter or Escape moves the keyboard, and none of those is an input event
+			}
 		case <-changed:
 			changed = nil
 			window.Call("setTimeout", onDue, drawDelay.Milliseconds())
