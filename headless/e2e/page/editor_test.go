@@ -77,6 +77,20 @@ func TestNoKeyIsLost(t *testing.T) {
 		p.do(chromedp.KeyEvent("?"))
 		p.stored("my-op", "fast.wgsl", `text.endsWith("?")`)
 	}
+
+	t.Log("nor one that follows a key which moves the keyboard")
+	p.click("[data-do=ask][data-value=name]")
+	p.do(chromedp.KeyEvent("quick"))
+	p.enter()
+	p.click("[data-do=ask][data-value=file]")
+	p.do(chromedp.KeyEvent("part.wgsl"))
+	p.evaluate(`self.setTimeout = (later => (act, ms) => later(act, ms + 500))(setTimeout)`) // as on a busy machine
+	p.enter()
+	p.do(chromedp.KeyEvent("const a = 1;"))
+	p.stored("quick", "part.wgsl", `text == "const a = 1;"`)
+	p.click("[data-do=ask][data-value=name]")
+	p.do(chromedp.KeyEvent(kb.Escape))
+	p.until(`!document.querySelector("#renaming") && document.activeElement.matches(%q)`, code)
 }
 
 func TestWithoutTheEditorsScript(t *testing.T) {

@@ -21,8 +21,9 @@ type drafts struct {
 	lastLoaded *loadedDraft
 	// linked is the draft that came in a link, until it is run.
 	linked *draft.Draft
-	// link is the last that was made, until the draft changes.
-	link string
+	// link is the last that was made, until the draft changes. linkLacks are the data files that it has no room for.
+	link      string
+	linkLacks []string
 	// cursor is where the editor is to put it next.
 	cursor cursor
 	// starting says that the user is choosing what a new draft starts from.
@@ -92,7 +93,7 @@ func (s *drafts) rename(name string) error {
 	case name == d.Name:
 		return nil
 	case name != draft.FolderName(name):
-		return fmt.Errorf("%.80q cannot be a folder's name: use letters, digits, dots and dashes", name)
+		return fmt.Errorf("%.80q cannot be a folder's name: use up to %d of A to Z and digits, with dots and dashes between them", name, draft.MaxNameLength)
 	case s.taken(name):
 		return fmt.Errorf("there is a kernel called %s already", name)
 	}
@@ -124,10 +125,13 @@ func (s *drafts) save() {
 	const title = "Your edits will not survive a reload."
 	d := s.current()
 	s.link = ""
-	if d.ChangedElsewhere(s.local) {
+	changed, conflict := d.CatchUp(s.local)
+	if conflict {
 		old := d.Name
 		d.Name = s.freeName(old)
 		s.notify(warning, "Another tab has changed "+old+".", "What you have here is kept as "+d.Name+". Reload to see both.")
+	}
+	if changed {
 		s.load(nil)
 	}
 	if err := d.Save(s.local); err != nil {
@@ -176,12 +180,19 @@ func (s *drafts) downloadZip() {
 	})
 }
 
+// share leaves out the data files if they do not fit.
 func (s *drafts) share() {
-	fragment, err := s.current().Fragment()
+	sent, lacking := *s.current(), s.unstored()
+	fragment, err := sent.Fragment()
+	if err != nil {
+		lacking, sent.Data = append(slices.Sorted(maps.Keys(sent.Data)), lacking...), nil
+		fragment, err = sent.Fragment()
+	}
 	if err != nil {
 		s.notify(warning, "There is no link.", err.Error()+". Download the kernel instead.")
 		return
 	}
+	s.linkLacks = lacking
 	s.link = s.host.Site() + "?view=" + query.EditView + "#" + fragment
 	go s.copy(s.link, false) // it shows, to be copied by hand
 }

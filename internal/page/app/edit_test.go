@@ -3,6 +3,7 @@ package app
 import (
 	"archive/zip"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"html"
 	"io/fs"
@@ -175,13 +176,40 @@ func TestTwoTabsKeepEachOthersEdits(t *testing.T) {
 	}
 }
 
+func TestATabWithoutChangesTakesOnThoseOfAnother(t *testing.T) {
+	first := editing(t)
+	second := first.reloaded()
+	first.write(shader, "// in the first")
+	second.do("draft", "eyelike-plain")
+	second.sees("// in the first")
+	second.write(shader, "// in the second")
+	second.reloaded().lacks("eyelike-plain-2")
+}
+
+func TestANewFileMustUnpackBesideTheOthers(t *testing.T) {
+	s := editing(t)
+	s.do("answer", "parts/a.wgsl")
+	if !s.Handle(Event{Name: "add-file"}) {
+		t.Error("the keyboard does not move to the new file")
+	}
+	s.do("ask", askFile)
+	for name, taken := range map[string]string{"Plain.wgsl": shader, "cases.json/a": "cases.json", "parts": "parts/a.wgsl"} {
+		s.do("answer", name)
+		s.do("add-file", "")
+		s.sees("there is a file called " + taken + " already")
+	}
+	s.do("fold", "")
+	s.lacks(`id="adding"`)
+}
+
 func TestRenaming(t *testing.T) {
 	s := editing(t)
 	s.write(shader, "// mine")
 	s.do("new-operator", "")
 	s.do("draft", "eyelike-plain")
 	s.do("ask", askName)
-	for name, want := range map[string]string{"my-op": "called my-op already", "a/b": "cannot be a folder", "": "cannot be a folder"} {
+	const odd = "cannot be a folder"
+	for name, want := range map[string]string{"my-op": "called my-op already", "a/b": odd, "": odd, "-a": odd, "a.": odd, strings.Repeat("a", 300): odd} {
 		s.do("answer", name)
 		s.do("rename-draft", "")
 		s.sees(want, "selected>eyelike-plain")
@@ -194,9 +222,11 @@ func TestRenaming(t *testing.T) {
 }
 
 func TestADraftKeepsTheDataOfItsCases(t *testing.T) {
-	for size, survives := range map[int]bool{2: true, 300_000: false} {
+	for size, fits := range map[int]struct{ link, storage bool }{2: {true, true}, 50_000: {false, true}, 300_000: {}} {
 		s := begin(t, newHost(), "")
-		data := strings.Repeat("a", size)
+		noise := make([]byte, size) // which a link cannot compress
+		_, _ = rand.Read(noise)
+		data := string(noise)
 		s.drop("k/cases.json", strings.Replace(namedCase("c", true), "[1, 2]", fmt.Sprintf("[1, %d]", size), 1), "k/x.bin", data,
 			"k/s.wgsl", "@compute @workgroup_size(1) fn main() {}",
 			"k/manifest.json", `{"op": "EyeLike", "variants": [{"name": "v", "steps": [{"shader": "s.wgsl", "writes": ["output"], "groups": [1]}]}]}`)
@@ -208,8 +238,13 @@ func TestADraftKeepsTheDataOfItsCases(t *testing.T) {
 		if got, err := fs.ReadFile(must(zip.NewReader(strings.NewReader(zipped), int64(len(zipped)))), "renamed/x.bin"); string(got) != data {
 			t.Errorf("the download has %d of %d bytes: %v", len(got), size, err)
 		}
+		s.do("share", "")
+		page := s.sees(`id="link"`)
+		if strings.Contains(page, "no room for x.bin") == fits.link || strings.Contains(page, "a reload loses x.bin") == fits.storage {
+			t.Errorf("%d bytes: the page does not say what is left out:\n%.3000s", size, page)
+		}
 		s = s.reloaded()
-		if !survives {
+		if !fits.storage {
 			s.sees("x.bin is missing")
 			s.drop("x.bin", data)
 		}

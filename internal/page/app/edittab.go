@@ -76,11 +76,12 @@ func (t *editTab) handlers() handlers {
 		"restore-attempt": t.onAttempt(t.attempts.restore),
 		"ask":             func(e Event) { t.ask(e.Value) },
 		"answer":          func(e Event) { t.answer = e.Value },
+		"fold":            func(Event) { t.fold() },
 		"add-file":        t.onAnswer(t.addFile),
 		"rename-draft":    t.onAnswer(t.rename),
 		"guess":           func(e Event) { t.attempts.guesses.answer(e.Key, e.Value) },
 		"counts":          func(Event) { t.counts.toggle() },
-		"search":          func(Event) { t.cursor.Search = true },
+		"search":          func(Event) { t.search() },
 		"editor-loaded":   func(e Event) { t.noEditor = !e.On },
 		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.current().Shown)) },
 		"download-draft":  func(Event) { t.downloadZip() },
@@ -137,25 +138,29 @@ func (t *editTab) ask(form string) {
 	}
 }
 
+// fold closes the form, and gives the keyboard back to the editor.
+func (t *editTab) fold() {
+	t.asking = ""
+	t.focusEditor(0)
+}
+
 // onAnswer makes a handler that folds the form, unless its answer is refused.
 func (t *editTab) onAnswer(take func(answer string) error) func(Event) {
 	return func(Event) {
 		if err := take(strings.TrimSpace(t.answer)); err != nil {
 			t.refusal = report.Printable(err.Error())
 		} else {
-			t.asking = ""
-			t.focusEditor(0)
+			t.fold()
 		}
 	}
 }
 
 func (t *editTab) addFile(name string) error {
-	if err := draft.CheckPath(name); err != nil {
+	if err := t.current().CheckNewFile(name); err != nil {
 		return err
 	}
-	files := t.current().Files
 	t.current().Shown = name
-	t.replaceFiles(files.With(name, files[name]))
+	t.replaceFiles(t.current().Files.With(name, ""))
 	return nil
 }
 
@@ -186,7 +191,9 @@ type editView struct {
 	Questions                           []scaffold.Question
 	// Guessing unfolds them. It is also set unasked: before the first attempt, and after one that they may have spoilt.
 	Guessing bool
-	Sheet    *Sheet
+	// Unstored names the data files that a reload would lose, and Unlinked those that the Link lacks.
+	Unstored, Unlinked string
+	Sheet              *Sheet
 	// Listed says that some of the Messages are no counts, and so are listed under the editor too.
 	Listed   bool
 	Messages []message
@@ -210,6 +217,7 @@ func (t *editTab) view() *editView {
 	sortOptions(v.Drafts)
 	v.Files, v.Sheet = t.fileTabs(v.Messages), t.sheet(v.Messages)
 	v.Listed = slices.ContainsFunc(v.Messages, func(m message) bool { return m.Kind != countsKind })
+	v.Unstored, v.Unlinked = strings.Join(t.unstored(), ", "), strings.Join(t.linkLacks, ", ")
 	v.Questions = t.attempts.guesses.open()
 	v.Guessing = t.asking == askGuesses || len(v.Attempts) == 0 || t.attempts.shown() != nil && t.attempts.shown().blamesGuesses
 	if l := t.loaded(); l != nil {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/page/workspace"
@@ -25,6 +26,18 @@ func (s *drafts) loaded() *loadedDraft {
 		return nil
 	}
 	return s.lastLoaded
+}
+
+// unstored lists the data files that the current draft's cases read, and that it has no room for.
+func (s *drafts) unstored() []string {
+	l := s.loaded()
+	if l == nil {
+		return nil
+	}
+	return lists.Filter(slices.Sorted(maps.Keys(l.data)), func(name string) bool {
+		_, stored := l.draft.Data[name]
+		return !stored
+	})
 }
 
 // load reads the draft's files as they are now. Then it calls then, if that is given, under the lock. Without a draft it does nothing.

@@ -31,6 +31,11 @@ func (s *drafts) focusEditor(line int) {
 	s.cursor, s.target = cursor{Focus: true, Line: line}, Target{ID: "editing", Focus: true}
 }
 
+func (s *drafts) search() {
+	s.focusEditor(0)
+	s.cursor.Search = true
+}
+
 func (t *editTab) keyOf(file string) string { return fmt.Sprint(t.numbers[t.current()], ":", file) }
 
 // takeText passes over a key that was typed into another draft, just before the editor turned from it.

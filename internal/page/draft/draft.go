@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/wgslbench/internal/kernel/manifest"
@@ -67,9 +68,15 @@ func New(name string, files map[string][]byte) *Draft {
 	return d
 }
 
+// MaxNameLength leaves room in a path for the folder's files.
+const MaxNameLength = 100
+
 // FolderName is as near to a name as a folder's can be.
 func FolderName(name string) string {
-	return cmp.Or(notInNames.ReplaceAllString(path.Base(name), ""), "my-kernel")
+	name = notInNames.ReplaceAllString(path.Base(name), "")
+	// A command would take a leading dash for a flag, and Windows drops a final dot.
+	name = strings.TrimRight(strings.TrimLeft(name[:min(len(name), MaxNameLength)], ".-"), ".")
+	return cmp.Or(name, "my-kernel")
 }
 
 // TakeOver takes the case, and any data and paste, of a newer draft with the same texts.
@@ -81,7 +88,7 @@ func (d *Draft) TakeOver(newer *Draft) {
 }
 
 var (
-	notInNames = regexp.MustCompile(`^\.+|[^\w.-]`)
+	notInNames = regexp.MustCompile(`[^\w.-]`)
 	filePath   = regexp.MustCompile(`^\w[\w .-]*(/\w[\w .-]*)*$`)
 )
 
@@ -91,6 +98,17 @@ func CheckPath(name string) error {
 		return fmt.Errorf("%.80q cannot be a file's name: use letters, digits, dots and dashes, as in part.wgsl", name)
 	}
 	return nil
+}
+
+// CheckNewFile also refuses a name that could not be unpacked beside the draft's files, on a disk that ignores case.
+func (d *Draft) CheckNewFile(name string) error {
+	wanted := strings.ToLower(name) + "/"
+	for _, other := range slices.Concat(d.Files.Names(), slices.Sorted(maps.Keys(d.Data)), slices.Sorted(maps.Keys(d.Attached))) {
+		if taken := strings.ToLower(other) + "/"; strings.HasPrefix(wanted, taken) || strings.HasPrefix(taken, wanted) {
+			return fmt.Errorf("there is a file called %s already", other)
+		}
+	}
+	return CheckPath(name)
 }
 
 // With returns the files with one added or replaced.
@@ -129,10 +147,19 @@ func Load(s storage.Storage) (drafts []*Draft) {
 // Stored reports whether a draft of this name is, perhaps by another tab or a later version.
 func Stored(s storage.Storage, name string) bool { return s.Get(prefix+name) != "" }
 
-// ChangedElsewhere reports whether another tab has stored other files under the draft's name.
-func (d *Draft) ChangedElsewhere(s storage.Storage) bool {
-	var stored Draft
-	return storage.Read(s, prefix+d.Name, &stored) && !maps.Equal(stored.Files, d.stored)
+// CatchUp reports whether another tab has stored other files under the draft's name.
+// It takes those on, unless this tab has changes too, which is a conflict.
+func (d *Draft) CatchUp(s storage.Storage) (changed, conflict bool) {
+	var newer Draft
+	if !storage.Read(s, prefix+d.Name, &newer) || maps.Equal(newer.Files, d.stored) {
+		return false, false
+	}
+	if !maps.Equal(d.Files, d.stored) || newer.Format != Format || len(newer.Files) == 0 {
+		return true, true
+	}
+	d.Files, d.stored, d.Paste = newer.Files, newer.Files, newer.Paste
+	d.Keep(newer.Data)
+	return true, false
 }
 
 // Save stores the draft, as the last used.
