@@ -50,9 +50,7 @@ func (a *App) take(given *workspace.Workspace) {
 	results := takeResults(given)
 	problems := given.Problems
 	given.Problems = nil
-	hasCases := slices.ContainsFunc(given.Cases, func(f workspace.CaseFile) bool {
-		return !f.Optional || filekind.ByContents(f.Name, f.Data) == filekind.Cases
-	})
+	hasCases := given.HasCases()
 	<-a.runs.restored // a file may be among the saved runs
 
 	a.files.receiving.Lock()

@@ -63,7 +63,7 @@ func TestAModelTakesTheDataSetsThatAreDroppedBesideIt(t *testing.T) {
 		want  string
 	}{
 		"together":    {[][]string{slices.Concat(model("", "model.onnx"), set("test_data_set_0/"))}, "model-0"},
-		"afterwards":  {[][]string{model("", "model.onnx"), set("test_data_set_0/")}, "model-0"},
+		"afterwards":  {[][]string{model("", "model.onnx"), append(set("test_data_set_0/"), "data.json", `{"atol": 1e-4}`)}, "model-0"},
 		"beforehand":  {[][]string{set("test_data_set_0/"), model("", "model.onnx")}, "model-0"},
 		"loose files": {[][]string{slices.Concat(model("", "scale.onnx"), set(""))}, "scale"},
 		"two models":  {[][]string{slices.Concat(model("f/", "a.onnx"), []string{"f/b.onnx", scaling()}, set("f/test_data_set_0/"))}, "f-b-0"},

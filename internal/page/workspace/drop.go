@@ -14,6 +14,9 @@ import (
 	"example.com/wgslbench/internal/text/jsondoc"
 )
 
+// toleranceFile goes with a model's data sets, which may be dropped after it.
+const toleranceFile = "data.json"
+
 // Sort reads dropped files, whose paths begin with the dropped folder's name if
 // they came in one. A folder with a manifest is a kernel folder, and so are loose files with one.
 func Sort(files []DataFile, fetch Fetch) *Workspace {
@@ -95,7 +98,7 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		}
 		folders := strings.Split(path.Dir(full), "/")
 		slices.Reverse(folders)
-		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: onlyJSON})
+		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: onlyJSON || name == toleranceFile})
 	}
 }
 

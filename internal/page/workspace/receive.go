@@ -9,6 +9,7 @@ import (
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
+	"example.com/wgslbench/internal/text/filekind"
 )
 
 // A browser does not say which folder a loose file came from. So two files of one name may be two
@@ -24,6 +25,11 @@ func Paste(text string) *Workspace {
 
 // OnDisk reports whether the user has the file under its name.
 func (f CaseFile) OnDisk() bool { return !f.pasted && (f.given == "" || f.given == f.Name) }
+
+// HasCases leaves out other JSON, such as a model's config.json.
+func (w *Workspace) HasCases() bool {
+	return slices.ContainsFunc(w.Cases, func(f CaseFile) bool { return !f.Optional || filekind.ByContents(f.Name, f.Data) == filekind.Cases })
+}
 
 // Receive returns the workspace with the files of a drop or a paste. The argument loaded is what it defined before.
 func (w *Workspace) Receive(more *Workspace, loaded *Loaded, fetch Fetch) *Workspace {
@@ -43,7 +49,7 @@ func (w *Workspace) Receive(more *Workspace, loaded *Loaded, fetch Fetch) *Works
 		}
 		sum.Add(f)
 	}
-	if len(more.Cases)+len(more.Kernels)+len(more.Models) == 0 {
+	if !more.HasCases() && len(more.Kernels)+len(more.Models) == 0 {
 		sum.handOut(more.Dropped)
 	}
 	for i := len(sum.Models) - len(more.Models); i < len(sum.Models); i++ {
