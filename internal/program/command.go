@@ -111,6 +111,30 @@ func (c *Command) Tensors() iter.Seq2[string, Access] {
 	}
 }
 
+// Clash names a buffer that the dispatch binds for writing and also uses in another way, which WebGPU refuses.
+// Only a second binding for writing, of other bytes, is allowed. It gives "" if there is none.
+func (c *Command) Clash() (tensor string) {
+	for i, written := range c.Bindings {
+		if written.Access != ReadWrite || written.Tensor == "" {
+			continue
+		}
+		if c.Indirect != nil && c.Indirect.Tensor == written.Tensor {
+			return written.Tensor
+		}
+		for j, other := range c.Bindings {
+			isApart := other.Access == ReadWrite && (written.endsBefore(other) || other.endsBefore(written))
+			if i != j && other.Tensor == written.Tensor && !isApart {
+				return written.Tensor
+			}
+		}
+	}
+	return ""
+}
+
+func (b *Binding) endsBefore(other Binding) bool {
+	return b.Size > 0 && b.Offset+b.Size <= other.Offset
+}
+
 // Uses reports whether any of the commands reads or writes a tensor.
 func Uses(commands []Command, tensor string) bool {
 	for i := range commands {

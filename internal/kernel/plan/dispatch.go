@@ -28,9 +28,11 @@ func (b *builder) dispatch(def *manifest.Dispatch, batch []int) *program.Command
 	if len(def.Bindings) > 0 {
 		c.Bindings = b.bindings(def, s)
 	}
-	b.checkIndirect(c, def)
 	b.addFeatures(s.module)
 	b.checkLimits(c, def, s)
+	if b.err == nil {
+		b.checkClash(c, def)
+	}
 	b.check(def.Node, b.budget.spendText(len(c.Code)))
 	return c
 }
@@ -72,11 +74,13 @@ func (b *builder) constants(def *manifest.Dispatch) map[string]float64 {
 	return values
 }
 
-func (b *builder) checkIndirect(c *program.Command, def *manifest.Dispatch) {
-	for _, binding := range c.Bindings {
-		if c.Indirect != nil && binding.Tensor == c.Indirect.Tensor && binding.Access == program.ReadWrite {
-			b.failAt(def.Indirect.Node, "WebGPU does not let a dispatch take its workgroups from a buffer that it binds for writing")
-		}
+func (b *builder) checkClash(c *program.Command, def *manifest.Dispatch) {
+	switch tensor := c.Clash(); {
+	case tensor == "":
+	case c.Indirect != nil && tensor == c.Indirect.Tensor:
+		b.failAt(def.Indirect.Node, "WebGPU does not let a dispatch take its workgroups from a buffer that it binds for writing")
+	default:
+		b.failAt(def.Node.Get("bindings"), "WebGPU does not let a dispatch bind %s for writing and also in another slot, unless that is read_write too and has other bytes", tensor)
 	}
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,12 +26,18 @@ func (b *builder) addFeatures(module *wgsl.Module) {
 	}
 }
 
+// unraisedLimits are WebGPU's defaults for those that no device is asked to raise.
+var unraisedLimits = map[string]int{
+	"maxUniformBuffersPerShaderStage": 12, "maxUniformBufferBindingSize": 64 << 10, "maxBindGroups": 4, "maxBindingsPerBindGroup": 1000,
+}
+
 // checkLimits rules out a dispatch that the device would refuse, so that the case can go to another variant.
 func (b *builder) checkLimits(c *program.Command, def *manifest.Dispatch, s *shader) {
-	buffers := 0
+	var uniforms, uniformBytes, groups, slots int
 	for _, binding := range c.Bindings {
-		if binding.Access != program.Uniform {
-			buffers++
+		groups, slots = max(groups, binding.Group+1), max(slots, binding.Index+1)
+		if binding.Access == program.Uniform {
+			uniforms, uniformBytes = uniforms+1, max(uniformBytes, b.boundBytes(binding))
 		}
 	}
 	w := s.workgroup(c)
@@ -38,7 +45,11 @@ func (b *builder) checkLimits(c *program.Command, def *manifest.Dispatch, s *sha
 		n           int
 		what, limit string
 	}{
-		{buffers, "storage buffers", "maxStorageBuffersPerShaderStage"},
+		{len(c.Bindings) - uniforms, "storage buffers", "maxStorageBuffersPerShaderStage"},
+		{uniforms, "uniform buffers", "maxUniformBuffersPerShaderStage"},
+		{uniformBytes, "bytes in a uniform", "maxUniformBufferBindingSize"},
+		{groups, "bind groups", "maxBindGroups"},
+		{slots, "slots in a bind group", "maxBindingsPerBindGroup"},
 		{wordBytes * len(c.Immediates), "bytes of immediates", "maxImmediateSize"},
 		{w.Threads(), "threads in a workgroup", "maxComputeInvocationsPerWorkgroup"},
 		{w.Size[0], "threads along x", "maxComputeWorkgroupSizeX"},
@@ -46,7 +57,7 @@ func (b *builder) checkLimits(c *program.Command, def *manifest.Dispatch, s *sha
 		{w.Size[2], "threads along z", "maxComputeWorkgroupSizeZ"},
 		{w.Bytes, "bytes of workgroup memory", "maxComputeWorkgroupStorageSize"},
 	} {
-		most := b.Device.Limits[need.limit]
+		most := cmp.Or(b.Device.Limits[need.limit], unraisedLimits[need.limit])
 		if need.n > most {
 			b.fail(unfit("%s needs %d %s, above the device's %s of %d", c.Shader, need.n, need.what, need.limit, most))
 		}
@@ -56,6 +67,13 @@ func (b *builder) checkLimits(c *program.Command, def *manifest.Dispatch, s *sha
 		b.fail(unfit("%s needs %d workgroups along one axis, above the limit of %d; groupIndex() would fold a single axis",
 			def.Shader, largest, b.maxGroups()))
 	}
+}
+
+func (b *builder) boundBytes(uniform program.Binding) int {
+	if uniform.Tensor == "" {
+		return wordBytes * len(uniform.Words)
+	}
+	return uniform.SizeIn(b.tensor(uniform.Tensor).Bytes())
 }
 
 func (s *shader) workgroup(c *program.Command) wgsl.Workgroup {

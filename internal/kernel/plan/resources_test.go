@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,5 +60,38 @@ func TestImmediatesMustFillTheirVariable(t *testing.T) {
 		``: "nothing is given for size", `{"u32": 1}`: "size takes 2 words", `{"u32": "[1, 2]"}`: "",
 	} {
 		wantMistake(t, template(`1, "immediates": [`+immediates+`]`), shader, want)
+	}
+}
+
+func TestABufferThatIsWrittenIsBoundOnce(t *testing.T) {
+	const shader = `@group(0) @binding(0) var<storage, read_write> written: array<u32>;
+		@group(0) @binding(1) var<storage, read_write> other: array<u32>;
+		@group(0) @binding(2) var<storage> read: array<u32>;
+		@group(0) @binding(3) var<uniform> first: u32;`
+	const clash = "bindings: WebGPU does not let a dispatch bind a for writing"
+	for _, c := range []struct{ one, other, want string }{
+		{`0`, `1`, clash},
+		{`0, "size": 256`, `2, "offset": 256`, clash},
+		{`3`, `0`, clash},
+		{`0, "size": 260`, `1, "offset": 256`, clash},
+		{`0, "offset": 256`, `1, "size": 256`, ""},
+		{`2`, `3`, ""},
+	} {
+		bindings := fmt.Sprintf(`{"tensor": "a", "binding": %s}, {"tensor": "a", "binding": %s}`, c.one, c.other)
+		wantMistake(t, `"scratch": {"a": {"dtype": "uint32", "count": 128}}, `+plainWGSL(bindings), shader, c.want)
+	}
+}
+
+func TestBindingsBeyondWebGPUsDefaultsAreUnfit(t *testing.T) {
+	for _, c := range []struct {
+		group, index, count int
+		limit               string
+	}{{3, 999, 16384, ""}, {4, 0, 1, "maxBindGroups"}, {0, 1000, 1, "maxBindingsPerBindGroup"}, {0, 0, 16385, "maxUniformBufferBindingSize"}} {
+		variant := fmt.Sprintf(`"scratch": {"a": {"dtype": "uint32", "count": %d}}, `, c.count) +
+			plainWGSL(fmt.Sprintf(`{"group": %d, "binding": %d, "tensor": "a"}`, c.group, c.index))
+		_, err := plan.Build(request(t, variant, fmt.Sprintf("@group(%d) @binding(%d) var<uniform> u: u32;", c.group, c.index)))
+		if c.limit == "" && err != nil || c.limit != "" && !(plan.IsUnfit(err) && strings.Contains(err.Error(), c.limit)) {
+			t.Errorf("%+v: %v", c, err)
+		}
 	}
 }
