@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/engine/check"
 	"example.com/wgslbench/internal/engine/protocol"
 	"example.com/wgslbench/internal/graph"
@@ -14,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/op/defined"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -98,12 +100,37 @@ func (p *assigner) choose(node op.Node) *choice {
 		if p.refused[o.Name+"/"+option.Variant.Name] != "" && i >= len(wanted) {
 			continue
 		}
-		if built, err := plan.Build(option.Request); !plan.IsUnfit(err) {
+		built, err := plan.Build(option.Request)
+		if err == nil && p.clashes(node, built) {
+			c.err = plan.UnfitError(built.Variant + " binds an input as read_write, and the model gives that tensor twice, which WebGPU refuses")
+		} else if !plan.IsUnfit(err) {
 			c.plan, c.err, c.wanted = built, err, i < len(wanted)
 			break
 		}
 	}
 	return c
+}
+
+// mayWriteInput is true of plain WGSL that declares every buffer read_write.
+func mayWriteInput(call *op.Call, p *plan.Plan) bool {
+	return slices.ContainsFunc(call.Case.Inputs, func(t casefile.Tensor) bool { return p.MayWrite(t.Name) })
+}
+
+// clashes reports whether a plan cannot be bound at some node of a call, as at Mul(x, x).
+func (p *assigner) clashes(first op.Node, built *plan.Plan) bool {
+	if !mayWriteInput(first.Call, built) {
+		return false
+	}
+	for _, node := range append([]op.Node{first}, p.step.Graph.Nodes...) {
+		inGraph := func(name string) program.Place {
+			return cmp.Or(node.Tensors[name], program.Place{Tensor: "scratch " + name})
+		}
+		clashes := func(c program.Command) bool { return new(c.Relocated(inGraph)).Clash() != "" }
+		if node.Call == first.Call && slices.ContainsFunc(built.AllSteps(), clashes) {
+			return true
+		}
+	}
+	return false
 }
 
 // runsBeside reports whether a user's variant would run beside the default, were the call a case.
@@ -136,17 +163,9 @@ func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 		userVariants = append(userVariants, c.userVariants...)
 		return !plan.IsUnfit(c.err) && (c.wanted || !slices.ContainsFunc(replaced, isWanted))
 	})
-	// A start copies a whole buffer, so what it copies cannot be a view.
-	started := map[string]bool{}
-	for _, node := range g.Nodes {
-		if chosen := p.choose(node).plan; chosen != nil {
-			for _, start := range chosen.Start {
-				started[node.Tensors[start.From].Tensor] = true
-			}
-		}
-	}
+	noView := p.ownBuffers(g)
 	g = graph.WithViews(g, func(node op.Node) bool {
-		return isWanted(node) || slices.ContainsFunc(node.Writes(), func(name string) bool { return started[name] })
+		return isWanted(node) || slices.ContainsFunc(node.Writes(), func(name string) bool { return noView[name] })
 	})
 	if slices.ContainsFunc(p.Library.Operators, hasUsersVariant) {
 		for _, node := range p.step.Graph.Nodes {
@@ -154,6 +173,26 @@ func (p *assigner) arrange() (g *op.Graph, userVariants []string) {
 		}
 	}
 	return g, lists.SortedSet(userVariants)
+}
+
+// ownBuffers has the tensors that cannot be views: a start copies a whole buffer, and inputs may not share one that is bound for writing.
+func (p *assigner) ownBuffers(g *op.Graph) map[string]bool {
+	tensors := map[string]bool{}
+	for _, node := range g.Nodes {
+		chosen := p.choose(node).plan
+		if chosen == nil {
+			continue
+		}
+		for _, start := range chosen.Start {
+			tensors[node.Tensors[start.From].Tensor] = true
+		}
+		if mayWriteInput(node.Call, chosen) {
+			for _, name := range node.Reads() {
+				tensors[name] = true
+			}
+		}
+	}
+	return tensors
 }
 
 func hasUsersVariant(o *library.Operator) bool {

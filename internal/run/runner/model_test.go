@@ -58,6 +58,11 @@ func runStep(t *testing.T, e *stepper, settings result.Settings, model *onnx.Fil
 		manifest := fmt.Sprintf(`{"op": "Sigmoid", "variants": [{"name": %q, "requires": %t, "steps": [{"shader": "s.wgsl", "writes": ["y"], "groups": [1]}]}]}`, name, name != "unfit")
 		folders = append(folders, library.Folder{Dir: name, Files: fstest.MapFS{"s.wgsl": {}, "manifest.json": {Data: []byte(manifest)}}})
 	}
+	return runStepWith(t, e, settings, model, step, folders...)
+}
+
+func runStepWith(t *testing.T, e *stepper, settings result.Settings, model *onnx.File, step *graph.Step, folders ...library.Folder) []result.Entry {
+	t.Helper()
 	lib, problems := library.Load(folders...)
 	call, err := graph.Build(graph.Request{Name: "m", File: model, Library: lib, Step: step})
 	if err != nil || len(problems) > 0 {
@@ -110,6 +115,24 @@ func TestAVariantThatRanNoNodeIsNamed(t *testing.T) {
 	entries := runStep(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil, "unfit", "mine")
 	if notes := entries[0].Notes; len(entries) != 2 || len(notes) != 1 || !strings.HasPrefix(notes[0], "Sigmoid/unfit ran no node") {
 		t.Errorf("%d entries, with the notes %q", len(entries), notes)
+	}
+}
+
+func TestAnInputThatIsBoundForWritingSharesNoBuffer(t *testing.T) {
+	folder := library.Folder{Dir: "mine", Files: fstest.MapFS{
+		"s.wgsl": {Data: []byte("@group(0) @binding(0) var<storage> a: u32; @group(0) @binding(1) var<storage, read_write> b: u32;")},
+		"manifest.json": {Data: []byte(`{"op": "Mul", "variants": [{"name": "mine", "steps": [
+			{"shader": "s.wgsl", "groups": 1, "bindings": [{"binding": 0, "tensor": "a"}, {"binding": 1, "tensor": "b"}]}]}]}`)},
+	}}
+	model := onnxtest.Model("in x float32[128]\nsquare = Mul(x,x)\nleft,right = Split(square)\ny = Mul(left,right)\nout y")
+	var got []string
+	for _, e := range runStepWith(t, &stepper{device: device.Baseline()}, result.Settings{}, model, nil, folder) {
+		for _, call := range e.Model.Calls {
+			got = append(got, fmt.Sprint(e.Variant, " ", call.Case.Op, " ", call.Variant == "mine"))
+		}
+	}
+	if want := []string{"default Mul false", "default Mul false", "mine Mul false", "mine Split false", "mine Mul true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
