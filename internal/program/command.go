@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"example.com/wgslbench/internal/wgsl"
 )
@@ -180,7 +181,7 @@ func (c *Command) Label() string {
 	case c.Clear != nil:
 		return cmp.Or(c.Name, "clear "+c.Clear.Tensor)
 	}
-	return cmp.Or(c.Name, c.Shader)
+	return cmp.Or(c.Name, strings.TrimSpace(c.Shader+" "+c.Entry))
 }
 
 // Origin gives the file and the line that the author wrote for a line of the code. Its Line is 0 if there is none.

@@ -84,8 +84,7 @@ func StepTimes(e *result.Entry) string {
 	var parts []string
 	for _, i := range order {
 		step := &e.Plan.Steps[i]
-		name := cmp.Or(step.Name, strings.TrimSpace(path.Base(step.Label())+" "+step.Entry))
-		parts = append(parts, name+" "+Duration(e.StepsUs[i]))
+		parts = append(parts, cmp.Or(step.Name, path.Base(step.Label()))+" "+Duration(e.StepsUs[i]))
 	}
 	return Printable(prefix + strings.Join(parts, ", "))
 }

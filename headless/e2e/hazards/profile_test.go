@@ -23,3 +23,12 @@ func TestProfileOfTextbookTransposes(t *testing.T) {
 
 	clitest.Contains(t, clitest.Run(t, 2, "profile", "Flip/sqare", "testdata/transpose", "--kernels", "testdata/transpose").Stderr, "Flip/square")
 }
+
+// None of the 66 turns is a tenth of the work.
+func TestTheTurnsOfARepeatStandOutTogether(t *testing.T) {
+	const sort = "../../../examples/sort"
+	out := clitest.Run(t, 0, "profile", "Sort/odd-length", sort, "--kernels", sort, "--variant", "bitonic").Stdout
+	if strings.Count(out, "  bitonic.wgsl has 4 workgroups for 132 units") != 1 {
+		t.Error(out)
+	}
+}

@@ -63,6 +63,12 @@ func TestImmediatesMustFillTheirVariable(t *testing.T) {
 	}
 }
 
+func TestALabelTellsEntryPointsApart(t *testing.T) {
+	if got := build(t, request(t, entry("first", ""), twoEntries)).Steps[0].Label(); got != "own/main.wgsl first" {
+		t.Error(got)
+	}
+}
+
 func TestABufferThatIsWrittenIsBoundOnce(t *testing.T) {
 	const shader = `@group(0) @binding(0) var<storage, read_write> written: array<u32>;
 		@group(0) @binding(1) var<storage, read_write> other: array<u32>;

@@ -2,8 +2,12 @@ package profile
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"example.com/wgslbench/internal/engine/sanitize"
+	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/wgsl"
 )
 
@@ -41,13 +45,19 @@ func (p *Profile) Facts(v *Variant) (facts []Fact) {
 		}),
 	)
 	var threadBarriers int64
-	for _, d := range v.Dispatches {
+	for _, turns := range lists.GroupBy(v.Dispatches, grid) {
+		d := turns[0]
 		var lanes int64
-		for _, counts := range d.Lines {
-			lanes += counts.Lanes
-			threadBarriers += counts.Barriers * int64(d.Threads)
+		for _, turn := range turns {
+			for _, counts := range turn.Lines {
+				lanes += counts.Lanes
+				threadBarriers += counts.Barriers * int64(d.Threads)
+			}
 		}
 		at := wgsl.Origin{File: d.Label()}
+		if len(turns) > 1 {
+			at.File = (&program.Command{Shader: d.Shader, Entry: d.Entry}).Label()
+		}
 		if 10*lanes >= t.Lanes && d.Workgroups < p.Device.Units {
 			facts = append(facts, Fact{FewWorkgroups, at, float64(d.Workgroups), float64(p.Device.Units)})
 		}
@@ -72,6 +82,9 @@ func (p *Profile) Facts(v *Variant) (facts []Fact) {
 	}
 	return facts
 }
+
+// grid is equal for the turns of a repeat, which weigh together what none does alone.
+func grid(d sanitize.Counted) string { return fmt.Sprintln(d.Shader, d.Entry, d.Workgroups, d.Threads) }
 
 // worstLines finds the lines whose cost is at least twice their least.
 func worstLines(v *Variant, kind FactKind, whole int64, measure func(Line) (cost, least int64)) (facts []Fact) {
