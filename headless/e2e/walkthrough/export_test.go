@@ -54,6 +54,7 @@ func TestExportedPages(t *testing.T) {
 		"aT": {"dtype": "float32", "shape": [1, 4096], "dist": "constant", "value": 0.1},
 		"bT": {"dtype": "uint8", "shape": [4096], "dist": "constant", "value": 255},
 		"absmaxT": {"dtype": "float32", "shape": [128], "dist": "constant", "value": 1}}}]}`)
+	write(t, "one.json", `{"op": "Sort", "cases": [{"name": "one", "inputs": {"keys": {"dtype": "uint32", "shape": [1]}}}]}`)
 	open := pageOpener(t)
 	for _, c := range []struct{ export, want string }{
 		{"EyeLike/small eye --kernels eye --variant as-it-is", `^PASS \d.* [µm]?s\n(?s:.*)35 elements of output agree with float64`},
@@ -70,6 +71,7 @@ func TestExportedPages(t *testing.T) {
 		{"Dot/K14336 low-precision-defined --kernels low-precision-defined --variant tf32", `^FAIL: on sums with few terms`},
 		{"Dot/K14336 low-precision-defined --kernels low-precision-defined --variant backwards", `^PASS (?s:.*)sums with few terms`},
 		{"Sort/odd-length examples --kernels examples --variant bitonic", `^PASS `},
+		{"Sort/one one.json --kernels examples --variant bitonic", `^PASS: the case needs no dispatch`},
 		{"EyeLike/wide diagonal --kernels diagonal --variant indirect", `^PASS `},
 		{"Double/default in-place --kernels in-place --variant double", `^PASS `},
 		{"Add/channels examples --kernels examples --variant plain", `^UNCHECKED`},

@@ -34,10 +34,12 @@ async function judge(details) {
     });
   }
   const { time, evidence, weakOutputs: [weak] } = checker;
-  if (!time) return `UNCHECKED: ${job.unchecked}`;
+  if (job.unchecked) return `UNCHECKED: ${job.unchecked}`;
   if (weak) return `UNCHECKED: the reference of ${weak} is mostly not finite, or so even that one value throughout would pass`;
   if (job.accuracy) evidence.push(`Declared accuracy: ${job.accuracy}`);
-  details.push(...evidence, `Median of ${time.samples} samples of ${time.calls} calls, warm, by ${time.timer}`);
+  details.push(...evidence);
+  if (!time) return "PASS: the case needs no dispatch, so there is no time";
+  details.push(`Median of ${time.samples} samples of ${time.calls} calls, warm, by ${time.timer}`);
   return `PASS ${duration(time.us)}`;
 }
 

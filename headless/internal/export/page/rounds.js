@@ -52,7 +52,7 @@ class Checker {
     }
     const kernel = this.#kernel;
     const hasScratch = kernel.scratch.some((slot) => slot.bytes > 0);
-    if (round.afterTiming && !job.unchecked) this.time = await timeCall(gpu, kernel);
+    if (round.afterTiming && !job.unchecked && kernel.steps.length > 0) this.time = await timeCall(gpu, kernel);
     if (round.afterTiming && hasScratch) kernel.call();
     if (round.afterDecoy && hasScratch) this.#runOnDecoys(kernel, round.guard);
     if (round.afterDecoy) gpu.run(kernel.prepare);
