@@ -90,7 +90,7 @@ func (v *Variant) step(node jsondoc.Node, enclosing []string) Step {
 	case node.Get("copy").Present():
 		node.OnlyKeys("copy", "to", "size", "name", "when")
 		s.Copy = &Copy{From: place(node.Get("copy")), To: place(node.Get("to")), Size: node.Get("size").Expr()}
-		if s.Copy.From.Tensor == s.Copy.To.Tensor {
+		if s.Copy.From.Tensor == s.Copy.To.Tensor && s.Copy.To.Tensor != "" {
 			node.Get("to").Errorf("WebGPU cannot copy within one buffer")
 		}
 	case node.Get("clear").Present():
