@@ -49,6 +49,7 @@ func (v *verifier) roundingDiagnosis(s *slot, rule check.Rule) *result.Diagnosis
 	}
 	hasBounds := v.truth != nil || v.plain[plan.BoundName(s.Name)] != nil
 	diagnosis.InDefinition = !hasBounds && s.Tolerance == nil && v.accuracy == nil
+	diagnosis.HardValues = v.call.Case.Extreme && !v.madeUp && diagnosis.Tolerance > max(misses.Tolerance.Abs, 1)
 	var code string
 	for _, step := range v.program.AllSteps() {
 		code += step.Code

@@ -114,6 +114,8 @@ type Diagnosis struct {
 	Tolerance    float64 `json:"tolerance,omitempty"`
 	RelTolerance float64 `json:"relTolerance,omitempty"`
 	InDefinition bool    `json:"inDefinition,omitempty"`
+	// HardValues says that the tolerance is for large values of the harness's choice, and would pass anything on ordinary ones.
+	HardValues bool `json:"hardValues,omitempty"`
 	// Functions are those in the shaders that WGSL lets err by far more than a rounding.
 	Functions []string `json:"functions,omitempty"`
 

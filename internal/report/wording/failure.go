@@ -94,6 +94,9 @@ func roundingMiss(d *result.Diagnosis) string {
 	if len(d.Functions) > 0 {
 		text += fmt.Sprintf(", and WGSL lets %s err far more than a CPU does", strings.Join(d.Functions, " and "))
 	}
+	if d.HardValues && d.InDefinition {
+		return text + `. No tolerance suits both these large values and ordinary ones. If that is exact enough, "values": ["ordinary"] under "random" leaves them out`
+	}
 	place := `the variant's "accuracy"`
 	if d.InDefinition {
 		place = `"define"`
