@@ -3,6 +3,7 @@ package walkthrough
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +15,8 @@ import (
 
 	"example.com/wgslbench/headless/internal/browser"
 	"example.com/wgslbench/headless/internal/clitest"
+	"example.com/wgslbench/headless/internal/module"
+	"example.com/wgslbench/headless/internal/server"
 	"example.com/wgslbench/internal/result"
 )
 
@@ -81,6 +84,40 @@ func TestExportedPages(t *testing.T) {
 		if got := open("out"); !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("export %s: the page says\n%s\nwant %s", c.export, got, c.want)
 		}
+	}
+}
+
+// verdictLog is a browser's log, which passes on the first verdict that a page writes to the console.
+type verdictLog chan string
+
+func (l verdictLog) Write(text []byte) (int, error) {
+	if verdict := regexp.MustCompile(`"(PASS|FAIL|SKIP|UNCHECKED)\b.*`).Find(text); verdict != nil && len(l) == 0 {
+		l <- string(verdict)
+	}
+	return len(text), nil
+}
+
+// Firefox lacks a limit that Chrome has.
+func TestAnExportedPageRunsInFirefox(t *testing.T) {
+	inEmptyFolder(t, testdata+"/diagonal")
+	wgslbench(t, 0, "export EyeLike/wide diagonal --kernels diagonal --variant indirect --out out")
+	page, err := filepath.Abs("out/index.html")
+	must(t, err)
+	files, err := module.Files(t.Context(), io.Discard)
+	must(t, err)
+	site, err := server.Start(files, 0)
+	must(t, err)
+	defer site.Close()
+	log := make(verdictLog, 1)
+	config := browser.Config{Choice: browser.Choice{Kind: browser.Firefox}, Adapter: browser.Software, Args: []string{page}, Log: log}
+	firefox, err := browser.Start(t.Context(), site, config, func(*browser.Engine) error { return nil })
+	must(t, err)
+	defer firefox.Close()
+	select {
+	case verdict := <-log:
+		clitest.Contains(t, verdict, `"PASS `)
+	case <-time.After(3 * time.Minute):
+		t.Error("the page gave no verdict")
 	}
 }
 

@@ -52,8 +52,8 @@ class GPUHost {
     if (missing.length > 0) throw new Unfit(`the adapter lacks ${missing.join(", ")}`);
     const device = await adapter.requestDevice({
       requiredFeatures: /** @type {GPUFeatureName[]} */ ([...features, "timestamp-query"].filter((name) => adapter.features.has(name))),
-      requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
-    });
+      requiredLimits: Object.fromEntries(LIMITS.filter((name) => name in adapter.limits).map((name) => [name, adapter.limits[name]])),
+    }).catch((error) => Promise.reject(new Unfit(`the adapter gave no device: ${error.message}`)));
     const gpu = new GPUHost(device, adapter.info);
     await gpu.compile([FILL]);
     return gpu;
