@@ -35,6 +35,14 @@ func (b *Budget) narrow() {
 	b.deadline = time.Now().Add(min(time.Until(b.deadline), largeTime))
 }
 
+// renew allows leastWork again, however late it is.
+func (b *Budget) renew() {
+	b.spent = 0
+	if b.work <= 0 {
+		b.work = leastWork
+	}
+}
+
 func (b *Budget) isLate() bool  { return time.Now().After(b.deadline) }
 func (b *Budget) isSpent() bool { return b.work <= 0 || b.spent > leastWork && b.isLate() }
 

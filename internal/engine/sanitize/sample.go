@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/wgsl/interp"
 )
@@ -25,10 +26,13 @@ type patch struct {
 func (c *checker) checkSamples() error {
 	watch, b := &interp.Watch{}, newBuffers(c.Bytes, c.atStart)
 	var differences []difference
-	stale := map[string]bool{}
+	stale, due := map[string]bool{}, firstsAndLasts(c.Commands)
 	for i := range c.Commands {
 		command := &c.Commands[i]
-		if command.IsDispatch() && (i == 0 || !c.budget.isSpent()) && !c.report.found.Failed() {
+		if due[i] {
+			c.budget.renew()
+		}
+		if command.IsDispatch() && !c.budget.isSpent() && !c.report.found.Failed() {
 			if err := c.refresh(b, command, stale); err != nil {
 				return err
 			}
@@ -46,7 +50,7 @@ func (c *checker) checkSamples() error {
 		for _, name := range written(command) {
 			stale[name] = true
 		}
-		if i < len(c.Commands)-1 && !c.budget.isSpent() {
+		if i < len(c.Commands)-1 && !c.report.found.Failed() {
 			c.Device.Run(i, i+1)
 		}
 	}
@@ -57,6 +61,16 @@ func (c *checker) checkSamples() error {
 	}
 	c.keep(watch, c.usual())
 	return c.judgeDifferences(differences)
+}
+
+// firstsAndLasts has the first and the last dispatch of each entry point. Those are sampled however long the others took.
+func firstsAndLasts(commands []program.Command) map[int]bool {
+	due := map[int]bool{}
+	dispatches := lists.Filter(lists.Indices(len(commands)), func(i int) bool { return commands[i].IsDispatch() })
+	for _, turns := range lists.GroupBy(dispatches, func(i int) string { return commands[i].Shader + " " + commands[i].Entry }) {
+		due[turns[0]], due[turns[len(turns)-1]] = true, true
+	}
+	return due
 }
 
 func written(c *program.Command) (names []string) {

@@ -96,6 +96,16 @@ func TestWholeRunsAndSamplesFindTheSame(t *testing.T) {
 	}
 }
 
+func TestALaterStepIsSampledThoughTheBudgetIsSpent(t *testing.T) {
+	commands := twoSteps("between[i] = i + 1;", "y[between[i] / 2] = i;")
+	var r Report
+	target := Target{Commands: commands, Bytes: sizes, Outputs: []string{"y"}, Device: &machine{commands: commands}, SubgroupSizes: []int{32}}
+	err := r.Check(target, &Budget{work: 1, deadline: time.Now()})
+	if found := r.Hazards(); err != nil || len(found) == 0 || found[0].Kind != "race" || found[0].File != "2.wgsl" {
+		t.Errorf("got %+v, error %v", found, err)
+	}
+}
+
 func TestAShaderThatCannotBeInterpretedIsAnObstacle(t *testing.T) {
 	var r Report
 	err := r.Check(Target{Commands: twoSteps("\nprint(i);"), SubgroupSizes: []int{32}}, NewBudget(true))
