@@ -60,6 +60,10 @@ func TestBadGraphsAreNamed(t *testing.T) {
 		"nothing gives the output z":         "in x float32[2]\ny = Tanh(x)\nout z",
 		"node y (Add): shapes disagree":      "in x float32[2]\nin z float32[3]\ny = Add(x,z)\nout y",
 		"[2] cannot be seen as [3]":          "in x float32[2]\nconst to [3]\ny = Reshape(x,to)\nout y",
+		"has 2 terms for 1 inputs":           "in x float32[2]\ny = Einsum(x) equation=\"i,j\"\nout y",
+		"does not fit the shape [2]":         "in x float32[2]\ny = Einsum(x) equation=\"ij...\"\nout y",
+		"axes of the inputs, each once":      "in x float32[2]\ny = Einsum(x) equation=\"i->ii\"\nout y",
+		"an earlier input gives it 3":        "in x float32[2,3]\ny = Einsum(x,x) equation=\"ij,ji\"\nout y",
 		"is declared as int32[2], but comes": "in x float32[2]\ny = Tanh(x)\nout y int32[2]",
 		"the index 3 is outside the 3 rows":  "in x float32[3,2]\nconst i [3]\na = Gather(x,i)\ny = Tanh(a)\nout y",
 		"node y (MatMul): shapes disagree":   "in x float32[batch,sequence_length]\nweight w float32[2,3]\ny = MatMul(w,w)\nout y",
@@ -102,9 +106,9 @@ func TestWhatAFileDeclaresIsOnlyAHint(t *testing.T) {
 		value a float32[3]
 		b = Tanh(a)
 		c = Add(b,x)
-		y = NonZero(c)
+		y = Unique(c)
 		out y`), nil)
-	if reason := call.Case.Unsupported; !strings.Contains(reason, "1 Det, 1 NonZero;") {
+	if reason := call.Case.Unsupported; !strings.Contains(reason, "1 Det, 1 Unique;") {
 		t.Errorf("the reason is %q", reason)
 	}
 	if y := build(t, onnxtest.Model("in x float32[2]\ny = Tanh(x)\nout y float32[3,1]"), nil).Case.Outputs[0]; y.Shape.String() != "[2]" {

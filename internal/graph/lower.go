@@ -16,6 +16,7 @@ var lowerings = map[string]func(*lowering){
 	op.ONNXDomain + ".CastLike":                     (*lowering).castLike,
 	op.ONNXDomain + ".Clip":                         func(l *lowering) { l.attrsAsInputs("", "min", "max") },
 	op.ONNXDomain + ".Dropout":                      (*lowering).dropout,
+	op.ONNXDomain + ".Einsum":                       (*lowering).einsum,
 	op.ONNXDomain + ".Max":                          func(l *lowering) { l.chain("Max") },
 	op.ONNXDomain + ".Min":                          func(l *lowering) { l.chain("Min") },
 	op.ONNXDomain + ".Pad":                          func(l *lowering) { l.attrsAsInputs("", "", "value") },
@@ -30,12 +31,12 @@ var lowerings = map[string]func(*lowering){
 func loweringOf(n *onnx.Node) func(*lowering) { return lowerings[n.Domain+"."+n.Op] }
 
 // lowered gives the nodes that stand for one, or nil.
-func (b *builder) lowered(n *onnx.Node, inputs []*value) []*onnx.Node {
+func (b *builder) lowered(n *onnx.Node, inputs []*value) ([]*onnx.Node, error) {
 	l := &lowering{builder: b, node: n, inputs: inputs}
 	if lower := loweringOf(n); lower != nil && l.input(0) != "" && l.output(0) != "" && !b.operatorsOf(n).isUsers() && !slices.ContainsFunc(inputs, isOpaque) {
 		lower(l)
 	}
-	return l.nodes
+	return l.nodes, l.err
 }
 
 // lowering collects the nodes that stand for one.
@@ -44,6 +45,8 @@ type lowering struct {
 	node    *onnx.Node
 	inputs  []*value
 	nodes   []*onnx.Node
+	// err is a fault that no contract would find.
+	err error
 }
 
 func nameAt(names []string, position int) string {

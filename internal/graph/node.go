@@ -71,15 +71,19 @@ func (b *builder) addNode(n *onnx.Node) error {
 		return err
 	}
 	b.reached = site{nameOf(n), inputs}
-	if parts := b.lowered(n, inputs); parts != nil {
-		for _, part := range parts {
-			if err := b.addNode(part); err != nil {
-				return err
-			}
-		}
-		return b.conclude(n, inputs, nil)
+	parts, err := b.lowered(n, inputs)
+	switch {
+	case err != nil:
+		return b.conclude(n, inputs, err)
+	case parts == nil:
+		return b.conclude(n, inputs, b.evaluate(n, inputs))
 	}
-	return b.conclude(n, inputs, b.evaluate(n, inputs))
+	for _, part := range parts {
+		if err := b.addNode(part); err != nil {
+			return err
+		}
+	}
+	return b.conclude(n, inputs, nil)
 }
 
 func (b *builder) inputsOf(n *onnx.Node) ([]*value, error) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/onnx"
 	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/tensor"
@@ -31,7 +32,7 @@ func ownNodeOf(n *onnx.Node) ownNode {
 
 var ownNodes = map[string]ownNode{
 	constantOp: (*builder).constant, "Shape": (*builder).shape, "Size": (*builder).size,
-	"ConstantOfShape": (*builder).constantOfShape, "Range": (*builder).rangeOf,
+	"ConstantOfShape": (*builder).constantOfShape, "Range": (*builder).rangeOf, "NonZero": (*builder).nonZero,
 }
 
 func (b *builder) evaluateOwn(n *onnx.Node, own ownNode, inputs []*value) (done bool, err error) {
@@ -163,4 +164,25 @@ func (b *builder) rangeOf(_ *onnx.Node, inputs []*value) (*value, error) {
 		return nil, lackError(fmt.Sprintf("of %.0f elements, more than can be worked out beforehand", length))
 	}
 	return &value{dtype: dtype, shape: tensor.Shape{int(length)}, data: gen.Listed(dtype, int(length), element), origin: latest(inputs)}, nil
+}
+
+// nonZero gives a row for each axis, and a column for each element that is not zero. PyTorch exports repeat_interleave with it.
+func (b *builder) nonZero(_ *onnx.Node, inputs []*value) (*value, error) {
+	x := inputs[0]
+	if !x.known() || x.origin == ofInputs {
+		return nil, nil
+	}
+	if !b.folder.afford(x.shape.Count(), len(x.shape)) {
+		return nil, lackError(fmt.Sprintf("of %d elements, more than can be worked out beforehand", x.shape.Count()))
+	}
+	elements := x.reader()
+	found := lists.Filter(lists.Indices(x.shape.Count()), func(i int) bool { return elements.At(i) != 0 })
+	var rows []int
+	for axis, size := range x.shape {
+		stride := x.shape[axis+1:].Count()
+		rows = append(rows, lists.Map(found, func(i int) int { return i / stride % size })...)
+	}
+	y := sizesValue(tensor.Shape{len(x.shape), len(found)}, rows...)
+	y.origin = x.origin
+	return y, nil
 }
