@@ -179,9 +179,28 @@ func (c *composer) runMoved(node op.Node, part *Plan, names map[string]string, i
 			c.between("perturb", x, BoundName(x.Name), moved[input.Name], m.reach, 0)
 		}
 		c.plan.Steps = append(c.plan.Steps, again...)
+		if node.Call.Terms <= 1 {
+			c.runMirrored(again, names, moved, inputs, outputs)
+		}
 		for _, t := range outputs {
 			c.between("widen", c.written[names[t.Name]], moved[t.Name], BoundName(names[t.Name]), m.weight, 0)
 		}
+	}
+}
+
+// runMirrored repeats a move the other way, and keeps each output's larger change. Near a bend, such as Relu's, only one way shows any.
+func (c *composer) runMirrored(again []program.Command, names, moved map[string]string, inputs, outputs []casefile.Tensor) {
+	const first = "_first"
+	for _, t := range outputs {
+		t.Name = moved[t.Name]
+		c.between("copy", t, t.Name, c.scratchLike(t, t.Name+first), 0, 0)
+	}
+	for _, t := range inputs {
+		c.between("mirror", c.written[names[t.Name]], names[t.Name], moved[t.Name], 0, 0)
+	}
+	c.plan.Steps = append(c.plan.Steps, again...)
+	for _, t := range outputs {
+		c.between("farther", c.written[names[t.Name]], moved[t.Name]+first, moved[t.Name], 0, 0)
 	}
 }
 

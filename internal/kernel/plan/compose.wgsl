@@ -61,6 +61,24 @@ fn perturb(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
   }
 }
 
+// Takes each element of result as far to the other side of its value.
+@compute @workgroup_size(THREADS)
+fn mirror(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) {
+    let moved = unpack(result[w]) - unpack(values[w]);
+    result[w] = blend(values[w], pack(unpack(values[w]) - moved), finite(values[w]) & finite(result[w]) & (moved != vec2(0.0)));
+  }
+}
+
+// Takes the others into result where they lie farther from the values.
+@compute @workgroup_size(THREADS)
+fn farther(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) {
+    let isFarther = abs(unpack(others[w]) - unpack(values[w])) > abs(unpack(result[w]) - unpack(values[w]));
+    result[w] = blend(result[w], others[w], finite(others[w]) & (isFarther | !finite(result[w])));
+  }
+}
+
 // Adds to the bounds in result how far the others lie from the values, times `factor`.
 @compute @workgroup_size(THREADS)
 fn widen(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
