@@ -50,6 +50,12 @@ func TestLinkedFoldersAreSearchedOnce(t *testing.T) {
 	clitest.Contains(t, clitest.Run(t, 0, "list", "top").Stderr, "gone: this link leads nowhere")
 }
 
+func TestModelsOfOneNameGetTheirFolders(t *testing.T) {
+	const model = "= model.onnx"
+	layOut(t, map[string]string{"a/onnx/model.onnx": model, "b/onnx/model.onnx": model, "c/onnx/model.onnx": model, "d/c/onnx/model.onnx": model})
+	clitest.Contains(t, listed(t, "."), "Model/model", "Model/onnx-model", "Model/c-onnx-model", "Model/d-c-onnx-model")
+}
+
 func TestDataSetsBelongToAModelOfAnyName(t *testing.T) {
 	const model, weights, input, output = "= model.onnx", "= model.onnx_data", "= test_data_set_0/input_0.pb", "= test_data_set_0/output_0.pb"
 	files := map[string]string{"one/net.onnx": model, "two/a.onnx": model, "two/b.onnx": model, "usual/model.onnx": model, "usual/other.onnx": model, "loose/net.onnx": model}

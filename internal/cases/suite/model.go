@@ -92,12 +92,20 @@ func (s *Suite) AddModel(m ModelFile) {
 	if len(m.DataSets) > 0 && (!m.Named || !sized) {
 		return
 	}
-	name := strings.TrimSuffix(base, path.Ext(base))
-	if s.modelNames[name] { // exporters call most files model.onnx
-		name = m.Folder + "-" + name
+	s.addSteps(m.Name, s.claimName(m), file, nil)
+}
+
+// claimName puts as many folders before a file's name as set it apart, since most downloads are onnx/model.onnx.
+func (s *Suite) claimName(m ModelFile) string {
+	folders := append(strings.Split(filepath.ToSlash(filepath.Dir(filepath.Dir(m.Name))), "/"), m.Folder)
+	name := strings.TrimSuffix(filepath.Base(m.Name), path.Ext(m.Name))
+	for _, folder := range slices.Backward(folders) {
+		if s.modelNames[name] && strings.Trim(folder, ".") != "" {
+			name = folder + "-" + name
+		}
 	}
 	s.modelNames[name] = true
-	s.addSteps(m.Name, name, file, nil)
+	return name
 }
 
 // AddBuiltinModels adds the built-in models, whose weights are generated.
