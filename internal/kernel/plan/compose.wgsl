@@ -30,6 +30,20 @@ fn exponents(word: u32) -> vec2u {
 // Told by the bits, since compilers assume that floats are finite.
 fn finite(word: u32) -> vec2<bool> { return exponents(word) != vec2(select(255u, 31u, params.bits == 16)); }
 
+// A float16 infinity may stand for a number that a fused kernel keeps in float32. It counts as 65,536.
+fn overflowed(word: u32) -> vec2<bool> { return ((vec2(word, word >> 16) & vec2(0x7fff)) == vec2(0x7c00)) & vec2(params.bits == 16); }
+
+fn unpackValue(word: u32) -> vec2f {
+  let negative = (vec2(word, word >> 16) & vec2(0x8000)) != vec2(0);
+  return select(unpack(word), select(vec2(65536.0), vec2(-65536.0), negative), overflowed(word));
+}
+
+// The bound that a part gives an infinity may be no number.
+fn unpackBound(word: u32) -> vec2f { return select(vec2(0.0), unpack(word), finite(word)); }
+
+// Whether elements can be moved and widened.
+fn bounded(value: u32, bound: u32) -> vec2<bool> { return (finite(value) & finite(bound)) | overflowed(value); }
+
 fn ulp(word: u32) -> vec2f {
   if (params.bits == 16) { return bitcast<vec2f>((max(exponents(word), vec2(1)) + 102) << vec2(23)); }
   return bitcast<vec2f>((max(exponents(word), vec2(24)) - 23) << vec2(23));
@@ -51,13 +65,16 @@ fn random(w: u32) -> vec2f {
 }
 
 // Moves each value up or down by all of its bound, which is in others, or by a random share
-// of `factor` times that. A negative bound marks an exact value.
+// of `factor` times that. A negative bound marks an exact value. An infinity can only shrink,
+// and stops at 1, since a bound so large is too coarse to keep it from crossing zero.
 @compute @workgroup_size(THREADS)
 fn perturb(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var w = id.x; w < params.words; w += groups.x * THREADS) {
-    let bound = unpack(others[w]);
-    let moved = unpack(values[w]) + select(params.factor * random(w), sign(random(w)), params.factor == 0) * (bound + ulp(values[w]));
-    result[w] = blend(values[w], pack(moved), finite(values[w]) & finite(others[w]) & (bound >= vec2(0.0)));
+    let value = unpackValue(values[w]);
+    let bound = unpackBound(others[w]);
+    let change = select(params.factor * random(w), sign(random(w)), params.factor == 0) * (bound + ulp(values[w]));
+    let moved = select(value + change, sign(value) * max(abs(value) - abs(change), vec2(1.0)), overflowed(values[w]));
+    result[w] = blend(values[w], pack(moved), bounded(values[w], others[w]) & (bound >= vec2(0.0)));
   }
 }
 
@@ -83,9 +100,9 @@ fn farther(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
 @compute @workgroup_size(THREADS)
 fn widen(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var w = id.x; w < params.words; w += groups.x * THREADS) {
-    let change = params.factor * abs(unpack(others[w]) - unpack(values[w]));
-    let wider = (max(unpack(result[w]), vec2(0.0)) + change) * ROUND_UP;
-    result[w] = blend(result[w], pack(wider), finite(values[w]) & finite(others[w]) & finite(result[w]) & (change > vec2(0.0)));
+    let change = params.factor * abs(unpack(others[w]) - unpackValue(values[w]));
+    let wider = (max(unpackBound(result[w]), vec2(0.0)) + change) * ROUND_UP;
+    result[w] = blend(result[w], pack(wider), bounded(values[w], result[w]) & finite(others[w]) & (change > vec2(0.0)));
   }
 }
 
