@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,6 +32,10 @@ var ErrNeedsSandbox = errors.New("a page from another site needs Chrome's sandbo
 // unsafeFlags give a page more than a visitor's browser would.
 var unsafeFlags = []string{"--enable-unsafe-webgpu", "--enable-webgpu-developer-features", "--disable-gpu-watchdog", "--ignore-gpu-blocklist"}
 
+// softwareCanvasFlags let Linux's Chrome show a canvas that SwiftShader drew. Without them, it destroys the device at the first frame.
+// They also give WebGL on SwiftShader, which a visitor's browser does not.
+var softwareCanvasFlags = []string{"--use-angle=swiftshader", "--use-vulkan=swiftshader", "--enable-features=Vulkan"}
+
 // OpenTab starts a Chrome on this machine. Unless the page is trusted, it keeps its sandbox and gets only those unsafe flags that are among the Config's own.
 func OpenTab(ctx context.Context, c Config, trusted bool) (*Tab, error) {
 	path, err := c.Find()
@@ -50,6 +55,8 @@ func tabFlags(c Config, gpuFlags []string, root, trusted bool) ([]string, error)
 	flags := chromeCommandLines(c, gpuFlags, root && trusted)[0]
 	if !trusted {
 		flags = slices.DeleteFunc(flags, func(flag string) bool { return slices.Contains(unsafeFlags, flag) })
+	} else if runtime.GOOS == "linux" && (gpuFlags == nil || c.Adapter == Software) {
+		flags = append(flags, softwareCanvasFlags...)
 	}
 	flags = mergeFlags(slices.Concat(flags, own))
 	if root && !slices.Contains(flags, "--no-sandbox") {
