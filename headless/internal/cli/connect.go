@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"example.com/wgslbench/headless/internal/browser"
@@ -83,14 +84,8 @@ func (a *app) openDevice(ctx context.Context, f *deviceFlags, b browser.Config, 
 		return runner.Open(ctx, native.New(interpreter.Info()), lib, options)
 	}
 	options.Software, options.DataURL, options.ComputeTruths = f.Adapter == browser.Software, a.server.DataURL, true
-	if f.log == stdoutPath {
-		b.Log = a.stderr
-	} else if f.log != "" {
-		log, err := os.OpenFile(f.log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-		if err != nil {
-			return nil, err
-		}
-		b.Log, a.atEnd = log, append(a.atEnd, func() { _ = log.Close() }) // its writes are not buffered
+	if b.Log, err = a.browserLog(f); err != nil {
+		return nil, err
 	}
 	engine, err := browser.Start(ctx, a.server, b, func(engine *browser.Engine) (err error) {
 		if s, err = runner.Open(ctx, engine, lib, options); err != nil {
@@ -109,4 +104,20 @@ func (a *app) openDevice(ctx context.Context, f *deviceFlags, b browser.Config, 
 	}
 	a.browsers = append(a.browsers, engine)
 	return s, nil
+}
+
+// browserLog is nil unless the flags ask for one.
+func (a *app) browserLog(f *deviceFlags) (io.Writer, error) {
+	switch f.log {
+	case "":
+		return nil, nil
+	case stdoutPath:
+		return a.stderr, nil
+	}
+	log, err := os.OpenFile(f.log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	a.atEnd = append(a.atEnd, func() { _ = log.Close() }) // its writes are not buffered
+	return log, nil
 }

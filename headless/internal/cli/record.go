@@ -72,6 +72,9 @@ func (a *app) record(ctx context.Context, f *recordFlags, given string) error {
 	if len(browsers) > 1 || browsers[0].Kind != browser.Chrome || f.device.Remote.URL != "" {
 		return errors.New("--browser: one Chrome or Edge on this machine records; the recording then runs in any browser")
 	}
+	if browsers[0].Log, err = a.browserLog(&f.device); err != nil {
+		return err
+	}
 	page, err := record.NewPage(given)
 	if err != nil {
 		return err
