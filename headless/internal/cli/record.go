@@ -113,7 +113,12 @@ func (a *app) capture(ctx context.Context, f *recordFlags, config browser.Config
 	a.say("Recording %s in %s. Ctrl-C ends it.", page.Name, tab.Version)
 	captured, err := record.Capture(ctx, tab, page, f.Options, folder)
 	if captured != nil {
-		_ = a.print(stepsText(captured.Steps)) // the summary meets the same fault
+		if len(captured.Steps) > 0 {
+			_ = a.print(stepsText(captured.Steps)) // the summary meets the same fault
+		}
+		if captured.AtLimit {
+			a.say("note: --limit ended the page's work after %v, perhaps in the middle of a step", f.Limit)
+		}
 		if captured.PageError != "" {
 			a.say("warning: the page reported an error: %s", captured.PageError)
 		}

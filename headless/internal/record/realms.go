@@ -151,7 +151,8 @@ func (r *realms) note(ctx context.Context, event any) {
 	case *runtime.EventExceptionThrown:
 		r.noteError(exceptionText(e.ExceptionDetails))
 	case *cdplog.EventEntryAdded:
-		if e.Entry.Level == cdplog.EntryLevelError && !strings.HasSuffix(e.Entry.URL, "/favicon.ico") {
+		isConsole := e.Entry.Source == cdplog.EntrySourceWorker // libraries write mere warnings there as errors
+		if e.Entry.Level == cdplog.EntryLevelError && !isConsole && !strings.HasSuffix(e.Entry.URL, "/favicon.ico") {
 			r.noteError(strings.TrimSpace(e.Entry.Text + " " + e.Entry.URL))
 		}
 	case *inspector.EventTargetCrashed:

@@ -39,6 +39,8 @@ type Result struct {
 	Software  bool
 	// PageError is the first that the page reported, which may be why it did less than it should.
 	PageError string
+	// AtLimit says that the time limit ended the page's work.
+	AtLimit bool
 }
 
 // Capture opens a page in a tab, and writes the kept step's shaders and data to a folder. The end of the context ends the page's work, and not the writing.
@@ -51,14 +53,16 @@ func Capture(ctx context.Context, tab *browser.Tab, page *Page, o Options, folde
 	if err := page.open(ctx, tab.Context, cmp.Or(o.Limit, time.Minute)); err != nil {
 		return nil, err
 	}
-	if err := realms.waitForEnd(ctx, o); err != nil {
+	result := &Result{}
+	if result.AtLimit, err = realms.waitForEnd(ctx, o); err != nil {
 		return nil, err
 	}
 	chosen, err := choose(realms.finish(), realms.pageError())
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	result := &Result{Steps: chosen.Steps, Software: chosen.Software, PageError: realms.pageError()}
+	// WebGPU's own error comes first: work that it refused is recorded like any other, and will not replay.
+	result.Steps, result.Software, result.PageError = chosen.Steps, chosen.Software, cmp.Or(chosen.Error, realms.pageError())
 	if chosen.Kept == 0 {
 		return result, fmt.Errorf("the page has no step %d", o.Step)
 	}

@@ -22,6 +22,7 @@ type deviceWork struct {
 	Adapter  string     `json:"adapter"`
 	Software bool       `json:"software"`
 	Lost     string     `json:"lost"`
+	Error    string     `json:"error"`
 	Draws    int        `json:"draws"`
 	Steps    []StepInfo `json:"steps"`
 

@@ -29,16 +29,16 @@ func (r *realms) status() (all status) {
 }
 
 // waitForEnd returns when the recording should end. A page that is still setting up may well pause for longer.
-func (r *realms) waitForEnd(ctx context.Context, o Options) error {
+func (r *realms) waitForEnd(ctx context.Context, o Options) (atLimit bool, err error) {
 	const interval, slowerStart = 200 * time.Millisecond, 4
 	began, lastActive := time.Now(), time.Now()
 	var before status
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
+			return false, nil
 		case <-r.tab.Done():
-			return errors.New("the browser was closed, and the page's data with it; end a recording with Ctrl-C")
+			return false, errors.New("the browser was closed, and the page's data with it; end a recording with Ctrl-C")
 		case <-time.After(interval):
 		}
 		now := r.status()
@@ -54,8 +54,11 @@ func (r *realms) waitForEnd(ctx context.Context, o Options) error {
 		if !now.Stepped {
 			quiet *= slowerStart
 		}
-		if fatal != nil || now.Done || quiet > 0 && time.Since(lastActive) > quiet || o.Limit > 0 && time.Since(began) > o.Limit {
-			return fatal
+		if fatal != nil || now.Done || quiet > 0 && time.Since(lastActive) > quiet {
+			return false, fatal
+		}
+		if o.Limit > 0 && time.Since(began) > o.Limit {
+			return true, nil
 		}
 	}
 }

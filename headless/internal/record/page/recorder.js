@@ -76,7 +76,7 @@ class Recorder {
       const { description, vendor, architecture, isFallbackAdapter } = steps.device.adapterInfo;
       const step = steps.kept?.step;
       return {
-        adapter: description || `${vendor} ${architecture}`.trim(), software: isFallbackAdapter, lost: steps.lost, draws: steps.draws,
+        adapter: description || `${vendor} ${architecture}`.trim(), software: isFallbackAdapter, lost: steps.lost, error: steps.error, draws: steps.draws,
         steps: steps.listed, kept: steps.kept?.number ?? 0, commands: step?.commands, leftOut: step?.leftOut,
         buffers: step?.buffers.map((buffer) => ({ ...buffer, before: list(buffer.before) })),
         outputs: step?.outputs.map(({ name, after }) => ({ name, after: list(after) })),

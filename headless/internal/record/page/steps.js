@@ -6,6 +6,26 @@
 /** Beyond this many commands, a page's work is taken to have no steps. */
 const MOST_COMMANDS = 50000;
 
+/** @type {Map<string, number>} */
+const shaderNumbers = new Map();
+/** @type {WeakMap<SeenShader, number>} */
+const numberOfPipeline = new WeakMap();
+
+/**
+ * Pipelines of the same shader get one number, since a page may make them anew for each step.
+ * @param {SeenShader} shader
+ */
+function numberOf(shader) {
+  let number = numberOfPipeline.get(shader);
+  if (number === undefined) {
+    const key = JSON.stringify([shader.code, shader.entry, shader.constants]);
+    number = shaderNumbers.get(key) ?? shaderNumbers.size;
+    shaderNumbers.set(key, number);
+    numberOfPipeline.set(shader, number);
+  }
+  return number;
+}
+
 /** The work between two read-backs, or two frames. */
 class Step {
   /** @type {object[]} */
@@ -49,7 +69,7 @@ class Step {
       this.#describe({ from, to: { buffer: kept, offset: 0, size: to.size } });
     } else {
       if (kept) this.#addBuffer(kept, { buffer: kept, ours: true, users: 1 });
-      if (shader) this.shaders.push(shader.id);
+      if (shader) this.shaders.push(numberOf(shader));
       changedBuffers(command).forEach((buffer) => this.#changed.add(buffer));
       this.#describe(command);
     }
@@ -95,6 +115,8 @@ class DeviceSteps {
   draws = 0;
   /** Why the device was lost, if it was. */
   lost = "";
+  /** The first error of WebGPU's that the page did not catch. */
+  error = "";
   /** Says that the step that is kept will stay. */
   isDone = false;
 
@@ -122,6 +144,7 @@ class DeviceSteps {
     this.snapshots = new Snapshots(device);
     this.#step = new Step(this.snapshots);
     device.lost.then(({ reason, message }) => (this.lost = message || reason));
+    device.addEventListener("uncapturederror", ({ error }) => (this.error ||= error.message.split("\n")[0]));
   }
 
   get hasWholeStep() {
