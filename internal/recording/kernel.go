@@ -31,16 +31,21 @@ type Operand struct {
 	Name, Before string
 	DType        tensor.DType
 	Count        int
+	// Mixed says that the elements have several types, so that the tensor has their words.
+	Mixed bool
 }
 
-// Operands gives a dispatch's. Whatever the shader may write is an output.
+// Operands gives those that a dispatch's shader uses. Whatever the shader may write is an output.
 func (s Shaders) Operands(c *program.Command) (operands []Operand) {
 	for i, v := range s.Variables(c) {
+		if v.Unused {
+			continue
+		}
 		b := c.Bindings[i]
-		o := Operand{Binding: b, Variable: v, Name: fmt.Sprintf("%s_%d_%d", cmp.Or(v.Name, "unused"), b.Group, b.Index), DType: tensor.Uint32, Count: len(b.Words)}
+		o := Operand{Binding: b, Variable: v, Name: fmt.Sprintf("%s_%d_%d", cmp.Or(v.Name, "buffer"), b.Group, b.Index), DType: tensor.Uint32, Count: len(b.Words)}
 		o.Name = strings.TrimLeft(notInName.ReplaceAllString(o.Name, "_"), "_0123456789")
 		if b.Tensor != "" && b.Access != program.Uniform {
-			o.DType = v.UniformType(b.Size)
+			o.DType, o.Mixed = v.UniformType(b.Size)
 		}
 		if b.Tensor != "" {
 			o.Count = b.Size / o.DType.Bytes(1)
@@ -74,7 +79,7 @@ func CaseOf(c *program.Command, operands []Operand) *casefile.Case {
 
 // InPlace moves the steps of a variant from its operator's tensors to where a dispatch has those.
 // Other tensors are the variant's scratch, and get the names that scratch gives.
-func InPlace(p *program.Program, operands []Operand, scratch func(name string) string) (steps []program.Command) {
+func InPlace(p *program.Program, operands []Operand, scratch func(name string) string) (steps []program.Command, err error) {
 	byName := map[string]*Operand{}
 	for i := range operands {
 		byName[operands[i].Name] = &operands[i]
@@ -88,12 +93,16 @@ func InPlace(p *program.Program, operands []Operand, scratch func(name string) s
 				step.Bindings[i].Size, step.Bindings[i].Exact = cmp.Or(b.Size, o.Size-b.Offset), false
 			}
 		}
-		steps = append(steps, step.Relocated(func(name string) program.Place {
+		step = step.Relocated(func(name string) program.Place {
 			if o := byName[name]; o != nil {
 				return program.Place{Tensor: o.Tensor, Offset: o.Offset}
 			}
 			return program.Place{Tensor: scratch(name)}
-		}))
+		})
+		if buffer := step.Clash(); buffer != "" {
+			return nil, fmt.Errorf("the page keeps several tensors in %s, and WebGPU does not let %s bind it in these ways; keep the page's read and read_write", buffer, step.Shader)
+		}
+		steps = append(steps, step)
 	}
-	return steps
+	return steps, nil
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/wgsl/scalar"
@@ -17,6 +18,8 @@ import (
 type Variable struct {
 	// Name is "" if the shader does not use the binding, or cannot be read.
 	Name string
+	// Unused says that the shader was read, and does not use the binding. A layout that several shaders share has such.
+	Unused bool
 	// MayRead and MayWrite are false only where the shader's text rules that out.
 	MayRead, MayWrite bool
 
@@ -28,17 +31,15 @@ type Variable struct {
 }
 
 // Shaders reads each distinct shader once.
-type Shaders map[string][]*types.Variable
+type Shaders map[string]*types.Entry
 
 // Variables has one for each of a dispatch's bindings.
 func (s Shaders) Variables(c *program.Command) []Variable {
 	key := fmt.Sprint(c.Code, c.Entry, c.Constants)
-	globals, known := s[key]
+	entry, known := s[key]
 	if !known {
-		if entry, err := types.Check(c.Code, c.Entry, c.Constants); err == nil {
-			globals = entry.Globals
-		}
-		s[key] = globals
+		entry, _ = types.Check(c.Code, c.Entry, c.Constants) // one that cannot be read may do anything
+		s[key] = entry
 	}
 	words := slices.Collect(syntax.Words(c.Code))
 	mentions := func(names ...string) bool {
@@ -54,15 +55,26 @@ func (s Shaders) Variables(c *program.Command) []Variable {
 	for i, b := range c.Bindings {
 		v := unknown
 		v.MayWrite = b.Access == program.ReadWrite
-		for _, g := range globals {
-			if isBuffer := g.Type.Space == types.InStorage || g.Type.Space == types.InUniform; isBuffer && g.Group == b.Group && g.Binding == b.Index {
-				reads, writes := usesOf(g.Name, words)
-				v.Name, v.typ, v.MayRead, v.MayWrite = g.Name, g.Type.Elem, reads, v.MayWrite && writes
-			}
+		if g := bufferAt(entry, b); g != nil {
+			reads, writes := usesOf(g.Name, words)
+			v.Name, v.typ, v.MayRead, v.MayWrite = g.Name, g.Type.Elem, reads, v.MayWrite && writes
+		} else if entry != nil {
+			v.Unused, v.MayRead, v.MayWrite = true, false, false
 		}
 		variables[i] = v
 	}
 	return variables
+}
+
+// bufferAt is the variable in a binding's slot, or nil. So may the entry point be.
+func bufferAt(entry *types.Entry, b program.Binding) *types.Variable {
+	if entry == nil {
+		return nil
+	}
+	g, _ := lists.Find(entry.Globals, func(g *types.Variable) bool {
+		return (g.Type.Space == types.InStorage || g.Type.Space == types.InUniform) && g.Group == b.Group && g.Binding == b.Index
+	})
+	return g
 }
 
 // usesOf goes by what follows each mention of a variable. Whatever takes its address may do both.
@@ -115,15 +127,15 @@ func (v *Variable) TypeAt(offset int) tensor.DType {
 	return tensor.Uint32
 }
 
-// UniformType is the type of all of the first bytes of a binding, or Uint32 if they have several.
-func (v *Variable) UniformType(bytes int) tensor.DType {
+// UniformType is the type of all of the first bytes of a binding, or Uint32 if they are mixed.
+func (v *Variable) UniformType(bytes int) (t tensor.DType, mixed bool) {
 	const looked = 4096 // a struct is seldom longer
 	for offset := 0; offset < min(bytes, looked); offset += 2 {
 		if v.TypeAt(offset) != v.TypeAt(0) {
-			return tensor.Uint32
+			return tensor.Uint32, true
 		}
 	}
-	return v.TypeAt(0)
+	return v.TypeAt(0), false
 }
 
 // Rounding is how far another right shader's element may be off, as a share of its size plus the root mean square of those around it.

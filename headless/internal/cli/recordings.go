@@ -32,6 +32,9 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 			return err
 		}
 		written[name] = true
+		for _, variable := range extract.MixedOutputs(&r.Commands[index].Command) {
+			a.say("warning: %s writes floats beside other types in %s, so its case demands the same bits; check an edit that rounds otherwise within the recording", name, variable)
+		}
 		_ = a.printNames(filepath.Join(dir, name)) // the folders are there either way
 	}
 	if len(written) == 0 {
@@ -39,7 +42,7 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 	}
 	for _, name := range lists.Map(r.ShaderFiles(), recording.Stem) {
 		if !written[name] {
-			a.say("warning: %s is left out: it wrote nothing, or something else on each run", name)
+			a.say("warning: %s is left out: in this step it changed nothing, or wrote something else on each run", name)
 		}
 	}
 	a.say("Edit a folder's %s. `wgslbench run --kernels FOLDER FOLDER RECORDING` then checks and times it alone, and within the step.", extract.Mine)

@@ -41,19 +41,29 @@ func checkable(c *recording.Command) bool {
 	return len(c.Writes) > 0 && !slices.ContainsFunc(c.Writes, func(w recording.Write) bool { return w.Varies || w.Unkept })
 }
 
+// MixedOutputs names the variables of a dispatch in which floats lie beside other types. A tensor has one type, so its case compares their bits.
+func MixedOutputs(c *program.Command) (names []string) {
+	for _, o := range (recording.Shaders{}).Operands(c) {
+		if o.Mixed && o.Before != "" {
+			names = append(names, o.Variable.Name)
+		}
+	}
+	return names
+}
+
 // Folder gives the files of a kernel folder for the dispatch that is command number index.
 func Folder(r *recording.Recording, index int, read gen.Fetch) (map[string][]byte, error) {
 	c := r.Commands[index].Command
 	if !checkable(&r.Commands[index]) {
-		return nil, errors.New("the dispatch wrote nothing, or something else on each run, so no case can check it")
+		return nil, errors.New("the dispatch changed nothing, or wrote something else on each run, so no case can check it")
 	}
 	code, features, _ := recording.ForDevice(c.Code, device.Info{})
 	f := &folder{
 		recording: r, index: index, read: read, files: map[string][]byte{Recorded: []byte(code), Mine: []byte(code)},
 		inputs: object{}, outputs: object{}, start: object{}, caseInputs: object{}, caseOutputs: object{},
 	}
-	for i, o := range (recording.Shaders{}).Operands(&c) {
-		if err := f.add(i, o); err != nil {
+	for _, o := range (recording.Shaders{}).Operands(&c) {
+		if err := f.add(o); err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +121,7 @@ type folder struct {
 	tolerance                                       casefile.Tolerance
 }
 
-func (f *folder) add(binding int, o recording.Operand) error {
+func (f *folder) add(o recording.Operand) error {
 	input := o.Input()
 	f.inputs[input.Name] = object{"dtypes": []string{o.DType.String()}}
 	bound := object{"group": o.Group, "binding": o.Index, "tensor": o.Name}
@@ -137,13 +147,19 @@ func (f *folder) add(binding int, o recording.Operand) error {
 	}
 	output := casefile.Tensor{Name: o.Name, DType: o.DType, Shape: input.Shape}
 	f.outputs[o.Name], f.start[o.Name] = object{"dtype": o.DType, "shape": "shapes." + o.Before}, o.Before
-	f.caseOutputs[o.Name] = f.stored(output, after)
-	for _, w := range f.recording.Commands[f.index].Writes {
-		if w.Binding != binding {
+	expected := f.stored(output, after)
+	f.caseOutputs[o.Name] = expected
+	dispatch := &f.recording.Commands[f.index]
+	for _, w := range dispatch.Writes {
+		if b := dispatch.Bindings[w.Binding]; b.Group != o.Group || b.Index != o.Index {
 			continue
 		}
 		first := w.Offset - o.Offset
-		f.allowRounding(o, after[first:first+w.Size])
+		if o.DType.IsFloat() { // its own, since another output may have far larger values
+			t := rounding(o, after[first:first+w.Size])
+			expected["tolerance"], expected["relTolerance"] = twoDigits(t.Abs), twoDigits(t.Rel)
+			f.tolerance = casefile.Tolerance{Abs: max(f.tolerance.Abs, t.Abs), Rel: t.Rel}
+		}
 		for at := first; w.Whole && at < first+w.Size; at += 4 { // the buffer may hold these very results from the step before
 			binary.LittleEndian.PutUint32(before[at:], check.Poison)
 		}
@@ -151,19 +167,15 @@ func (f *folder) add(binding int, o recording.Operand) error {
 	return nil
 }
 
-// allowRounding follows a replay's comparison.
-func (f *folder) allowRounding(o recording.Operand, written []byte) {
-	if !o.DType.IsFloat() {
-		return
-	}
+// rounding follows a replay's comparison.
+func rounding(o recording.Operand, written []byte) casefile.Tolerance {
 	var sizes []float64
 	for i := range len(written) / o.DType.Bytes(1) {
 		if size := math.Abs(o.DType.Decode(o.DType.Get(written, i))); size > 0 && size < math.Inf(1) {
 			sizes = append(sizes, size)
 		}
 	}
-	f.tolerance.Rel = o.Variable.Rounding()
-	f.tolerance.Abs = max(f.tolerance.Abs, f.tolerance.Rel*recording.TypicalSize(sizes))
+	return casefile.Tolerance{Abs: o.Variable.Rounding() * recording.TypicalSize(sizes), Rel: o.Variable.Rounding()}
 }
 
 // stored describes a tensor whose contents get a file.

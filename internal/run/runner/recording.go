@@ -165,9 +165,10 @@ func (p *replayPlan) planEdit(o *library.Operator, v library.Variant, c *program
 		t.Name = inReplay(t.Name)
 		p.Scratch = append(p.Scratch, t)
 	}
-	planned.Program = program.Program{Steps: recording.InPlace(&planned.Program, operands, inReplay)}
+	steps, err := recording.InPlace(&planned.Program, operands, inReplay)
+	planned.Program = program.Program{Steps: steps}
 	p.replaced++
-	return planned, nil
+	return planned, err
 }
 
 // Trace finds what a recording's dispatches write, from one of its commands on. It gives as many as fit one answer.
