@@ -127,7 +127,7 @@ func (r *replayer) checkWrites(c *replayed, command *recording.Command, node *re
 		}
 		v := &variables[w.Binding]
 		comparison := &recording.Comparison{Variable: v, Allowed: v.Rounding()}
-		if err := r.compareWith(comparison, r.resource(w.Contents), w.Contents, w.Offset-command.Bindings[w.Binding].Offset, hash); err != nil {
+		if err := r.compareWith(comparison, r.resource(w.Contents), w.Contents, 0, w.Offset-command.Bindings[w.Binding].Offset, hash); err != nil {
 			return err
 		}
 		if comparison.Different > 0 {
@@ -155,11 +155,12 @@ func (r *replayer) checkWrites(c *replayed, command *recording.Command, node *re
 	return fault
 }
 
-// compareWith holds a part of a buffer to recorded contents, which start at an offset in the comparison's variable. It hashes what it read.
-func (p *playback) compareWith(comparison *recording.Comparison, got gpu.Resource, want recording.Contents, offset int, hash io.Writer) error {
+// compareWith holds a part of a buffer to recorded contents, from their byte inWant on. It starts at the byte inVariable of the comparison's variable.
+// It hashes what it read.
+func (p *playback) compareWith(comparison *recording.Comparison, got gpu.Resource, want recording.Contents, inWant, inVariable int, hash io.Writer) error {
 	err := visitChunks(func(at int, chunks [][]byte) {
 		_, _ = hash.Write(chunks[0]) // a hash never fails to write
-		comparison.Add(offset+at, chunks[0], p.recorded(want, at, len(chunks[0])))
+		comparison.Add(inVariable+at, chunks[0], p.recorded(want, inWant+at, len(chunks[0])))
 	}, got)
 	return cmp.Or(err, p.stored.Err)
 }
@@ -193,18 +194,22 @@ func (r *replayer) checkOutputs(c *replayed) (err error) {
 		}
 	}
 	hash := sha256.New()
+	allowed := min(magnified*math.Sqrt(float64(1+c.differing))*rounding, mostAllowed)
 	for _, output := range r.Outputs {
-		v, offset := r.Source(output.Place, r.shaders)
-		v = cmp.Or(v, &recording.Variable{})
-		comparison := &recording.Comparison{Variable: v, Allowed: min(magnified*math.Sqrt(float64(1+c.differing))*rounding, mostAllowed)}
-		if err := r.compareWith(comparison, r.resource(output), output, offset, hash); err != nil {
-			return err
+		part := r.resource(output)
+		for _, source := range r.Sources(output.Place, output.Size, r.shaders) {
+			part.Size = source.Size
+			comparison := &recording.Comparison{Variable: source.Variable, Allowed: allowed}
+			if err := r.compareWith(comparison, part, output, part.Offset-output.Offset, source.Offset, hash); err != nil {
+				return err
+			}
+			if comparison.Wrong > 0 && !varies {
+				return failureOf(cmp.Or(source.Variable.Name, output.Tensor), comparison)
+			}
+			c.Check.OutputsVary = c.Check.OutputsVary || comparison.Wrong > 0
+			c.Check.RelativeError = max(c.Check.RelativeError, comparison.Worst.Error)
+			part.Offset += source.Size
 		}
-		if comparison.Wrong > 0 && !varies {
-			return failureOf(cmp.Or(v.Name, output.Tensor), comparison)
-		}
-		c.Check.OutputsVary = c.Check.OutputsVary || comparison.Wrong > 0
-		c.Check.RelativeError = max(c.Check.RelativeError, comparison.Worst.Error)
 	}
 	c.Check.Digest = hex.EncodeToString(hash.Sum(nil)[:8])
 	return nil

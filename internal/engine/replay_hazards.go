@@ -100,7 +100,7 @@ func (d *sanitizedDispatch) Judge() (*result.Failure, error) {
 		}
 		comparison := &recording.Comparison{Variable: v, Allowed: v.Rounding()}
 		got := gpu.Resource{Buffer: part.buffer, Offset: w.Offset - b.Offset, Size: w.Size}
-		if err := d.compareWith(comparison, got, w.Contents, got.Offset, io.Discard); err != nil {
+		if err := d.compareWith(comparison, got, w.Contents, 0, got.Offset, io.Discard); err != nil {
 			return nil, err
 		}
 		if comparison.Wrong > 0 {

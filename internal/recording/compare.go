@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/tensor"
 )
 
@@ -100,26 +99,4 @@ func TypicalSize(sizes []float64) float64 {
 		}
 	}
 	return math.Sqrt(squares / max(count, 1))
-}
-
-// Source finds the dispatch that last wrote a byte, through any copies, and gives its variable and the byte's offset in that.
-// It is nil if no dispatch did.
-func (r *Recording) Source(place program.Place, shaders Shaders) (*Variable, int) {
-	for i := len(r.Commands) - 1; i >= 0; i-- {
-		c := &r.Commands[i]
-		if c.Copy != nil && covers(c.Copy.To, c.Copy.Size, place) {
-			place = program.Place{Tensor: c.Copy.From.Tensor, Offset: c.Copy.From.Offset + place.Offset - c.Copy.To.Offset}
-		}
-		for _, w := range c.Writes {
-			b := c.Bindings[w.Binding]
-			if covers(program.Place{Tensor: b.Tensor, Offset: b.Offset}, b.Size, place) {
-				return &shaders.Variables(&c.Command)[w.Binding], place.Offset - b.Offset
-			}
-		}
-	}
-	return nil, 0
-}
-
-func covers(first program.Place, size int, p program.Place) bool {
-	return p.Tensor == first.Tensor && p.Offset >= first.Offset && p.Offset < first.Offset+size
 }

@@ -72,7 +72,7 @@ func (r *Recording) FindGroups(read gen.Fetch) error {
 // lastCovering finds the last command before an index that wrote all of a part, so that those before it do not count. It is 0 if none did.
 func (r *Recording) lastCovering(index int, place program.Place, size int) int {
 	isWithin := func(first program.Place, n int) bool {
-		return covers(first, n, place) && place.Offset+size <= first.Offset+n
+		return place.Tensor == first.Tensor && place.Offset >= first.Offset && place.Offset+size <= first.Offset+n
 	}
 	for i := index - 1; i > 0; i-- {
 		c := &r.Commands[i]

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -68,6 +69,23 @@ func TestContentsFollowWritesCopiesAndClears(t *testing.T) {
 	for before, want := range [][]byte{floats(0, 0, 0, 0), floats(0, 0, 0, 0), floats(0, 2, 4, 0), floats(0, 2, 0, 0)} {
 		if got, err := r.Before(before, program.Place{Tensor: "b"}, 16, read); err != nil || !slices.Equal(got, want) {
 			t.Errorf("before command %d: got %v and %v, want %v", before, got, err, want)
+		}
+	}
+}
+
+func TestEachPartOfAReadBackHasTheTypeOfItsWriter(t *testing.T) {
+	// Without its Writes, the dispatch stands for one that wrote what was there already.
+	for _, key := range []string{`"writes"`, `"other"`} {
+		r, err := Load(folderWith(strings.Replace(index, `"writes"`, key, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, s := range r.Sources(program.Place{Tensor: "b"}, 16, Shaders{}) {
+			got = append(got, fmt.Sprint(s.Size, " ", s.Variable.TypeAt(s.Offset)))
+		}
+		if want := []string{"4 uint32", "8 float32", "4 uint32"}; !slices.Equal(got, want) {
+			t.Errorf("with %s: got %v, want %v", key, got, want)
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 		}
 		written[name] = true
 		for _, variable := range extract.MixedOutputs(&r.Commands[index].Command) {
-			a.say("warning: %s writes floats beside other types in %s, so its case demands the same bits; check an edit that rounds otherwise within the recording", name, variable)
+			a.say("warning: %s writes floats beside other types in %s, so its case demands the very bits of recorded.wgsl; check an edit that rounds otherwise within the recording", name, variable)
 		}
 		_ = a.printNames(filepath.Join(dir, name)) // the folders are there either way
 	}

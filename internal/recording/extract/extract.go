@@ -147,8 +147,11 @@ func (f *folder) add(o recording.Operand) error {
 	}
 	output := casefile.Tensor{Name: o.Name, DType: o.DType, Shape: input.Shape}
 	f.outputs[o.Name], f.start[o.Name] = object{"dtype": o.DType, "shape": "shapes." + o.Before}, o.Before
-	expected := f.stored(output, after)
-	f.caseOutputs[o.Name] = expected
+	expected := object{}
+	if !o.Mixed { // its bits would be those of the recorded adapter, so plain alone is its reference
+		expected = f.stored(output, after)
+		f.caseOutputs[o.Name] = expected
+	}
 	dispatch := &f.recording.Commands[f.index]
 	for _, w := range dispatch.Writes {
 		if b := dispatch.Bindings[w.Binding]; b.Group != o.Group || b.Index != o.Index {
