@@ -69,6 +69,22 @@ func (p *playback) recorded(c recording.Contents, at, size int) []byte {
 	return p.stored.Read(c.Data, at, size)
 }
 
+// poisonWrite leaves none of a dispatch's results from the step before, where the recording knows that it does not read them.
+func (p *playback) poisonWrite(w recording.Write) error {
+	target := p.resource(w.Contents)
+	if w.Whole {
+		p.poisonPart(target)
+	}
+	if w.Mask == "" {
+		return nil
+	}
+	err := visitChunks(func(at int, chunks [][]byte) {
+		recording.ApplyMask(chunks[0], p.recorded(w.MaskContents(), at, len(chunks[0])))
+		target.Buffer.Write(w.Offset+at, chunks[0])
+	}, target)
+	return cmp.Or(err, p.stored.Err)
+}
+
 // poisonPart fills a part of a buffer with check.Poison.
 func (h *harness) poisonPart(r gpu.Resource) {
 	var held cleanup

@@ -94,8 +94,8 @@ func (r *replayer) checkDispatches(c *replayed) error {
 			}
 		}
 		for _, w := range command.Writes {
-			if w.Whole {
-				r.poisonPart(r.resource(w.Contents))
+			if err := r.poisonWrite(w); err != nil {
+				return err
 			}
 		}
 		r.Run(c.commandsOf(i)...)

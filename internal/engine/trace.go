@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/wgslbench/internal/engine/check"
@@ -14,6 +15,7 @@ import (
 	"example.com/wgslbench/internal/program"
 	"example.com/wgslbench/internal/recording"
 	"example.com/wgslbench/internal/result"
+	"example.com/wgslbench/internal/tensor"
 )
 
 // mostTracedBytes ends an answer, which travels as JSON. A single write beyond mostWriteBytes is not kept, and so not checked.
@@ -45,7 +47,7 @@ func (h *harness) trace(t *protocol.Trace) (traced []protocol.Traced, err error)
 			}
 			var one protocol.Traced
 			one, err = p.traceCommand(&p.Commands[i].Command, in.steps[i])
-			traced, bytes = append(traced, one), bytes+len(slices.Concat(one.Contents...))
+			traced, bytes = append(traced, one), bytes+len(slices.Concat(one.Contents...))+len(slices.Concat(one.Masks...))
 		}
 		return err
 	})
@@ -102,12 +104,8 @@ func (p *playback) traceCommand(c *program.Command, bound gpu.Command) (traced p
 	}
 	p.Run(bound)
 	for _, w := range watched {
-		write, contents, err := w.findWrite(c.Bindings[w.index])
-		if err != nil {
+		if err := w.addWrite(&traced, c.Bindings[w.index]); err != nil {
 			return traced, err
-		}
-		if write.Size > 0 {
-			traced.Writes, traced.Contents = append(traced.Writes, write), append(traced.Contents, contents)
 		}
 	}
 	for _, w := range watched {
@@ -126,33 +124,57 @@ func overlapsAnother(c *program.Command, index int) bool {
 	return false
 }
 
-// findWrite gives the words from the first that was written to the last, while the buffer holds the results of the second run.
-func (w *watchedBinding) findWrite(b program.Binding) (write recording.Write, contents []byte, err error) {
-	first, end, written := w.live.Size, 0, 0
+// addWrite adds the words from the first that was written to the last, if any, while the buffer holds the results of the second run.
+func (w *watchedBinding) addWrite(traced *protocol.Traced, b program.Binding) error {
+	word := binary.LittleEndian.Uint32
+	first, end, wholeWords, heldResults := w.live.Size, 0, 0, false
 	runs := recording.Comparison{Variable: &w.variable, Allowed: w.variable.Rounding()}
-	err = visitChunks(func(at int, chunks [][]byte) {
+	err := visitChunks(func(at int, chunks [][]byte) {
 		before, after, second := chunks[0], chunks[1], chunks[2]
 		for i := 0; i < len(after); i += 4 {
-			word := binary.LittleEndian.Uint32
-			untouched := w.poisoned && word(second[i:]) == check.Poison
-			if untouched {
-				copy(second[i:i+4], after[i:])
-			} else if w.poisoned {
-				written += 4
+			changed, written := word(before[i:])^word(after[i:]), uint32(0)
+			if w.poisoned {
+				written = w.writtenBits(at+i, word(second[i:]))
+				binary.LittleEndian.PutUint32(second[i:], word(second[i:])&written|word(after[i:])&^written)
 			}
-			if w.poisoned && !untouched || word(before[i:]) != word(after[i:]) {
+			if written == math.MaxUint32 {
+				wholeWords++
+			}
+			heldResults = heldResults || written != 0 && changed == 0
+			if written|changed != 0 {
 				first, end = min(first, at+i), at+i+4
 			}
 		}
 		runs.Add(at, second, after)
 	}, w.before, w.after, w.live)
 	if err != nil || end == 0 {
-		return write, nil, err
+		return err
 	}
-	write = recording.Write{Binding: w.index, Whole: written == end-first, Varies: runs.Wrong > 0, Unkept: end-first > mostWriteBytes}
+	write := recording.Write{Binding: w.index, Whole: 4*wholeWords == end-first, Varies: runs.Wrong > 0, Unkept: end-first > mostWriteBytes}
 	write.Tensor, write.Offset, write.Size = b.Tensor, b.Offset+first, end-first
+	var contents, mask []byte
 	if !write.Unkept {
-		contents, err = w.after.Buffer.Read(first, end-first).Wait()
+		contents, err = w.after.Buffer.Read(first, write.Size).Wait()
 	}
-	return write, contents, err
+	if err == nil && heldResults && !write.Whole && !write.Unkept {
+		mask, err = w.live.Buffer.Read(write.Offset, write.Size).Wait()
+	}
+	for i := 0; i < len(mask); i += 4 {
+		binary.LittleEndian.PutUint32(mask[i:], check.Poison&w.writtenBits(first+i, word(mask[i:])))
+	}
+	traced.Writes, traced.Contents, traced.Masks = append(traced.Writes, write), append(traced.Contents, contents), append(traced.Masks, mask)
+	return err
+}
+
+// writtenBits tells what the second run wrote of a word that held poison. A float16 is only half of one.
+func (w *watchedBinding) writtenBits(offset int, word uint32) (bits uint32) {
+	for _, half := range [...]uint32{0xffff, 0xffff0000} {
+		if (word^check.Poison)&half != 0 {
+			bits |= half
+		}
+	}
+	if bits != 0 && bits != math.MaxUint32 && w.variable.TypeAt(offset) != tensor.Float16 {
+		return math.MaxUint32
+	}
+	return bits
 }

@@ -3,6 +3,7 @@
 package recording
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/wgslbench/internal/lists"
@@ -91,10 +92,23 @@ type Write struct {
 	Binding int `json:"binding"`
 	// Whole says that the dispatch writes every word of it and reads none, so that it can be poisoned first.
 	Whole bool `json:"whole,omitempty"`
+	// Mask does that for a dispatch that leaves gaps, as between vec3s. It is a file of the same size, with poison where
+	// the dispatch writes and zeros elsewhere. There is one only if the buffer held some of the results already.
+	Mask string `json:"mask,omitempty"`
 	// Varies says that a second run on the same inputs wrote something else.
 	Varies bool `json:"varies,omitempty"`
 	// Unkept says that it was too large to keep, so that it has no Data and is not checked.
 	Unkept bool `json:"unkept,omitempty"`
+}
+
+// MaskContents gives the Mask as contents of the same place.
+func (w Write) MaskContents() Contents { return Contents{Place: w.Place, Size: w.Size, Data: w.Mask} }
+
+// ApplyMask poisons the bytes of data that the same part of a Write's Mask marks.
+func ApplyMask(data, mask []byte) {
+	for i, poison := range mask {
+		data[i] = cmp.Or(poison, data[i])
+	}
 }
 
 // Files lists the data files, each once.
@@ -118,7 +132,7 @@ func (r *Recording) contents() []Contents {
 	all := lists.Map(r.Buffers, Buffer.Contents)
 	for _, c := range r.Commands {
 		for _, w := range c.Writes {
-			all = append(all, w.Contents)
+			all = append(all, w.Contents, w.MaskContents())
 		}
 	}
 	return append(all, r.Outputs...)

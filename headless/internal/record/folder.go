@@ -87,7 +87,12 @@ func (f *Folder) AddWrites(ctx context.Context, s *runner.Session, r *recording.
 		}
 		for _, one := range traced {
 			for i := range one.Writes {
-				if one.Writes[i].Data, err = f.Store(bytes.NewReader(one.Contents[i])); err != nil {
+				w := &one.Writes[i]
+				w.Data, err = f.Store(bytes.NewReader(one.Contents[i]))
+				if err == nil && len(one.Masks[i]) > 0 {
+					w.Mask, err = f.Store(bytes.NewReader(one.Masks[i]))
+				}
+				if err != nil {
 					return err
 				}
 			}

@@ -27,6 +27,7 @@ type Trace struct {
 // Traced is what one command wrote. An answer has as many as fit, in order.
 type Traced struct {
 	Writes []recording.Write `json:"writes,omitempty"`
-	// Contents has the bytes of each.
+	// Contents has the bytes of each, and Masks those of its mask, if any.
 	Contents [][]byte `json:"contents,omitempty"`
+	Masks    [][]byte `json:"masks,omitempty"`
 }

@@ -166,6 +166,13 @@ func (f *folder) add(o recording.Operand) error {
 		for at := first; w.Whole && at < first+w.Size; at += 4 { // the buffer may hold these very results from the step before
 			binary.LittleEndian.PutUint32(before[at:], check.Poison)
 		}
+		if w.Mask != "" {
+			mask, err := f.read(w.Mask, 0, w.Size)
+			if err != nil {
+				return err
+			}
+			recording.ApplyMask(before[first:], mask)
+		}
 	}
 	return nil
 }
