@@ -114,7 +114,7 @@ func (a *app) plannedKernel(ctx context.Context, f *exportFlags, id string, path
 	if err != nil {
 		return export.Kernel{}, err
 	}
-	chosen, err := a.atDispatch(&f.input, chosenKernel{lib, call, f.variant}, f.dispatch)
+	chosen, err := a.atDispatch(chosenKernel{lib, call, f.variant}, f.dispatch)
 	if err != nil {
 		return export.Kernel{}, err
 	}

@@ -65,6 +65,10 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
+	return a.loadCases(lib, f, paths)
+}
+
+func (a *app) loadCases(lib *library.Library, f *inputFlags, paths []string) (in *input, err error) {
 	if err := refuseNameAsPath(lib, paths); err != nil {
 		return nil, err
 	}
@@ -95,7 +99,7 @@ func (a *app) load(f *inputFlags, paths []string) (*input, error) {
 	for _, m := range found.Models {
 		given.Models = append(given.Models, result.GivenModel{Path: disk.Absolute(m.Name), Named: m.Named})
 	}
-	in := &input{library: lib, given: given, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
+	in = &input{library: lib, given: given, unselected: len(paths) == 0 && f.Selection == suite.Selection{}}
 	if len(s.Foreign) > 0 {
 		in.leftOut = fmt.Errorf("took %s, but those of an unknown operator were left out: %s", report.Count(len(s.Calls), "valid case"), strings.Join(s.Foreign, ", "))
 	}

@@ -54,8 +54,12 @@ func (a *app) profile(f *profileFlags, id string, paths []string) error {
 	if err != nil {
 		return err
 	}
-	for i, dispatch := range chosenDispatches(call.Recording(), f.dispatch) {
-		k, err := a.atDispatch(&f.input, chosenKernel{lib, call, f.variant}, dispatch)
+	dispatches, err := a.chosenDispatches(call.Recording(), f.dispatch)
+	if err != nil {
+		return err
+	}
+	for i, dispatch := range dispatches {
+		k, err := a.atDispatch(chosenKernel{lib, call, f.variant}, dispatch)
 		if err != nil {
 			return err
 		}

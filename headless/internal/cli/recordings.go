@@ -21,8 +21,11 @@ import (
 // importRecording writes a kernel folder for each distinct shader.
 func (a *app) importRecording(call *op.Call, dir string) error {
 	r := call.Recording()
-	written := map[string]bool{}
-	for _, index := range extract.Largest(r) {
+	indices, err := a.largestDispatches(r)
+	if err != nil {
+		return err
+	}
+	for _, index := range indices {
 		files, err := extract.Folder(r, index, record.ReaderOf(call.Graph.Model.Folder))
 		if err != nil {
 			return err
@@ -31,30 +34,36 @@ func (a *app) importRecording(call *op.Call, dir string) error {
 		if _, err := disk.Create(filepath.Join(dir, name), files); err != nil {
 			return err
 		}
-		written[name] = true
 		for _, variable := range extract.MixedOutputs(&r.Commands[index].Command) {
 			a.say("warning: %s writes floats beside other types in %s, so its case demands the very bits of recorded.wgsl; check an edit that rounds otherwise within the recording", name, variable)
 		}
 		_ = a.printNames(filepath.Join(dir, name)) // the folders are there either way
 	}
-	if len(written) == 0 {
-		return errors.New("no dispatch of the recording wrote anything that a case could check")
-	}
-	for _, name := range lists.Map(r.ShaderFiles(), recording.Stem) {
-		if !written[name] {
-			a.say("warning: %s is left out: in this step it changed nothing, or wrote something else on each run", name)
-		}
-	}
 	a.say("Edit a folder's %s. `wgslbench run --kernels FOLDER FOLDER RECORDING` then checks and times it alone, and within the step.", extract.Mine)
 	return nil
 }
 
-// chosenDispatches gives the number that was asked for, or else that of each shader's largest dispatch. They count from 1.
-func chosenDispatches(r *recording.Recording, asked int) []int {
-	if asked != 0 || r == nil {
-		return []int{asked}
+// largestDispatches gives the index of each shader's largest dispatch, and names the shaders that have none to make a case of.
+func (a *app) largestDispatches(r *recording.Recording) ([]int, error) {
+	indices := extract.Largest(r)
+	if len(indices) == 0 {
+		return nil, errors.New("no dispatch of the recording wrote anything that a case could check")
 	}
-	return lists.Map(extract.Largest(r), func(index int) int { return slices.Index(r.Dispatches(), index) + 1 })
+	for _, file := range r.ShaderFiles() {
+		if !slices.ContainsFunc(indices, func(i int) bool { return r.Commands[i].Shader == file }) {
+			a.say("warning: %s is left out: in this step it changed nothing, or wrote something else on each run", recording.Stem(file))
+		}
+	}
+	return indices, nil
+}
+
+// chosenDispatches gives the number that was asked for, or else that of each shader's largest dispatch. They count from 1.
+func (a *app) chosenDispatches(r *recording.Recording, asked int) ([]int, error) {
+	if asked != 0 || r == nil {
+		return []int{asked}, nil
+	}
+	indices, err := a.largestDispatches(r)
+	return lists.Map(indices, func(index int) int { return slices.Index(r.Dispatches(), index) + 1 }), err
 }
 
 // chosenKernel is the case and the variant to export or profile. With no variant, that is the user's own or else the default.
@@ -66,7 +75,7 @@ type chosenKernel struct {
 
 // atDispatch puts a recording's dispatch in its place, as a case of the user's operator for that shader,
 // or else of a temporary one. Any other case has no dispatch to choose.
-func (a *app) atDispatch(f *inputFlags, k chosenKernel, number int) (chosenKernel, error) {
+func (a *app) atDispatch(k chosenKernel, number int) (chosenKernel, error) {
 	call, r := k.call, k.call.Recording()
 	if r == nil && number != 0 {
 		return k, fmt.Errorf("--dispatch is for a recording, which %s is not", call.Case.ID())
@@ -91,11 +100,15 @@ func (a *app) atDispatch(f *inputFlags, k chosenKernel, number int) (chosenKerne
 	if _, err := disk.Create(dir, files); err != nil {
 		return k, err
 	}
-	kernels := f.kernels
 	if o := k.library.Find(name); o == nil || o.IsBuiltin() {
-		kernels, k.variant = []string{dir}, cmp.Or(k.variant, manifest.Plain)
+		// It goes by the shader's name in reports, since its path is soon gone.
+		lib, problems := library.Load(library.Folder{Dir: name, Files: disk.Tree{Dir: dir}})
+		if err := a.sayProblems(problems); err != nil {
+			return k, err
+		}
+		k.library, k.variant = lib, cmp.Or(k.variant, manifest.Plain)
 	}
-	in, err := a.load(&inputFlags{kernels: kernels, allowOutside: f.allowOutside}, []string{filepath.Join(dir, "cases.json")})
+	in, err := a.loadCases(k.library, &inputFlags{kernels: []string{dir}}, []string{filepath.Join(dir, "cases.json")})
 	if err != nil {
 		return k, err
 	}

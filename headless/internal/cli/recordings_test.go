@@ -42,6 +42,7 @@ func TestAnEditOfARecordedShaderIsExportedAndProfiled(t *testing.T) {
 		clitest.Contains(t, clitest.Run(t, 0, append([]string{"export", "--out", filepath.Join(dir, variant)}, args...)...).Stderr, "the variant "+variant)
 		clitest.Contains(t, clitest.Run(t, 0, append([]string{"profile"}, args...)...).Stdout, "stands out in "+variant)
 	}
+	clitest.Contains(t, clitest.Run(t, 0, append([]string{"profile"}, dispatch...)...).Stdout, " shader_1/recorded.wgsl")
 	clitest.Contains(t, clitest.Run(t, 2, append([]string{"profile", "--variant", "other"}, dispatch...)...).Stderr, "no such variant")
 	clitest.Contains(t, clitest.Run(t, 2, "profile", "Model/tiny-decode", "--dispatch", "1").Stderr, "is for a recording")
 }
