@@ -12,7 +12,7 @@ func TestAPageFromAnotherSiteGetsOnlyTheUnsafeFlagsThatWereAskedFor(t *testing.T
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, flag := range append([]string{"--no-sandbox"}, unsafeFlags...) {
+	for _, flag := range slices.Concat([]string{"--no-sandbox"}, unsafeFlags, softwareCanvasFlags) {
 		if has := slices.Contains(flags, flag); has != slices.Contains(c.Args, flag) {
 			t.Errorf("%s is there: %v", flag, has)
 		}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 	"testing/iotest"
+	"time"
 )
 
 func check(t *testing.T, err error) {
@@ -68,5 +69,13 @@ func TestEachContentIsStoredOnceAndAFailureLeavesNothing(t *testing.T) {
 func TestADeviceThatWasLostAtOnceIsNamed(t *testing.T) {
 	if _, err := choose([]*deviceWork{{Lost: "out of memory"}}, ""); err == nil || !strings.Contains(err.Error(), "lost before its first dispatch: out of memory") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheLimitIsToldFromQuiet(t *testing.T) {
+	for o, want := range map[Options]bool{{Quiet: time.Hour, Limit: 1}: true, {Quiet: 1, Limit: time.Hour}: false} {
+		if atLimit, err := (&realms{tab: t.Context()}).waitForEnd(t.Context(), o); err != nil || atLimit != want {
+			t.Errorf("%+v: got %v and %v", o, atLimit, err)
+		}
 	}
 }
