@@ -59,13 +59,27 @@ func TestAttempts(t *testing.T) {
 	s.do("attempt", "")
 	s.sees("Attempt 2,", "Does not compile", "Line:2 Text:unresolved name", "plain.wgsl:2</button>")
 	s.write(shader, "")
-	s.lacks("Line:2") // its line has moved
+	s.sees("Line:3 Text:unresolved name", "plain.wgsl:3</button>")
+	s.Handle(Event{Name: "text", Key: s.keyOf(shader), Value: "\n\nconst MISSPELT = 2;"})
+	s.lacks("Text:unresolved name")
 
 	s.do("restore-attempt", "1")
 	s.sees("Attempt 1,", `id="attempt-3"`, "const QUICK")
 	s.lacks("MISSPELT")
 	s.do("restore-attempt", "3")
 	s.sees("set aside by Restore", "MISSPELT")
+}
+
+func TestAMessageFollowsItsLine(t *testing.T) {
+	const before, line = "a } b } c", 4
+	for after, want := range map[string]int{
+		"a } b } c new": 4, "new a } b } c": 5, "b } c": 2, "} a } b } c": 5, "a } b \t} c": 4,
+		"new a } b } c new": 5, "a } b }; c": 0, "a } b c": 0, "new a } b c new": 0, "": 0,
+	} {
+		if got := movedLine(line, strings.ReplaceAll(before, " ", "\n"), strings.ReplaceAll(after, " ", "\n")); got != want {
+			t.Errorf("in %q it is line %d, want %d", after, got, want)
+		}
+	}
 }
 
 func TestMistakesInJSONShowAtTheirLines(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/wgslbench/internal/kernel/scaffold"
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/page/draft"
 	"example.com/wgslbench/internal/report"
 	"example.com/wgslbench/internal/result"
@@ -21,7 +22,7 @@ type message struct {
 	Line int         `json:"line"`
 	Text string      `json:"text"`
 	Kind messageKind `json:"kind"`
-	// source is that line as it then was.
+	// source is the file as it then was.
 	source string
 }
 
@@ -49,7 +50,7 @@ func messageAt(file string, line int, text, dir string, files draft.Files) messa
 		name = scaffold.PastedShader // which is the one to mend
 	}
 	if code, ok := files[name]; ok && line > 0 {
-		return message{File: name, Line: line, Text: advice(text), Kind: errorKind, source: lineOf(code, line)}
+		return message{File: name, Line: line, Text: advice(text), Kind: errorKind, source: code}
 	}
 	return message{Text: advice(text), Kind: errorKind}
 }
@@ -67,11 +68,32 @@ func locate(text, dir string, files draft.Files) message {
 	return message{Text: advice(text), Kind: errorKind}
 }
 
-func lineOf(code string, number int) string {
-	if lines := strings.Split(code, "\n"); number >= 1 && number <= len(lines) {
-		return lines[number-1]
+// movedLine gives the number that a line has after an edit, or 0 if it was changed by more than its indentation.
+func movedLine(number int, before, after string) int {
+	old, now := lists.Map(strings.Split(before, "\n"), strings.TrimSpace), lists.Map(strings.Split(after, "\n"), strings.TrimSpace)
+	line := min(number, len(old)) - 1
+	start, oldEnd, end := 0, len(old), len(now) // what lies between these was edited
+	for start < min(oldEnd, end) && old[start] == now[start] {
+		start++
 	}
-	return ""
+	for start < min(oldEnd, end) && old[oldEnd-1] == now[end-1] {
+		oldEnd, end = oldEnd-1, end-1
+	}
+	if line < start {
+		return number
+	}
+	if line >= oldEnd {
+		return number + end - oldEnd
+	}
+	// Between two edits, lines with the same text are told apart by their order.
+	alike := func(lines []string) []int {
+		return lists.Filter(lists.Indices(len(lines)), func(i int) bool { return lines[i] == old[line] })
+	}
+	was, is := alike(old[start:oldEnd]), alike(now[start:end])
+	if len(was) != len(is) {
+		return 0
+	}
+	return start + is[slices.Index(was, line-start)] + 1
 }
 
 // messagesIn gives what a run says of the lines of a draft's files.
@@ -109,7 +131,7 @@ func messagesIn(f *result.File, dir string, files draft.Files) (list []message) 
 }
 
 // currentMessages gives those of a draft's last reading and of an attempt, either of
-// which may be nil. One whose line has moved or changed is left out.
+// which may be nil. Each follows its line, and is left out once that has changed.
 func currentMessages(d *draft.Draft, l *loadedDraft, at *attempt) (list []message) {
 	if l != nil {
 		for _, p := range l.Problems {
@@ -124,5 +146,10 @@ func currentMessages(d *draft.Draft, l *loadedDraft, at *attempt) (list []messag
 	if at != nil {
 		list = append(list, at.messages...)
 	}
-	return slices.DeleteFunc(list, func(m message) bool { return m.File != "" && lineOf(d.Files[m.File], m.Line) != m.source })
+	for i, m := range list {
+		if text := d.Files[m.File]; text != m.source {
+			list[i].Line = movedLine(m.Line, m.source, text)
+		}
+	}
+	return slices.DeleteFunc(list, func(m message) bool { return m.File != "" && m.Line == 0 })
 }
