@@ -54,7 +54,11 @@ func (s *attempts) shown() *attempt {
 
 // start checks the draft, and times it in turn with the default. It keeps the device and leaves out the ceilings, so as to answer soon.
 func (s *attempts) start() {
+	if s.drafts.current() == nil { // it was deleted while this waited for the device
+		return
+	}
 	s.drafts.linked = nil
+	s.guesses.recall()
 	s.drafts.load(func(l *loadedDraft) { s.try(l, s.finish) })
 }
 

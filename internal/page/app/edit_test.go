@@ -129,11 +129,16 @@ func TestTheDownloadIsAKernelFolder(t *testing.T) {
 	}
 }
 
+// sharedLink leaves out the site's address.
+func (s session) sharedLink() string {
+	s.do("share", "")
+	return html.UnescapeString(regexp.MustCompile(`https://example.com/([^"]*)`).FindStringSubmatch(s.sees(`id="link"`))[1])
+}
+
 func TestALinkShowsItsKernelAndRunsNothing(t *testing.T) {
 	sender := editing(t)
 	sender.write(shader, "// sent <b>")
-	sender.do("share", "")
-	link := html.UnescapeString(regexp.MustCompile(`https://example.com/([^"]*)`).FindStringSubmatch(sender.sees(`id="link"`))[1])
+	link := sender.sharedLink()
 
 	s := editing(t)
 	s.write(shader, "// my own")

@@ -31,6 +31,15 @@ func (g *guesses) makeFiles(p *scaffold.Paste) {
 	g.made = draft.New("", files).Files.Without(scaffold.PastedShader).Without(scaffold.UnchangedShader)
 }
 
+// recall knows a paste by its files, which are all that a link, a download or an earlier version keeps of it.
+func (g *guesses) recall() {
+	d := g.current()
+	code, hasReference := d.Files[scaffold.UnchangedShader]
+	if _, hasShader := d.Files[scaffold.PastedShader]; d.Paste == nil && hasShader && hasReference {
+		d.Paste = &scaffold.Paste{Code: code, Folder: d.Name}
+	}
+}
+
 // open gives the current draft's questions. There are none once its manifest or cases have been edited, since answers would undo that.
 func (g *guesses) open() []scaffold.Question {
 	d := g.current()
@@ -101,10 +110,11 @@ func (g *guesses) blame(at *attempt) bool {
 	if ownFault || !unchanged && !at.hasCause(result.ReferenceWrong) {
 		return false
 	}
-	at.verdict = view.Attempt{
-		Status: result.Skip, Word: "Check the guesses",
-		Reason: "The shader as you pasted it does not pass, so a guess about its data is the likely cause.\n" + at.verdict.Reason,
+	reason := "The shader as you pasted it does not pass, so a guess about its data is the likely cause."
+	if at.draft == g.current() && g.open() == nil {
+		reason += " The guesses are in manifest.json and cases.json."
 	}
+	at.verdict = view.Attempt{Status: result.Skip, Word: "Check the guesses", Reason: reason + "\n" + at.verdict.Reason}
 	return true
 }
 

@@ -129,3 +129,21 @@ func TestReleasedDraftsAndLinks(t *testing.T) {
 	link := strings.TrimSpace(string(must(os.ReadFile(released + "link.txt"))))
 	opensWhole(begin(t, newHost(), link), "eyelike-wide", "on all cases")
 }
+
+func TestAPasteIsKnownByItsFiles(t *testing.T) {
+	const wrong = `@group(0) @binding(0) var<storage, read_write> y: array<f32>; @compute @workgroup_size(32) fn main() { y[0] = 1; } // WRONG`
+	h, _, _ := releasedStorage()
+	s := begin(t, h, "?view=edit")
+	s.do("draft", "my-shader")
+	s.write("shader.wgsl", "// WRONG")
+	s.write("unchanged.wgsl", "// WRONG")
+	s.do("attempt", "")
+	s.sees("Check the guesses", "The guesses are in manifest.json")
+
+	s = begin(t, newHost(), "")
+	s.Paste(wrong)
+	s.do("use-shader", "")
+	s = begin(t, newHost(), s.sharedLink())
+	s.do("attempt", "")
+	s.sees("Check the guesses", `id="guesses"`)
+}
