@@ -62,6 +62,16 @@ function reveal(messages) {
   }
 }
 
+/** @param {HTMLTextAreaElement} area It stood in while this script loaded. */
+function takeOver(area) {
+  const { length } = view.state.doc;
+  const selection = { anchor: Math.min(area.selectionStart, length), head: Math.min(area.selectionEnd, length) };
+  const focused = area === document.activeElement;
+  area.remove();
+  view.dispatch({ selection, scrollIntoView: true });
+  if (focused) view.focus();
+}
+
 /**
  * Brings the editor up to date, inside an element.
  * @param {HTMLElement} parent
@@ -82,6 +92,8 @@ export function show(parent, sheet, onChange) {
   if (view.state.doc.toString() !== sheet.text) {
     view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: sheet.text }, annotations: isolateHistory.of("full") });
   }
+  const area = parent.querySelector("textarea");
+  if (area) takeOver(area);
   view.dispatch({ effects: setMessages.of(sheet.messages ?? []) });
   if (sheet.line > 0) {
     const { from } = view.state.doc.line(Math.min(sheet.line, view.state.doc.lines));

@@ -93,10 +93,11 @@ func TestNoKeyIsLost(t *testing.T) {
 	p.until(`!document.querySelector("#renaming") && document.activeElement.matches(%q)`, code)
 }
 
-func TestWithoutTheEditorsScript(t *testing.T) {
-	files := http.FileServerFS(siteFiles(withoutWebGPU))
+func TestTypingWithoutTheEditorsScript(t *testing.T) {
+	files, found := http.FileServerFS(siteFiles(withoutWebGPU)), make(chan bool, 1)
+	defer close(found)
 	p := open(t, host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/editor.") {
+		if strings.HasPrefix(r.URL.Path, "/editor.") && !<-found {
 			http.NotFound(w, r)
 		} else {
 			files.ServeHTTP(w, r)
@@ -104,8 +105,19 @@ func TestWithoutTheEditorsScript(t *testing.T) {
 	}))+"?view=edit")
 	p.expectsErrors.Store(true)
 	p.click("[data-do=new-operator]")
+	p.do(chromedp.KeyEvent("early"))
+	found <- false
 	p.sees("#no-editor")
-	p.click("#editing textarea")
-	p.do(chromedp.KeyEvent("typed"))
-	p.stored("my-op", "fast.wgsl", `text.includes("typed")`)
+	p.do(chromedp.KeyEvent(" and late"))
+	p.stored("my-op", "fast.wgsl", `text.startsWith("early and late")`)
+
+	t.Log("the editor takes over the text, the cursor and the keyboard")
+	p.reload()
+	p.click("#code textarea")
+	p.press("a")
+	p.do(chromedp.KeyEvent("ac" + kb.ArrowLeft))
+	found <- true
+	p.until(`document.activeElement.matches(%q) && !document.querySelector("#code textarea")`, code)
+	p.do(chromedp.KeyEvent("b"))
+	p.stored("my-op", "fast.wgsl", `text == "abc"`)
 }

@@ -31,9 +31,10 @@ type editTab struct {
 	// refusal says why the answer was not taken.
 	refusal string
 
-	// numbers tell the drafts apart for the editor. noEditor says that its script could not be loaded.
-	numbers  map[*draft.Draft]int
-	noEditor bool
+	// numbers tell the drafts apart for the editor.
+	numbers map[*draft.Draft]int
+	// A text area stands in for the editor until its script has loaded.
+	hasEditor, editorFailed bool
 }
 
 func newEditTab(s *starter) *editTab {
@@ -82,7 +83,6 @@ func (t *editTab) handlers() handlers {
 		"guess":           func(e Event) { t.attempts.guesses.answer(e.Key, e.Value) },
 		"counts":          func(Event) { t.counts.toggle() },
 		"search":          func(Event) { t.search() },
-		"editor-loaded":   func(e Event) { t.noEditor = !e.On },
 		"remove-file":     func(Event) { t.replaceFiles(t.current().Files.Without(t.current().Shown)) },
 		"download-draft":  func(Event) { t.downloadZip() },
 		"share":           func(Event) { t.share() },
@@ -95,6 +95,7 @@ func (t *editTab) handlers() handlers {
 			}
 		}
 	}
+	h["editor-loaded"] = func(e Event) { t.hasEditor, t.editorFailed = e.On, !e.On }
 	maps.Copy(h, t.attempts.table.handlers(t.shell))
 	return h
 }
@@ -187,7 +188,8 @@ type editView struct {
 	Linked, Copied, Ready, Busy         bool
 	Files                               []option
 	Untimed, Counted                    bool
-	CanRemoveFile, NoEditor             bool
+	CanRemoveFile                       bool
+	HasEditor, EditorFailed             bool
 	Questions                           []scaffold.Question
 	// Guessing unfolds them. It is also set unasked: before the first attempt, and after one that they may have spoilt.
 	Guessing bool
@@ -209,7 +211,8 @@ func (t *editTab) view() *editView {
 	}
 	d, driver := t.current(), t.attempts.driver
 	v := &editView{
-		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Refusal: t.refusal, NoEditor: t.noEditor, Linked: t.linked == d, Copied: t.copied,
+		Name: d.Name, Link: t.link, Asking: t.asking, Answer: t.answer, Refusal: t.refusal, Linked: t.linked == d, Copied: t.copied,
+		HasEditor: t.hasEditor, EditorFailed: t.editorFailed,
 		Ready: driver.ready() || driver.noDevice != "", Untimed: driver.noDevice != "", Counted: t.counts.shown() != nil, Busy: driver.task != nil,
 		Messages: t.messages(), Attempts: t.attempts.rows(), CanRemoveFile: d.Shown != manifest.FileName && d.Files[d.Shown] == "",
 	}

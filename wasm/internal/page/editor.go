@@ -15,8 +15,7 @@ type editor struct {
 	send     func(app.Event)
 	onChange js.Func
 	module   js.Value
-	// first is the sheet that had the script loaded. Its wish for the keyboard still holds once that has arrived.
-	first *app.Sheet
+	asked    bool
 }
 
 func newEditor(send func(app.Event)) *editor {
@@ -30,12 +29,11 @@ func newEditor(send func(app.Event)) *editor {
 func (e *editor) show(sheet *app.Sheet) {
 	switch parent := byID("code"); {
 	case sheet == nil || !parent.Truthy():
-	case e.module.Truthy():
-		sheet.Focus, e.first.Focus = sheet.Focus || e.first.Focus, false
+	case parent.Call("matches", foreign).Bool(): // the app has heard that the script is there
 		data, _ := json.Marshal(sheet) // it has only texts and numbers
 		e.module.Call("show", parent, window.Get("JSON").Call("parse", string(data)), e.onChange)
-	case e.first == nil:
-		e.first = sheet
+	case !e.asked:
+		e.asked = true
 		go e.load()
 	}
 }

@@ -63,9 +63,6 @@ func patch(node, want js.Value) {
 		node.Set("data", want.Get("data"))
 		return
 	}
-	if want.Call("matches", foreign).Bool() {
-		return
-	}
 	for _, name := range promise.Items(node.Call("getAttributeNames")) {
 		if !want.Call("hasAttribute", name).Bool() && name.String() != "open" {
 			node.Call("removeAttribute", name)
@@ -75,6 +72,9 @@ func patch(node, want js.Value) {
 		if value := want.Call("getAttribute", name); !value.Equal(node.Call("getAttribute", name)) {
 			node.Call("setAttribute", name, value)
 		}
+	}
+	if want.Call("matches", foreign).Bool() {
+		return
 	}
 	// Once the user has touched a control, its attributes no longer decide what it shows.
 	value := want.Get("value")
