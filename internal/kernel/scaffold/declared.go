@@ -48,7 +48,7 @@ func parseShader(code, wanted string) *declared {
 			loaded[variableOf(reference)] = true
 		}
 	}
-	for _, used := range d.UsedBy(d.entry) {
+	for _, used := range d.mayUse(d.entry) {
 		b := buffer{Buffer: used, kind: scalar.F32, width: 1, loaded: loaded[used.Name]}
 		if t := d.TypeOf(used.Name); t != nil {
 			b.describe(t)
@@ -58,11 +58,19 @@ func parseShader(code, wanted string) *declared {
 	return d
 }
 
+// mayUse lists an entry point's buffers. The parser leaves a function at its first mistake, and then it may use any.
+func (d *declared) mayUse(entry string) []wgsl.Buffer {
+	if len(d.Errors) > 0 {
+		return d.Buffers
+	}
+	return d.UsedBy(entry)
+}
+
 // runnable lists the entry points that use no texture or sampler, and write a buffer. A template may declare none.
 func (d *declared) runnable() []string {
 	writable := func(b wgsl.Buffer) bool { return b.Writable }
 	return lists.Filter(d.Entries, func(entry string) bool {
-		return len(d.Handles(entry)) == 0 && (slices.ContainsFunc(d.UsedBy(entry), writable) || !slices.ContainsFunc(d.Buffers, writable))
+		return len(d.Handles(entry)) == 0 && (slices.ContainsFunc(d.mayUse(entry), writable) || !slices.ContainsFunc(d.Buffers, writable))
 	})
 }
 

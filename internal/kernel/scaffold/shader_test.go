@@ -31,8 +31,9 @@ func TestAPastedShaderGetsAManifestThatFitsIt(t *testing.T) {
 		"a histogram": {code: buffers("u32", "array<atomic<u32>, 16>") + fmt.Sprintf(main, "64", "atomicAdd(&y[x[0]], 1)"), want: "x y [256 1 1] y starts"},
 		"an output that is read": {code: buffers("f32", "array<f32>") + "fn add(i: u32) { let p = &y[i]; *p += x[i]; }" +
 			"@compute @workgroup_size(64) fn main() { for (var i = 0u; i < 2; i++) { add(i); } }", want: "x y [256 1 1] y starts"},
-		"in place":   {code: fmt.Sprintf(y+main, "array<u32>", "256", "y"), want: "y [64 1 1] y starts"},
-		"a template": {op: "EyeLike", code: fmt.Sprintf(main, "128", "store_output"), want: "output [512 1 1]"},
+		"a typo before the buffers' use": {code: buffers("f32", "array<f32>") + fmt.Sprintf(main, "64", "0 y[0] = x[0]"), want: "x y [256 1 1]"},
+		"in place":                       {code: fmt.Sprintf(y+main, "array<u32>", "256", "y"), want: "y [64 1 1] y starts"},
+		"a template":                     {op: "EyeLike", code: fmt.Sprintf(main, "128", "store_output"), want: "output [512 1 1]"},
 	} {
 		files, _, err := Paste{Code: test.code, Op: test.op, Folder: "my-op", Answers: test.answers}.Files(builtin)
 		if err != nil {
