@@ -118,13 +118,13 @@ func (t *resultsTab) view() *resultsView {
 	return v
 }
 
-// baseOf gives what the rows of a run are set against: the base of its verdict, or else the run before it.
+// baseOf gives what the rows of a run are set against: the base of its verdict, or without one the run before it.
 func (t *resultsTab) baseOf(r *run) []*run {
 	switch {
 	case r.Origin == history.Opened:
 	case t.sideOf(r) > 0:
 		return t.all()[0]
-	case t.before(r) != nil:
+	case t.verdictOn(r) == nil && t.before(r) != nil:
 		return []*run{t.before(r)}
 	}
 	return nil

@@ -147,3 +147,15 @@ func TestTwoTabsNumberTheirRunsInTurn(t *testing.T) {
 		s.sees(fmt.Sprint("selected>Run ", i+1))
 	}
 }
+
+func TestTheBannerAndTheRowsHaveOneBase(t *testing.T) {
+	s := begin(t, newHost(), "")
+	s.drop("mine.json", cases(1))
+	for range 3 {
+		s.run()
+	}
+	s.sees("<b>Run 3</b> against the base <b>Run 2</b>", "vs Run 2")
+	s.do("swap", "")
+	s.sees("<b>Run 2</b> against the base <b>Run 3</b>")
+	s.lacks("vs Run")
+}
