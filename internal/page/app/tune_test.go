@@ -46,6 +46,17 @@ func TestTuningAVariantThatNeverCompiles(t *testing.T) {
 	s.sees("The default is kept: no other candidate passed.") // although the default with 64 threads is faster
 }
 
+func TestTuningWhenNothingCompiles(t *testing.T) {
+	s := begin(t, newHost(), "?view=edit")
+	s.do("new-operator", "")
+	s.sees("Its own cases")
+	s.write("fast.wgsl", "const MISSPELT = 1;")
+	s.do("tune-draft", "")
+	s.do("tune", "")
+	s.sees("None passed, so nothing was chosen.")
+	s.lacks("Chosen")
+}
+
 func TestTuningAfterTheChosenVariantHasGone(t *testing.T) {
 	s := editing(t)
 	s.do("tune-draft", "")

@@ -77,7 +77,10 @@ func (s *Search) layOut() *Tuning {
 	}
 	t.Tiles = []Tile{{Name: "Candidates", Value: report.Grouped(len(s.Tried)), Note: report.Grouped(len(rejected)) + " did not pass"}}
 	if out := s.Outcome; out != nil {
-		t.Tiles, t.Warnings = append(t.Tiles, tile("Default", &out.Default), tile("Chosen", &out.Best)), out.Best.Warnings
+		t.Tiles = append(t.Tiles, tile("Default", &out.Default))
+		if passes(&out.Best) {
+			t.Tiles, t.Warnings = append(t.Tiles, tile("Chosen", &out.Best)), out.Best.Warnings
+		}
 		return t
 	}
 	t.Tiles = append(t.Tiles, tile("Default", &s.Tried[0]))
