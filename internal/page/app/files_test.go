@@ -123,3 +123,12 @@ func TestWhatIsNoCaseFileLeavesTheBuiltInCases(t *testing.T) {
 	s.drop("empty.json", "")
 	s.sees("the file is empty", "Quick run")
 }
+
+func TestTheCommandLeavesOutTheModelsBesideTheCases(t *testing.T) {
+	s := begin(t, newHost(), "")
+	s.drop("loose.onnx", "unread")
+	s.drop("a.json", cases(1))
+	s.sees("wgslbench run a.json<")
+	s.drop("mine/b.json", namedCase("b", false), "mine/model.onnx", "unread")
+	s.sees("wgslbench run --filter", "^EyeLike/")
+}

@@ -1,6 +1,9 @@
 package app
 
 import (
+	"slices"
+
+	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/device"
 	"example.com/wgslbench/internal/kernel/plan"
 	"example.com/wgslbench/internal/lists"
@@ -50,7 +53,11 @@ func (p *picker) selection() *selection {
 	s.listed, s.filterErr = q.Listed(s.all)
 	s.selected, s.quick, s.gone = q.Selected(s.all, s.listed), query.Quick(s.all, source.software), q.Gone(s.all)
 	if len(s.selected) > 0 {
-		s.command = q.Command(s.all, s.selected, p.files.all().Arguments(!s.builtin), s.builtin)
+		w, models := p.files.all(), suite.BuiltinModelNames()
+		if !s.builtin {
+			models = w.ModelNames()
+		}
+		s.command = q.Command(slices.Concat(s.all, models), s.selected, w.Arguments(!s.builtin))
 	}
 	p.last, p.source = s, source
 	return s

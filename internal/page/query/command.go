@@ -11,11 +11,9 @@ import (
 	"example.com/wgslbench/internal/text/shell"
 )
 
-// Command is the line that runs the selected cases with the same options. The arguments name the files that have the calls.
-func (q Query) Command(calls, selected []*op.Call, arguments []string, builtin bool) string {
-	if builtin {
-		calls = slices.Concat(calls, suite.BuiltinModelNames()) // the command has them among its cases
-	}
+// Command is the line that runs the selected cases with the same options. The arguments name the files that have the calls,
+// which include those of models: the command has them among its cases.
+func (q Query) Command(calls, selected []*op.Call, arguments []string) string {
 	s := q.flags(calls, selected)
 	words := []string{"wgslbench", "run"}
 	flag := func(name, value string) {

@@ -56,7 +56,7 @@ func TestTheCommandTakesTheSameCases(t *testing.T) {
 		q, _ := Parse(link)
 		listed, err := q.Listed(calls)
 		selected := q.Selected(calls, listed)
-		if got := q.Command(calls, selected, nil, true); err != nil || got != "wgslbench run "+want {
+		if got := q.Command(slices.Concat(calls, suite.BuiltinModelNames()), selected, nil); err != nil || got != "wgslbench run "+want {
 			t.Errorf("%s: got %s, %v", link, got, err)
 		}
 		if taken, _ := q.flags(calls, selected).Apply(calls); len(taken) == 0 || !slices.Equal(taken, selected) {

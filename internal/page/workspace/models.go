@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/suite"
+	"example.com/wgslbench/internal/graph"
 	"example.com/wgslbench/internal/kernel/library"
 	"example.com/wgslbench/internal/lists"
+	"example.com/wgslbench/internal/op"
 	"example.com/wgslbench/internal/text/filekind"
 )
 
@@ -77,6 +80,16 @@ func (w *Workspace) LoadModels(lib *library.Library, sizes suite.Sizes, fetch Fe
 	}
 	l.Calls, l.Problems = s.Calls, s.Problems
 	return l
+}
+
+// ModelNames stands in for the calls of the models that its Arguments may name, which take long to read.
+func (w *Workspace) ModelNames() (calls []*op.Call) {
+	for _, m := range w.Models {
+		if !m.loose() || slices.Contains(w.Paths, m.Name) || slices.Contains(w.Paths, ".") {
+			calls = append(calls, &op.Call{Case: &casefile.Case{Op: graph.ModelOp, Name: m.Name}})
+		}
+	}
+	return calls
 }
 
 // absentError is fs.ErrNotExist in other words. A model's weights are generated if their file gives it.
