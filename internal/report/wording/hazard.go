@@ -22,7 +22,7 @@ func addHazards(e *result.Entry) {
 		case i == 0 && e.Cause.OfKind(result.WrongResult) && !h.Warning:
 			e.Reason += ". The cause may be " + hazard(h)
 		case i == mostShown:
-			e.Warnings = append(e.Warnings, fmt.Sprintf("%d more hazards are in the result file", len(e.Hazards)-i))
+			e.Warnings = append(e.Warnings, fmt.Sprintf("the result file has all %d hazards", len(e.Hazards)))
 		case i < mostShown && !h.Warning:
 			e.Reason += ". Also " + hazard(h)
 		case i < mostShown:
