@@ -3,7 +3,7 @@
 
 /** @typedef {{buffer: GPUBuffer, offset: number, size: number}} Span */
 /** @typedef {Span & {group: number, binding: number, access: GPUBufferBindingType, words?: number[]}} SeenBinding */
-/** @typedef {{id: number, label: string, code: string, entry?: string, constants?: Record<string, number>, groupCount?: number}} SeenShader */
+/** @typedef {{id: number, label: string, code: string, entry?: string, constants?: Record<string, number>, layouts?: object[]}} SeenShader */
 /**
  * @typedef {object} SeenCommand A dispatch, a copy, a clear, or work that cannot be replayed.
  * @property {SeenShader} [shader]
@@ -108,8 +108,8 @@ class Watcher {
   #watchCreation() {
     this.#learn(GPUDevice, "createShaderModule", (_, { code, label }) => ({ code, label }));
     this.#learn(GPUDevice, "createBindGroupLayout", (_, { entries }) => ({ slots: new Map([...entries].map((e) => [e.binding, { ...e.buffer }])) }));
-    this.#learn(GPUDevice, "createPipelineLayout", (_, { bindGroupLayouts }) => [...bindGroupLayouts].length);
-    this.#learn(GPUComputePipeline, "getBindGroupLayout", (pipeline) => ({ pipeline }));
+    this.#learn(GPUDevice, "createPipelineLayout", (_, { bindGroupLayouts }) => [...bindGroupLayouts].map((layout) => this.#known.get(layout)));
+    this.#learn(GPUComputePipeline, "getBindGroupLayout", (pipeline, group) => this.#known.get(pipeline)?.layouts?.[group] ?? { pipeline });
     this.#learn(GPUDevice, "createBindGroup", (_, { layout, entries }) => ({
       ...this.#known.get(layout),
       entries: [...entries].map(({ binding, resource }) => ({ binding, ...spanOf(resource) })).sort((a, b) => a.binding - b.binding),
@@ -117,8 +117,8 @@ class Watcher {
     for (const method of ["createComputePipeline", "createComputePipelineAsync"]) {
       this.#learn(GPUDevice, method, (_, { label, layout, compute }) => {
         const module = this.#known.get(compute.module);
-        const groupCount = layout === "auto" ? undefined : this.#known.get(layout);
-        return { id: ++this.#shaderCount, label: label || module?.label || "", code: module?.code, entry: compute.entryPoint, constants: { ...compute.constants }, groupCount };
+        const layouts = layout === "auto" ? undefined : this.#known.get(layout);
+        return { id: ++this.#shaderCount, label: label || module?.label || "", code: module?.code, entry: compute.entryPoint, constants: { ...compute.constants }, layouts };
       });
     }
     this.#learn(GPUDevice, "createCommandEncoder", (device) => {
@@ -253,8 +253,7 @@ class Watcher {
     }
     after(GPURenderPassEncoder, "setBindGroup", (pass, group, ...rest) => {
       setBindGroup(pass, group, rest[0], ...rest.slice(1));
-      const { slots } = this.#known.get(rest[0]) ?? {};
-      pass.written.push(...this.#bindings(pass, group, "").filter((b) => b.buffer && b.access === "storage" && slots));
+      pass.written.push(...this.#bindings(pass, group, "").filter((b) => b.buffer && b.access === "storage"));
     });
     after(GPURenderPassEncoder, "end", (pass) => this.#leaveOut(pass.encoding, "draw", pass.written));
   }
@@ -268,7 +267,7 @@ class Watcher {
     const shader = pass.pipeline && this.#known.get(pass.pipeline);
     if (!shader) return;
     /** @type {(group: number) => boolean} An earlier pipeline may have left others. */
-    const isOwn = (group) => (shader.groupCount === undefined ? this.#known.get(pass.groups[group].bindGroup)?.pipeline === pass.pipeline : group < shader.groupCount);
+    const isOwn = (group) => (shader.layouts === undefined ? this.#known.get(pass.groups[group].bindGroup)?.pipeline === pass.pipeline : group < shader.layouts.length);
     const bindings = pass.groups.flatMap((_, group) => (isOwn(group) ? this.#bindings(pass, group, shader.code) : []));
     if (bindings.every((b) => b.buffer)) {
       const immediates = /var\s*<\s*immediate/.test(pass.immediates.length > 0 ? shader.code : "") ? [...new Uint32Array(pass.immediates.buffer)] : undefined;

@@ -17,8 +17,8 @@ import (
 // A replay passes only if it gives what the page read back, so each habit of the page must have been recorded rightly.
 func TestTheHabitsOfLibrariesAreRecorded(t *testing.T) {
 	step, printed := record(t, 0, "testdata/pages/habits.html", "--browser-log", "-")
-	clitest.Contains(t, printed, "Kept step 2", "reported an error: Max anisotropy", `"set up"`, "left out: 1 dispatch with textures")
-	if got, want := load(t, step).LeftOut, (map[recording.LeftOutKind]int{recording.TextureDispatch: 1}); !maps.Equal(got, want) {
+	clitest.Contains(t, printed, "Kept step 2", "reported an error: Max anisotropy", `"set up"`, "1 dispatch with textures")
+	if got, want := load(t, step).LeftOut, (map[recording.LeftOutKind]int{recording.Draw: 1, recording.TextureDispatch: 1}); !maps.Equal(got, want) {
 		t.Errorf("left out %v, want %v", got, want)
 	}
 	kernels := t.TempDir()
