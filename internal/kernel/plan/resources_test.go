@@ -96,7 +96,8 @@ func TestBindingsBeyondWebGPUsDefaultsAreUnfit(t *testing.T) {
 		variant := fmt.Sprintf(`"scratch": {"a": {"dtype": "uint32", "count": %d}}, `, c.count) +
 			plainWGSL(fmt.Sprintf(`{"group": %d, "binding": %d, "tensor": "a"}`, c.group, c.index))
 		_, err := plan.Build(request(t, variant, fmt.Sprintf("@group(%d) @binding(%d) var<uniform> u: u32;", c.group, c.index)))
-		if c.limit == "" && err != nil || c.limit != "" && !(plan.IsUnfit(err) && strings.Contains(err.Error(), c.limit)) {
+		named := plan.IsUnfit(err) && strings.Contains(err.Error(), c.limit)
+		if c.limit == "" && err != nil || c.limit != "" && !named {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
