@@ -47,7 +47,8 @@ func (h *harness) trace(t *protocol.Trace) (traced []protocol.Traced, err error)
 			}
 			var one protocol.Traced
 			one, err = p.traceCommand(&p.Commands[i].Command, in.steps[i])
-			traced, bytes = append(traced, one), bytes+len(slices.Concat(one.Contents...))+len(slices.Concat(one.Masks...))
+			traced = append(traced, one)
+			bytes += lists.Sum(slices.Concat(one.Contents, one.Masks), func(data []byte) int { return len(data) })
 		}
 		return err
 	})
