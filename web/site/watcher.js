@@ -3,7 +3,7 @@
 
 /** @typedef {{buffer: GPUBuffer, offset: number, size: number}} Span */
 /** @typedef {Span & {group: number, binding: number, access: GPUBufferBindingType, words?: number[]}} SeenBinding */
-/** @typedef {{id: number, label: string, code: string, entry?: string, constants?: Record<string, number>, layouts?: object[]}} SeenShader */
+/** @typedef {{label: string, code: string, entry?: string, constants?: Record<string, number>, layouts?: object[]}} SeenShader */
 /**
  * @typedef {object} SeenCommand A dispatch, a copy, a clear, or work that cannot be replayed.
  * @property {SeenShader} [shader]
@@ -40,7 +40,6 @@ class Watcher {
   /** @type {?Listener} */
   listener = null;
   #unwatched = false;
-  #shaderCount = 0;
   /** @type {WeakMap<object, any>} What is known of each module, layout, pipeline, bind group, encoder and pass. */
   #known = new WeakMap();
   /** @type {WeakMap<object, GPUDevice>} Of buffers and queues. */
@@ -118,7 +117,7 @@ class Watcher {
       this.#learn(GPUDevice, method, (_, { label, layout, compute }) => {
         const module = this.#known.get(compute.module);
         const layouts = layout === "auto" ? undefined : this.#known.get(layout);
-        return { id: ++this.#shaderCount, label: label || module?.label || "", code: module?.code, entry: compute.entryPoint, constants: { ...compute.constants }, layouts };
+        return { label: label || module?.label || "", code: module?.code, entry: compute.entryPoint, constants: { ...compute.constants }, layouts };
       });
     }
     this.#learn(GPUDevice, "createCommandEncoder", (device) => {
