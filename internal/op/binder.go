@@ -184,9 +184,7 @@ func (b *Binder) SizeOf(names ...string) float64 {
 }
 
 // SizeOfAll adds up the sizes of all the case's tensors. The outputs must have been declared.
-func (b *Binder) SizeOfAll() float64 {
-	return float64(lists.Sum(slices.Concat(b.Case.Inputs, b.Case.Outputs), func(t casefile.Tensor) int { return t.Bytes() }))
-}
+func (b *Binder) SizeOfAll() float64 { return float64(b.Case.Bytes()) }
 
 // Define gives manifests and shaders named values.
 func (b *Binder) Define(sizes map[string]int, flags map[string]bool) {

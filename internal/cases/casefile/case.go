@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/tensor"
 	"example.com/wgslbench/internal/tensor/gen"
 	"example.com/wgslbench/internal/text/formula"
@@ -84,6 +85,11 @@ const (
 
 // ID identifies the case in a URL, on the command line and in results.
 func (c *Case) ID() string { return c.Op + "/" + c.Name }
+
+// Bytes is the size of all its inputs and outputs.
+func (c *Case) Bytes() int {
+	return lists.Sum(slices.Concat(c.Inputs, c.Outputs), func(t Tensor) int { return t.Bytes() })
+}
 
 // Tensor finds an input or output by name, or returns nil.
 func (c *Case) Tensor(name string) *Tensor {

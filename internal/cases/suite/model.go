@@ -24,10 +24,11 @@ import (
 // ModelPreset is the preset of the built-in models.
 const ModelPreset = "llm"
 
-// In ONNX's own test folders the model is called TestModel, and the data sets' names begin with DataSetPrefix.
+// In ONNX's own test folders the model is called TestModel, and the data sets' names begin with DataSetPrefix. They share one ToleranceFile.
 const (
 	TestModel     = "model.onnx"
 	DataSetPrefix = "test_data_set_"
+	ToleranceFile = "data.json"
 )
 
 // ModelFile is an ONNX file, and perhaps the test folder around it.
@@ -234,11 +235,10 @@ func readTensors(open datafile.Open, prefix string, declared []onnx.Value) (tens
 
 // readTolerance reads a test folder's data.json. Without one, an element may be within ONNX's default or within our bound.
 func readTolerance(open datafile.Open) (casefile.Tolerance, error) {
-	const name = "data.json"
 	usual := casefile.Tolerance{Abs: 1e-7, Rel: 1e-3, OrBound: true}
-	t, err := readWith(open, name, func(f datafile.File) (casefile.Tolerance, error) {
+	t, err := readWith(open, ToleranceFile, func(f datafile.File) (casefile.Tolerance, error) {
 		data, err := io.ReadAll(io.NewSectionReader(f, 0, int64(min(f.Size, jsondoc.MaxBytes+1))))
-		doc := jsondoc.Parse(name, data)
+		doc := jsondoc.Parse(ToleranceFile, data)
 		absolute, relative := doc.Root().Get("atol"), doc.Root().Get("rtol")
 		t := casefile.Tolerance{Abs: absolute.Float(usual.Abs), Rel: relative.Float(usual.Rel), OrBound: !absolute.Present() && !relative.Present()}
 		if min(t.Abs, t.Rel) < 0 {

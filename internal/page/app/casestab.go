@@ -146,7 +146,7 @@ func (t *casesTab) rows(s *selection) (rows []caseRow) {
 		ticked := slices.Contains(t.query.Cases, c.ID())
 		row := caseRow{
 			Index: index, ID: c.ID(), Name: report.Printable(c.Name), Preset: report.Printable(c.Preset), Notes: report.Printable(c.Notes),
-			Shapes: view.Shapes(c.Inputs) + "  →  " + view.Shapes(c.Outputs), Memory: report.Bytes(float64(query.Memory(call))),
+			Shapes: view.Shapes(c.Inputs) + "  →  " + view.Shapes(c.Outputs), Memory: report.Bytes(float64(call.Case.Bytes())),
 			Headline: c.Primary, Ticked: ticked, Idle: len(t.query.Cases) > 0 && !ticked, Unfit: t.unfit(call),
 		}
 		if i == 0 || s.listed[i-1].Case.Op != c.Op {

@@ -192,7 +192,7 @@ func (t *modelsTab) row(event string, call *op.Call) modelRow {
 	c := call.Case
 	row := modelRow{
 		Event: event, ID: c.ID(), Name: report.Printable(c.Name), Note: advice(c.Notes), Unfit: t.unfit(call), Ready: t.driver.ready(),
-		About: report.Bytes(float64(query.Memory(call))),
+		About: report.Bytes(float64(call.Case.Bytes())),
 	}
 	if !call.IsModel() {
 		row.About = "one call of " + report.Printable(c.Op) + " · " + row.About

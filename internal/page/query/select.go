@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/wgslbench/internal/cases/casefile"
 	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/op"
@@ -71,9 +70,4 @@ func Quick(calls []*op.Call, software bool) []*op.Call {
 // quickCost is the most bytes and operations that a software adapter gets through in a few seconds.
 const quickCost = 1e8
 
-func cost(call *op.Call) float64 { return float64(Memory(call)) + call.Flops }
-
-// Memory is the size of a case's tensors, in bytes.
-func Memory(call *op.Call) int {
-	return lists.Sum(slices.Concat(call.Case.Inputs, call.Case.Outputs), func(t casefile.Tensor) int { return t.Bytes() })
-}
+func cost(call *op.Call) float64 { return float64(call.Case.Bytes()) + call.Flops }

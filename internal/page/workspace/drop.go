@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/wgslbench/internal/cases/suite"
 	"example.com/wgslbench/internal/kernel/manifest"
 	"example.com/wgslbench/internal/lists"
 	"example.com/wgslbench/internal/text/filekind"
 	"example.com/wgslbench/internal/text/jsondoc"
 )
-
-// toleranceFile goes with a model's data sets, which may be dropped after it.
-const toleranceFile = "data.json"
 
 // Sort reads dropped files, whose paths begin with the dropped folder's name if
 // they came in one. A folder with a manifest is a kernel folder, and so are loose files with one.
@@ -98,7 +96,7 @@ func (w *Workspace) sortFolder(dir string, names []string, read func(string) ([]
 		}
 		folders := strings.Split(path.Dir(full), "/")
 		slices.Reverse(folders)
-		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: onlyJSON || name == toleranceFile})
+		w.Add(CaseFile{Name: full, Data: data, Folders: folders, Optional: onlyJSON || name == suite.ToleranceFile}) // that may come after its model
 	}
 }
 
