@@ -61,6 +61,11 @@ func bind(b *op.Binder, averages bool) {
 		return
 	}
 	b.Output("y", x.DType, slices.Concat(x.Shape[:2], c.Output()))
+	for i := range c.Axes { // EfficientNet ends in a window of 1,280 by 1,280 on 7 by 7 pixels
+		a := &c.Axes[i]
+		a.Taps = min(a.Taps, max(1, tensor.CeilDiv(a.Before+a.In+a.After, a.Dilation)))
+		size[i] = a.Taps
+	}
 	if !size.Fits() || size.Count() > mostTaps {
 		b.Lacks("a window of more than %d elements", mostTaps)
 		return

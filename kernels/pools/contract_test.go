@@ -31,6 +31,9 @@ func TestWhatAnAverageCounts(t *testing.T) {
 		"pads=[1,1] count_include_pad=1": {3, 9},
 		"pads=[1,1] count_include_pad=1 ceil_mode=1": {3, 9, 6},
 		"pads=[0,2] ceil_mode=1":                     {6, 10.5}, // a third window would start in the padding
+
+		"kernel_shape=[99999] strides=[99999] ceil_mode=1":                                {7.5},
+		"kernel_shape=[99999] strides=[99999] ceil_mode=1 pads=[1,0] count_include_pad=1": {6},
 	} {
 		if y := optest.Output(average.Call(t, change), "y"); !slices.Equal(y, want) {
 			t.Errorf("%s: got %v, want %v", change, y, want)
