@@ -96,3 +96,21 @@ func TestOperatorsThatStandForOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestAProductOfCodesTakesInItsScales(t *testing.T) {
+	wantFused(t, `in x float32[4,8]
+weight w int8[8,4]
+weight wScale float32[4]
+weight bias float32[4]
+codes,xScale,zero = DynamicQuantizeLinear(x)
+scale = Mul(xScale,wScale)
+whole = MatMulInteger(codes,w,zero)
+sums = Cast(whole) to=1
+product = Mul(sums,scale)
+y = Add(bias,product)
+out y`, map[string]string{
+		"":                                       "DynamicQuantizeLinear Dense",
+		"wScale float32[4]=>wScale float32[1]":   "DynamicQuantizeLinear Dense",
+		"wScale float32[4]=>wScale float32[4,1]": "DynamicQuantizeLinear Mul MatMulInteger Cast Mul Add",
+	})
+}

@@ -25,6 +25,14 @@ func (c *Call) PermitsInt8() bool {
 	return c.Int8.Reference != nil
 }
 
+// HasInt8Rate reports whether the call, or any part of it, may run at the rate of int8.
+func (c *Call) HasInt8Rate() bool {
+	if c.Graph != nil {
+		return slices.ContainsFunc(c.Graph.Nodes, func(n Node) bool { return n.Call.HasInt8Rate() })
+	}
+	return c.ByteFactors || c.PermitsInt8()
+}
+
 // WithInt8 gives the call whose bounds allow for the rounding. Its plain variant learns that from the size int8Bound.
 func (c *Call) WithInt8() *Call {
 	if !c.PermitsInt8() {

@@ -105,6 +105,8 @@ type Call struct {
 	Bytes, Flops float64
 	// MatrixUnits says that the operations may run at the matrix units' rate.
 	MatrixUnits bool
+	// ByteFactors says that they are products of bytes, which may run at the int8 rate.
+	ByteFactors bool
 
 	// Origin says who knows the operator's values: which are valid, and which are right.
 	Origin Origin

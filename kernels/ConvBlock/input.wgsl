@@ -1,1 +1,1 @@
-{{include "convolution/filters.wgsl"}}
+{{if .onCodes}}{{include "convolution/code_filters.wgsl"}}{{else}}{{include "convolution/filters.wgsl"}}{{end}}

@@ -1,4 +1,9 @@
+{{if eq .factors "codes" -}}
+{{include "convolution/store.wgsl" "storeOutput=storeScaled"}}
+fn storeOutput(row: u32, n: u32, sums: vec4i) { storeScaled(row, n, vec4f(sums) * (load_xScale(0) * load_wScale(0))); }
+{{- else -}}
 {{include "convolution/store.wgsl"}}
+{{- end}}
 {{include "nonlinear.wgsl"}}
 {{include "special.wgsl"}}
 fn relu(v: vec4f) -> vec4f { return keepNaN4(v, max(v, vec4f())); }

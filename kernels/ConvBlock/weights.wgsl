@@ -1,1 +1,1 @@
-{{include "convolution/pixels.wgsl"}}
+{{if .onCodes}}{{include "convolution/code_pixels.wgsl"}}{{else}}{{include "convolution/pixels.wgsl"}}{{end}}

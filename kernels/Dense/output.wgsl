@@ -14,8 +14,14 @@ fn activate(v: vec4f) -> vec4f {
 
 {{if ne .biased "none"}}{{include "four.wgsl" "FOUR=fourOfBias" "LOAD=load_bias" "LOAD4=load4_bias"}}{{end}}
 {{if ne .then "none"}}{{include "four.wgsl" "FOUR=fourOfOther" "LOAD=load_other" "LOAD4=load4_other"}}{{end}}
-fn storeOutput(row: u32, n: u32, sums: vec4f) {
-  let summed = sums{{if ne .biased "none"}} + fourOfBias(0, n){{end}};
+{{- if .onCodes}}
+fn productOf(sums: vec4i, n: u32) -> vec4f {
+  let at = min(n + vec4u(0, 1, 2, 3), vec4(bScale_count - 1));
+  return vec4f(sums) * (load_aScale(0) * vec4(load_bScale(at.x), load_bScale(at.y), load_bScale(at.z), load_bScale(at.w)));
+}
+{{end}}
+fn storeOutput(row: u32, n: u32, sums: vec4<parts_type>) {
+  let summed = {{if .onCodes}}productOf(sums, n){{else}}sums{{end}}{{if ne .biased "none"}} + fourOfBias(0, n){{end}};
   let activated = {{if eq .biased "gelu"}}geluErf4{{else}}activate{{end}}(summed);
   let result = activated{{if ne .then "none"}} {{if eq .then "add"}}+{{else}}*{{end}} fourOfOther(row * N, n){{end}};
   store4Until_y(row * N + n, result, (row + 1) * N);

@@ -98,7 +98,7 @@ func (p integerProduct) bind(b *op.Binder) {
 	zeros := [2]zeroPoints{p.factors[0].readZeroPoints(b), p.factors[1].readZeroPoints(b)}
 	b.Output("y", tensor.Int32, call.Case.Tensor("y").Shape)
 	b.Bytes = b.SizeOfAll()
-	b.Flops, b.Terms = call.Flops, call.Terms
+	b.Flops, b.ByteFactors, b.Terms = call.Flops, true, call.Terms
 	b.Reference = func(in op.Inputs, output string) func(int) op.Element {
 		centred := map[string]*gen.Reader{}
 		for i, f := range p.factors {

@@ -34,7 +34,7 @@ func (s *Session) newEntry(call *op.Call, variant string, outcome protocol.Outco
 }
 
 func workOf(call *op.Call) result.Work {
-	return result.Work{Bytes: call.Bytes, Flops: call.Flops, MatrixUnits: call.MatrixUnits, Int8: call.PermitsInt8()}
+	return result.Work{Bytes: call.Bytes, Flops: call.Flops, MatrixUnits: call.MatrixUnits, Int8: call.HasInt8Rate()}
 }
 
 func (s *Session) planEntry(call *op.Call, p, plain *plan.Plan, outcome protocol.Outcome) result.Entry {

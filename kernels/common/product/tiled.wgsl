@@ -15,14 +15,14 @@ const columnsPerThread = 4 * quads;
 
 // Four neighbouring rows or columns at one step along K. It is an array, because
 // threads may not write parts of one vector; compilers still read it at once.
-alias Quad = array<f32, 4>;
+alias Quad = array<Number, 4>;
 // A sheet is one slice of one side.
 var<workgroup> stagedW: array<array<array<Quad, tileN / 4>, sliceSteps>, buffers * slices>;
 
 fn sheetOf(side: u32, k: u32) -> u32 { return side * slices + k / sliceSteps % slices; }
 
-alias TileA = array<vec4f, loadsA>;
-alias StepOfA = array<f32, rowsPerThread>;
+alias TileA = array<Numbers, loadsA>;
+alias StepOfA = array<Number, rowsPerThread>;
 alias Sums = array<Quad, rowsPerThread * quads>; // fours of columns, row by row
 
 // Either file declares stagedA, inRow, rowOf, stageItem and addSlice.
@@ -40,14 +40,14 @@ fn fetchA(lane: u32, m0: u32, k0: u32, ragged: bool) -> TileA {
   return values;
 }
 
-fn stageA(side: u32, item: u32, values: vec4f) {
+fn stageA(side: u32, item: u32, values: Numbers) {
   if (hasItem(item, itemsA)) { stageItem(side, rowOfItem(item), stepOfItem(item), values); }
 }
 
 fn stageW(side: u32, at: ChunkPlace, chunk: Chunk) {
   if (!at.needed) { return; }
   let line = (at.line + at.beside) % (linesW * weightTensors);
-  var w: array<vec4f, chunkSize / 4>;
+  var w: array<Numbers, chunkSize / 4>;
   @unroll for (var i = 0u; i < chunkSize / 4; i++) { w[i] = fourUnscaled(chunk, 0, 4 * i) * scaleOf(chunk); }
   @unroll for (var j = 0u; j < chunkSize; j++) {
     if (alongK) {
@@ -63,7 +63,7 @@ fn stageW(side: u32, at: ChunkPlace, chunk: Chunk) {
 fn useLoads(lane: u32, a: TileA, chunks: TileW) {
   var used = useChunks(chunks, lane);
   @unroll for (var i = 0u; i < loadsA; i++) { used = scramble(used, bitcast<vec4u>(a[i])); }
-  stagedW[0][0][0] = quadOf(bitcast<vec4f>(used));
+  stagedW[0][0][0] = quadOf(bitcast<Numbers>(used));
 }
 
 // Two neighbouring threads share their columns, which halves the reads of stagedW.
@@ -72,7 +72,7 @@ fn rowLaneOf(lane: u32) -> u32 { return lane / (2 * columnLanes) % (rowLanes / 2
 
 // Adds the products of step k of a sheet.
 fn addStep(sums: ptr<function, Sums>, a: StepOfA, sheet: u32, k: u32, columnLane: u32) {
-  var w: array<f32, columnsPerThread>;
+  var w: array<Number, columnsPerThread>;
   @unroll for (var n = 0u; n < columnsPerThread; n++) { w[n] = stagedW[sheet][k][n / 4 * columnLanes + columnLane][n % 4]; }
   // Going to and fro, each multiply-add shares an operand with the one before, which spares the
   // register file. How much of the order a compiler keeps differs, so the direction is a tunable.
@@ -81,18 +81,20 @@ fn addStep(sums: ptr<function, Sums>, a: StepOfA, sheet: u32, k: u32, columnLane
     const toAndFro = select(i % inner, inner - 1 - i % inner, i / inner % 2 == 1);
     const m = select(toAndFro, i / inner, byRows == 1);
     const n = select(i / inner, toAndFro, byRows == 1);
-    (*sums)[m * quads + n / 4][n % 4] = fma(a[m], w[n], (*sums)[m * quads + n / 4][n % 4]);
+    (*sums)[m * quads + n / 4][n % 4] = {{if .onCodes}}addDot{{else}}fma{{end}}(a[m], w[n], (*sums)[m * quads + n / 4][n % 4]);
   }
+  @fold if (onCodes) { addCodes(a, w); }
 }
 
 // Stores sum i of a thread of the first slice.
-fn storeSum(share: Share, owner: u32, i: u32, values: vec4f) {
+fn storeSum(share: Share, owner: u32, i: u32, values: Numbers) {
   store(share, rowOf(i / quads, rowLaneOf(owner)), (i % quads * columnLanes + columnLaneOf(owner)) * 4, values);
 }
 
-fn vector(quad: Quad) -> vec4f { return vec4(quad[0], quad[1], quad[2], quad[3]); }
-fn quadOf(v: vec4f) -> Quad { return Quad(v.x, v.y, v.z, v.w); }
-{{if gt .slices 1}}{{include "product/tiled_slices.wgsl"}}{{end}}
+fn vector(quad: Quad) -> Numbers { return vec4(quad[0], quad[1], quad[2], quad[3]); }
+fn quadOf(v: Numbers) -> Quad { return Quad(v.x, v.y, v.z, v.w); }
+{{if .onCodes}}{{include "product/tiled_codes.wgsl"}}{{end}}
+{{- if gt .slices 1}}{{include "product/tiled_slices.wgsl"}}{{end}}
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   if (groupIndex(group) >= groupCount) { return; }
@@ -126,6 +128,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   }
 
   @unroll for (var i = 0u; i < rowsPerThread * quads; i++) { sums[i] = quadOf(detached(vector(sums[i]), group)); }
+  @fold if (onCodes) { takeOffZeroPoints(&sums, share, lane); }
   @fold if (slices > 1) {
     storeSlices(&sums, lane, share);
   } else {

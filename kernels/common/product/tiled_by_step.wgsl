@@ -10,7 +10,7 @@ const inRow = select(stepQuads, 4, stepQuads % 4 == 0);
 const rowsInFours = rowsPerThread / 4 * 4;
 fn rowOf(m: u32, rowLane: u32) -> u32 { return select(m * rowLanes + rowLane, (m / 4 * rowLanes + rowLane) * 4 + m % 4, m < rowsInFours); }
 
-fn stageItem(side: u32, row: u32, k: u32, values: vec4f) {
+fn stageItem(side: u32, row: u32, k: u32, values: Numbers) {
   @unroll for (var j = 0u; j < 4; j++) { stagedA[sheetOf(side, k)][k / 4 % (sliceSteps / 4) * 4 + j][row / 4][row % 4] = values[j]; }
 }
 

@@ -10,7 +10,7 @@ fn placeInStagedW(i: u32) -> vec3u { return vec3(i / (sliceSteps * tileN / 4), i
 // Each slice adds up every slices-th sum. All are stored at the end, so that what the stores load is in flight together.
 fn storeSlices(sums: ptr<function, Sums>, lane: u32, share: Share) {
   const ownTotals = (ownSums + slices - 1) / slices;
-  var totals: array<vec4f, ownTotals>;
+  var totals: array<Numbers, ownTotals>;
   @unroll for (var first = 0u; first < ownSums; first += sumsAtOnce) {
     const end = min(first + sumsAtOnce, ownSums);
     if (first > 0 || buffers == 2) { workgroupBarrier(); }
