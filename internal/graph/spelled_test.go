@@ -46,6 +46,8 @@ out y`, map[string]string{
 		"root float32[1]=>root float32[5]":   unfused,
 		"out y=>out y\nout w":                unfused,
 		"k float32[1,2,1,=>k float32[1,1,2,": "Expand Expand SpelledAttention", // heads that take turns are not neighbours
+
+		"w = Softmax(s)=>in bias float32[4,3,5]\nin mask float32[5]\nb = Add(s,bias)\nm = Add(b,mask)\nw = Softmax(m)": "SpelledAttention",
 	})
 }
 
@@ -113,4 +115,16 @@ out y`, map[string]string{
 		"wScale float32[4]=>wScale float32[1]":   "DynamicQuantizeLinear Dense",
 		"wScale float32[4]=>wScale float32[4,1]": "DynamicQuantizeLinear Mul MatMulInteger Cast Mul Add",
 	})
+}
+
+func TestAFourBitProductTakesInItsBiasAndASum(t *testing.T) {
+	wantFused(t, `in x float32[3,32]
+in other float32[3,3]
+weight w uint8[3,1,16]
+weight scales float32[3,1]
+weight bias float32[3]
+product = com.microsoft.MatMulNBits(x,w,scales) K=32 N=3 block_size=32
+biased = Add(bias,product)
+y = Add(biased,other)
+out y`, map[string]string{"": "FusedMatMulNBits", "bias float32[3]=>bias float32[3,1]": "MatMulNBits Add Add"})
 }

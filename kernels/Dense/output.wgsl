@@ -13,6 +13,7 @@ fn activate(v: vec4f) -> vec4f {
 }
 
 {{if ne .biased "none"}}{{include "four.wgsl" "FOUR=fourOfBias" "LOAD=load_bias" "LOAD4=load4_bias"}}{{end}}
+{{if eq .then "scale-add"}}{{include "four.wgsl" "FOUR=fourOfGain" "LOAD=load_gain" "LOAD4=load4_gain"}}{{end}}
 {{if ne .then "none"}}{{include "four.wgsl" "FOUR=fourOfOther" "LOAD=load_other" "LOAD4=load4_other"}}{{end}}
 {{- if .onCodes}}
 fn productOf(sums: vec4i, n: u32) -> vec4f {
@@ -23,6 +24,7 @@ fn productOf(sums: vec4i, n: u32) -> vec4f {
 fn storeOutput(row: u32, n: u32, sums: vec4<parts_type>) {
   let summed = {{if .onCodes}}productOf(sums, n){{else}}sums{{end}}{{if ne .biased "none"}} + fourOfBias(0, n){{end}};
   let activated = {{if eq .biased "gelu"}}geluErf4{{else}}activate{{end}}(summed);
-  let result = activated{{if ne .then "none"}} {{if eq .then "add"}}+{{else}}*{{end}} fourOfOther(row * N, n){{end}};
+  let branch = activated{{if eq .then "scale-add"}} * fourOfGain(0, n){{end}};
+  let result = branch{{if ne .then "none"}} {{if eq .then "mul"}}*{{else}}+{{end}} fourOfOther(row * N, n){{end}};
   store4Until_y(row * N + n, result, (row + 1) * N);
 }

@@ -21,7 +21,13 @@ fn biasOf(batch: u32, head: u32, token: u32, position: u32) -> f32 {
 {{- if eq .masking "none"}}
   return 0;
 {{- else}}
-  return biasFrom(load_mask(rowStart(vec3u(maskSteps[0], maskSteps[1], maskSteps[2]), batch, head, token) + position * maskSteps[3]));
+  let place = vec4(batch, head, token, position);
+  var added = biasFrom(load_mask(dot(place, vec4u(maskSteps[0], maskSteps[1], maskSteps[2], maskSteps[3]))));
+{{- if eq .masking "twice"}}
+  let other = biasFrom(load_bias(dot(place, vec4u(biasSteps[0], biasSteps[1], biasSteps[2], biasSteps[3]))));
+  added = max(added + other, min(min(added, other), LEAST_BIAS)); // two finite ones hide no key
+{{- end}}
+  return added;
 {{- end}}
 }
 
