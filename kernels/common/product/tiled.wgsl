@@ -83,12 +83,13 @@ fn addStep(sums: ptr<function, Sums>, a: StepOfA, sheet: u32, k: u32, columnLane
     const n = select(i / inner, toAndFro, byRows == 1);
     (*sums)[m * quads + n / 4][n % 4] = {{if .onCodes}}addDot{{else}}fma{{end}}(a[m], w[n], (*sums)[m * quads + n / 4][n % 4]);
   }
-  @fold if (onCodes) { addCodes(a, w); }
 }
 
 // Stores sum i of a thread of the first slice.
 fn storeSum(share: Share, owner: u32, i: u32, values: Numbers) {
-  store(share, rowOf(i / quads, rowLaneOf(owner)), (i % quads * columnLanes + columnLaneOf(owner)) * 4, values);
+  let row = rowOf(i / quads, rowLaneOf(owner));
+  let column = (i % quads * columnLanes + columnLaneOf(owner)) * 4;
+  store(share, row, column, {{if .onCodes}}withoutZeroPoints(share, row, column, values){{else}}values{{end}});
 }
 
 fn vector(quad: Quad) -> Numbers { return vec4(quad[0], quad[1], quad[2], quad[3]); }
@@ -112,6 +113,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let side = turn % buffers;
     @unroll for (var i = 0u; i < loadsW; i++) { stageW(side, placeOfChunk(lane, i), nextW[i]); }
     @unroll for (var i = 0u; i < loadsA; i++) { stageA(side, lane + i * workgroupSize, nextA[i]); }
+    @fold if (onCodes) { addUpCodes(nextA, nextW); }
     workgroupBarrier();
     @fold if (turns > 1) {
       nextA = fetchA(lane, share.m0, laterK(share, turn + 1), false);
@@ -128,7 +130,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   }
 
   @unroll for (var i = 0u; i < rowsPerThread * quads; i++) { sums[i] = quadOf(detached(vector(sums[i]), group)); }
-  @fold if (onCodes) { takeOffZeroPoints(&sums, share, lane); }
+  @fold if (onCodes) { joinCodeSums(lane); }
   @fold if (slices > 1) {
     storeSlices(&sums, lane, share);
   } else {
