@@ -89,11 +89,13 @@ func TestEveryTileOfTheMatrixUnitsFitsItsMemory(t *testing.T) {
 
 func TestEveryKindOfDenseTileMeetsItsConditions(t *testing.T) {
 	var calls []*op.Call
-	for _, m := range []int{17, 50, 197, 1500} {
+	for _, m := range []int{1, 17, 50, 197, 1500} {
 		for _, k := range []int{1, 9, 100, 768, 3072} {
 			for _, n := range []int{5, 49, 384, 3000} {
 				calls = append(calls,
 					optest.Words{Op: "MatMul"}.Call(t, fmt.Sprintf("a:f32:[%d,%d] b:f32:[%[2]d,%d]", m, k, n)),
+					optest.Words{Op: "MatMulInteger"}.Call(t, fmt.Sprintf("a:uint8:[%d,%d] b:int8:[%[2]d,%d]", m, 2*k, n)),
+					optest.Words{Op: "ConvInteger"}.Call(t, fmt.Sprintf("x:uint8:[1,%d,%d] w:int8:[%d,%[1]d,1]", k, n, m)),
 					optest.Words{Op: "Conv"}.Call(t, fmt.Sprintf("strides=[2] x:f16:[1,%d,%d] w:f16:[%d,%[1]d,1]", k, 2*n, m)))
 			}
 		}

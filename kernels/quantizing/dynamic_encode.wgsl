@@ -1,12 +1,16 @@
-// Every workgroup joins the parts' reaches by itself, which saves a dispatch. Then a thread makes four codes.
+// Every workgroup joins the parts' reaches by itself, which saves a dispatch, or reads all of a small x. Then a thread makes four codes.
 
 {{include "encode.wgsl"}}
 {{include "reach.wgsl"}}
 @compute @workgroup_size(workgroupSize)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   var own = vec2f();
-  @fold if (parts > 0) { own = reaches[lane % parts]; }
-  let reach = reachOfAll(own, lane);
+  @fold if (parts > 0) {
+    own = reaches[lane % parts];
+  } else if (blocks > 0) {
+    own = reachInX(0, 1, lane);
+  }
+  let reach = reachOfAll(own);
   let divisor = select(1, quotient(reach.x + reach.y, 255), any(reach > vec2f()));
   let zero = encode(reach.x, divisor, 0);
   let first = (groupIndex(group) * workgroupSize + lane) * 4;
@@ -14,7 +18,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     store_scale(0, divisor);
     store_zeroPoint(0, zero);
   }
-  @fold if (parts > 0) {
+  @fold if (blocks > 0) {
     if (first >= x_count) { return; }
     var codes: vec4u;
     @unroll for (var n = 0u; n < 4; n++) { codes[n] = encode(load_x(min(first + n, x_count - 1)), divisor, f32(zero)); }

@@ -18,5 +18,7 @@ fn quotient(a: f32, b: f32) -> f32 {
 }
 
 fn encode(value: f32, divisor: f32, zero: f32) -> y_type {
-  return y_type(clamp(round(quotient(value, divisor)) + zero, leastCode, mostCode));
+  var steps = clamp(value / divisor, -0x1p18, 0x1p18); // past every code
+  if (abs(fract(steps) - 0.5) <= abs(steps) * 0x1p-20) { steps = quotient(value, divisor); }
+  return y_type(clamp(round(steps) + zero, leastCode, mostCode));
 }
