@@ -26,6 +26,7 @@ func TestTheLayersOfRealModelsKeepTheirFastVariants(t *testing.T) {
 		{"Gemm", "transB=1 a:f32:[197,768] b:f32:[3072,768]", "tiled"},
 		{"Dense", `then="add" a:f32:[1,197,3072] b:f32:[3072,768] bias:f32:[768] other:f32:[1,197,768]`, "tiled"},
 		{"Dense", `biased="none" activation="silu" a:f32:[1,1,576] b:f32:[576,1536]`, "few-rows"},
+		{"Dense", `factors="codes" a:uint8:[128,384] b:int8:[384,384] aZeroPoint:uint8:[] bZeroPoint:int8:[] aScale:f32:[] bScale:f32:[] bias:f32:[384]`, "codes"},
 		{"ConvBlock", `activation="none" then="add-relu" x:f32:[1,64,56,56] w:f32:[256,64,1,1] added:f32:[1,256,56,56]`, "tiled"},
 		{"MatMulInteger", "a:uint8:[1,128,3072] b:int8:[3072,768] aZeroPoint:uint8:[]", "tiled"},
 		{"MatMulInteger", "a:uint8:[1,1280] b:uint8:[1280,1001]", "tiled"},

@@ -21,7 +21,7 @@ fn productOf(sums: vec4i, n: u32) -> vec4f {
   return vec4f(sums) * (load_aScale(0) * vec4(load_bScale(at.x), load_bScale(at.y), load_bScale(at.z), load_bScale(at.w)));
 }
 {{end}}
-fn storeOutput(row: u32, n: u32, sums: vec4<parts_type>) {
+fn storeOutput(row: u32, n: u32, sums: {{if .onCodes}}vec4i{{else}}vec4f{{end}}) {
   let summed = {{if .onCodes}}productOf(sums, n){{else}}sums{{end}}{{if ne .biased "none"}} + fourOfBias(0, n){{end}};
   let activated = {{if eq .biased "gelu"}}geluErf4{{else}}activate{{end}}(summed);
   let branch = activated{{if eq .then "scale-add"}} * fourOfGain(0, n){{end}};

@@ -23,9 +23,9 @@ fn biasOf(batch: u32, head: u32, token: u32, position: u32) -> f32 {
 {{- else}}
   let place = vec4(batch, head, token, position);
   var added = biasFrom(load_mask(dot(place, vec4u(maskSteps[0], maskSteps[1], maskSteps[2], maskSteps[3]))));
-{{- if eq .masking "twice"}}
+{{- if eq .masking "add-two"}}
   let other = biasFrom(load_bias(dot(place, vec4u(biasSteps[0], biasSteps[1], biasSteps[2], biasSteps[3]))));
-  added = max(added + other, min(min(added, other), LEAST_BIAS)); // two finite ones hide no key
+  added = max(added + other, UNSEEN); // the least float twice is minus infinity
 {{- end}}
   return added;
 {{- end}}

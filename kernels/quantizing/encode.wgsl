@@ -19,6 +19,7 @@ fn quotient(a: f32, b: f32) -> f32 {
 
 fn encode(value: f32, divisor: f32, zero: f32) -> y_type {
   var steps = clamp(value / divisor, -0x1p18, 0x1p18); // past every code
+  // Only within a few ulps of a tie can the division's error change the code.
   if (abs(fract(steps) - 0.5) <= abs(steps) * 0x1p-20) { steps = quotient(value, divisor); }
   return y_type(clamp(round(steps) + zero, leastCode, mostCode));
 }

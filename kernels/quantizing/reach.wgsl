@@ -6,7 +6,7 @@ var<workgroup> reachBits: array<atomic<i32>, 2>;
 fn reachInX(share: u32, shares: u32, lane: u32) -> vec2f {
   var own = vec2f();
   for (var first = share * workgroupSize * 4 + lane; first < x_count; first += shares * workgroupSize * 4) {
-    @unroll for (var n = 0u; n < 4; n++) { own = max(own, vec2(-1, 1) * load_x(min(first + n * workgroupSize, x_count - 1))); }
+    @unroll for (var n = 0u; n < 4; n++) { own = max(own, vec2(-1, 1) * load_x(min(first + n * workgroupSize, max(x_count, 1) - 1))); }
   }
   return own;
 }

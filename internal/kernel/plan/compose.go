@@ -149,6 +149,10 @@ func (c *composer) carryBounds(node op.Node, part *Plan, names map[string]string
 	for i := range computed {
 		c.runMoved(node, part, names, computed[i:i+1], outputs)
 	}
+	if node.Operator.Name == "Softmax" && len(computed) > 0 && computed[0].DType == tensor.Float16 {
+		scores, weights := names[computed[0].Name], names[outputs[0].Name]
+		c.between("blur", c.written[scores], weights, BoundName(weights), 0, 0)
+	}
 	for _, t := range outputs {
 		c.carrying[names[t.Name]] = len(computed) > 0
 	}

@@ -118,3 +118,15 @@ fn tolerate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) g
 fn copy(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var w = id.x; w < params.words; w += groups.x * THREADS) { result[w] = values[w]; }
 }
+
+// For a softmax of the float16 values into the others. Where a score is rounded by a whole unit or more, as under
+// a large mask, its weight may be many times as large or as small, which is further than the moves can tell.
+@compute @workgroup_size(THREADS)
+fn blur(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var w = id.x; w < params.words; w += groups.x * THREADS) {
+    let weight = unpackBound(others[w]);
+    let change = saturate(min(weight, 1 - weight) * exp(min(ulp(values[w]), vec2(32.0))));
+    let isCoarse = finite(values[w]) & (ulp(values[w]) >= vec2(1.0));
+    result[w] = blend(result[w], pack(change), isCoarse & (change > unpackBound(result[w])));
+  }
+}

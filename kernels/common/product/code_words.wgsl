@@ -1,6 +1,6 @@
 // Reads SOURCE, a tensor of COUNT bytes in rows of LENGTH that is bound as u32.
 
-// Four codes from byte i on, each raised by SHIFT so that it has no sign. Past the tensor's end they are any.
+// Four codes from byte i on, each raised by SHIFT so that it has no sign. Those past the tensor's end have no meaning.
 fn WORD_AT(i: u32) -> i32 {
   const last = (COUNT - 1) / 4;
   var word = SOURCE[min(i / 4, last)];

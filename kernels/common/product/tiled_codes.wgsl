@@ -1,5 +1,5 @@
 // tiled.wgsl's arithmetic on codes. A step is a word of four, without a sign, and the zero points are taken off at the end:
-// sum((a-p)*(w-q)) = sum(a*w) - q*sum(a) - p*sum(w) + terms*p*q, in wrapping integers.
+// sum((a-p)*(w-q)) = sum(a*w) - q*sum(a) - p*sum(w) + count*p*q, in wrapping integers.
 // The operator declares zeroOfRow and zeroOfColumn. Past the end of K, the rows must hold their zero points.
 
 // A thread stages the same rows and columns in every turn, so it adds up their codes on the way.
@@ -34,11 +34,12 @@ fn joinCodeSums(lane: u32) {
 
 // Four sums of a share, less what the zero points gave them.
 fn withoutZeroPoints(share: Share, row: u32, column: u32, sums: vec4i) -> vec4i {
+  const count = 4 * turns * tileK;
   var centred = sums;
   let p = zeroOfRow(rowWithin(share.m0 + row));
   @unroll for (var j = 0u; j < 4; j++) {
     let q = zeroOfColumn(columnWithin(share.n0 + column + j));
-    centred[j] -= q * atomicLoad(&rowSums[row]) + p * (atomicLoad(&columnSums[column + j]) - 4 * turns * tileK * q);
+    centred[j] -= q * atomicLoad(&rowSums[row]) + p * (atomicLoad(&columnSums[column + j]) - count * q);
   }
   return centred;
 }
