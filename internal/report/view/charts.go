@@ -30,10 +30,11 @@ func (r *Results) roofline() *plot.Figure {
 		X: plot.Axis{Title: "operations per byte"}, Y: plot.Axis{Title: "FLOP/s", Label: gigaTick},
 		Lines: []plot.Line{{Class: "roof", Key: "float32 " + flopRate(c.F32Gflops), Level: c.F32Gflops, Slope: c.CopyGBs}},
 	}
-	if c.MatrixGflops > c.F32Gflops {
-		chart.Lines = append(chart.Lines, plot.Line{
-			Class: "roof upper", Key: "matrix units " + flopRate(c.MatrixGflops), Level: c.MatrixGflops, Slope: c.CopyGBs, From: c.F32Gflops / c.CopyGBs,
-		})
+	for _, roof := range []plot.Line{{Class: "roof middle", Key: "int8", Level: c.Int8Gflops}, {Class: "roof upper", Key: "matrix units", Level: c.MatrixGflops}} {
+		if roof.Level > c.F32Gflops {
+			roof.Key, roof.Slope, roof.From = roof.Key+" "+flopRate(roof.Level), c.CopyGBs, c.F32Gflops/c.CopyGBs
+			chart.Lines = append(chart.Lines, roof)
+		}
 	}
 	idle := 0
 	for _, e := range r.entries {

@@ -19,7 +19,7 @@ import (
 func sample() *result.File {
 	f := &result.File{
 		Complete: true, Settings: result.Settings{Timed: true, Cache: result.Warm},
-		Ceilings: result.Ceilings{DispatchUs: 2, CopyGBs: 100, F32Gflops: 1000}, Definitions: map[string]result.Definition{},
+		Ceilings: result.Ceilings{DispatchUs: 2, CopyGBs: 100, F32Gflops: 1000, Int8Gflops: 2000}, Definitions: map[string]result.Definition{},
 	}
 	for i, us := range []float64{30, 10, 20} {
 		m := 1 << i
@@ -55,7 +55,7 @@ func TestReport(t *testing.T) {
 	got := html(t, f)
 	for _, want := range []string{
 		"tiled ran on no case", "known failure", "a driver&#39;s fault",
-		"3 of 4", "30.0 µs", "width:50.0%", "12.5×", "28% of the limit over 3 cases", "Roofline", "M, axis 0 of a", "float32 [4, 8]",
+		"3 of 4", "30.0 µs", "width:50.0%", "12.5×", "28% of the limit over 3 cases", "Roofline", "int8 2.00 TFLOP/s", "M, axis 0 of a", "float32 [4, 8]",
 		"Op (a f32)", "cannot run: needs M &gt; 16", "rows 2 to 3, columns 3 to 4: 4 wrong", ".verdict.pass",
 	} {
 		if !strings.Contains(got, want) {
