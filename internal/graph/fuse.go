@@ -31,7 +31,7 @@ type fuser struct {
 func Fuse(g *op.Graph, groups [][]*defined.Fusion, accept Accept) *op.Graph {
 	f := newFuser(g, accept)
 	for _, fusions := range groups {
-		for _, p := range patternsOf(fusions) {
+		for _, p := range patternsOf(fusions, g) {
 			for i := range f.nodes {
 				f.extend(p, match{tensors: map[string]string{}}, i)
 			}

@@ -20,9 +20,18 @@ type pattern struct {
 	written map[string]bool
 }
 
-func patternsOf(fusions []*defined.Fusion) (patterns []*pattern) {
+// patternsOf leaves out the forms that need an operator which the graph lacks.
+func patternsOf(fusions []*defined.Fusion, g *op.Graph) (patterns []*pattern) {
+	present := map[*op.Operator]bool{}
+	for _, node := range g.Nodes {
+		present[node.Operator] = true
+	}
+	isAbsent := func(part defined.Part) bool { return !present[part.Operator] }
 	for _, fusion := range fusions {
 		for i := range fusion.Forms {
+			if slices.ContainsFunc(fusion.Forms[i].Parts, isAbsent) {
+				continue
+			}
 			if p := newPattern(fusion, &fusion.Forms[i]); len(p.order) == len(p.form.Parts) {
 				patterns = append(patterns, p)
 			}
