@@ -19,18 +19,20 @@ type Int8 struct {
 
 // PermitsInt8 reports whether the call, or any part of it, may round to int8.
 func (c *Call) PermitsInt8() bool {
-	if c.Graph != nil {
-		return slices.ContainsFunc(c.Graph.Nodes, func(n Node) bool { return n.Call.PermitsInt8() })
-	}
-	return c.Int8.Reference != nil
+	return c.anyPart(func(part *Call) bool { return part.Int8.Reference != nil })
 }
 
 // HasInt8Rate reports whether the call, or any part of it, may run at the rate of int8.
 func (c *Call) HasInt8Rate() bool {
-	if c.Graph != nil {
-		return slices.ContainsFunc(c.Graph.Nodes, func(n Node) bool { return n.Call.HasInt8Rate() })
+	return c.anyPart(func(part *Call) bool { return part.ByteFactors || part.PermitsInt8() })
+}
+
+// anyPart tests the calls that a graph is made of, at any depth. A call without a graph is its own only part.
+func (c *Call) anyPart(holds func(*Call) bool) bool {
+	if c.Graph == nil {
+		return holds(c)
 	}
-	return c.ByteFactors || c.PermitsInt8()
+	return slices.ContainsFunc(c.Graph.Nodes, func(n Node) bool { return n.Call.anyPart(holds) })
 }
 
 // WithInt8 gives the call whose bounds allow for the rounding. Its plain variant learns that from the size int8Bound.
